@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Finding a GPU, and sharing its context and stream with the pipeline. */
+#include "gstcrdebug.h"
+#include "gstcrgpu-private.h"
+
+/* The order matters: libgstcuda aborts after a failed load, and 1.22 hangs in
+ * its second gst_cuda_context_new if cuInit fails there. */
+static gpointer
+probe (gpointer unused)
+{
+  g_autoptr (GError) error = NULL;
+  static gchar obstacle[256];
+  gint devices = 0;
+
+  if (!gst_cuda_load_library ())
+    return "the NVIDIA driver (libcuda.so.1) is not installed";
+  if (!gst_cr_cuda_check (CuInit (0), "start the NVIDIA driver", &error) ||
+      !gst_cr_cuda_check (
+          CuDeviceGetCount (&devices), "count the CUDA devices", &error)) {
+    g_strlcpy (obstacle, error->message, sizeof obstacle);
+    return obstacle;
+  }
+  if (devices == 0)
+    return "the NVIDIA driver finds no CUDA device";
+  gst_cuda_memory_init_once ();
+  return NULL;
+}
+
+const gchar *
+gst_cr_gpu_find_obstacle (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, probe, NULL);
+}
+
+GstCrGpu *
+gst_cr_gpu_new (GstElement *element)
+{
+  GstCrGpu *gpu = g_new0 (GstCrGpu, 1);
+
+  gpu->element = element;
+  g_rec_mutex_init (&gpu->lock);
+  return gpu;
+}
+
+void
+gst_cr_gpu_free (GstCrGpu *gpu)
+{
+  gst_cr_gpu_close (gpu);
+  g_rec_mutex_clear (&gpu->lock);
+  g_free (gpu);
+}
+
+void
+gst_cr_gpu_set_context (GstCrGpu *gpu, GstContext *context, gint device_id)
+{
+  g_rec_mutex_lock (&gpu->lock);
+  gst_cuda_handle_set_context (gpu->element, context, device_id, &gpu->context);
+  g_rec_mutex_unlock (&gpu->lock);
+}
+
+gboolean
+gst_cr_gpu_answer_context_query (GstCrGpu *gpu, GstQuery *query)
+{
+  gboolean answered;
+
+  g_rec_mutex_lock (&gpu->lock);
+  answered = gst_cuda_handle_context_query (gpu->element, query, gpu->context);
+  g_rec_mutex_unlock (&gpu->lock);
+  return answered;
+}
+
+static gint
+device_of (GstCudaContext *context)
+{
+  guint device_id;
+
+  g_object_get (context, "cuda-device-id", &device_id, NULL);
+  return (gint) device_id;
+}
+
+gboolean
+gst_cr_gpu_push (GstCrGpu *gpu, GError **error)
+{
+  return gst_cr_cuda_check (
+      CuCtxPushCurrent (gst_cuda_context_get_handle (gpu->context)),
+      "enter the CUDA context", error);
+}
+
+gboolean
+gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
+{
+  const gchar *obstacle = gst_cr_gpu_find_obstacle ();
+  CUdevice device;
+
+  if (gpu->open)
+    return TRUE;
+  if (obstacle) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "No usable GPU: %s", obstacle);
+    return FALSE;
+  }
+
+  /* This asks our neighbours under a global lock, so holding our own could
+   * deadlock with one that asks us. Answers arrive through set_context. */
+  if (!gst_cuda_ensure_element_context (
+          gpu->element, device_id, &gpu->context)) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "No usable GPU: could not create a context on CUDA device %d",
+        MAX (device_id, 0));
+    return FALSE;
+  }
+  if (!gst_cr_cuda_check (CuDeviceGet (&device, device_of (gpu->context)),
+          "find the CUDA device", error) ||
+      !gst_cr_cuda_check (CuDeviceGetAttribute (&gpu->multiprocessors,
+                              CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
+          "query the CUDA device", error))
+    return FALSE;
+
+  gpu->stream = gst_cr_stream_new (gpu->context);
+  if (GST_CR_HAVE_STREAMS && !gpu->stream) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+        "Could not create a CUDA stream");
+    return FALSE;
+  }
+  GST_INFO_OBJECT (gpu->element,
+      "using CUDA device %d, with %d multiprocessors", device_of (gpu->context),
+      gpu->multiprocessors);
+  gpu->open = TRUE;
+  return TRUE;
+}
+
+static void
+replace_context (GstCrGpu *gpu, GstCudaContext *context)
+{
+  if (gpu->open && gst_cuda_context_push (gpu->context)) {
+    /* A frame that we did not wait for may still be running our kernels. */
+    gst_cuda_result (CuStreamSynchronize (gst_cr_stream_handle (gpu->stream)));
+    gst_cr_gpu_free_staging (gpu);
+    gst_cr_kernels_unload (&gpu->kernels);
+    gst_cuda_context_pop (NULL);
+  }
+  gst_cr_stream_replace (&gpu->stream, NULL);
+  gpu->open = gpu->stream_settled = FALSE;
+  gpu->logged_tiling = (CrTiling){ 0 };
+
+  g_rec_mutex_lock (&gpu->lock);
+  gst_object_replace ((GstObject **) &gpu->context, GST_OBJECT_CAST (context));
+  g_rec_mutex_unlock (&gpu->lock);
+}
+
+void
+gst_cr_gpu_close (GstCrGpu *gpu)
+{
+  replace_context (gpu, NULL);
+}
+
+gboolean
+gst_cr_gpu_follow (GstCrGpu *gpu, GstBuffer *buffer, gint device_id)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+  GstCrStream *stream;
+  gboolean moved = FALSE;
+
+  if (!memory)
+    return FALSE;
+
+  if (!gpu->open || memory->context != gpu->context) {
+    if (device_id >= 0 && device_id != device_of (memory->context))
+      return FALSE;
+    GST_INFO_OBJECT (gpu->element, "moving to the input's CUDA context");
+    replace_context (gpu, memory->context);
+    /* A failure shows again, and is reported, when the pool is made. */
+    gst_cr_gpu_open (gpu, device_id, NULL);
+    moved = TRUE;
+  }
+
+  /* On the input's stream no frame has to wait. We move only once, so that a
+   * producer with several streams does not cost a pool for every frame. */
+  stream = gst_cr_memory_stream (memory);
+  if (gpu->open && !gpu->stream_settled && stream && stream != gpu->stream) {
+    gst_cr_stream_replace (&gpu->stream, stream);
+    moved = TRUE;
+  }
+  gpu->stream_settled = TRUE;
+  return moved;
+}

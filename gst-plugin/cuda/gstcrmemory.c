@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pools of CUDA memory, and the ways round libgstcuda's faults in them. */
+#include "gstcrformat.h"
+#include "gstcrgpu-private.h"
+
+GstCudaMemory *
+gst_cr_buffer_peek_cuda (GstBuffer *buffer)
+{
+  GstMemory *memory = gst_buffer_n_memory (buffer) == 1
+      ? gst_buffer_peek_memory (buffer, 0)
+      : NULL;
+
+  return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
+}
+
+gboolean
+gst_cr_buffer_is_cuda (GstBuffer *buffer)
+{
+  return gst_cr_buffer_peek_cuda (buffer) != NULL;
+}
+
+gboolean
+gst_cr_memory_has_split_row (GstCudaMemory *memory)
+{
+  const GstVideoInfo *info = &memory->info;
+  GstVideoInfo packed;
+
+  if (GST_VIDEO_INFO_N_PLANES (info) != 3 ||
+      info->offset[2] % info->stride[0] == 0)
+    return FALSE;
+  /* Transfers take as much of each row as luma needs. */
+  gst_video_info_set_format (
+      &packed, GST_VIDEO_INFO_FORMAT (info), info->width, info->height);
+  return info->offset[2] % info->stride[0] +
+      gst_cr_format_image (info).plane[2].row_bytes >
+      (gsize) packed.stride[0];
+}
+
+gboolean
+gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+
+  if (!memory || !gst_cr_memory_has_split_row (memory) ||
+      GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD))
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "This GStreamer cannot read %s of odd height from CUDA memory on the "
+      "CPU; use backend=cuda, NV12 or an even height",
+      GST_VIDEO_INFO_NAME (&memory->info));
+  return FALSE;
+}
+
+/* At odd heights 1.22 starts the V plane of I420 in mid-row, and later versions
+ * allocate NV21 a row short. */
+static gboolean
+needs_even_height (const GstVideoInfo *info)
+{
+  if (info->height % 2 == 0 || info->finfo->h_sub[1] == 0)
+    return FALSE;
+  return GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_NV21 ||
+      (!GST_CR_HAVE_STREAMS && GST_VIDEO_INFO_N_PLANES (info) == 3);
+}
+
+/* The caps that make the pool allocate what `caps` need. */
+static GstCaps *
+allocation_caps (GstCaps *caps, guint size)
+{
+  GstVideoInfo info;
+
+  /* A tensor is one long row, since the pool pads every row. */
+  if (!gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
+    return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGBA",
+        "width", G_TYPE_INT, size / 4, "height", G_TYPE_INT, 1, NULL);
+
+  if (!gst_video_info_from_caps (&info, caps) || !needs_even_height (&info))
+    return gst_caps_ref (caps);
+  caps = gst_caps_copy (caps);
+  gst_caps_set_simple (caps, "height", G_TYPE_INT, info.height + 1, NULL);
+  return caps;
+}
+
+void
+gst_cr_gpu_fit_output (GstCrFrame *out)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (out->buffer);
+  GstVideoMeta *meta = memory ? gst_buffer_get_video_meta (out->buffer) : NULL;
+
+  if (memory && !out->info) {
+    gst_buffer_set_size (
+        out->buffer, (gssize) gst_cr_image_bytes (&out->image));
+    if (meta) {
+      GST_META_FLAG_UNSET (meta, GST_META_FLAG_LOCKED);
+      gst_buffer_remove_meta (out->buffer, &meta->meta);
+    }
+  } else if (meta && needs_even_height (out->info)) {
+    meta->height = memory->info.height = out->info->height;
+  }
+}
+
+static gboolean
+is_ours (GstCrGpu *gpu, GstBufferPool *pool)
+{
+  return pool && GST_IS_CUDA_BUFFER_POOL (pool) &&
+      GST_CUDA_BUFFER_POOL (pool)->context == gpu->context;
+}
+
+/* Downstream's stream wins, so that the whole chain shares one. */
+static void
+adopt_stream (GstCrGpu *gpu, GstBufferPool *pool)
+{
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  GstCrStream *stream = gst_cr_config_get_stream (config);
+
+  if (stream) {
+    gst_cr_stream_replace (&gpu->stream, stream);
+    gst_cr_stream_replace (&stream, NULL);
+    gpu->stream_settled = TRUE;
+  }
+  gst_structure_free (config);
+}
+
+GstBufferPool *
+gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
+    guint *size, guint min, guint max, GError **error)
+{
+  g_autoptr (GstCaps) pool_caps = allocation_caps (caps, *size);
+  g_autoptr (GstBufferPool) pool = NULL;
+  GstStructure *config;
+
+  if (is_ours (gpu, offered)) {
+    adopt_stream (gpu, offered);
+    if (!gst_buffer_pool_is_active (offered))
+      pool = gst_object_ref (offered);
+  }
+  if (!pool)
+    pool = gst_cuda_buffer_pool_new (gpu->context);
+
+  config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_set_params (config, pool_caps, *size, min, max);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  gst_cr_config_set_stream (config, gpu->stream);
+  if (!gst_buffer_pool_set_config (pool, config)) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "Could not allocate a frame of %u bytes in CUDA memory", *size);
+    return NULL;
+  }
+
+  /* The pool has measured its pitch by now. */
+  config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_get_params (config, NULL, size, NULL, NULL);
+  gst_structure_free (config);
+  return g_steal_pointer (&pool);
+}

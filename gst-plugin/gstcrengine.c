@@ -1,0 +1,331 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcrengine.h"
+
+#include "gstcrdebug.h"
+#include "gstcrenums.h"
+#include "gstcrformat.h"
+
+/* For system memory under backend=auto; `cudarotate-bench system` measures
+ * both sides. A lossless turn crosses the bus twice, as fast as this many CPU
+ * threads make it. Below these sizes the launch and the wait cost more than the
+ * CPU needs. */
+#define THREADS_THAT_MATCH_THE_BUS 4
+#define MIN_GPU_TURN_BYTES (256 * 1024)
+#define MIN_GPU_RESAMPLED_BYTES (16 * 1024)
+
+enum
+{
+  PROP_BACKEND = 1,
+  PROP_ACTIVE_BACKEND,
+  PROP_DEVICE_ID,
+  PROP_N_THREADS,
+  N_PROPERTIES
+};
+
+G_STATIC_ASSERT (N_PROPERTIES == GST_CR_ENGINE_N_PROPERTIES);
+
+void
+gst_cr_engine_install_properties (GObjectClass *klass)
+{
+  const GParamFlags setting =
+      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY;
+
+  g_object_class_install_property (klass, PROP_BACKEND,
+      g_param_spec_enum ("backend", "Back end",
+          "Where the pixels are computed; the bytes are the same on either "
+          "side",
+          gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO, setting));
+  g_object_class_install_property (klass, PROP_ACTIVE_BACKEND,
+      g_param_spec_enum ("active-backend", "Active back end",
+          "The side in use, cuda or cpu; auto until a frame needs one",
+          gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (klass, PROP_DEVICE_ID,
+      g_param_spec_int ("cuda-device-id", "CUDA device ID",
+          "Index of the GPU to use (-1 = the pipeline's, or else the first)",
+          -1, G_MAXINT, -1, setting));
+  g_object_class_install_property (klass, PROP_N_THREADS,
+      g_param_spec_uint ("n-threads", "Threads",
+          "Number of CPU threads (0 = by frame size and processor count)", 0,
+          GST_CR_MAX_THREADS, 0, setting));
+}
+
+gboolean
+gst_cr_engine_set_property (GstCrEngine *engine, guint id, const GValue *value)
+{
+  GST_OBJECT_LOCK (engine->element);
+  if (id == PROP_BACKEND)
+    engine->backend = g_value_get_enum (value);
+  else if (id == PROP_DEVICE_ID)
+    engine->device_id = g_value_get_int (value);
+  else if (id == PROP_N_THREADS)
+    engine->n_threads = g_value_get_uint (value);
+  GST_OBJECT_UNLOCK (engine->element);
+  return id < N_PROPERTIES;
+}
+
+gboolean
+gst_cr_engine_get_property (GstCrEngine *engine, guint id, GValue *value)
+{
+  GST_OBJECT_LOCK (engine->element);
+  if (id == PROP_BACKEND)
+    g_value_set_enum (value, engine->backend);
+  else if (id == PROP_ACTIVE_BACKEND)
+    g_value_set_enum (value, engine->active);
+  else if (id == PROP_DEVICE_ID)
+    g_value_set_int (value, engine->device_id);
+  else if (id == PROP_N_THREADS)
+    g_value_set_uint (value, engine->n_threads);
+  GST_OBJECT_UNLOCK (engine->element);
+  return id < N_PROPERTIES;
+}
+
+void
+gst_cr_engine_init (GstCrEngine *engine, GstElement *element)
+{
+  *engine = (GstCrEngine){
+    .element = element, .gpu = gst_cr_gpu_new (element), .device_id = -1
+  };
+}
+
+void
+gst_cr_engine_clear (GstCrEngine *engine)
+{
+  gst_cr_gpu_free (engine->gpu);
+  g_free (engine->last_error);
+}
+
+gboolean
+gst_cr_engine_post_error (GstCrEngine *engine, GError *error)
+{
+  if (g_strcmp0 (engine->last_error, error->message) != 0) {
+    g_free (engine->last_error);
+    engine->last_error = g_strdup (error->message);
+    gst_element_message_full (engine->element, GST_MESSAGE_ERROR, error->domain,
+        error->code, g_strdup (error->message), NULL, __FILE__, GST_FUNCTION,
+        __LINE__);
+  }
+  g_error_free (error);
+  return FALSE;
+}
+
+static void
+set_active (GstCrEngine *engine, GstCrBackend active)
+{
+  if (engine->active == active)
+    return;
+  GST_OBJECT_LOCK (engine->element);
+  engine->active = active;
+  GST_OBJECT_UNLOCK (engine->element);
+  g_object_notify (G_OBJECT (engine->element), "active-backend");
+}
+
+gboolean
+gst_cr_engine_start (GstCrEngine *engine)
+{
+  GError *error = NULL;
+
+  GST_OBJECT_LOCK (engine->element);
+  engine->wanted = engine->backend;
+  engine->wanted_device = engine->device_id;
+  engine->workers.n_threads = engine->n_threads;
+  GST_OBJECT_UNLOCK (engine->element);
+
+  g_clear_pointer (&engine->last_error, g_free);
+  engine->cuda_caps = engine->cuda_input = engine->gpu_failed =
+      engine->pool_suits_gpu = FALSE;
+  if (engine->wanted == GST_CR_BACKEND_CUDA &&
+      !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
+    return gst_cr_engine_post_error (engine, error);
+  set_active (engine, engine->wanted);
+  return TRUE;
+}
+
+void
+gst_cr_engine_stop (GstCrEngine *engine)
+{
+  gst_cr_workers_stop (&engine->workers);
+  gst_cr_gpu_close (engine->gpu);
+}
+
+void
+gst_cr_engine_set_context (GstCrEngine *engine, GstContext *context)
+{
+  gint device_id;
+
+  GST_OBJECT_LOCK (engine->element);
+  device_id = engine->device_id;
+  GST_OBJECT_UNLOCK (engine->element);
+  gst_cr_gpu_set_context (engine->gpu, context, device_id);
+}
+
+gboolean
+gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query)
+{
+  return GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
+      gst_cr_gpu_answer_context_query (engine->gpu, query);
+}
+
+static gboolean
+is_usable (GstCapsFeatures *features, GstStructure *structure, gpointer unused)
+{
+  return !gst_caps_features_contains (features, GST_CR_CUDA_FEATURE) ||
+      !gst_cr_gpu_find_obstacle ();
+}
+
+GstCaps *
+gst_cr_caps_keep_usable (GstCaps *caps)
+{
+  caps = gst_caps_make_writable (caps);
+  gst_caps_filter_and_map_in_place (caps, is_usable, NULL);
+  return caps;
+}
+
+gboolean
+gst_cr_caps_are_cuda (const GstCaps *caps)
+{
+  return gst_caps_features_contains (
+      gst_caps_get_features (caps, 0), GST_CR_CUDA_FEATURE);
+}
+
+gboolean
+gst_cr_engine_check_size (
+    GstCrEngine *engine, const gchar *which, gint width, gint height)
+{
+  return (width <= CR_MAX_SIDE && height <= CR_MAX_SIDE) ||
+      gst_cr_engine_refuse (engine,
+          "The %s frame would be %dx%d, but each side is limited to %d pixels",
+          which, width, height, CR_MAX_SIDE);
+}
+
+gboolean
+gst_cr_engine_check_caps_size (
+    GstCrEngine *engine, const gchar *which, const GstCaps *caps)
+{
+  gint width = 0, height = 0;
+
+  gst_structure_get (gst_caps_get_structure (caps, 0), "width", G_TYPE_INT,
+      &width, "height", G_TYPE_INT, &height, NULL);
+  return gst_cr_engine_check_size (engine, which, width, height);
+}
+
+static gboolean
+gpu_is_faster (const GstCrEngine *engine, const CrJob *job)
+{
+  gsize bytes =
+      MAX (gst_cr_image_bytes (&job->src), gst_cr_image_bytes (&job->dst));
+
+  if (job->kind != CR_JOB_TURN)
+    return bytes >= MIN_GPU_RESAMPLED_BYTES;
+  return bytes >= MIN_GPU_TURN_BYTES &&
+      gst_cr_workers_count (&engine->workers, job) < THREADS_THAT_MATCH_THE_BUS;
+}
+
+/* Once on the GPU we stay there, so that a moving angle keeps its pools. */
+static gboolean
+wants_gpu (const GstCrEngine *engine, const CrJob *job)
+{
+  if (engine->wanted != GST_CR_BACKEND_AUTO)
+    return engine->wanted == GST_CR_BACKEND_CUDA;
+  if (engine->cuda_caps)
+    return TRUE;
+  return !engine->gpu_failed &&
+      (engine->active == GST_CR_BACKEND_CUDA || engine->cuda_input ||
+          gpu_is_faster (engine, job)) &&
+      !gst_cr_gpu_find_obstacle ();
+}
+
+/* Takes `error`. Returns whether the CPU carries on. */
+static gboolean
+fall_back (GstCrEngine *engine, GError *error)
+{
+  if (engine->wanted != GST_CR_BACKEND_AUTO || engine->cuda_caps ||
+      error->domain == GST_STREAM_ERROR)
+    return gst_cr_engine_post_error (engine, error);
+
+  GST_ELEMENT_WARNING (engine->element, RESOURCE, FAILED,
+      ("%s. Carrying on with the CPU", error->message), (NULL));
+  g_error_free (error);
+  engine->gpu_failed = TRUE;
+  set_active (engine, GST_CR_BACKEND_CPU);
+  return TRUE;
+}
+
+gboolean
+gst_cr_engine_choose (GstCrEngine *engine, const CrJob *job, gboolean cuda_caps)
+{
+  GError *error = NULL;
+  gboolean on_gpu;
+
+  engine->cuda_caps = cuda_caps;
+  on_gpu = wants_gpu (engine, job);
+  /* Even the CPU needs the context to allocate CUDA memory. */
+  if ((on_gpu || cuda_caps) &&
+      !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
+    return fall_back (engine, error);
+  set_active (engine, on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
+  return TRUE;
+}
+
+gboolean
+gst_cr_engine_needs_new_pool (
+    GstCrEngine *engine, const CrJob *job, GstBuffer *input)
+{
+  engine->cuda_input = gst_cr_buffer_is_cuda (input);
+  if (!wants_gpu (engine, job))
+    return FALSE;
+  return gst_cr_gpu_follow (engine->gpu, input, engine->wanted_device) ||
+      !engine->pool_suits_gpu;
+}
+
+GstFlowReturn
+gst_cr_engine_check_allocation (GstCrEngine *engine, GstFlowReturn flow)
+{
+  if (flow == GST_FLOW_ERROR)
+    GST_ELEMENT_ERROR (engine->element, RESOURCE, NO_SPACE_LEFT,
+        ("Could not allocate an output buffer: out of memory"), (NULL));
+  return flow;
+}
+
+static gboolean
+run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
+    GError **error)
+{
+  gboolean mapped;
+
+  if (in &&
+      (!gst_cr_gpu_check_host_read (in->buffer, error) ||
+          !gst_cr_frame_map (in, GST_MAP_READ, error)))
+    return FALSE;
+  mapped = gst_cr_frame_map (out, GST_MAP_WRITE, error);
+  if (mapped) {
+    if (in)
+      job->src = in->image;
+    job->dst = out->image;
+    gst_cr_workers_run (&engine->workers, job);
+    gst_cr_frame_unmap (out);
+  }
+  if (in)
+    gst_cr_frame_unmap (in);
+  return mapped;
+}
+
+GstFlowReturn
+gst_cr_engine_run (
+    GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out)
+{
+  GError *error = NULL;
+
+  gst_cr_gpu_fit_output (out);
+  if (engine->active == GST_CR_BACKEND_CUDA &&
+      !gst_cr_gpu_run (engine->gpu, job, in, out, &engine->workers, &error) &&
+      !fall_back (engine, g_steal_pointer (&error)))
+    return GST_FLOW_ERROR;
+  if (engine->active == GST_CR_BACKEND_CPU &&
+      !run_on_cpu (engine, job, in, out, &error)) {
+    gst_cr_engine_post_error (engine, error);
+    return GST_FLOW_ERROR;
+  }
+  g_clear_pointer (&engine->last_error, g_free);
+  return GST_FLOW_OK;
+}

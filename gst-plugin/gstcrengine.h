@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the three elements share: the back-end properties, the choice between
+ * GPU and CPU, the pools that follow from it, and running a job. */
+#pragma once
+
+#include "gstcrgpu.h"
+
+typedef enum
+{
+  GST_CR_BACKEND_AUTO,
+  GST_CR_BACKEND_CUDA,
+  GST_CR_BACKEND_CPU,
+} GstCrBackend;
+
+/* An element numbers its own properties from here. */
+#define GST_CR_ENGINE_N_PROPERTIES 5
+
+typedef struct
+{
+  GstElement *element;
+  GstCrGpu *gpu;
+
+  /* Under the element's lock. */
+  GstCrBackend backend, active;
+  gint device_id;
+  guint n_threads;
+
+  /* The streaming thread's. */
+  GstCrBackend wanted;
+  gint wanted_device;
+  GstCrWorkers workers;
+  gboolean cuda_caps, cuda_input, gpu_failed;
+  gboolean pool_suits_gpu;
+  gchar *last_error;
+} GstCrEngine;
+
+void gst_cr_engine_install_properties (GObjectClass *klass);
+
+/* These return FALSE for a property that is not the engine's. */
+gboolean gst_cr_engine_set_property (
+    GstCrEngine *engine, guint id, const GValue *value);
+gboolean gst_cr_engine_get_property (
+    GstCrEngine *engine, guint id, GValue *value);
+
+void gst_cr_engine_init (GstCrEngine *engine, GstElement *element);
+void gst_cr_engine_clear (GstCrEngine *engine);
+
+/* Calls that fail have posted an error on the bus. */
+gboolean gst_cr_engine_start (GstCrEngine *engine);
+void gst_cr_engine_stop (GstCrEngine *engine);
+
+void gst_cr_engine_set_context (GstCrEngine *engine, GstContext *context);
+gboolean gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query);
+
+/* Takes `caps`, and removes CUDA memory from them if there is no GPU. */
+GstCaps *gst_cr_caps_keep_usable (GstCaps *caps);
+
+gboolean gst_cr_caps_are_cuda (const GstCaps *caps);
+
+/* Posts an error that names the limit, if the size is beyond it. */
+gboolean gst_cr_engine_check_size (
+    GstCrEngine *engine, const gchar *which, gint width, gint height);
+gboolean gst_cr_engine_check_caps_size (
+    GstCrEngine *engine, const gchar *which, const GstCaps *caps);
+
+/* Picks a side for a job, of which only the kind and the images' sizes count.
+ * `cuda_caps`: either pad has CUDA memory. */
+gboolean gst_cr_engine_choose (
+    GstCrEngine *engine, const CrJob *job, gboolean cuda_caps);
+
+/* Whether this input and job need another choice and another output pool. */
+gboolean gst_cr_engine_needs_new_pool (
+    GstCrEngine *engine, const CrJob *job, GstBuffer *input);
+
+/* Offers upstream the memory that the chosen side reads fastest. */
+gboolean gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query);
+
+/* Leaves a configured pool first in the query. `size` is a buffer's. */
+gboolean gst_cr_engine_decide_pool (
+    GstCrEngine *engine, GstQuery *query, gsize size);
+
+/* Posts an error if `flow`, from acquiring an output buffer, was one. */
+GstFlowReturn gst_cr_engine_check_allocation (
+    GstCrEngine *engine, GstFlowReturn flow);
+
+/* `in` is NULL for a job without a source. */
+GstFlowReturn gst_cr_engine_run (
+    GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out);
+
+/* Frees `error` and returns FALSE. GStreamer retries a failed negotiation, so
+ * the same error is posted only once until a frame has gone through. */
+gboolean gst_cr_engine_post_error (GstCrEngine *engine, GError *error);
+
+#define gst_cr_engine_refuse(engine, ...) \
+  gst_cr_engine_post_error (engine, \
+      g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, __VA_ARGS__))

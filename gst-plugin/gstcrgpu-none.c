@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The GPU of a build without CUDA: it never opens. */
+#include "gstcrgpu.h"
+
+const gchar *
+gst_cr_gpu_find_obstacle (void)
+{
+  return "this plugin was built without the CUDA Toolkit";
+}
+
+GstCrGpu *
+gst_cr_gpu_new (GstElement *element)
+{
+  return NULL;
+}
+
+void
+gst_cr_gpu_free (GstCrGpu *gpu)
+{
+}
+
+void
+gst_cr_gpu_set_context (GstCrGpu *gpu, GstContext *context, gint device_id)
+{
+}
+
+gboolean
+gst_cr_gpu_answer_context_query (GstCrGpu *gpu, GstQuery *query)
+{
+  return FALSE;
+}
+
+gboolean
+gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
+{
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+      "No usable GPU: %s", gst_cr_gpu_find_obstacle ());
+  return FALSE;
+}
+
+void
+gst_cr_gpu_close (GstCrGpu *gpu)
+{
+}
+
+gboolean
+gst_cr_gpu_follow (GstCrGpu *gpu, GstBuffer *buffer, gint device_id)
+{
+  return FALSE;
+}
+
+gboolean
+gst_cr_buffer_is_cuda (GstBuffer *buffer)
+{
+  return FALSE;
+}
+
+gboolean
+gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
+{
+  return TRUE;
+}
+
+GstAllocator *
+gst_cr_gpu_new_pinned_allocator (GstCrGpu *gpu)
+{
+  g_return_val_if_reached (NULL);
+}
+
+GstBufferPool *
+gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
+    guint *size, guint min, guint max, GError **error)
+{
+  g_return_val_if_reached (NULL);
+}
+
+void
+gst_cr_gpu_fit_output (GstCrFrame *out)
+{
+}
+
+gboolean
+gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
+    GstCrWorkers *workers, GError **error)
+{
+  g_return_val_if_reached (FALSE);
+}

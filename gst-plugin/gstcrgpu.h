@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* All that the elements ask of a GPU. cuda/ implements it; a build without the
+ * CUDA Toolkit has gstcrgpu-none.c instead. Only the context calls may come
+ * from another thread than the streaming one. */
+#pragma once
+
+#include "gstcrframe.h"
+#include "gstcrworkers.h"
+
+typedef struct _GstCrGpu GstCrGpu;
+
+/* What keeps this process from using a GPU, or NULL. Probes once. */
+const gchar *gst_cr_gpu_find_obstacle (void);
+
+GstCrGpu *gst_cr_gpu_new (GstElement *element);
+void gst_cr_gpu_free (GstCrGpu *gpu);
+
+void gst_cr_gpu_set_context (
+    GstCrGpu *gpu, GstContext *context, gint device_id);
+gboolean gst_cr_gpu_answer_context_query (GstCrGpu *gpu, GstQuery *query);
+
+/* Finds the pipeline's context or makes one. Does nothing if it is open. */
+gboolean gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error);
+void gst_cr_gpu_close (GstCrGpu *gpu);
+
+/* Moves to the context and stream of a buffer in CUDA memory, where that is
+ * allowed. Returns TRUE if the output pool must then be made anew. */
+gboolean gst_cr_gpu_follow (GstCrGpu *gpu, GstBuffer *buffer, gint device_id);
+
+gboolean gst_cr_buffer_is_cuda (GstBuffer *buffer);
+
+/* Refuses CUDA memory that libgstcuda would download wrongly. */
+gboolean gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error);
+
+/* The rest need an open GPU. */
+
+/* Allocates system memory that kernels can reach. */
+GstAllocator *gst_cr_gpu_new_pinned_allocator (GstCrGpu *gpu);
+
+/* A configured pool of CUDA memory for `caps`, video or a tensor of `*size`
+ * bytes; `*size` becomes its buffers' size. `offered` is downstream's pool or
+ * NULL, and is used if it suits. */
+GstBufferPool *gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered,
+    GstCaps *caps, guint *size, guint min, guint max, GError **error);
+
+/* Undoes what gst_cr_gpu_new_pool did to get the memory of a buffer. */
+void gst_cr_gpu_fit_output (GstCrFrame *out);
+
+/* `in` may be NULL, or any memory. `out` is from one of the two calls above.
+ * `workers` help to copy pageable input. */
+gboolean gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in,
+    GstCrFrame *out, GstCrWorkers *workers, GError **error);

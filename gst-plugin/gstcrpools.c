@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The engine's answers to allocation queries. */
+#include "gstcrdebug.h"
+#include "gstcrengine.h"
+
+/* Rows that start on this boundary cross the bus in whole packets. */
+#define PINNED_ROW_ALIGNMENT 128
+
+#define CACHE_LINE 64
+
+/* The largest that libgstcuda can allocate as one row. */
+#define MAX_CUDA_TENSOR_BYTES (G_MAXINT - 4096)
+
+typedef struct
+{
+  GstCaps *caps;
+  guint size, min, max;
+  GstAllocator *allocator;
+  GstAllocationParams params;
+  gboolean video_meta, align_rows;
+} PoolRequest;
+
+/* Returns FALSE if the pool will not do as asked. */
+static gboolean
+configure (GstBufferPool *pool, PoolRequest *request)
+{
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_set_params (
+      config, request->caps, request->size, request->min, request->max);
+  gst_buffer_pool_config_set_allocator (
+      config, request->allocator, &request->params);
+  if (request->video_meta)
+    gst_buffer_pool_config_add_option (
+        config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (request->align_rows) {
+    GstVideoAlignment alignment = { 0 };
+
+    for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
+      alignment.stride_align[i] = PINNED_ROW_ALIGNMENT - 1;
+    request->params.align |= PINNED_ROW_ALIGNMENT - 1;
+    gst_buffer_pool_config_set_allocator (
+        config, request->allocator, &request->params);
+    gst_buffer_pool_config_add_option (
+        config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+    gst_buffer_pool_config_set_video_alignment (config, &alignment);
+  }
+  if (gst_buffer_pool_set_config (pool, config))
+    return TRUE;
+
+  /* The pool may have answered with a change that suits us as well. */
+  config = gst_buffer_pool_get_config (pool);
+  if (gst_buffer_pool_config_validate_params (
+          config, request->caps, request->size, request->min, request->max))
+    return gst_buffer_pool_set_config (pool, config);
+  gst_structure_free (config);
+  return FALSE;
+}
+
+static gboolean
+is_video (const GstCaps *caps)
+{
+  return gst_structure_has_name (
+      gst_caps_get_structure (caps, 0), "video/x-raw");
+}
+
+static GstBufferPool *
+new_system_pool (PoolRequest *request, GError **error)
+{
+  g_autoptr (GstBufferPool) pool = is_video (request->caps)
+      ? gst_video_buffer_pool_new ()
+      : gst_buffer_pool_new ();
+
+  request->params.align |= CACHE_LINE - 1;
+  if (configure (pool, request))
+    return g_steal_pointer (&pool);
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+      "Could not configure a buffer pool");
+  return NULL;
+}
+
+gboolean
+gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
+{
+  g_autoptr (GstAllocator) pinned = NULL;
+  g_autoptr (GstBufferPool) pool = NULL;
+  PoolRequest request = { .video_meta = TRUE };
+  gboolean need_pool;
+  GstVideoInfo info;
+
+  gst_query_parse_allocation (query, &request.caps, &need_pool);
+  if (!request.caps || !gst_video_info_from_caps (&info, request.caps))
+    return FALSE;
+  request.size = (guint) info.size;
+
+  if (gst_cr_caps_are_cuda (request.caps)) {
+    if (need_pool && gst_cr_gpu_open (engine->gpu, engine->wanted_device, NULL))
+      pool = gst_cr_gpu_new_pool (
+          engine->gpu, NULL, request.caps, &request.size, 0, 0, NULL);
+  } else {
+    if (engine->active == GST_CR_BACKEND_CUDA)
+      request.allocator = pinned =
+          gst_cr_gpu_new_pinned_allocator (engine->gpu);
+    if (need_pool)
+      pool = new_system_pool (&request, NULL);
+    gst_query_add_allocation_param (query, pinned, &request.params);
+  }
+
+  /* Without a pool upstream brings its own memory, which works too. */
+  if (pool)
+    gst_query_add_allocation_pool (query, pool, request.size, 0, 0);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  return TRUE;
+}
+
+static GstBufferPool *
+choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
+    GError **error)
+{
+  if (gst_cr_caps_are_cuda (request->caps)) {
+    if (request->size > MAX_CUDA_TENSOR_BYTES && !is_video (request->caps)) {
+      g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+          "A tensor in CUDA memory is limited to 2 GiB");
+      return NULL;
+    }
+    return gst_cr_gpu_new_pool (engine->gpu, offered, request->caps,
+        &request->size, request->min, request->max, error);
+  }
+
+  if (engine->active == GST_CR_BACKEND_CUDA) {
+    gst_clear_object (&request->allocator);
+    request->allocator = gst_cr_gpu_new_pinned_allocator (engine->gpu);
+    request->align_rows = request->video_meta;
+  } else if (offered && is_video (request->caps) &&
+      configure (offered, request)) {
+    return gst_object_ref (offered);
+  } else if (request->allocator &&
+      GST_OBJECT_FLAG_IS_SET (
+          request->allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC)) {
+    gst_clear_object (&request->allocator);
+  }
+  return new_system_pool (request, error);
+}
+
+gboolean
+gst_cr_engine_decide_pool (GstCrEngine *engine, GstQuery *query, gsize size)
+{
+  g_autoptr (GstBufferPool) offered = NULL, pool = NULL;
+  gboolean has_entry = gst_query_get_n_allocation_pools (query) > 0;
+  PoolRequest request = { 0 };
+  GError *error = NULL;
+
+  gst_query_parse_allocation (query, &request.caps, NULL);
+  if (has_entry)
+    gst_query_parse_nth_allocation_pool (
+        query, 0, &offered, &request.size, &request.min, &request.max);
+  if (gst_query_get_n_allocation_params (query) > 0)
+    gst_query_parse_nth_allocation_param (
+        query, 0, &request.allocator, &request.params);
+  request.size =
+      is_video (request.caps) ? MAX (request.size, (guint) size) : (guint) size;
+  request.video_meta = is_video (request.caps) &&
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+
+  pool = choose_pool (engine, offered, &request, &error);
+  gst_clear_object (&request.allocator);
+  if (!pool)
+    return gst_cr_engine_post_error (engine, error);
+
+  engine->pool_suits_gpu = engine->active == GST_CR_BACKEND_CUDA;
+  if (has_entry)
+    gst_query_set_nth_allocation_pool (
+        query, 0, pool, request.size, request.min, request.max);
+  else
+    gst_query_add_allocation_pool (
+        query, pool, request.size, request.min, request.max);
+  return TRUE;
+}

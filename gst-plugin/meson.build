@@ -1,0 +1,64 @@
+plugin_sources = files(
+  'gstcrengine.c',
+  'gstcrenums.c',
+  'gstcrformat.c',
+  'gstcrframe.c',
+  'gstcrnegotiation.c',
+  'gstcrpools.c',
+  'gstcrsettings.c',
+  'gstcrtags.c',
+  'gstcrtransform.c',
+  'gstcrworkers.c',
+  'gstcudarotate.c',
+  'gstcudarotatecaps.c',
+  'gstcudarotatemeta.c',
+  'gstcudatensor.c',
+  'gstcudatrianglesrc.c',
+  'plugin.c',
+)
+plugin_deps = [gst_dep, gst_base_dep, gst_video_dep, libm]
+
+if have_cuda
+  plugin_sources += files(
+    'cuda/gstcrcontext.c',
+    'cuda/gstcrkernels.c',
+    'cuda/gstcrmemory.c',
+    'cuda/gstcrpinned.c',
+    'cuda/gstcrrun.c',
+  )
+  plugin_deps += cuda_dep
+else
+  plugin_sources += files('gstcrgpu-none.c')
+endif
+
+configure_file(output: 'config.h', configuration: {
+  'PACKAGE': '"@0@"'.format(meson.project_name()),
+  'VERSION': '"@0@"'.format(meson.project_version()),
+})
+
+plugin = library('gstcudarotate', plugin_sources,
+  include_directories: kernels_include,
+  link_whole: kernels_library,
+  dependencies: plugin_deps,
+  gnu_symbol_visibility: 'hidden',
+  install: not meson.is_subproject() or get_option('default_library') != 'static',
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+)
+plugin_dir = meson.current_build_dir()
+
+# An app links this and calls GST_PLUGIN_STATIC_REGISTER (cudarotate).
+cudarotate_dep = declare_dependency(link_with: plugin, dependencies: gst_dep)
+meson.override_dependency('gstcudarotate', cudarotate_dep)
+
+# The tests and the benchmark also reach below the elements.
+plugin_internals = declare_dependency(
+  link_with: static_library('internals',
+    objects: plugin.extract_all_objects(recursive: false),
+    link_with: kernels_library,
+    build_by_default: false,
+  ),
+  include_directories: [kernels_include, include_directories('.')],
+  dependencies: plugin_deps,
+)
+
+meson.add_devenv({'GST_PLUGIN_PATH': plugin_dir}, method: 'prepend')

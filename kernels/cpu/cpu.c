@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "parts.h"
+
+#include <stddef.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+    "samples are read as little-endian words");
+
+#define VARIANT(isa) \
+  { \
+#isa, cr_transpose_##isa, cr_mirror_##isa, cr_resample_##isa \
+  }
+
+const CrCpu *const *
+cr_cpu_variants (void)
+{
+  static const CrCpu scalar = VARIANT (scalar), baseline = VARIANT (baseline);
+#ifdef __x86_64__
+  static const CrCpu avx2 = VARIANT (avx2);
+  static const CrCpu *const variants[] = { &avx2, &baseline, &scalar, NULL };
+
+  return __builtin_cpu_supports ("avx2") ? variants : variants + 1;
+#else
+  static const CrCpu *const variants[] = { &baseline, &scalar, NULL };
+
+  return variants;
+#endif
+}
+
+static void
+run_turn (const CrCpu *cpu, const CrJob *job, int index, int n_bands)
+{
+  CrJob band;
+
+  cr_turn_band (job, index, n_bands, &band);
+  for (int i = 0; i < band.src.n_planes; i++) {
+    if (band.src.plane[i].rows > 0) {
+      CrTurnPlane plane = cr_turn_plane (&band, i);
+
+      (job->turn.orientation & CR_TRANSPOSE ? cpu->transpose : cpu->mirror) (
+          &plane);
+    }
+  }
+}
+
+void
+cr_cpu_run (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
+{
+  switch (job->kind) {
+    case CR_JOB_TURN:
+      run_turn (cpu, job, band, n_bands);
+      break;
+    case CR_JOB_WARP:
+      cr_cpu_warp (cpu, job, band, n_bands);
+      break;
+    case CR_JOB_TENSOR:
+      cr_cpu_tensor (cpu, job, band, n_bands);
+      break;
+    case CR_JOB_PATTERN:
+      cr_cpu_pattern (job, band, n_bands);
+      break;
+  }
+}

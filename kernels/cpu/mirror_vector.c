@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Copies or mirrors rows, 16 bytes at a time. */
+#include "vector.h"
+
+#ifndef STREAM_FROM
+#define STREAM_FROM 0
+#endif
+
+/* Output bytes `at` to `at + 16` of a row that ends at `end`. `phase` is where
+ * in a three-byte pixel they start. */
+CR_INLINE U32x4
+make_block (const CrTurnPlane *plane, CrMove move, bool mirror,
+    const uint8_t *end, int at, int phase)
+{
+  uint32_t mask = cr_luma_mask (plane->coding);
+  U32x4 v, before;
+
+  if (!mirror)
+    return load_16 (end - plane->src.row_bytes + at);
+
+  if (move == CR_MOVE_3) {
+    /* Sixteen bytes touch six pixels, which two overlapping loads cover. */
+    U32x4 a = load_16 (end - at + phase - 18),
+          b = load_16 (end - at + phase - 16);
+
+    return phase == 0 ? CR_SHUFFLE (U8x16, a, b, 15, 30, 31, 12, 13, 14, 9, 10,
+                            11, 6, 7, 8, 3, 4, 5, 0)
+        : phase == 1  ? CR_SHUFFLE (U8x16, a, b, 30, 31, 12, 13, 14, 9, 10, 11,
+                            6, 7, 8, 3, 4, 5, 0, 1)
+                     : CR_SHUFFLE (U8x16, a, b, 31, 12, 13, 14, 9, 10, 11, 6, 7,
+                           8, 3, 4, 5, 0, 1, 2);
+  }
+
+  v = load_16 (end - at - 16);
+  switch (move) {
+    case CR_MOVE_1:
+      return CR_SHUFFLE (
+          U8x16, v, v, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    case CR_MOVE_2:
+      return CR_SHUFFLE (U16x8, v, v, 7, 6, 5, 4, 3, 2, 1, 0);
+    case CR_MOVE_8:
+      return CR_SHUFFLE (U64x2, v, v, 1, 0);
+    case CR_MOVE_PACKED_422:
+      before = load_16 (end - at - 20);
+      v = plane->odd_width ? CR_MIRROR_ODD_PAIR (v, before, mask)
+                           : CR_MIRROR_PAIR (v, mask);
+      return CR_SHUFFLE (U32x4, v, v, 3, 2, 1, 0);
+    default:
+      return CR_SHUFFLE (U32x4, v, v, 3, 2, 1, 0);
+  }
+}
+
+/* Fills a row from byte `at`, a sample's first, and returns how far it got. */
+CR_INLINE int
+make_blocks (const CrTurnPlane *plane, CrMove move, bool mirror, bool stream,
+    int y, int at, int limit)
+{
+  const int blocks = move == CR_MOVE_3 ? 3 : 1;
+  const uint8_t *end = cr_row (&plane->src, y) + plane->src.row_bytes;
+  const uint8_t *next =
+      cr_row (&plane->src, CR_MIN (y + 1, plane->src.rows - 1));
+  uint8_t *to = cr_row (&plane->dst, y);
+
+  for (; at + 16 * blocks <= limit; at += 16 * blocks) {
+#ifndef NOPF
+    __builtin_prefetch (next + at);
+#endif
+    CR_UNROLL
+    for (int i = 0; i < blocks; i++)
+      (stream ? stream_16 : store_16) (to + at + 16 * i,
+          make_block (plane, move, mirror, end, at + 16 * i, i));
+  }
+  return at;
+}
+
+CR_INLINE void
+make_rows (CrTurnPlane plane, CrMove move, bool mirror)
+{
+  /* A packed 4:2:2 block also reads the pair before it. */
+  const int limit = plane.dst.row_bytes - (move == CR_MOVE_PACKED_422 ? 4 : 0);
+  const bool large =
+      (int64_t) plane.dst.row_bytes * plane.dst.rows >= STREAM_FROM;
+
+  for (int y = 0; y < plane.dst.rows; y++) {
+    int done = large && (uintptr_t) cr_row (&plane.dst, y) % 16 == 0
+        ? make_blocks (&plane, move, mirror, true, y, 0, limit)
+        : make_blocks (&plane, move, mirror, false, y, 0, limit);
+
+    if (done < plane.dst.row_bytes)
+      cr_mirror_row_scalar (&plane, y, done);
+  }
+  finish_streaming ();
+}
+
+void
+CR_FOR_ISA (cr_mirror) (const CrTurnPlane *plane)
+{
+  if (!plane->mirror)
+    make_rows (*plane, CR_MOVE_1, false);
+  else if (plane->move == CR_MOVE_1)
+    make_rows (*plane, CR_MOVE_1, true);
+  else if (plane->move == CR_MOVE_2)
+    make_rows (*plane, CR_MOVE_2, true);
+  else if (plane->move == CR_MOVE_3)
+    make_rows (*plane, CR_MOVE_3, true);
+  else if (plane->move == CR_MOVE_4)
+    make_rows (*plane, CR_MOVE_4, true);
+  else if (plane->move == CR_MOVE_8)
+    make_rows (*plane, CR_MOVE_8, true);
+  else
+    make_rows (*plane, CR_MOVE_PACKED_422, true);
+}

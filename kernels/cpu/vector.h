@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The compiler's vector types. Files that include this are built once for each
+ * instruction set, which the build names in CR_ISA. */
+#pragma once
+
+#include "parts.h"
+
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#define CR_JOIN(a, b) a##_##b
+#define CR_NAME_FOR(name, isa) CR_JOIN (name, isa)
+#define CR_FOR_ISA(name) CR_NAME_FOR (name, CR_ISA)
+
+#define CR_CACHE_LINE 64
+
+typedef uint8_t U8x16 __attribute__ ((vector_size (16)));
+typedef uint16_t U16x8 __attribute__ ((vector_size (16)));
+typedef uint32_t U32x4 __attribute__ ((vector_size (16)));
+typedef uint64_t U64x2 __attribute__ ((vector_size (16)));
+
+/* Shuffles `a` and `b` as lanes of `Type`. */
+#define CR_SHUFFLE(Type, a, b, ...) \
+  ((U32x4) __builtin_shufflevector ((Type) (a), (Type) (b), __VA_ARGS__))
+
+CR_INLINE U32x4
+load_16 (const uint8_t *from)
+{
+  U32x4 vector;
+
+  memcpy (&vector, from, sizeof vector);
+  return vector;
+}
+
+CR_INLINE void
+store_16 (uint8_t *to, U32x4 vector)
+{
+  memcpy (to, &vector, sizeof vector);
+}
+
+/* Writes round the cache, which saves reading the line first. `to` is aligned
+ * to 16 bytes. ARM cores notice such writes by themselves. */
+CR_INLINE void
+stream_16 (uint8_t *to, U32x4 vector)
+{
+#ifdef __SSE2__
+  _mm_stream_si128 ((__m128i *) to, (__m128i) vector);
+#else
+  store_16 (to, vector);
+#endif
+}
+
+/* Streamed writes are not ordered before a later unlock without this. */
+CR_INLINE void
+finish_streaming (void)
+{
+#ifdef __SSE2__
+  _mm_sfence ();
+#endif
+}

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Walks a warp's output in tiles, blends in the background, and stores the
+ * samples as a picture or as a tensor. */
+#include "parts.h"
+
+#include <string.h>
+
+#include "../edges.h"
+#include "../tensor.h"
+
+/* With CR_SPAN, a tile whose source stays in the first-level cache. */
+#ifndef TILE_ROWS
+#define TILE_ROWS 32
+#endif
+
+typedef struct
+{
+  const CrCpu *cpu;
+  const CrJob *job;
+  int layer;
+  float floats[3][256]; /* tensors: the value of each byte */
+} Walk;
+
+typedef void SpanFunc (const Walk *walk, CrSpan span, CrRegion region);
+
+static CrRegion
+find_region (const CrWarp *warp, const CrLayer *layer, CrSpan span)
+{
+  CrRange ranges[2];
+
+  for (int i = 0; i < 2; i++)
+    ranges[i] = cr_linear_range (
+        &warp->edges[i].offset, span.length << layer->sub_x, 1 << layer->sub_y);
+  return cr_region (
+      warp, span.x << layer->sub_x, span.y << layer->sub_y, ranges);
+}
+
+/* Asks for a share of the source box of the tile at (x, y). Slanted reads hide
+ * from the hardware's prefetcher. */
+static void
+prefetch_box (
+    const CrJob *job, const CrWarpLayer *layer, int x, int y, int share)
+{
+  const CrPlane *src = &job->src.plane[layer->layer.plane];
+  CrRange across = cr_linear_range (&layer->x, CR_SPAN, TILE_ROWS),
+          down = cr_linear_range (&layer->y, CR_SPAN, TILE_ROWS);
+  int64_t corner_x = cr_linear_at (&layer->x, x, y),
+          corner_y = cr_linear_at (&layer->y, x, y);
+  int bytes = cr_layout_bytes (layer->layer.layout);
+  int left =
+      CR_CLAMP (cr_whole (corner_x + across.low), 0, layer->src_width) * bytes;
+  int right =
+      CR_CLAMP (cr_whole (corner_x + across.high) + 2, 0, layer->src_width) *
+      bytes;
+  int top = CR_MAX (cr_whole (corner_y + down.low), 0);
+  int bottom = CR_MIN (cr_whole (corner_y + down.high) + 2, layer->src_height);
+
+  for (int row = top + share; row < bottom; row += TILE_ROWS) {
+    for (int at = left; at < right; at += 64)
+      __builtin_prefetch (cr_row (src, row) + at, 0, 2);
+  }
+}
+
+static void
+walk_band (const Walk *walk, int band, int n_bands, SpanFunc *make_span)
+{
+  const CrWarp *warp = &walk->job->warp;
+  const CrWarpLayer *layer = &warp->layer[walk->layer];
+  int end = layer->dst_height * (band + 1) / n_bands;
+  /* A shrinking warp's box is too large to hold, and its reads are long. */
+  bool prefetch = cr_warp_layer_probes (layer) == 1;
+
+  for (int top = layer->dst_height * band / n_bands; top < end;
+       top += TILE_ROWS) {
+    for (int x = 0; x < layer->dst_width; x += CR_SPAN) {
+      for (int y = top; y < CR_MIN (top + TILE_ROWS, end); y++) {
+        CrSpan span = { x, y, CR_MIN (CR_SPAN, layer->dst_width - x) };
+
+#ifndef NOPF
+        if (prefetch)
+          prefetch_box (walk->job, layer, x + CR_SPAN, top, y - top);
+#endif
+        make_span (walk, span, find_region (warp, &layer->layer, span));
+      }
+    }
+  }
+}
+
+CR_INLINE void
+blend_background (CrLayout layout, const CrWarp *warp, const CrLayer *layer,
+    CrSample background, CrSpan span, CrRegion region, CrSamples *samples)
+{
+  if (region == CR_REGION_OUTSIDE) {
+    for (int i = 0; i < CR_SPAN; i++)
+      cr_samples_set (layout, samples, i, background);
+  } else if (region == CR_REGION_EDGE) {
+    for (int i = 0; i < span.length; i++)
+      cr_samples_set (layout, samples, i,
+          cr_over_background (layout, layer,
+              cr_samples_get (layout, samples, i), background,
+              cr_coverage (warp, warp->filter, layer->sub_x, layer->sub_y,
+                  span.x + i, span.y)));
+  }
+}
+
+CR_INLINE void
+store_samples (CrLayout layout, const CrSamples *restrict samples, int length,
+    uint8_t *restrict to)
+{
+  const int bytes = cr_layout_bytes (layout);
+
+  for (int i = 0; i < length; i++, to += bytes) {
+    /* A whole word is one store, and the next sample covers its last byte. */
+    memcpy (to, &samples->low[i],
+        bytes == 3 && i + 1 < length ? 4 : CR_MIN (bytes, 4));
+    if (bytes == 8)
+      memcpy (to + 4, &samples->high[i], 4);
+  }
+}
+
+/* Writes only this layer's bytes of each packed 4:2:2 pair. */
+CR_INLINE void
+store_interleaved (CrLayout layout, const CrWarpLayer *plan,
+    const CrSamples *samples, CrSpan span, uint8_t *to)
+{
+  const int bytes = cr_layout_bytes (layout),
+            channels = cr_layout_channels (layout);
+
+  for (int c = 0; c < channels; c++) {
+    uint32_t shift = plan->layer.shift[c];
+    uint8_t *first = to + shift / 8;
+
+    for (int i = 0; i < span.length; i++)
+      first[i * bytes] = (uint8_t) (samples->low[i] >> shift);
+    /* At an odd width, the last luma also fills the pair's spare place. */
+    if (channels == 1 && span.length % 2)
+      first[span.length * bytes] = first[(span.length - 1) * bytes];
+  }
+}
+
+CR_INLINE void
+finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
+    CrRegion region, CrSamples *samples)
+{
+  const CrWarp *warp = &walk->job->warp;
+  const CrWarpLayer *plan = &warp->layer[walk->layer];
+  uint8_t *to = cr_row (&walk->job->dst.plane[plan->layer.plane], span.y) +
+      span.x * cr_layout_bytes (layout);
+
+  blend_background (
+      layout, warp, &plan->layer, plan->background, span, region, samples);
+  if (warp->packed_422)
+    store_interleaved (layout, plan, samples, span, to);
+  else if (span.length == CR_SPAN)
+    store_samples (layout, samples, CR_SPAN, to);
+  else
+    store_samples (layout, samples, span.length, to);
+}
+
+static void
+make_picture_span (const Walk *walk, CrSpan span, CrRegion region)
+{
+  CrSamples samples;
+
+  if (region != CR_REGION_OUTSIDE)
+    walk->cpu->resample (walk->job, walk->layer, span, &samples);
+  CR_WITH_LAYOUT (walk->job->warp.layer[walk->layer].layer.layout,
+      finish_picture_span, walk, span, region, &samples);
+}
+
+void
+cr_cpu_warp (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
+{
+  Walk walk = { .cpu = cpu, .job = job };
+
+  for (; walk.layer < job->warp.n_layers; walk.layer++)
+    walk_band (&walk, band, n_bands, make_picture_span);
+}
+
+static void
+sample_colors (const Walk *walk, CrSpan span, CrSamples *colors)
+{
+  const CrTensor tensor = walk->job->tensor;
+  CrSamples chroma;
+
+  walk->cpu->resample (walk->job, 0, span, colors);
+  if (walk->job->warp.n_layers == 1) {
+    for (int i = 0; i < span.length; i++)
+      colors->low[i] = cr_tensor_from_rgb (&tensor, colors->low[i]);
+  } else {
+    walk->cpu->resample (walk->job, 1, span, &chroma);
+    for (int i = 0; i < span.length; i++)
+      colors->low[i] =
+          cr_tensor_from_yuv (&tensor, colors->low[i], chroma.low[i]);
+  }
+}
+
+static void
+make_tensor_span (const Walk *walk, CrSpan span, CrRegion region)
+{
+  const CrJob *job = walk->job;
+  CrSamples colors;
+
+  if (region != CR_REGION_OUTSIDE)
+    sample_colors (walk, span, &colors);
+  blend_background (CR_LAYOUT_BYTES_3, &job->warp, &job->warp.layer[0].layer,
+      job->tensor.background, span, region, &colors);
+
+  for (int c = 0; c < 3; c++) {
+    float *to = (float *) cr_row (&job->dst.plane[c], span.y) + span.x;
+
+    for (int i = 0; i < span.length; i++)
+      to[i] = walk->floats[c][colors.low[i] >> 8 * c & 0xff];
+  }
+}
+
+void
+cr_cpu_tensor (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
+{
+  Walk walk = { .cpu = cpu, .job = job };
+
+  for (int c = 0; c < 3; c++) {
+    for (uint32_t byte = 0; byte < 256; byte++)
+      walk.floats[c][byte] = cr_tensor_value (&job->tensor, c, byte);
+  }
+  walk_band (&walk, band, n_bands, make_tensor_span);
+}

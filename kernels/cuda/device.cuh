@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the kernels need from CUDA beyond plain C++. */
+#pragma once
+
+#include "args.h"
+
+#define CR_DEVICE __device__ __forceinline__
+
+#ifdef __CUDACC__
+
+#if __CUDA_ARCH__ >= 700
+#define CR_ARGS const __grid_constant__
+#else
+#define CR_ARGS const
+#endif
+
+/* `threads` and `blocks` a multiprocessor bound the registers. */
+#define CR_KERNEL(name, Args, threads, blocks) \
+  extern "C" __global__ void __launch_bounds__ (threads, blocks) \
+      name (CR_ARGS Args args)
+
+CR_DEVICE uint8_t *
+shared_memory ()
+{
+  extern __shared__ uint4 shared[];
+
+  return (uint8_t *) shared;
+}
+
+/* Both addresses are aligned. The bytes arrive by finish_copies (). */
+CR_DEVICE void
+copy_16_to_shared (uint8_t *to, const uint8_t *from)
+{
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                   (uint32_t) __cvta_generic_to_shared (to)),
+               "l"(from)
+               : "memory");
+#else
+  *(uint4 *) to = __ldg ((const uint4 *) from);
+#endif
+}
+
+CR_DEVICE void
+finish_copies ()
+{
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads ();
+}
+
+/* sum + two signed or unsigned 16-bit weights times the low or high two bytes.
+ */
+template <bool SIGNED, bool HIGH>
+CR_DEVICE int
+dot_2 (uint32_t weights, uint32_t bytes, int sum)
+{
+#if __CUDA_ARCH__ >= 610
+  if (SIGNED && HIGH)
+    asm("dp2a.hi.s32.u32 %0, %1, %2, %0;"
+        : "+r"(sum)
+        : "r"(weights), "r"(bytes));
+  else if (SIGNED)
+    asm("dp2a.lo.s32.u32 %0, %1, %2, %0;"
+        : "+r"(sum)
+        : "r"(weights), "r"(bytes));
+  else
+    sum = HIGH ? __dp2a_hi (weights, bytes, (uint32_t) sum)
+               : __dp2a_lo (weights, bytes, (uint32_t) sum);
+  return sum;
+#else
+  bytes >>= HIGH ? 16 : 0;
+  return sum +
+      (SIGNED ? (int16_t) weights : (uint16_t) weights) * (int) (bytes & 0xff) +
+      (SIGNED ? (int16_t) (weights >> 16) : (uint16_t) (weights >> 16)) *
+      (int) (bytes >> 8 & 0xff);
+#endif
+}
+
+#endif
+
+/* Which plane this block works on; `row` becomes its tile row in that plane. */
+CR_DEVICE int
+find_plane (const int32_t (&first_block_row)[CR_MAX_PLANES], int &row)
+{
+  int block = blockIdx.y;
+  int plane = (block >= first_block_row[1]) + (block >= first_block_row[2]) +
+      (block >= first_block_row[3]);
+
+  row = block - first_block_row[plane];
+  return plane;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* From a job to a kernel, its grid and its argument. Calls no driver. */
+#pragma once
+
+#include "tiling.h"
+
+/* One for each .cu file. */
+typedef enum
+{
+  CR_MODULE_TRANSPOSE,
+  CR_MODULE_MIRROR,
+  CR_MODULE_WARP,
+  CR_MODULE_TENSOR,
+  CR_MODULE_PATTERN,
+  CR_N_MODULES
+} CrModule;
+
+typedef struct
+{
+  CrModule module;
+  const char *kernel; /* static, so its address identifies it */
+  unsigned grid_x, grid_y; /* grid_y is 0 if there is nothing to do */
+  unsigned threads, shared_bytes;
+  union
+  {
+    CrTurnArgs turn;
+    CrWarpArgs warp;
+    CrPatternArgs pattern;
+  } args;
+} CrLaunch;
+
+/* The job's images hold device addresses. */
+void cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch);
+
+/* The fatbin to load for a module. */
+const void *cr_module_image (CrModule module);

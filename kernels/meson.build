@@ -1,0 +1,43 @@
+kernels_include = include_directories('.')
+
+# The kernels rely on inlining and unrolling in every kind of build.
+kernel_options = ['optimization=' + (get_option('b_sanitize') == 'none' ? '3' : '1')]
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'avx2': ['-mavx2']}
+endif
+
+vector_libraries = []
+foreach isa, flags : instruction_sets
+  vector_libraries += static_library('kernels-' + isa,
+    'cpu/mirror_vector.c',
+    'cpu/resample_vector.c',
+    'cpu/transpose_vector.c',
+    c_args: flags + ['-DCR_ISA=' + isa],
+    override_options: kernel_options,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+kernel_sources = files(
+  'cpu/cpu.c',
+  'cpu/pattern.c',
+  'cpu/scalar.c',
+  'cpu/warp.c',
+  'geometry.c',
+  'plan.c',
+  'turn.c',
+)
+
+if have_cuda
+  subdir('cuda')
+endif
+
+kernels_library = static_library('kernels', kernel_sources,
+  include_directories: have_cuda ? include_directories('cuda') : [],
+  link_whole: vector_libraries,
+  dependencies: libm,
+  override_options: kernel_options,
+  gnu_symbol_visibility: 'hidden',
+)

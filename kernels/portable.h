@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Lets one header serve as host C and as device code. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define CR_INLINE static __host__ __device__ __forceinline__
+#else
+#define CR_INLINE static inline __attribute__ ((always_inline))
+#endif
+
+/* Device code can use such a function in a template argument. */
+#ifdef __cplusplus
+#define CR_CONSTANT CR_INLINE constexpr
+#else
+#define CR_CONSTANT CR_INLINE
+#endif
+
+#if defined(__CUDACC__) || defined(__clang__)
+#define CR_UNROLL _Pragma ("unroll")
+#define CR_NO_UNROLL _Pragma ("unroll 1")
+#else
+#define CR_UNROLL _Pragma ("GCC unroll 16")
+#define CR_NO_UNROLL _Pragma ("GCC unroll 1")
+#endif
+
+#define CR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define CR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CR_CLAMP(value, low, high) CR_MIN (CR_MAX (value, low), high)
+#define CR_CEIL_DIV(a, b) (((a) + (b) -1) / (b))
