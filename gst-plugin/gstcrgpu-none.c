@@ -75,6 +75,11 @@ gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
 }
 
 void
+gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered)
+{
+}
+
+void
 gst_cr_gpu_fit_output (GstCrFrame *out)
 {
 }

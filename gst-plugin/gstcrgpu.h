@@ -37,6 +37,9 @@ gboolean gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error);
 /* Allocates system memory that kernels can reach. */
 GstAllocator *gst_cr_gpu_new_pinned_allocator (GstCrGpu *gpu);
 
+/* Learns downstream's stream from the pool that it offers, which may be NULL. */
+void gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered);
+
 /* A configured pool of CUDA memory for `caps`, video or a tensor of `*size`
  * bytes; `*size` becomes its buffers' size. `offered` is downstream's pool or
  * NULL, and is used if it suits. */

@@ -131,10 +131,19 @@ gst_cr_transform_query_caps (
   return wanted ? restrict_to (result, wanted) : result;
 }
 
-GstCaps *
-gst_cr_transform_choose_caps (
-    GstCrTransform *self, GstCaps *input, GstCaps *allowed)
+static GstCaps *
+ask_downstream (GstCrTransform *self, GstCaps *input, gboolean any_size)
 {
+  g_autoptr (GstCaps) possible = gst_cr_transform_map_caps (
+      self, &self->settings, GST_PAD_SINK, input, any_size);
+
+  return restrict_to (query_peer (self, GST_PAD_SRC, possible), possible);
+}
+
+GstCaps *
+gst_cr_transform_choose_caps (GstCrTransform *self, GstCaps *input)
+{
+  g_autoptr (GstCaps) allowed = ask_downstream (self, input, FALSE);
   GstCaps *chosen = gst_caps_new_empty ();
   GstVideoInfo info;
 
@@ -161,21 +170,10 @@ gst_cr_transform_choose_caps (
   return chosen;
 }
 
-static GstCaps *
-ask_downstream (GstCrTransform *self, GstCaps *input, gboolean any_size)
-{
-  g_autoptr (GstCaps) possible = gst_cr_transform_map_caps (
-      self, &self->settings, GST_PAD_SINK, input, any_size);
-
-  return restrict_to (query_peer (self, GST_PAD_SRC, possible), possible);
-}
-
 gboolean
 gst_cr_transform_downstream_agrees (GstCrTransform *self, GstCaps *input)
 {
-  g_autoptr (GstCaps) allowed = ask_downstream (self, input, FALSE);
-  g_autoptr (GstCaps) chosen =
-      gst_cr_transform_choose_caps (self, input, allowed);
+  g_autoptr (GstCaps) chosen = gst_cr_transform_choose_caps (self, input);
 
   return !gst_caps_is_empty (chosen);
 }

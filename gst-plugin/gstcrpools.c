@@ -124,6 +124,7 @@ choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
           "A tensor in CUDA memory is limited to 2 GiB");
       return NULL;
     }
+    gst_cr_gpu_meet_consumer (engine->gpu, offered);
     return gst_cr_gpu_new_pool (engine->gpu, offered, request->caps,
         &request->size, request->min, request->max, error);
   }

@@ -161,13 +161,10 @@ static GstCaps *
 gst_cr_transform_fixate_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *input, GstCaps *allowed)
 {
-  g_autoptr (GstCaps) taken = allowed;
-
-  /* Without a peer, the base class offers the input caps as the only choice. */
-  if (!gst_pad_is_linked (trans->srcpad))
-    gst_caps_take (&taken,
-        gst_cr_transform_transform_caps (trans, direction, input, NULL));
-  return gst_cr_transform_choose_caps (GST_CR_TRANSFORM (trans), input, taken);
+  /* The base class leaves downstream out of `allowed` when our caps are fixed,
+   * and us out of it when there is no downstream. */
+  gst_caps_unref (allowed);
+  return gst_cr_transform_choose_caps (GST_CR_TRANSFORM (trans), input);
 }
 
 static gboolean
@@ -178,7 +175,7 @@ gst_cr_transform_accept_caps (
   g_autoptr (GstCaps) usable =
       gst_cr_caps_keep_usable (gst_pad_get_pad_template_caps (pad));
 
-  return gst_caps_is_subset (caps, usable);
+  return gst_caps_can_intersect (caps, usable);
 }
 
 static gboolean

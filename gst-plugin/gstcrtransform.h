@@ -108,9 +108,8 @@ GstCaps *gst_cr_transform_map_caps (GstCrTransform *self,
     const GstCrSettings *settings, GstPadDirection direction, GstCaps *caps,
     gboolean any_size);
 
-/* Fixed caps within `allowed`, or empty ones. */
-GstCaps *gst_cr_transform_choose_caps (
-    GstCrTransform *self, GstCaps *input, GstCaps *allowed);
+/* The best fixed caps that downstream takes, or empty ones. */
+GstCaps *gst_cr_transform_choose_caps (GstCrTransform *self, GstCaps *input);
 
 gboolean gst_cr_transform_downstream_agrees (
     GstCrTransform *self, GstCaps *input);

@@ -131,11 +131,11 @@ fixate_scaled_size (
 static gboolean
 settle (GstStructure *output, const gchar *field, const gchar *value)
 {
-  gst_structure_fixate_field_string (output, field, value);
   if (gst_structure_has_field (output, field))
-    return g_strcmp0 (gst_structure_get_string (output, field), value) == 0;
-  gst_structure_set (output, field, G_TYPE_STRING, value, NULL);
-  return TRUE;
+    gst_structure_fixate_field_string (output, field, value);
+  else
+    gst_structure_set (output, field, G_TYPE_STRING, value, NULL);
+  return g_strcmp0 (gst_structure_get_string (output, field), value) == 0;
 }
 
 static gboolean

@@ -32,6 +32,7 @@ else
 endif
 
 configure_file(output: 'config.h', configuration: {
+  'HAVE_CUDA': have_cuda,
   'PACKAGE': '"@0@"'.format(meson.project_name()),
   'VERSION': '"@0@"'.format(meson.project_version()),
 })

@@ -1,0 +1,72 @@
+gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'))
+if meson.is_subproject() or not gst_check_dep.found()
+  subdir_done()
+endif
+
+test_deps = [plugin_internals, gst_check_dep, dependency('gmodule-2.0'),
+  dependency('gstreamer-app-1.0'), dependency('gstreamer-controller-1.0'),
+  dependency('gstreamer-analytics-1.0', version: '>= 1.28', required: false)]
+
+# Each suite, and the targets that it has tests for.
+everywhere = ['cpu', 'standin', 'gpu']
+suites = {
+  'angles': everywhere,
+  'badinput': everywhere,
+  'faults': ['cpu', 'standin'],
+  'fuzz': everywhere,
+  'kernels': everywhere,
+  'live': everywhere,
+  'metas': everywhere,
+  'negotiation': everywhere,
+  'orientation': everywhere,
+  'tags': everywhere,
+  'tensor': everywhere,
+  'trianglesrc': everywhere,
+}
+
+test_sources = files('support/oracle.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
+if have_cuda
+  suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
+  test_sources += 'support/device.c'
+endif
+foreach suite, targets : suites
+  test_sources += suite + '.c'
+endforeach
+test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
+  c_args: '-Wno-override-init')
+
+# A registry remembers what nvcodec found, so each target has its own.
+environments = {}
+foreach target : everywhere
+  environments += {target: environment({
+    'CUDAROTATE_TEST_TARGET': target,
+    'GST_PLUGIN_PATH': plugin_dir,
+    'GST_REGISTRY': meson.current_build_dir() / target + '.registry',
+  })}
+endforeach
+
+needed = [plugin]
+if have_cuda
+  subdir('standin')
+  needed += [standin, standin_decoder]
+  standin_environment = environments['standin']
+  standin_environment.prepend('LD_LIBRARY_PATH', standin_dir)
+  environments += {'standin': standin_environment}
+endif
+
+foreach suite, targets : suites
+  foreach target : targets
+    if have_cuda or target != 'standin'
+      test(suite, test_program,
+        args: ['-p', '/' + suite, '--seed', 'R02S0123456789abcdef0123456789abcdef'],
+        suite: target,
+        env: environments[target],
+        depends: needed,
+        protocol: 'tap',
+        timeout: 900,
+      )
+    endif
+  endforeach
+endforeach
+
+subdir('bench')

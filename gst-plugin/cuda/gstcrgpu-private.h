@@ -25,6 +25,7 @@ struct _GstCrGpu
   gint multiprocessors;
   GstCrStream *stream; /* the one that our pools get */
   gboolean stream_settled;
+  gboolean consumer_has_own_stream;
   GstCrKernels kernels;
   CrTiling logged_tiling;
   GstCrStaging pinned_staging, device_staging;

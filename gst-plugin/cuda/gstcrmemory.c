@@ -106,11 +106,12 @@ is_ours (GstCrGpu *gpu, GstBufferPool *pool)
 }
 
 /* Downstream's stream wins, so that the whole chain shares one. */
-static void
+static gboolean
 adopt_stream (GstCrGpu *gpu, GstBufferPool *pool)
 {
   GstStructure *config = gst_buffer_pool_get_config (pool);
   GstCrStream *stream = gst_cr_config_get_stream (config);
+  gboolean found = stream != NULL;
 
   if (stream) {
     gst_cr_stream_replace (&gpu->stream, stream);
@@ -118,6 +119,15 @@ adopt_stream (GstCrGpu *gpu, GstBufferPool *pool)
     gpu->stream_settled = TRUE;
   }
   gst_structure_free (config);
+  return found;
+}
+
+/* cudadownload offers a pool without a stream, and may pass our memory on to a
+ * copy that runs on another stream and does not wait for ours. */
+void
+gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered)
+{
+  gpu->consumer_has_own_stream = offered && !(is_ours (gpu, offered) && adopt_stream (gpu, offered));
 }
 
 GstBufferPool *
@@ -125,18 +135,9 @@ gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
     guint *size, guint min, guint max, GError **error)
 {
   g_autoptr (GstCaps) pool_caps = allocation_caps (caps, *size);
-  g_autoptr (GstBufferPool) pool = NULL;
-  GstStructure *config;
+  g_autoptr (GstBufferPool) pool = is_ours (gpu, offered) && !gst_buffer_pool_is_active (offered) ? gst_object_ref (offered) : gst_cuda_buffer_pool_new (gpu->context);
+  GstStructure *config = gst_buffer_pool_get_config (pool);
 
-  if (is_ours (gpu, offered)) {
-    adopt_stream (gpu, offered);
-    if (!gst_buffer_pool_is_active (offered))
-      pool = gst_object_ref (offered);
-  }
-  if (!pool)
-    pool = gst_cuda_buffer_pool_new (gpu->context);
-
-  config = gst_buffer_pool_get_config (pool);
   gst_buffer_pool_config_set_params (config, pool_caps, *size, min, max);
   gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
   gst_cr_config_set_stream (config, gpu->stream);

@@ -235,7 +235,7 @@ run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
 
   /* The producer may refill the input the moment we return. Only a stream that
    * it shares with us holds that back without a wait. */
-  if (out_stream && (!in || in_stream == out_stream))
+  if (out_stream && (!in || in_stream == out_stream) && !gpu->consumer_has_own_stream)
     return TRUE;
   if (out_memory)
     GST_MEMORY_FLAG_UNSET (out_memory, GST_CR_NEED_SYNC);

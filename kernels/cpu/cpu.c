@@ -11,10 +11,18 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 #isa, cr_transpose_##isa, cr_mirror_##isa, cr_resample_##isa \
   }
 
+static const CrCpu scalar = VARIANT (scalar);
+
+const CrCpu *
+cr_cpu_scalar (void)
+{
+  return &scalar;
+}
+
 const CrCpu *const *
 cr_cpu_variants (void)
 {
-  static const CrCpu scalar = VARIANT (scalar), baseline = VARIANT (baseline);
+  static const CrCpu baseline = VARIANT (baseline);
 #ifdef __x86_64__
   static const CrCpu avx2 = VARIANT (avx2);
   static const CrCpu *const variants[] = { &avx2, &baseline, &scalar, NULL };

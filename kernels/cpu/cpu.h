@@ -33,5 +33,7 @@ typedef struct
  * NULL follows it. */
 const CrCpu *const *cr_cpu_variants (void);
 
+const CrCpu *cr_cpu_scalar (void);
+
 /* Bands write disjoint bytes, so they can run at once. */
 void cr_cpu_run (const CrCpu *cpu, const CrJob *job, int band, int n_bands);

@@ -50,13 +50,15 @@ finish_copies ()
   __syncthreads ();
 }
 
+#endif
+
 /* sum + two signed or unsigned 16-bit weights times the low or high two bytes.
  */
 template <bool SIGNED, bool HIGH>
 CR_DEVICE int
 dot_2 (uint32_t weights, uint32_t bytes, int sum)
 {
-#if __CUDA_ARCH__ >= 610
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
   if (SIGNED && HIGH)
     asm("dp2a.hi.s32.u32 %0, %1, %2, %0;"
         : "+r"(sum)
@@ -77,8 +79,6 @@ dot_2 (uint32_t weights, uint32_t bytes, int sum)
       (int) (bytes >> 8 & 0xff);
 #endif
 }
-
-#endif
 
 /* Which plane this block works on; `row` becomes its tile row in that plane. */
 CR_DEVICE int

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Times a chain of elements between two bare pads. Like fakesink, the far pad
+ * offers no pool and no meta. */
+#include "bench.h"
+
+typedef struct
+{
+  const Work *work;
+  gboolean exact;
+  GstElement *pipeline;
+  GstPad *feeder, *collector;
+  GstCaps *memory; /* what the far pad takes */
+  GstBufferPool *pool;
+  gint length, next_output;
+  /* Outputs are held for a whole round, so that they too fall out of the cache. */
+  GstBuffer **inputs, **outputs;
+} Chain;
+
+static GstFlowReturn
+collect (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  Chain *chain = gst_pad_get_element_private (pad);
+  GstBuffer **slot = &chain->outputs[chain->next_output++ % chain->length];
+
+  gst_clear_buffer (slot);
+  *slot = buffer;
+  return GST_FLOW_OK;
+}
+
+static GstBuffer *
+last_output (const Chain *chain)
+{
+  return chain->outputs[(chain->next_output - 1) % chain->length];
+}
+
+static gboolean
+answer (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  Chain *chain = gst_pad_get_element_private (pad);
+  g_autoptr (GstCaps) result = NULL;
+  GstCaps *filter;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
+    return gst_pad_query_default (pad, parent, query);
+  gst_query_parse_caps (query, &filter);
+  result = filter ? gst_caps_intersect_full (filter, chain->memory, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref (chain->memory);
+  gst_query_set_caps_result (query, result);
+  return TRUE;
+}
+
+static gboolean
+ignore_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  gst_event_unref (event);
+  return TRUE;
+}
+
+static void
+push (gpointer data, gint frame)
+{
+  Chain *chain = data;
+
+  if (gst_pad_push (chain->feeder, gst_buffer_ref (chain->inputs[frame % chain->length])) != GST_FLOW_OK)
+    g_error ("a chain stopped taking frames");
+}
+
+static void
+finish (gpointer data)
+{
+#ifdef HAVE_CUDA
+  gpu_wait_for (last_output (data));
+#endif
+}
+
+static void
+check_output (const Chain *chain)
+{
+  g_autoptr (GError) error = NULL;
+  GstCrFrame frame;
+
+  gst_cr_frame_init_video (&frame, last_output (chain), &chain->work->out);
+  if (!gst_cr_frame_map (&frame, GST_MAP_READ, &error) || !work_matches (chain->work, &frame.image))
+    g_error ("a chain's output is wrong");
+  gst_cr_frame_unmap (&frame);
+}
+
+static void
+free_chain (gpointer data)
+{
+  Chain *chain = data;
+
+  if (chain->exact)
+    check_output (chain);
+  for (gint i = 0; i < chain->length; i++) {
+    gst_clear_buffer (&chain->inputs[i]);
+    gst_clear_buffer (&chain->outputs[i]);
+  }
+  gst_element_set_state (chain->pipeline, GST_STATE_NULL);
+  gst_buffer_pool_set_active (chain->pool, FALSE);
+  gst_object_unref (chain->pool);
+  gst_object_unref (chain->pipeline);
+  gst_object_unref (chain->feeder);
+  gst_object_unref (chain->collector);
+  gst_caps_unref (chain->memory);
+  g_free (chain->inputs);
+  g_free (chain->outputs);
+  g_free (chain);
+}
+
+static GstPad *
+new_pad (Chain *chain, GstPadDirection direction)
+{
+  GstPad *pad = gst_object_ref_sink (gst_pad_new (NULL, direction));
+  g_autoptr (GstPad) peer = gst_bin_find_unlinked_pad (GST_BIN (chain->pipeline), direction == GST_PAD_SRC ? GST_PAD_SINK : GST_PAD_SRC);
+
+  gst_pad_set_element_private (pad, chain);
+  gst_pad_set_query_function (pad, answer);
+  gst_pad_set_event_function (pad, ignore_event);
+  if (direction == GST_PAD_SINK)
+    gst_pad_set_chain_function (pad, collect);
+  gst_pad_set_active (pad, TRUE);
+  gst_pad_link_full (direction == GST_PAD_SRC ? pad : peer, direction == GST_PAD_SRC ? peer : pad, GST_PAD_LINK_CHECK_NOTHING);
+  return pad;
+}
+
+static GstBufferPool *
+find_pool (Chain *chain, GstCaps *caps, Feed feed)
+{
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  GstBufferPool *pool = NULL;
+
+  if (feed != FEED_PAGEABLE && gst_pad_peer_query (chain->feeder, query) && gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  if (!pool) {
+    GstStructure *config = gst_buffer_pool_get_config (pool = gst_video_buffer_pool_new ());
+
+    gst_buffer_pool_config_set_params (config, caps, (guint) chain->work->in.size, 0, 0);
+    gst_buffer_pool_set_config (pool, config);
+  }
+  gst_buffer_pool_set_active (pool, TRUE);
+  return pool;
+}
+
+static GstBuffer *
+new_input (Chain *chain)
+{
+  GstVideoFrame from, to;
+  GstBuffer *buffer;
+
+  if (gst_buffer_pool_acquire_buffer (chain->pool, &buffer, NULL) != GST_FLOW_OK ||
+      !gst_video_frame_map (&from, &chain->work->in, chain->work->input, GST_MAP_READ) ||
+      !gst_video_frame_map (&to, &chain->work->in, buffer, GST_MAP_WRITE))
+    g_error ("could not fill the ring");
+  gst_video_frame_copy (&to, &from);
+  gst_video_frame_unmap (&from);
+  gst_video_frame_unmap (&to);
+  return buffer;
+}
+
+static void
+start (Chain *chain, Feed feed)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&chain->work->in);
+  GstSegment segment;
+
+  chain->memory = gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, chain->work->task.format, NULL);
+  if (feed == FEED_CUDA) {
+    gst_caps_set_features (caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+    gst_caps_set_features (chain->memory, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+  }
+  chain->feeder = new_pad (chain, GST_PAD_SRC);
+  chain->collector = new_pad (chain, GST_PAD_SINK);
+  gst_element_set_state (chain->pipeline, GST_STATE_PLAYING);
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_pad_push_event (chain->feeder, gst_event_new_stream_start ("bench"));
+  gst_pad_push_event (chain->feeder, gst_event_new_caps (caps));
+  gst_pad_push_event (chain->feeder, gst_event_new_segment (&segment));
+  chain->pool = find_pool (chain, caps, feed);
+
+  for (gint i = 0; i < chain->length; i++)
+    chain->inputs[i] = new_input (chain);
+  /* This uploads the ring and fills the output pool. */
+  for (gint i = 0; i < chain->length + 2; i++)
+    push (chain, i);
+}
+
+Contender
+chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact, const gchar *description, ...)
+{
+  g_autofree gchar *text = NULL;
+  g_autoptr (GError) error = NULL;
+  va_list arguments;
+  GstElement *bin;
+  Chain *chain;
+
+  va_start (arguments, description);
+  text = g_strdup_vprintf (description, arguments);
+  va_end (arguments);
+
+  bin = gst_parse_bin_from_description_full (text, FALSE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  if (!bin) {
+    report_note ("%s is left out: %s", name, error->message);
+    return (Contender){ 0 };
+  }
+
+  chain = g_new0 (Chain, 1);
+  chain->work = work;
+  chain->exact = exact;
+  chain->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  gst_bin_add (GST_BIN (chain->pipeline), bin);
+  chain->length = CR_CEIL_DIV (ring_length (work->in.size), 2);
+  chain->inputs = g_new0 (GstBuffer *, chain->length);
+  chain->outputs = g_new0 (GstBuffer *, chain->length);
+  start (chain, feed);
+  return (Contender){ name, push, finish, chain, free_chain };
+}

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "bench.h"
+
+#include <gmodule.h>
+
+GST_PLUGIN_STATIC_DECLARE (cudarotate);
+
+static gchar *json_path, *photo;
+
+gpointer
+find_peer_symbol (const gchar *library, const gchar *name)
+{
+  GModule *module = g_module_open (library, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+  gpointer symbol = NULL;
+
+  if (!module || !g_module_symbol (module, name, &symbol))
+    report_note ("%s is left out: it is not installed", library);
+  return symbol;
+}
+
+static void
+bench_photo (void)
+{
+  if (photo)
+    bench_quality (photo);
+  else
+    report_note ("name a photo with --photo");
+}
+
+static const struct
+{
+  const gchar *name;
+  void (*run) (void);
+  gboolean needs_gpu;
+} sections[] = {
+#ifdef HAVE_CUDA
+  { "turns", bench_turns, TRUE },
+  { "formats", bench_formats, TRUE },
+  { "angles", bench_angles, TRUE },
+  { "tensor", bench_tensor, TRUE },
+  { "source", bench_source, TRUE },
+  { "pipelines", bench_pipelines, TRUE },
+  { "system", bench_system, TRUE },
+  { "sweep", bench_sweep, TRUE },
+#endif
+  { "cpu", bench_cpu, FALSE },
+  { "quality", bench_photo, FALSE },
+};
+
+static gboolean
+parse_options (gint *argc, gchar ***argv, GError **error)
+{
+  static const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Also write the figures here", "FILE" },
+    { "photo", 0, 0, G_OPTION_ARG_FILENAME, &photo, "The picture for the quality section", "FILE" },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new ("[SECTION...]");
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) names = NULL;
+  g_autofree gchar *list = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
+    g_strv_builder_add (builder, sections[i].name);
+  names = g_strv_builder_end (builder);
+  list = g_strjoinv (" ", names);
+  g_option_context_set_summary (context, list);
+  g_option_context_add_main_entries (context, options, NULL);
+  if (!g_option_context_parse (context, argc, argv, error))
+    return FALSE;
+
+  for (gint i = 1; i < *argc; i++) {
+    if (!g_strv_contains ((const gchar *const *) names, (*argv)[i])) {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "No section %s; there are: %s", (*argv)[i], list);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static void
+run_sections (const gchar *const *chosen)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++) {
+    if (*chosen && !g_strv_contains (chosen, sections[i].name))
+      continue;
+    if (sections[i].needs_gpu && gst_cr_gpu_find_obstacle ()) {
+      report_note ("the GPU sections are left out: %s", gst_cr_gpu_find_obstacle ());
+      continue;
+    }
+    report_start (sections[i].name);
+    sections[i].run ();
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (parse_options (&argc, &argv, &error)) {
+    gst_init (NULL, NULL);
+    GST_PLUGIN_STATIC_REGISTER (cudarotate);
+    run_sections ((const gchar *const *) argv + 1);
+    if (json_path)
+      report_write_json (json_path, &error);
+  }
+  if (error)
+    g_printerr ("%s\n", error->message);
+  return error != NULL;
+}

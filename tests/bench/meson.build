@@ -1,0 +1,34 @@
+# Every peer is optional, and serves the benchmark alone.
+bench_args = []
+bench_sources = files('cpupeers.c', 'elementrows.c', 'elements.c', 'main.c', 'report.c', 'work.c')
+
+if get_option('peers-prefix') != ''
+  bench_args += ['-isystem', get_option('peers-prefix') / 'include']
+endif
+
+peer_headers = {'LIBYUV': 'libyuv.h'}
+if have_cuda
+  bench_sources += files('gpu.c', 'gpupeers.c', 'kernelrows.c')
+  bench_args += cuda_args
+  peer_headers += {'NPP': 'nppi_geometry_transforms.h', 'CVCUDA': 'cvcuda/OpRotate.h'}
+endif
+foreach peer, header : peer_headers
+  if cc.check_header(header, args: bench_args)
+    bench_args += '-DHAVE_' + peer
+  endif
+endforeach
+
+ffmpeg_deps = [dependency('libavfilter', required: false), dependency('libavutil', required: false)]
+if ffmpeg_deps[0].found()
+  bench_args += '-DHAVE_FFMPEG'
+endif
+
+executable('cudarotate-bench', bench_sources,
+  c_args: bench_args,
+  link_with: static_library('scalar', 'scalar.c',
+    c_args: '-fno-tree-vectorize',
+    dependencies: plugin_internals,
+    override_options: 'optimization=2',
+  ),
+  dependencies: [plugin_internals, ffmpeg_deps, dependency('gmodule-2.0'), dependency('gstreamer-app-1.0')],
+)

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Timing, the table, and the JSON. */
+#include "bench.h"
+
+#include <stdlib.h>
+
+#define PASSES 9
+#define PASS_MICROSECONDS 5000
+
+static const gchar *current_section;
+static GString *json;
+
+void
+report_start (const gchar *section)
+{
+  current_section = section;
+  g_print ("\n%-40s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy", "peer: its us/frame (its time over ours)");
+}
+
+void
+report_note (const gchar *format, ...)
+{
+  g_autofree gchar *note = NULL;
+  static GHashTable *said;
+  va_list arguments;
+
+  va_start (arguments, format);
+  note = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  if (!said)
+    said = g_hash_table_new (NULL, NULL);
+  if (g_hash_table_add (said, (gpointer) g_intern_string (note)))
+    g_print ("(%s)\n", note);
+}
+
+static void
+begin_record (const gchar *name)
+{
+  json = json ? g_string_append (json, ",\n") : g_string_new (NULL);
+  g_string_append_printf (json, "  {\"section\": \"%s\", \"name\": \"%s\"", current_section, name);
+}
+
+void
+report_figure (const gchar *name, gdouble value, const gchar *unit)
+{
+  g_print ("%-40s %9.2f %s\n", name, value, unit);
+  begin_record (name);
+  g_string_append_printf (json, ", \"%s\": %.2f}", unit, value);
+}
+
+gboolean
+report_write_json (const gchar *path, GError **error)
+{
+  g_autofree gchar *text = g_strdup_printf ("[\n%s\n]\n", json ? json->str : "");
+
+  return g_file_set_contents (path, text, -1, error);
+}
+
+void
+row_add (Row *row, Contender contender)
+{
+  g_assert (row->n_contenders < MAX_CONTENDERS);
+  if (contender.name)
+    row->contenders[row->n_contenders++] = contender;
+}
+
+/* Microseconds a frame. `next` moves on through the contender's ring. */
+static gdouble
+time_pass (const Contender *contender, gint frames, gint *next)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (gint i = 0; i < frames; i++)
+    contender->run (contender->data, (*next)++);
+  if (contender->finish)
+    contender->finish (contender->data);
+  return (gdouble) (g_get_monotonic_time () - start) / frames;
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return (*(const gdouble *) a > *(const gdouble *) b) - (*(const gdouble *) a < *(const gdouble *) b);
+}
+
+static void
+time_row (const Row *row, gdouble *medians)
+{
+  gint frames[MAX_CONTENDERS], next[MAX_CONTENDERS] = { 0 };
+  gdouble times[MAX_CONTENDERS][PASSES];
+
+  for (gint i = 0; i < row->n_contenders; i++) {
+    time_pass (&row->contenders[i], 1, &next[i]);
+    for (frames[i] = 1; time_pass (&row->contenders[i], frames[i], &next[i]) * frames[i] < PASS_MICROSECONDS;)
+      frames[i] *= 2;
+  }
+  for (gint pass = 0; pass < PASSES; pass++) {
+    for (gint i = 0; i < row->n_contenders; i++)
+      times[i][pass] = time_pass (&row->contenders[i], frames[i], &next[i]);
+  }
+  for (gint i = 0; i < row->n_contenders; i++) {
+    qsort (times[i], PASSES, sizeof (gdouble), compare_times);
+    medians[i] = times[i][PASSES / 2];
+  }
+}
+
+void
+row_measure (Row *row)
+{
+  g_autoptr (GString) peers = g_string_new (NULL);
+  g_autofree gchar *share = NULL;
+  gdouble times[MAX_CONTENDERS] = { 0 }, bandwidth;
+
+  time_row (row, times);
+  bandwidth = (gdouble) row->bytes / times[0] / 1000;
+  begin_record (row->name);
+  g_string_append_printf (json, ", \"microseconds\": %.2f, \"gigabytes_per_second\": %.1f, \"peers\": {", times[0], bandwidth);
+
+  for (gint i = 1; i < row->n_contenders; i++) {
+    const gchar *name = row->contenders[i].name;
+
+    g_string_append_printf (json, "%s\"%s\": {\"microseconds\": %.2f, \"ratio\": %.3f}", i > 1 ? ", " : "", name, times[i], times[i] / times[0]);
+    if (g_str_equal (name, "copy"))
+      share = g_strdup_printf ("%.0f%%", 100 * times[i] / times[0]);
+    else
+      g_string_append_printf (peers, "  %s: %.1f (%.2f)", name, times[i], times[i] / times[0]);
+  }
+  g_string_append (json, "}}");
+  g_print ("%-40s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth, share ? share : "", peers->str);
+
+  for (gint i = 0; i < row->n_contenders; i++) {
+    if (row->contenders[i].free)
+      row->contenders[i].free (row->contenders[i].data);
+  }
+  g_free (row->name);
+}

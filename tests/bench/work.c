@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A task's job, its input, and the output that every contender is held to. */
+#include "bench.h"
+
+#include "cpu/cpu.h"
+
+/* Several times an H100's 50 MB of L2, and a server CPU's L3. */
+#define RING_BYTES (256 << 20)
+
+gint
+ring_length (gsize frame_bytes)
+{
+  return (gint) CLAMP (RING_BYTES / frame_bytes, 3, 1024);
+}
+
+const gchar *
+direction_nick (GstVideoOrientationMethod direction)
+{
+  return g_enum_get_value (g_type_class_ref (GST_TYPE_VIDEO_ORIENTATION_METHOD), direction)->value_nick;
+}
+
+static guint8 *
+new_noise (const GstVideoInfo *info, gboolean translucent)
+{
+  guint64 *words = g_new (guint64, info->size / 8 + 1), state = 1, opaque = 0;
+
+  if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_RGBA && !translucent)
+    opaque = 0xff000000ff000000;
+  for (gsize i = 0; i <= info->size / 8; i++) {
+    state = state * 6364136223846793005u + 1442695040888963407u;
+    words[i] = (state ^ state >> 29) | opaque;
+  }
+  return (guint8 *) words;
+}
+
+CrImage
+image_at (const GstVideoInfo *info, guint8 *data)
+{
+  CrImage image = gst_cr_format_image (info);
+
+  for (gint i = 0; i < image.n_planes; i++) {
+    image.plane[i].data = data + info->offset[i];
+    image.plane[i].stride = info->stride[i];
+  }
+  return image;
+}
+
+static void
+plan_tensor (Work *work, const CrScene *scene)
+{
+  gint row_bytes = scene->out.width * (gint) sizeof (gfloat);
+  gsize plane_bytes = (gsize) row_bytes * scene->out.height;
+
+  cr_plan_tensor (scene, &work->job);
+  work->job.tensor.matrix = gst_cr_format_yuv_to_rgb (&work->in);
+  work->expected = g_malloc (3 * plane_bytes);
+  work->job.dst.n_planes = 3;
+  for (gint c = 0; c < 3; c++) {
+    work->job.tensor.shift[c] = 8 * c;
+    cr_tensor_normalize (&work->job.tensor, c, 1.0 / 255, 0, 1);
+    work->job.dst.plane[c] = (CrPlane){ work->expected + c * plane_bytes, row_bytes, row_bytes, scene->out.height };
+  }
+}
+
+static gpointer
+make_other_half (gpointer job)
+{
+  cr_cpu_run (cr_cpu_scalar (), job, 1, 2);
+  return NULL;
+}
+
+Work *
+work_new (Task task)
+{
+  Work *work = g_new0 (Work, 1);
+  GstVideoFormat format = gst_video_format_from_string (task.format);
+  CrScene scene = { .filter = task.filter };
+  GstCrSettings settings;
+  guint8 *noise;
+  GThread *helper;
+  CrView view;
+
+  work->task = task;
+  gst_video_info_set_format (&work->in, format, task.width, task.height);
+  gst_cr_settings_init (&settings, task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP);
+  settings.direction = task.direction;
+  settings.angle = task.angle;
+  view = gst_cr_settings_view (&settings);
+
+  scene.in = gst_cr_size_of (&work->in);
+  scene.out = task.tensor_side ? (CrSize){ task.tensor_side, task.tensor_side, 1 } : gst_cr_settings_natural_size (&settings, &work->in);
+  scene.map = work->map = cr_view_map (&view, scene.in, scene.out);
+  gst_cr_format_describe (&work->in, settings.background, &scene);
+  gst_video_info_set_format (&work->out, format, scene.out.width, scene.out.height);
+
+  noise = new_noise (&work->in, task.translucent);
+  work->input = gst_buffer_new_wrapped (noise, work->in.size);
+  work->job.src = image_at (&work->in, noise);
+  if (task.tensor) {
+    plan_tensor (work, &scene);
+  } else {
+    cr_plan_picture (&scene, &work->job);
+    work->expected = g_malloc (work->out.size);
+    work->job.dst = image_at (&work->out, work->expected);
+  }
+
+  helper = g_thread_new ("reference", make_other_half, &work->job);
+  cr_cpu_run (cr_cpu_scalar (), &work->job, 0, 2);
+  g_thread_join (helper);
+  return work;
+}
+
+void
+work_free (Work *work)
+{
+  gst_buffer_unref (work->input);
+  g_free (work->expected);
+  g_free (work);
+}
+
+static const gchar *
+filter_nick (CrFilter filter)
+{
+  return g_enum_get_value (g_type_class_ref (gst_cr_interpolation_get_type ()), filter)->value_nick;
+}
+
+Row
+work_row (const Work *work, const gchar *suffix)
+{
+  const Task *task = &work->task;
+  GString *name = g_string_new (NULL);
+
+  g_string_printf (name, "%dx%d %s%s ", task->width, task->height, task->format, task->translucent ? " translucent" : "");
+  if (task->angle != 0)
+    g_string_append_printf (name, "%g %s", task->angle, filter_nick (task->filter));
+  else
+    g_string_append (name, direction_nick (task->direction));
+  if (task->tensor_side)
+    g_string_append_printf (name, " to %d", task->tensor_side);
+  g_string_append (name, suffix);
+  return (Row){ .name = g_string_free (name, FALSE), .bytes = gst_cr_image_bytes (&work->job.src) + gst_cr_image_bytes (&work->job.dst) };
+}
+
+gchar *
+work_properties (const Work *work)
+{
+  return g_strdup_printf ("video-direction=%d angle=%g interpolation=%d", work->task.direction, work->task.angle, work->task.filter);
+}
+
+gboolean
+work_matches (const Work *work, const CrImage *output)
+{
+  for (gint i = 0; i < work->job.dst.n_planes; i++) {
+    const CrPlane *expected = &work->job.dst.plane[i];
+
+    for (gint y = 0; y < expected->rows; y++) {
+      if (memcmp (cr_row (expected, y), cr_row (&output->plane[i], y), expected->row_bytes) != 0)
+        return FALSE;
+    }
+  }
+  return TRUE;
+}

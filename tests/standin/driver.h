@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the files of the stand-in driver share. */
+#pragma once
+
+#include <cuda.h>
+#include <glib.h>
+
+#include "standin.h"
+
+/* Every stream, module and context starts with its context. */
+typedef struct
+{
+  CUcontext context;
+} Object;
+
+/* One lock guards the whole driver. */
+extern GRecMutex driver_lock;
+#define LOCKED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&driver_lock)
+
+CUcontext current_context (void);
+
+/* Counts a call, and tells whether it may succeed. */
+gboolean admit (StandinCall call);
+void count_objects (long objects, long bytes);
+
+void *new_object (void);
+void free_object (void *object);
+
+void expose_device_memory (gboolean exposed);
+
+/* Runs all that a wait for `stream` would; NULL is everything. */
+void drain (CUstream stream);

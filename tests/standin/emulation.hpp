@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Included before a .cu file, this lets it compile as host C++. It covers the
+ * part of CUDA that the kernels keep to. */
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include <cuda_runtime.h>
+
+#include "standin.h"
+
+#undef __forceinline__
+#define __forceinline__ inline
+#define QUALIFIERS static inline /* cuRAND's functions */
+
+/* Functions, since cuRAND's headers declare two of these names as constants. */
+const uint3 thread_index (), block_index ();
+const dim3 block_size ();
+#define threadIdx thread_index ()
+#define blockIdx block_index ()
+#define blockDim block_size ()
+
+uint8_t *shared_memory ();
+void __syncthreads ();
+
+/* Runs `body` for every thread of a grid. */
+void emulate_grid (void (*body) (const void *args), const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
+
+template <class Args, void (*KERNEL) (const Args &), unsigned MAX_THREADS>
+void
+emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes)
+{
+  if (threads > MAX_THREADS)
+    __builtin_trap ();
+  emulate_grid ([] (const void *untyped) { KERNEL (*static_cast<const Args *> (untyped)); }, args, grid_x, grid_y, threads, shared_bytes);
+}
+
+#define CR_KERNEL(name, Args, threads, blocks) \
+  static void name (const Args &args); \
+  extern "C" const StandinKernel standin_##name = { sizeof (Args), emulate_kernel<Args, name, threads> }; \
+  static void name (const Args &args)
+
+template <class T>
+T
+__ldg (const T *address)
+{
+  return *address;
+}
+
+inline uint32_t
+__byte_perm (uint32_t low, uint32_t high, uint32_t selector)
+{
+  uint64_t bytes = low | (uint64_t) high << 32;
+  uint32_t result = 0;
+
+  for (int i = 0; i < 4; i++)
+    result |= (uint32_t) (bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+  return result;
+}
+
+inline uint32_t
+__funnelshift_r (uint32_t low, uint32_t high, uint32_t shift)
+{
+  return (uint32_t) ((low | (uint64_t) high << 32) >> shift % 32);
+}
+
+inline void
+copy_16_to_shared (uint8_t *to, const uint8_t *from)
+{
+  *reinterpret_cast<uint4 *> (to) = *reinterpret_cast<const uint4 *> (from);
+}
+
+inline void
+finish_copies ()
+{
+  __syncthreads ();
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Device and pinned blocks. Each starts as noise and ends at a guard page. */
+#define _DEFAULT_SOURCE
+#include "driver.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ROUND_UP(n, to) (((n) + (to) -1) / (to) * (to))
+
+typedef struct
+{
+  char *pages;
+  size_t size;
+  gboolean on_device;
+  CUcontext context;
+} Block;
+
+static GList *blocks;
+
+void
+expose_device_memory (gboolean exposed)
+{
+  for (GList *link = blocks; link; link = link->next) {
+    Block *block = link->data;
+
+    if (block->on_device)
+      mprotect (block->pages, block->size, exposed ? PROT_READ | PROT_WRITE : PROT_NONE);
+  }
+}
+
+static CUresult
+allocate (void **address, size_t bytes, gboolean on_device)
+{
+  size_t page = getpagesize ();
+  Block block = { NULL, ROUND_UP (bytes, page), on_device, current_context () };
+  LOCKED;
+
+  if (!block.context)
+    return CUDA_ERROR_INVALID_CONTEXT;
+  if (!admit (STANDIN_ALLOCATE))
+    return CUDA_ERROR_OUT_OF_MEMORY;
+
+  block.pages = (char *) mmap (NULL, block.size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + page;
+  mprotect (block.pages, block.size, PROT_READ | PROT_WRITE);
+  memset (block.pages, 0xa5, block.size);
+  if (on_device)
+    mprotect (block.pages, block.size, PROT_NONE);
+
+  blocks = g_list_prepend (blocks, g_memdup2 (&block, sizeof block));
+  count_objects (1, (long) block.size);
+  *address = block.pages + block.size - ROUND_UP (bytes, 256);
+  return CUDA_SUCCESS;
+}
+
+static CUresult
+release (const char *address, gboolean on_device)
+{
+  size_t page = getpagesize ();
+  LOCKED;
+
+  drain (NULL);
+  for (GList *link = blocks; link; link = link->next) {
+    Block *block = link->data;
+
+    if (address < block->pages || address >= block->pages + block->size)
+      continue;
+    if (block->on_device != on_device || block->context != current_context ())
+      return CUDA_ERROR_INVALID_VALUE;
+    munmap (block->pages - page, block->size + 2 * page);
+    count_objects (-1, -(long) block->size);
+    blocks = g_list_delete_link (blocks, link);
+    g_free (block);
+    return CUDA_SUCCESS;
+  }
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult
+cuMemAlloc (CUdeviceptr *address, size_t bytes)
+{
+  void *data = NULL;
+  CUresult result = allocate (&data, bytes, TRUE);
+
+  *address = (CUdeviceptr) data;
+  return result;
+}
+
+CUresult
+cuMemAllocPitch (CUdeviceptr *address, size_t *pitch, size_t row_bytes, size_t rows, unsigned element)
+{
+  *pitch = ROUND_UP (row_bytes, 512);
+  return cuMemAlloc (address, *pitch * rows);
+}
+
+CUresult
+cuMemAllocHost (void **address, size_t bytes)
+{
+  return allocate (address, bytes, FALSE);
+}
+
+CUresult
+cuMemFree (CUdeviceptr address)
+{
+  return release ((char *) address, TRUE);
+}
+
+CUresult
+cuMemFreeHost (void *address)
+{
+  return release (address, FALSE);
+}

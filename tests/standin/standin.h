@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A libcuda.so.1 for tests on machines without a GPU. It runs the real .cu
+ * source on the CPU. Work waits in queues until someone synchronises, and
+ * device memory is unreadable outside that moment, so a missing wait or a host
+ * read of a device pointer shows. It says nothing about speed or races.
+ *
+ * Tests find the two functions below with dlsym. */
+#pragma once
+
+#include <stddef.h>
+
+typedef enum
+{
+  STANDIN_INIT,
+  STANDIN_DEVICE_COUNT, /* "fails" by finding no device */
+  STANDIN_CONTEXT_CREATE,
+  STANDIN_STREAM_CREATE,
+  STANDIN_MODULE_LOAD,
+  STANDIN_ALLOCATE, /* device and pinned memory */
+  STANDIN_UPLOAD,
+  STANDIN_DOWNLOAD,
+  STANDIN_DEVICE_COPY,
+  STANDIN_LAUNCH,
+  STANDIN_WAIT,
+  STANDIN_N_CALLS
+} StandinCall;
+
+typedef struct
+{
+  long calls[STANDIN_N_CALLS];
+  long live_objects; /* blocks, streams, modules and contexts */
+  long live_bytes;
+} StandinCounts;
+
+StandinCounts standin_counts (void);
+
+/* Lets `passes` more such calls through, then fails `failures` of them. */
+void standin_fail (StandinCall call, long passes, long failures);
+
+/* What the host build of a kernel exports, as standin_<name>. */
+typedef struct
+{
+  size_t args_size;
+  void (*run) (const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
+} StandinKernel;

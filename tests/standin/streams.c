@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Streams, and the copies and launches that wait in them. */
+#define _GNU_SOURCE
+#include "driver.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* As a real driver's, the queue is not endless. */
+#define MAX_QUEUED 64
+
+#undef cuStreamDestroy
+CUresult cuStreamDestroy (CUstream stream);
+
+typedef struct
+{
+  CUstream stream;
+  CUDA_MEMCPY2D copy;
+  const StandinKernel *kernel;
+  unsigned grid_x, grid_y, threads, shared_bytes;
+  void *args;
+} Work;
+
+typedef struct
+{
+  Object object;
+  const StandinKernel *kernel;
+} Function;
+
+typedef struct
+{
+  Object object;
+  GPtrArray *functions;
+} Module;
+
+static GQueue queue = G_QUEUE_INIT;
+
+static void
+run_work (Work *work)
+{
+  const CUDA_MEMCPY2D *copy = &work->copy;
+  const char *from = copy->srcMemoryType == CU_MEMORYTYPE_HOST ? copy->srcHost : (char *) copy->srcDevice;
+  char *to = copy->dstMemoryType == CU_MEMORYTYPE_HOST ? copy->dstHost : (char *) copy->dstDevice;
+
+  if (work->kernel)
+    work->kernel->run (work->args, work->grid_x, work->grid_y, work->threads, work->shared_bytes);
+  for (size_t y = 0; y < copy->Height; y++)
+    memcpy (to + (copy->dstY + y) * copy->dstPitch + copy->dstXInBytes,
+        from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes, copy->WidthInBytes);
+  g_free (work->args);
+  g_free (work);
+}
+
+/* Work on the NULL stream waits for all before it, and all after it wait for it. */
+void
+drain (CUstream stream)
+{
+  GQueue due = G_QUEUE_INIT;
+  gboolean everything = !stream, reached = FALSE;
+  LOCKED;
+
+  for (GList *link = queue.tail, *before; link; link = before) {
+    const Work *work = link->data;
+
+    before = link->prev;
+    reached |= work->stream == stream;
+    everything |= reached && !work->stream;
+    if (everything || work->stream == stream) {
+      g_queue_unlink (&queue, link);
+      g_queue_push_head_link (&due, link);
+    }
+  }
+  if (due.length == 0)
+    return;
+
+  expose_device_memory (TRUE);
+  g_queue_clear_full (&due, (GDestroyNotify) run_work);
+  expose_device_memory (FALSE);
+}
+
+static gboolean
+is_current (const void *object)
+{
+  return current_context () && (!object || ((const Object *) object)->context == current_context ());
+}
+
+static CUresult
+enqueue (Work work, StandinCall call)
+{
+  LOCKED;
+
+  if (!is_current (work.stream) || !admit (call)) {
+    g_free (work.args);
+    return CUDA_ERROR_LAUNCH_FAILED;
+  }
+  if (queue.length == MAX_QUEUED)
+    drain (NULL);
+  g_queue_push_tail (&queue, g_memdup2 (&work, sizeof work));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuStreamCreate (CUstream *stream, unsigned flags)
+{
+  if (!is_current (NULL) || !admit (STANDIN_STREAM_CREATE))
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  *stream = new_object ();
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuStreamDestroy_v2 (CUstream stream)
+{
+  free_object (stream);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuStreamDestroy (CUstream stream)
+{
+  return cuStreamDestroy_v2 (stream);
+}
+
+CUresult
+cuStreamSynchronize (CUstream stream)
+{
+  if (!stream && !is_current (NULL))
+    return CUDA_ERROR_INVALID_CONTEXT;
+  drain (stream);
+  return admit (STANDIN_WAIT) ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
+}
+
+CUresult
+cuCtxSynchronize (void)
+{
+  return cuStreamSynchronize (NULL);
+}
+
+CUresult
+cuMemcpy2DAsync (const CUDA_MEMCPY2D *copy, CUstream stream)
+{
+  if (copy->WidthInBytes > copy->srcPitch || copy->WidthInBytes > copy->dstPitch)
+    return CUDA_ERROR_INVALID_VALUE;
+  return enqueue ((Work){ .stream = stream, .copy = *copy },
+      copy->srcMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_UPLOAD : copy->dstMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_DOWNLOAD : STANDIN_DEVICE_COPY);
+}
+
+CUresult
+cuMemcpy2D (const CUDA_MEMCPY2D *copy)
+{
+  CUresult result = cuMemcpy2DAsync (copy, NULL);
+
+  drain (NULL);
+  return result;
+}
+
+/* The image is ignored: this library holds the host build of the same source. */
+CUresult
+cuModuleLoadData (CUmodule *module, const void *image)
+{
+  if (!is_current (NULL) || !admit (STANDIN_MODULE_LOAD))
+    return CUDA_ERROR_NO_BINARY_FOR_GPU;
+  count_objects (1, 0);
+  *module = g_memdup2 (&(Module){ { current_context () }, g_ptr_array_new_with_free_func (g_free) }, sizeof (Module));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuModuleUnload (CUmodule module)
+{
+  if (!is_current (module))
+    return CUDA_ERROR_INVALID_CONTEXT;
+  g_ptr_array_unref (((Module *) module)->functions);
+  free_object (module);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuModuleGetFunction (CUfunction *function, CUmodule module, const char *name)
+{
+  g_autofree char *symbol = g_strconcat ("standin_", name, NULL);
+  Function found = { { current_context () }, dlsym (RTLD_DEFAULT, symbol) };
+
+  if (!is_current (module) || !found.kernel)
+    return CUDA_ERROR_NOT_FOUND;
+  *function = g_memdup2 (&found, sizeof found);
+  g_ptr_array_add (((Module *) module)->functions, *function);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuLaunchKernel (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned threads, unsigned threads_y,
+    unsigned threads_z, unsigned shared_bytes, CUstream stream, void **args, void **extra)
+{
+  const StandinKernel *kernel = ((Function *) function)->kernel;
+
+  if (!is_current (function) || grid_x == 0 || grid_y - 1 >= 65535 || threads - 1 >= 1024 ||
+      grid_z * threads_y * threads_z != 1 || shared_bytes > 48 * 1024 || kernel->args_size > 4096)
+    return CUDA_ERROR_INVALID_VALUE;
+  return enqueue ((Work){ .stream = stream, .kernel = kernel, .grid_x = grid_x, .grid_y = grid_y, .threads = threads,
+          .shared_bytes = shared_bytes, .args = g_memdup2 (args[0], kernel->args_size) }, STANDIN_LAUNCH);
+}

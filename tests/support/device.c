@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "device.h"
+
+#include <gmodule.h>
+
+#include "cuda/gstcrgpu-private.h"
+#include "gstcrformat.h"
+
+GstCaps *
+cuda_caps (const GstVideoInfo *info)
+{
+  GstCaps *caps = gst_video_info_to_caps (info);
+
+  gst_caps_set_features (caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+  return caps;
+}
+
+struct _Producer
+{
+  GstCudaContext *context;
+  GstCrStream *stream;
+  GstBufferPool *pool;
+};
+
+Producer *
+producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling)
+{
+  Producer *producer = g_new0 (Producer, 1);
+  g_autoptr (GstCaps) caps = cuda_caps (info);
+  GstStructure *config;
+
+  g_assert_null (gst_cr_gpu_find_obstacle ());
+  producer->context = sibling ? gst_object_ref (sibling->context) : gst_cuda_context_new (device_id);
+  producer->stream = gst_cr_stream_new (producer->context);
+  producer->pool = gst_cuda_buffer_pool_new (producer->context);
+  config = gst_buffer_pool_get_config (producer->pool);
+  gst_buffer_pool_config_set_params (config, caps, (guint) info->size, 0, 0);
+  gst_cr_config_set_stream (config, producer->stream);
+  g_assert_true (gst_buffer_pool_set_config (producer->pool, config));
+  g_assert_true (gst_buffer_pool_set_active (producer->pool, TRUE));
+  return producer;
+}
+
+void
+producer_free (Producer *producer)
+{
+  gst_buffer_pool_set_active (producer->pool, FALSE);
+  gst_object_unref (producer->pool);
+  gst_cr_stream_replace (&producer->stream, NULL);
+  gst_object_unref (producer->context);
+  g_free (producer);
+}
+
+GstBuffer *
+producer_acquire (Producer *producer)
+{
+  GstBuffer *buffer;
+
+  g_assert_cmpint (gst_buffer_pool_acquire_buffer (producer->pool, &buffer, NULL), ==, GST_FLOW_OK);
+  return buffer;
+}
+
+GstBuffer *
+producer_make (Producer *producer, const Picture *picture)
+{
+  GstBuffer *buffer = producer_acquire (producer);
+  GstMapInfo map;
+
+  picture_write (picture, buffer);
+  g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_READ | GST_MAP_CUDA));
+  gst_buffer_unmap (buffer, &map);
+  return buffer;
+}
+
+void
+producer_overwrite (Producer *producer)
+{
+  g_autoptr (GstBuffer) buffer = producer_acquire (producer);
+  CUstream stream = gst_cr_stream_handle (producer->stream);
+  CUDA_MEMCPY2D copy = { .srcMemoryType = CU_MEMORYTYPE_DEVICE, .dstMemoryType = CU_MEMORYTYPE_DEVICE, .Height = 1 };
+  GstMapInfo map;
+
+  /* One half over the other, on the device, so that nothing slows it down. */
+  g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_WRITE | GST_MAP_CUDA));
+  copy.WidthInBytes = copy.srcPitch = copy.dstPitch = map.size / 2;
+  copy.srcDevice = (CUdeviceptr) map.data;
+  copy.dstDevice = copy.srcDevice + map.size / 2;
+  g_assert_true (gst_cuda_context_push (producer->context));
+  g_assert_cmpint (CuMemcpy2DAsync (&copy, stream), ==, CUDA_SUCCESS);
+  g_assert_cmpint (CuStreamSynchronize (stream), ==, CUDA_SUCCESS);
+  gst_cuda_context_pop (NULL);
+  gst_buffer_unmap (buffer, &map);
+}
+
+gboolean
+in_context_of (GstBuffer *buffer, Producer *producer)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+
+  return memory && memory->context == producer->context;
+}
+
+gsize
+producer_device_memory_used (Producer *producer)
+{
+  GModule *driver = g_module_open ("libcuda.so.1", 0);
+  CUresult (*get_info) (gsize *unused, gsize *total);
+  gsize unused, total;
+
+  g_assert_true (g_module_symbol (driver, "cuMemGetInfo_v2", (gpointer *) &get_info));
+  g_assert_true (gst_cuda_context_push (producer->context));
+  g_assert_cmpint (get_info (&unused, &total), ==, CUDA_SUCCESS);
+  gst_cuda_context_pop (NULL);
+  g_module_close (driver);
+  return total - unused;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Frames in CUDA memory, made as an application would make them. */
+#pragma once
+
+#include "rig.h"
+
+/* A context, a stream of its own where GStreamer has them, and a pool. */
+typedef struct _Producer Producer;
+
+/* Shares `sibling`'s context, if there is one. */
+Producer *producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling);
+void producer_free (Producer *producer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Producer, producer_free)
+
+GstBuffer *producer_acquire (Producer *producer);
+
+/* The upload is queued on the producer's stream and may still be pending. */
+GstBuffer *producer_make (Producer *producer, const Picture *picture);
+
+/* Spoils the buffer that came back last, and waits for its own stream alone. */
+void producer_overwrite (Producer *producer);
+
+GstCaps *cuda_caps (const GstVideoInfo *info);
+gboolean in_context_of (GstBuffer *buffer, Producer *producer);
+
+/* Bytes in use on the first GPU, as seen from the producer's context. */
+gsize producer_device_memory_used (Producer *producer);

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "target.h"
+
+#include <gmodule.h>
+
+#include "gstcrgpu.h"
+
+typedef struct
+{
+  const gchar *path;
+  Target targets;
+  GTestFunc run;
+} Test;
+
+Target target;
+
+static Test tests[256];
+static guint n_tests;
+
+void
+add_test (const gchar *path, Target targets, GTestFunc test)
+{
+  g_assert (n_tests < G_N_ELEMENTS (tests));
+  tests[n_tests++] = (Test){ path, targets, test };
+}
+
+const gchar *
+target_backend (void)
+{
+  return target == ON_CPU ? "cpu" : "cuda";
+}
+
+gint
+rounds (gint quick)
+{
+  const gchar *effort = g_getenv ("CUDAROTATE_TEST_EFFORT");
+
+  return MAX ((gint) (quick * (effort ? g_ascii_strtod (effort, NULL) : 1)), 1);
+}
+
+static gpointer
+find_in_standin (const gchar *name)
+{
+  static GModule *driver;
+  gpointer symbol;
+
+  if (!driver)
+    driver = g_module_open ("libcuda.so.1", 0);
+  g_assert_true (driver && g_module_symbol (driver, name, &symbol));
+  return symbol;
+}
+
+StandinCounts
+driver_counts (void)
+{
+  if (target != ON_STANDIN)
+    return (StandinCounts){ 0 };
+  return ((StandinCounts (*) (void)) find_in_standin ("standin_counts")) ();
+}
+
+void
+driver_fail (StandinCall call, long passes, long failures)
+{
+  ((void (*) (StandinCall, long, long)) find_in_standin ("standin_fail")) (call, passes, failures);
+}
+
+static void
+run_test (gconstpointer data)
+{
+  const Test *test = data;
+  StandinCounts before = driver_counts ();
+
+  if (target == ON_GPU && gst_cr_gpu_find_obstacle ()) {
+    g_test_skip (gst_cr_gpu_find_obstacle ());
+    return;
+  }
+  test->run ();
+  g_assert_cmpint (driver_counts ().live_objects, ==, before.live_objects);
+}
+
+int
+main (int argc, char **argv)
+{
+  const gchar *name = g_getenv ("CUDAROTATE_TEST_TARGET");
+  int result;
+
+  target = g_strcmp0 (name, "gpu") == 0 ? ON_GPU : g_strcmp0 (name, "standin") == 0 ? ON_STANDIN : ON_CPU;
+  if (target == ON_CPU)
+    g_setenv ("CUDA_VISIBLE_DEVICES", "", TRUE);
+
+  gst_init (NULL, NULL);
+  /* It makes contexts as it loads, which no test should count. */
+  if (target == ON_STANDIN)
+    gst_object_unref (gst_plugin_load_by_name ("nvcodec"));
+  g_test_init (&argc, &argv, NULL);
+  for (guint i = 0; i < n_tests; i++) {
+    if (tests[i].targets & target)
+      g_test_add_data_func (tests[i].path, &tests[i], run_test);
+  }
+  result = g_test_run ();
+  /* This is when the leaks tracer reports. */
+  gst_deinit ();
+  return result;
+}
