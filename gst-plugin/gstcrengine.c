@@ -213,7 +213,7 @@ static gboolean
 gpu_is_faster (const GstCrEngine *engine, const CrJob *job)
 {
   gsize bytes =
-      MAX (gst_cr_image_bytes (&job->src), gst_cr_image_bytes (&job->dst));
+      MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
 
   if (job->kind != CR_JOB_TURN)
     return bytes >= MIN_GPU_RESAMPLED_BYTES;

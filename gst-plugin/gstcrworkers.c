@@ -18,22 +18,12 @@ typedef struct
   gpointer handle;
 } Band;
 
-gsize
-gst_cr_image_bytes (const CrImage *image)
-{
-  gsize bytes = 0;
-
-  for (gint i = 0; i < image->n_planes; i++)
-    bytes += (gsize) image->plane[i].row_bytes * image->plane[i].rows;
-  return bytes;
-}
-
 guint
 gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job)
 {
   static gsize processors;
   gsize bytes =
-      MAX (gst_cr_image_bytes (&job->src), gst_cr_image_bytes (&job->dst));
+      MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
   gsize useful = bytes /
       (job->kind == CR_JOB_TURN ? TURN_BYTES_PER_THREAD
                                 : RESAMPLED_BYTES_PER_THREAD);

@@ -20,4 +20,4 @@ guint gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job);
 void gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job);
 void gst_cr_workers_stop (GstCrWorkers *workers);
 
-gsize gst_cr_image_bytes (const CrImage *image);
+

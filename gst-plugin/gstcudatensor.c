@@ -223,7 +223,7 @@ gst_cuda_tensor_set_output (GstCrTransform *self, GstCaps *caps)
     return FALSE;
   gst_cr_frame_init_tensor (&frame, NULL, out->width, out->height);
   self->job.dst = frame.image;
-  self->out_bytes = gst_cr_image_bytes (&frame.image);
+  self->out_bytes = cr_image_bytes (&frame.image);
   return TRUE;
 }
 

@@ -94,8 +94,13 @@ cr_layout_is_bytewise (CrLayout layout)
 }
 
 CR_INLINE bool
+cr_layout_may_have_alpha (CrLayout layout)
+{
+  return layout == CR_LAYOUT_BYTE_AND_ALPHA || cr_layout_channels (layout) == 4;
+}
+
+CR_INLINE bool
 cr_layer_has_alpha (CrLayout layout, const CrLayer *layer)
 {
-  return layout == CR_LAYOUT_BYTE_AND_ALPHA ||
-      (cr_layout_channels (layout) == 4 && layer->alpha_max != 0);
+  return cr_layout_may_have_alpha (layout) && layer->alpha_max != 0;
 }

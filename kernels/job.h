@@ -90,6 +90,15 @@ typedef struct
 
 #define CR_ONE ((int64_t) 1 << 32)
 
+/* Two opposite edges of the picture. `offset` is an output sample's distance
+ * from the line between them, in output samples. At `reach`, in 256ths, no part
+ * of the sample is covered any more. */
+typedef struct
+{
+  CrLinear offset;
+  int32_t reach;
+} CrEdgePair;
+
 typedef struct
 {
   CrLayer layer;
@@ -101,24 +110,14 @@ typedef struct
    * probe_y lead from the sample's position to the first of them. */
   int32_t probes_across, probes_down;
   CrLinear probe_x, probe_y;
+  CrEdgePair edges[2];
   CrSample background;
 } CrWarpLayer;
-
-/* Two opposite edges of the picture. `offset` is an output pixel's distance
- * from the line between them, in output pixels; at `reach` no part of the
- * pixel is covered any more. */
-typedef struct
-{
-  CrLinear offset;
-  int64_t reach;
-} CrEdgePair;
 
 typedef struct
 {
   CrFilter filter;
-  CrBorder border; /* COLOR only where some background shows */
-  int32_t width, height; /* of the output */
-  CrEdgePair edges[2];
+  CrBorder border;
   bool packed_422;
   int32_t n_layers;
   CrWarpLayer layer[CR_MAX_PLANES];
@@ -181,6 +180,16 @@ CR_INLINE uint8_t *
 cr_row (const CrPlane *plane, int y)
 {
   return plane->data + (int64_t) y * plane->stride;
+}
+
+CR_INLINE uint64_t
+cr_image_bytes (const CrImage *image)
+{
+  uint64_t bytes = 0;
+
+  for (int i = 0; i < image->n_planes; i++)
+    bytes += (uint64_t) image->plane[i].row_bytes * image->plane[i].rows;
+  return bytes;
 }
 
 CR_INLINE int64_t

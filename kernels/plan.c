@@ -11,6 +11,7 @@
 /* Only absurd pixel shapes reach these; they keep positions within 31 bits. */
 #define MAX_STEP 32768.0
 #define MAX_ORIGIN 536870912.0
+#define MAX_REACH 2097152.0
 
 #define NOISE 1e-6
 
@@ -107,6 +108,38 @@ spread_probes (const CrLinear *position, int across, int down)
   return probe;
 }
 
+/* Whether the output reaches beyond the source along one of the source's axes. */
+static bool
+shows_outside (const CrScene *scene, int axis)
+{
+  for (int corner = 0; corner < 4; corner++) {
+    CrPoint point = cr_affine_apply (&scene->map, corner & 1 ? scene->out.width : 0, corner & 2 ? scene->out.height : 0);
+    double position = axis ? point.y : point.x;
+
+    if (position < -NOISE || position > (axis ? scene->in.height : scene->in.width) + NOISE)
+      return true;
+  }
+  return false;
+}
+
+/* Chroma is judged at the middle of the pixels that it serves, wherever it is
+ * sited, so that it fades where luma does. */
+static CrEdgePair
+plan_edges (const CrScene *scene, const CrLayer *to, int axis)
+{
+  const double *row = &scene->map.m[axis ? 3 : 0];
+  double per_x = row[0] * (1 << to->sub_x), per_y = row[1] * (1 << to->sub_y);
+  double half = (axis ? scene->in.height : scene->in.width) / 2.0, shrink = hypot (per_x, per_y);
+  double first = ((per_x + per_y) / 2 + row[2] - half) / shrink;
+  CrEdgePair edges = { to_linear (CR_CLAMP (first, -MAX_REACH, MAX_REACH), per_x / shrink, per_y / shrink),
+    (int32_t) lround (fmin (half / shrink + 0.5, MAX_REACH) * CR_WHOLE) };
+
+  if (scene->border != CR_BORDER_COLOR || !shows_outside (scene, axis))
+    return (CrEdgePair){ .reach = (int32_t) MAX_REACH * CR_WHOLE };
+  edges.offset.origin += CR_HALF_FRACTION;
+  return edges;
+}
+
 /* Returns whether the layer's samples map one to one. */
 static bool
 plan_layer (
@@ -134,6 +167,7 @@ plan_layer (
     .y = to_linear (map.m[5], map.m[3], map.m[4]),
     .probes_across = averages ? count_probes (map.m[0], map.m[3]) : 1,
     .probes_down = averages ? count_probes (map.m[1], map.m[4]) : 1,
+    .edges = { plan_edges (scene, to, 0), plan_edges (scene, to, 1) },
     .background = scene->background[index],
   };
   plan->probe_x =
@@ -143,44 +177,14 @@ plan_layer (
   return one_to_one;
 }
 
-static bool
-shows_outside (const CrScene *scene)
-{
-  for (int corner = 0; corner < 4; corner++) {
-    CrPoint point = cr_affine_apply (&scene->map,
-        corner & 1 ? scene->out.width : 0, corner & 2 ? scene->out.height : 0);
-
-    if (point.x < -NOISE || point.x > scene->in.width + NOISE ||
-        point.y < -NOISE || point.y > scene->in.height + NOISE)
-      return true;
-  }
-  return false;
-}
-
-/* `row` is one row of the map, and `side` the source's extent along it. */
-static CrEdgePair
-plan_edges (const double *row, double side)
-{
-  double shrink = hypot (row[0], row[1]);
-  double first = (row[0] + row[1]) / 2 + row[2] - side / 2;
-
-  return (
-      CrEdgePair){ to_linear (first / shrink, row[0] / shrink, row[1] / shrink),
-    to_fixed (side / 2 / shrink + 0.5, MAX_ORIGIN) + CR_HALF_FRACTION };
-}
-
 static void
 plan_warp (const CrScene *scene, bool subsampled_output, CrWarp *warp)
 {
   bool one_to_one = true, shrinks = false;
 
-  warp->width = scene->out.width;
-  warp->height = scene->out.height;
   warp->packed_422 = scene->format.packed_422;
   warp->n_layers = scene->format.n_layers;
-  warp->border = shows_outside (scene) ? scene->border : CR_BORDER_CLAMP;
-  warp->edges[0] = plan_edges (&scene->map.m[0], scene->in.width);
-  warp->edges[1] = plan_edges (&scene->map.m[3], scene->in.height);
+  warp->border = shows_outside (scene, 0) || shows_outside (scene, 1) ? scene->border : CR_BORDER_CLAMP;
 
   for (int i = 0; i < warp->n_layers; i++) {
     one_to_one &= plan_layer (scene, i, subsampled_output, &warp->layer[i]);

@@ -228,6 +228,30 @@ cr_weighted_result (CrLayout layout, const CrLayer *layer,
   return result;
 }
 
+/* The same for bilinear over bytes, where 32 bits are enough. */
+CR_INLINE CrSample
+cr_weigh_bytes (CrLayout layout, const CrLayer *layer, const CrSample *taps, const int *wx, const int *wy, CrSample plain)
+{
+  uint32_t weights[4], alpha = 0, result = 0, alpha_mask = 255u << layer->alpha_shift;
+
+  CR_UNROLL
+  for (int i = 0; i < 4; i++)
+    alpha += weights[i] = wx[i % 2] * wy[i / 2] * cr_alpha (layout, layer, taps[i]);
+  if (alpha == 0)
+    return plain;
+
+  CR_UNROLL
+  for (int c = 0; c < cr_layout_channels (layout); c++) {
+    uint32_t sum = alpha / 2;
+
+    CR_UNROLL
+    for (int i = 0; i < 4; i++)
+      sum += weights[i] * cr_channel (layout, layer, taps[i], c);
+    result |= sum / alpha << 8 * c;
+  }
+  return (result & ~alpha_mask) | (plain & alpha_mask);
+}
+
 /* Corrects `plain`, the result of cr_filter_channels, for uneven alpha. */
 CR_INLINE CrSample
 cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
@@ -238,14 +262,16 @@ cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
   CrWeighted sum = { { 0 }, 0 };
   CrSample differences = 0;
 
-  if (!cr_layer_has_alpha (layout, layer))
+  if (!cr_layout_may_have_alpha (layout))
     return plain;
 
   CR_UNROLL
   for (int i = 1; i < n * n; i++)
     differences |= taps[i] ^ taps[0];
-  if (cr_alpha (layout, layer, differences) == 0)
+  if (layout == CR_LAYOUT_4_IN_8 ? cr_alpha (layout, layer, differences) == 0 : ((uint32_t) differences & layer->alpha_max << layer->alpha_shift) == 0)
     return plain;
+  if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
+    return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);
 
   if (filter == CR_FILTER_BICUBIC) {
     CR_CUBIC_WEIGHTS (wx, fx);

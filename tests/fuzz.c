@@ -88,6 +88,7 @@ restart (Session *session)
 
   gst_element_set_state (session->rig->element, random_int (GST_STATE_NULL, GST_STATE_PAUSED));
   g_object_set (session->rig->element, "n-threads", random_int (0, 3), NULL);
+  share_context (session->rig->element);
   gst_harness_play (session->rig->harness);
   gst_harness_push_event (session->rig->harness, gst_event_new_stream_start (stream_id));
   session->tagged = GST_VIDEO_ORIENTATION_IDENTITY;

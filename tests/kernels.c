@@ -132,7 +132,7 @@ move_to_device (const Arena *arena, CrImage *image)
 static void
 check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 {
-  CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1), .width = 32 << random_int (0, 2), .height = 4 << random_int (0, 4),
+  CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1), .over_bus = g_test_rand_bit (), .width = 16 << random_int (0, 3), .height = 4 << random_int (0, 4),
     .threads = 128 << random_int (0, 1) };
   CUdeviceptr source, output;
   GError *error = NULL;
@@ -232,9 +232,12 @@ check_random_warp (GstVideoFormat format, gint round)
 {
   static const GstVideoChromaSite sites[] = { GST_VIDEO_CHROMA_SITE_JPEG, GST_VIDEO_CHROMA_SITE_MPEG2, GST_VIDEO_CHROMA_SITE_COSITED };
   Recipe recipe = random_recipe ();
+  g_autofree gchar *properties = recipe_properties (&recipe);
   GstCrSettings settings = settings_for (&recipe);
   CrView view = gst_cr_settings_view (&settings);
-  gint width = random_int (4, 200), height = random_int (4, 160);
+  /* A sliver's crop is rounded up to one sample, and so shows its border. */
+  gint least = settings.canvas == CR_CANVAS_CROP ? 40 : 4;
+  gint width = random_int (least, 200), height = random_int (least, 160);
   GstVideoInfo in = video_info (format, width, height), out;
   gboolean translucent = GST_VIDEO_INFO_HAS_ALPHA (&in) && round % 2, swaps = direction_swaps (recipe.direction);
   g_autoptr (Picture) input = NULL, expected = NULL;
@@ -254,6 +257,7 @@ check_random_warp (GstVideoFormat format, gint round)
   out.chroma_site = in.chroma_site;
   out.colorimetry = in.colorimetry;
 
+  g_info ("%dx%d, pixel aspect %d: %s", width, height, in.par_n, properties);
   gst_cr_format_describe (&in, recipe.background, &scene);
   scene.map = cr_view_map (&view, scene.in, scene.out);
   input = picture_new_noise (&in, translucent);

@@ -184,8 +184,8 @@ TEST (live, restarts_with_new_sizes_leave_nothing_behind, ON_ALL)
     g_autoptr (Picture) input = picture_new_noise (&info, FALSE), expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R), result = NULL;
 
     gst_element_set_state (rig->element, i % 2 ? GST_STATE_NULL : GST_STATE_READY);
-    /* The element remembers its context, as all elements do. */
     g_assert_cmpint (driver_counts ().live_bytes, ==, 0);
+    share_context (rig->element);
     gst_harness_play (rig->harness);
     gst_harness_push_event (rig->harness, gst_event_new_stream_start ("again"));
     rig_set_input (rig, &info);

@@ -88,7 +88,7 @@ gst_cr_gpu_fit_output (GstCrFrame *out)
 
   if (memory && !out->info) {
     gst_buffer_set_size (
-        out->buffer, (gssize) gst_cr_image_bytes (&out->image));
+        out->buffer, (gssize) cr_image_bytes (&out->image));
     if (meta) {
       GST_META_FLAG_UNSET (meta, GST_META_FLAG_LOCKED);
       gst_buffer_remove_meta (out->buffer, &meta->meta);

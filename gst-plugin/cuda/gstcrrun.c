@@ -159,7 +159,7 @@ run_from_pageable (const Run *run, CrJob *job, CrTiling tiling)
   gboolean is_turn = job->kind == CR_JOB_TURN;
   CrImage pageable = job->src, pinned = job->src;
   gint n_slices = (gint) CLAMP (
-      gst_cr_image_bytes (&pageable) / SLICE_BYTES, 1, MAX_SLICES);
+      cr_image_bytes (&pageable) / SLICE_BYTES, 1, MAX_SLICES);
   CrJob slice;
 
   if (!stage (run, TRUE, &pinned) || !stage (run, is_turn, &job->src))
@@ -184,7 +184,7 @@ static gboolean
 enqueue (const Run *run, CrJob *job, Place in, Place out)
 {
   CrTiling tiling = cr_tiling_choose (job, run->gpu->multiprocessors,
-      in != PLACE_DEVICE || out != PLACE_DEVICE);
+      out != PLACE_DEVICE);
   CrImage source = job->src;
 
   if (in == PLACE_DEVICE || (in == PLACE_PINNED && job->kind == CR_JOB_TURN))

@@ -25,8 +25,9 @@ typedef struct
   const char *name;
   void (*transpose) (const CrTurnPlane *plane);
   void (*mirror) (const CrTurnPlane *plane);
-  /* Applies the border, but not the background. */
-  void (*resample) (const CrJob *job, int layer, CrSpan span, CrSamples *out);
+  /* Makes samples `first` to `end` of the span, and may spoil the others. It
+   * applies the border, but not the background. */
+  void (*resample) (const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out);
 } CrCpu;
 
 /* What this processor can run, fastest first. The last is plain scalar C, and

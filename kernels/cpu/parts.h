@@ -8,7 +8,7 @@
   void cr_transpose_##isa (const CrTurnPlane *plane); \
   void cr_mirror_##isa (const CrTurnPlane *plane); \
   void cr_resample_##isa ( \
-      const CrJob *job, int layer, CrSpan span, CrSamples *out)
+      const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
 
 CR_DECLARE_VARIANT (scalar);
 CR_DECLARE_VARIANT (baseline);
@@ -48,10 +48,6 @@ CR_DECLARE_VARIANT (avx2);
 
 /* Mirrors or copies row `y` from output byte `start`, a sample's first, on. */
 void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);
-
-/* Makes only samples `first` to `end` of a span. */
-void cr_resample_part_scalar (const CrJob *job, int layer, CrSpan span,
-    int first, int end, CrSamples *out);
 
 void cr_cpu_warp (const CrCpu *cpu, const CrJob *job, int band, int n_bands);
 void cr_cpu_tensor (const CrCpu *cpu, const CrJob *job, int band, int n_bands);

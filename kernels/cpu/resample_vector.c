@@ -292,41 +292,31 @@ spread (int64_t first, int64_t step)
 }
 
 CR_INLINE void
-resample (CrLayout layout, CrFilter filter, const CrJob *job, int index,
-    CrSpan span, CrSamples *restrict out)
+resample (CrLayout layout, CrFilter filter, const CrJob *job, int index, CrSpan span, int first, int end, CrSamples *restrict out)
 {
   const int n = CR_FILTER_TAPS (filter), bytes = cr_layout_bytes (layout);
   const CrWarpLayer *plan = &job->warp.layer[index];
   const CrPlane *plane = &job->src.plane[plan->layer.plane];
-  const Source source = { plane->data + plan->src_offset, plane->stride,
-    &job->src.plane[CR_ALPHA_PLANE], &plan->layer };
+  const Source source = { plane->data + plan->src_offset, plane->stride, &job->src.plane[CR_ALPHA_PLANE], &plan->layer };
   /* Whole words are loaded, which can reach past the last tap. */
   const int reach = bytes == 3 ? n + 1 : CR_MAX (n, 4 / bytes);
-  const CrRange safe_x =
-      safe_range (plan, &plan->x, &plan->probe_x, plan->src_width, reach);
-  const CrRange safe_y =
-      safe_range (plan, &plan->y, &plan->probe_y, plan->src_height, n);
+  const CrRange safe_x = safe_range (plan, &plan->x, &plan->probe_x, plan->src_width, reach);
+  const CrRange safe_y = safe_range (plan, &plan->y, &plan->probe_y, plan->src_height, n);
   const int64_t step_x = LANES * plan->x.per_x, step_y = LANES * plan->y.per_x;
-  const bool averages =
-      filter == CR_FILTER_BILINEAR && cr_warp_layer_probes (plan) > 1;
-  int64_t first_x = cr_linear_at (&plan->x, span.x, span.y),
-          first_y = cr_linear_at (&plan->y, span.x, span.y);
-  Positions x = spread (first_x, plan->x.per_x),
-            y = spread (first_y, plan->y.per_x);
+  const bool averages = filter == CR_FILTER_BILINEAR && cr_warp_layer_probes (plan) > 1;
+  int at = first / LANES * LANES;
+  int64_t first_x = cr_linear_at (&plan->x, span.x + at, span.y), first_y = cr_linear_at (&plan->y, span.x + at, span.y);
+  Positions x = spread (first_x, plan->x.per_x), y = spread (first_y, plan->y.per_x);
 
-  for (int at = 0; at < span.length; at += LANES) {
+  for (; at < end; at += LANES) {
     Lanes channels[CR_MAX_CHANNELS] = { { 0 } }, alpha = { 0 };
-    bool safe = first_x >= safe_x.low && first_x <= safe_x.high &&
-        first_y >= safe_y.low && first_y <= safe_y.high;
+    bool safe = first_x >= safe_x.low && first_x <= safe_x.high && first_y >= safe_y.low && first_y <= safe_y.high;
 
-    if (safe &&
-        (averages ? average_probes (layout, &source, plan, x, y, channels)
-                  : add_probe (
-                        layout, filter, &source, x, y, true, &alpha, channels)))
+    if (safe && (averages ? average_probes (layout, &source, plan, x, y, channels)
+                          : add_probe (layout, filter, &source, x, y, true, &alpha, channels)))
       pack (layout, source.layer, channels, out, at);
     else
-      cr_resample_part_scalar (
-          job, index, span, at, CR_MIN (at + LANES, span.length), out);
+      cr_resample_scalar (job, index, span, CR_MAX (at, first), CR_MIN (at + LANES, end), out);
 
     first_x += step_x;
     first_y += step_y;
@@ -336,21 +326,18 @@ resample (CrLayout layout, CrFilter filter, const CrJob *job, int index,
 }
 
 CR_INLINE void
-resample_layout (
-    CrLayout layout, const CrJob *job, int layer, CrSpan span, CrSamples *out)
+resample_layout (CrLayout layout, const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
 {
   if (job->warp.filter == CR_FILTER_NEAREST)
-    resample (layout, CR_FILTER_NEAREST, job, layer, span, out);
+    resample (layout, CR_FILTER_NEAREST, job, layer, span, first, end, out);
   else if (job->warp.filter == CR_FILTER_BILINEAR)
-    resample (layout, CR_FILTER_BILINEAR, job, layer, span, out);
+    resample (layout, CR_FILTER_BILINEAR, job, layer, span, first, end, out);
   else
-    resample (layout, CR_FILTER_BICUBIC, job, layer, span, out);
+    resample (layout, CR_FILTER_BICUBIC, job, layer, span, first, end, out);
 }
 
 void
-CR_FOR_ISA (cr_resample) (
-    const CrJob *job, int layer, CrSpan span, CrSamples *out)
+CR_FOR_ISA (cr_resample) (const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
 {
-  CR_WITH_LAYOUT (job->warp.layer[layer].layer.layout, resample_layout, job,
-      layer, span, out);
+  CR_WITH_LAYOUT (job->warp.layer[layer].layer.layout, resample_layout, job, layer, span, first, end, out);
 }

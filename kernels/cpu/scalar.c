@@ -108,17 +108,11 @@ resample_part (CrLayout layout, const CrJob *job, const CrWarpLayer *layer,
 }
 
 void
-cr_resample_part_scalar (const CrJob *job, int layer, CrSpan span, int first,
+cr_resample_scalar (const CrJob *job, int layer, CrSpan span, int first,
     int end, CrSamples *out)
 {
   const CrWarpLayer *plan = &job->warp.layer[layer];
 
   CR_WITH_LAYOUT (
       plan->layer.layout, resample_part, job, plan, span, first, end, out);
-}
-
-void
-cr_resample_scalar (const CrJob *job, int layer, CrSpan span, CrSamples *out)
-{
-  cr_resample_part_scalar (job, layer, span, 0, span.length, out);
 }

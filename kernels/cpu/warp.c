@@ -3,6 +3,7 @@
  * samples as a picture or as a tensor. */
 #include "parts.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "../edges.h"
@@ -21,18 +22,44 @@ typedef struct
   float floats[3][256]; /* tensors: the value of each byte */
 } Walk;
 
-typedef void SpanFunc (const Walk *walk, CrSpan span, CrRegion region);
-
-static CrRegion
-find_region (const CrWarp *warp, const CrLayer *layer, CrSpan span)
+/* Where a span meets the picture. */
+typedef struct
 {
-  CrRange ranges[2];
+  CrRegion region;
+  int first, end; /* the samples that are covered at all */
+  int16_t amount[CR_SPAN]; /* set in an edge region only */
+} Coverage;
 
-  for (int i = 0; i < 2; i++)
-    ranges[i] = cr_linear_range (
-        &warp->edges[i].offset, span.length << layer->sub_x, 1 << layer->sub_y);
-  return cr_region (
-      warp, span.x << layer->sub_x, span.y << layer->sub_y, ranges);
+typedef void SpanFunc (const Walk *walk, CrSpan span, const Coverage *coverage);
+
+static void
+find_coverage (const CrWarp *warp, const CrEdgePair *edges, CrSpan span, Coverage *coverage)
+{
+  int64_t offsets[2];
+
+  coverage->region = CR_REGION_INSIDE;
+  coverage->first = 0;
+  coverage->end = span.length;
+  for (int i = 0; i < 2; i++) {
+    int left = cr_edge_distance (offsets[i] = cr_linear_at (&edges[i].offset, span.x, span.y));
+    int right = cr_edge_distance (offsets[i] + (span.length - 1) * edges[i].offset.per_x);
+
+    if (CR_MIN (left, right) >= edges[i].reach || CR_MAX (left, right) <= -edges[i].reach) {
+      coverage->region = CR_REGION_OUTSIDE;
+      return;
+    }
+    if (CR_MAX (abs (left), abs (right)) > edges[i].reach - CR_WHOLE)
+      coverage->region = CR_REGION_EDGE;
+  }
+  if (coverage->region == CR_REGION_INSIDE)
+    return;
+
+  for (int i = 0; i < span.length; i++)
+    coverage->amount[i] = (int16_t) cr_coverage (edges, warp->filter, offsets[0] + i * edges[0].offset.per_x, offsets[1] + i * edges[1].offset.per_x);
+  while (coverage->first < coverage->end && coverage->amount[coverage->first] == 0)
+    coverage->first++;
+  while (coverage->first < coverage->end && coverage->amount[coverage->end - 1] == 0)
+    coverage->end--;
 }
 
 /* Asks for a share of the source box of the tile at (x, y). Slanted reads hide
@@ -75,31 +102,31 @@ walk_band (const Walk *walk, int band, int n_bands, SpanFunc *make_span)
     for (int x = 0; x < layer->dst_width; x += CR_SPAN) {
       for (int y = top; y < CR_MIN (top + TILE_ROWS, end); y++) {
         CrSpan span = { x, y, CR_MIN (CR_SPAN, layer->dst_width - x) };
+        Coverage coverage;
 
 #ifndef NOPF
         if (prefetch)
           prefetch_box (walk->job, layer, x + CR_SPAN, top, y - top);
 #endif
-        make_span (walk, span, find_region (warp, &layer->layer, span));
+        find_coverage (warp, layer->edges, span, &coverage);
+        make_span (walk, span, &coverage);
       }
     }
   }
 }
 
 CR_INLINE void
-blend_background (CrLayout layout, const CrWarp *warp, const CrLayer *layer,
-    CrSample background, CrSpan span, CrRegion region, CrSamples *samples)
+blend_background (CrLayout layout, const CrLayer *layer, CrSample background, CrSpan span, const Coverage *coverage, CrSamples *samples)
 {
-  if (region == CR_REGION_OUTSIDE) {
+  if (coverage->region == CR_REGION_OUTSIDE) {
     for (int i = 0; i < CR_SPAN; i++)
       cr_samples_set (layout, samples, i, background);
-  } else if (region == CR_REGION_EDGE) {
-    for (int i = 0; i < span.length; i++)
-      cr_samples_set (layout, samples, i,
-          cr_over_background (layout, layer,
-              cr_samples_get (layout, samples, i), background,
-              cr_coverage (warp, warp->filter, layer->sub_x, layer->sub_y,
-                  span.x + i, span.y)));
+  } else if (coverage->region == CR_REGION_EDGE) {
+    for (int i = 0; i < span.length; i++) {
+      if (coverage->amount[i] < CR_WHOLE)
+        cr_samples_set (layout, samples, i, coverage->amount[i] == 0 ? background
+            : cr_over_background (layout, layer, cr_samples_get (layout, samples, i), background, coverage->amount[i]));
+    }
   }
 }
 
@@ -139,8 +166,7 @@ store_interleaved (CrLayout layout, const CrWarpLayer *plan,
 }
 
 CR_INLINE void
-finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
-    CrRegion region, CrSamples *samples)
+finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span, const Coverage *coverage, CrSamples *samples)
 {
   const CrWarp *warp = &walk->job->warp;
   const CrWarpLayer *plan = &warp->layer[walk->layer];
@@ -148,7 +174,7 @@ finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
       span.x * cr_layout_bytes (layout);
 
   blend_background (
-      layout, warp, &plan->layer, plan->background, span, region, samples);
+      layout, &plan->layer, plan->background, span, coverage, samples);
   if (warp->packed_422)
     store_interleaved (layout, plan, samples, span, to);
   else if (span.length == CR_SPAN)
@@ -158,14 +184,14 @@ finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
 }
 
 static void
-make_picture_span (const Walk *walk, CrSpan span, CrRegion region)
+make_picture_span (const Walk *walk, CrSpan span, const Coverage *coverage)
 {
   CrSamples samples;
 
-  if (region != CR_REGION_OUTSIDE)
-    walk->cpu->resample (walk->job, walk->layer, span, &samples);
+  if (coverage->region != CR_REGION_OUTSIDE)
+    walk->cpu->resample (walk->job, walk->layer, span, coverage->first, coverage->end, &samples);
   CR_WITH_LAYOUT (walk->job->warp.layer[walk->layer].layer.layout,
-      finish_picture_span, walk, span, region, &samples);
+      finish_picture_span, walk, span, coverage, &samples);
 }
 
 void
@@ -178,33 +204,32 @@ cr_cpu_warp (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
 }
 
 static void
-sample_colors (const Walk *walk, CrSpan span, CrSamples *colors)
+sample_colors (const Walk *walk, CrSpan span, int first, int end, CrSamples *colors)
 {
   const CrTensor tensor = walk->job->tensor;
   CrSamples chroma;
 
-  walk->cpu->resample (walk->job, 0, span, colors);
+  walk->cpu->resample (walk->job, 0, span, first, end, colors);
   if (walk->job->warp.n_layers == 1) {
-    for (int i = 0; i < span.length; i++)
+    for (int i = first; i < end; i++)
       colors->low[i] = cr_tensor_from_rgb (&tensor, colors->low[i]);
   } else {
-    walk->cpu->resample (walk->job, 1, span, &chroma);
-    for (int i = 0; i < span.length; i++)
+    walk->cpu->resample (walk->job, 1, span, first, end, &chroma);
+    for (int i = first; i < end; i++)
       colors->low[i] =
           cr_tensor_from_yuv (&tensor, colors->low[i], chroma.low[i]);
   }
 }
 
 static void
-make_tensor_span (const Walk *walk, CrSpan span, CrRegion region)
+make_tensor_span (const Walk *walk, CrSpan span, const Coverage *coverage)
 {
   const CrJob *job = walk->job;
   CrSamples colors;
 
-  if (region != CR_REGION_OUTSIDE)
-    sample_colors (walk, span, &colors);
-  blend_background (CR_LAYOUT_BYTES_3, &job->warp, &job->warp.layer[0].layer,
-      job->tensor.background, span, region, &colors);
+  if (coverage->region != CR_REGION_OUTSIDE)
+    sample_colors (walk, span, coverage->first, coverage->end, &colors);
+  blend_background (CR_LAYOUT_BYTES_3, &job->warp.layer[0].layer, job->tensor.background, span, coverage, &colors);
 
   for (int c = 0; c < 3; c++) {
     float *to = (float *) cr_row (&job->dst.plane[c], span.y) + span.x;

@@ -67,40 +67,56 @@ typedef struct
   CrTurnPlane plane[CR_MAX_PLANES];
 } CrTurnArgs;
 
-/* The samples that one thread of a warp kernel writes side by side. */
+/* The samples that one thread of a warp kernel makes side by side. */
 CR_CONSTANT int
 cr_group_samples (CrLayout layout)
 {
-#ifdef CR_WIDE_GROUP
-  if (layout == CR_LAYOUT_BYTES_4)
-    return 4;
-#endif
-  return layout == CR_LAYOUT_BYTES_2 || layout == CR_LAYOUT_1_IN_2 ? 2
-      : layout == CR_LAYOUT_BYTES_4 || layout >= CR_LAYOUT_2_IN_4  ? 1
-                                                                   : 4;
+  return layout == CR_LAYOUT_4_IN_4 || layout == CR_LAYOUT_4_IN_8 ? 1 : layout == CR_LAYOUT_2_IN_4 ? 2 : 4;
 }
 
 #define CR_WARP_MAX_THREADS 256
 
-/* One layer's output tile, and the box of source samples that it needs. */
+/* A CrLinear over the columns and rows of tiles, coarse enough for 32 bits. It
+ * only ever decides which path a tile takes, and errs on the safe side. */
+typedef struct
+{
+  int32_t origin, per_x, per_y;
+} CrTileLinear;
+
+#define CR_BOX_FRACTION_BITS 12
+
+/* The source samples that a tile needs, staged in shared memory. */
+typedef struct
+{
+  CrTileLinear left, top;
+  int32_t width, height;
+  int32_t offset, pitch; /* in shared memory; pitch 0 to read it unstaged */
+  int32_t copiers_shift; /* log2 of the threads along a row */
+} CrBox;
+
 typedef struct
 {
   int32_t width, height;
-  int32_t lanes_shift; /* log2 of the threads along a row of the tile */
-  int32_t pitch; /* of the box in shared memory; 0 to read it unstaged */
-  int32_t box_offset;
-  int32_t copiers_shift; /* log2 of the threads along a row of the box */
-  CrRange x, y;
-  CrRange edges[2];
+  int32_t lanes_shift; /* log2 of the threads along a row */
+  int32_t row_step; /* between one thread's rows */
+  int64_t step_x, step_y; /* in the source, for that step */
+  /* The tile's middle, against each pair of edges: within `inside` the tile is
+   * covered, and from `outside` on it is bare. */
+  CrTileLinear middle[2];
+  int32_t inside[2], outside[2];
+  CrBox box;
 } CrWarpTile;
 
 typedef struct
 {
   int32_t first_block_row[CR_MAX_PLANES];
-  CrWarpTile tile[CR_MAX_PLANES];
+  /* If not 0, where in shared memory an RGB tile is gathered before it goes out.
+   * Its threads' stores leave gaps, which cost a packet each on the host bus. */
+  int32_t gather_offset;
   CrImage src, dst;
-  CrTensor tensor;
+  CrWarpTile tile[CR_MAX_PLANES];
   CrWarp warp;
+  CrTensor tensor;
 } CrWarpArgs;
 
 #define CR_PATTERN_THREADS 256

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cr_filter, with byte channels taken two taps at a time by the GPU's integer
+/* cr_filter_channels, with byte channels taken two taps at a time by the GPU's integer
  * dot product. */
 #pragma once
 
@@ -65,17 +65,14 @@ bicubic_bytes (const CrSample *taps, int fx, int fy)
 
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE CrSample
-filter_taps (const CrLayer &layer, const CrSample *taps, int fx, int fy)
+filter_channels (const CrLayer &layer, const CrSample *taps, int fx, int fy)
 {
-  if constexpr (FILTER != CR_FILTER_NEAREST && LAYOUT >= CR_LAYOUT_BYTES_2 &&
-      LAYOUT <= CR_LAYOUT_BYTES_4) {
-    constexpr int CHANNELS = cr_layout_channels (LAYOUT);
-    uint32_t plain = FILTER == CR_FILTER_BILINEAR
-        ? bilinear_bytes<CHANNELS> (taps, fx, fy)
-        : bicubic_bytes<CHANNELS> (taps, fx, fy);
-
-    return cr_weigh_by_alpha (LAYOUT, FILTER, &layer, taps, fx, fy, plain);
-  } else {
-    return cr_filter (LAYOUT, FILTER, &layer, taps, fx, fy);
-  }
+  if constexpr (FILTER == CR_FILTER_NEAREST)
+    return taps[0];
+  else if constexpr (LAYOUT < CR_LAYOUT_BYTES_2 || LAYOUT > CR_LAYOUT_BYTES_4)
+    return cr_filter_channels (LAYOUT, FILTER, &layer, taps, fx, fy);
+  else if constexpr (FILTER == CR_FILTER_BILINEAR)
+    return bilinear_bytes<cr_layout_channels (LAYOUT)> (taps, fx, fy);
+  else
+    return bicubic_bytes<cr_layout_channels (LAYOUT)> (taps, fx, fy);
 }

@@ -41,4 +41,4 @@ foreach module : cuda_modules
   )
 endforeach
 
-kernel_sources += files('images.c', 'launch.c', 'tiling.c')
+kernel_sources += files('images.c', 'launch.c', 'launch_warp.c', 'tiling.c')

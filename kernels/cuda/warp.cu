@@ -1,38 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Free angles and scaling, from a picture to a picture of the same format. */
-#include "sampler.cuh"
+#include "tile.cuh"
 
 namespace {
 
 /* Makes N samples side by side, blended with the background at an edge. */
-template <int N, bool PLAIN, CrLayout LAYOUT, CrFilter FILTER>
+template <Path PATH, int N, CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-shade (const CrWarp &warp, const Sampler<LAYOUT, FILTER> &sampler, int x, int y,
-    bool edge, CrSample (&samples)[N])
+shade (const Sampler<LAYOUT, FILTER> &sampler, int x, int y, CrSample (&samples)[N])
 {
-  const CrLayer &layer = sampler.layer.layer;
+  make_group<PATH> (samples, [&] (int k) {
+    int coverage = PATH == PLAIN ? CR_WHOLE : sampler.coverage (x, y, k);
+    CrSample sample = PATH != GENERAL || coverage ? sampler.template sample<PATH> (k) : 0;
 
-  if constexpr (PLAIN) {
-    CR_UNROLL
-    for (int k = 0; k < N; k++)
-      samples[k] = sampler.template sample<true> (k);
-  } else {
-    /* One copy of this long body is enough. Shifting keeps `samples` in
-     * registers, which an index would not. */
-    CR_NO_UNROLL
-    for (int k = 0; k < N; k++) {
-      int coverage = edge
-          ? cr_coverage (&warp, FILTER, layer.sub_x, layer.sub_y, x + k, y)
-          : CR_WHOLE;
-      CrSample sample = coverage ? sampler.template sample<false> (k) : 0;
+    return sampler.template over_background<PATH> (sample, coverage);
+  });
+}
 
-      CR_UNROLL
-      for (int i = 1; i < N; i++)
-        samples[i - 1] = samples[i];
-      samples[N - 1] = cr_over_background (
-          LAYOUT, &layer, sample, sampler.layer.background, coverage);
-    }
-  }
+template <int BYTES, int N>
+CR_DEVICE Words<N * BYTES / 4>
+pack (const CrSample (&samples)[N])
+{
+  Words<2 * N> wide;
+
+  CR_UNROLL
+  for (int i = 0; i < 2 * N; i++)
+    wide.w[i] = (uint32_t) (samples[i / 2] >> i % 2 * 32);
+  return rearrange<N * BYTES / 4> (wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
 }
 
 template <CrLayout LAYOUT, CrFilter FILTER>
@@ -40,55 +34,43 @@ struct LayerPainter : Sampler<LAYOUT, FILTER>
 {
   static constexpr int BYTES = cr_layout_bytes (LAYOUT);
   static constexpr int GROUP = cr_group_samples (LAYOUT);
-  static constexpr int WORDS = GROUP * BYTES / 4;
 
-  const CrWarp &warp;
-  const CrPlane &dst;
+  const CrPlane dst;
 
   CR_DEVICE
-  LayerPainter (const CrWarpArgs &args, int index)
-      : Sampler<LAYOUT, FILTER> (args, index), warp (args.warp),
-        dst (args.dst.plane[index])
+  LayerPainter (const CrWarpArgs &args, int index, CrPlane dst) : Sampler<LAYOUT, FILTER> (args, index), dst (dst)
   {
   }
 
-  static CR_DEVICE Words<WORDS> pack (const CrSample (&samples)[GROUP])
+  CR_DEVICE bool
+  can_store_whole (int x) const
   {
-    Words<2 * GROUP> wide;
-
-    CR_UNROLL
-    for (int i = 0; i < 2 * GROUP; i++)
-      wide.w[i] = (uint32_t) (samples[i / 2] >> i % 2 * 32);
-    return rearrange<WORDS> (
-        wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
+    return (x + GROUP) * BYTES <= dst.row_bytes && is_aligned (dst, words_alignment (GROUP * BYTES / 4));
   }
 
-  CR_DEVICE bool can_store_whole (int x) const
-  {
-    return (x + GROUP) * BYTES <= dst.row_bytes &&
-        is_aligned (dst, words_alignment (WORDS));
-  }
-
-  template <bool PLAIN>
-  CR_DEVICE void paint (int x, int y, bool edge) const
+  template <Path PATH>
+  CR_DEVICE bool
+  paint (int x, int y) const
   {
     CrSample samples[GROUP] = {};
 
-    shade<GROUP, PLAIN> (warp, *this, x, y, edge, samples);
-    if (PLAIN)
-      store_aligned (cr_row (&dst, y) + x * BYTES, pack (samples));
+    shade<PATH> (*this, x, y, samples);
+    if (PATH != GENERAL && this->met_uneven_alpha ())
+      return false;
+    if (PATH == PLAIN)
+      store_aligned (cr_row (&dst, y) + x * BYTES, pack<BYTES> (samples));
     else
-      store_words (dst, y, x * BYTES, pack (samples));
+      store_words (dst, y, x * BYTES, pack<BYTES> (samples));
+    return true;
   }
 
-  CR_DEVICE void paint_background (int x, int y) const
+  CR_DEVICE void
+  paint_background (int x, int y) const
   {
     CrSample samples[GROUP];
 
-    CR_UNROLL
-    for (CrSample &sample : samples)
-      sample = this->layer.background;
-    store_words (dst, y, x * BYTES, pack (samples));
+    make_group<PLAIN> (samples, [this] (int) { return this->layer.background; });
+    store_words (dst, y, x * BYTES, pack<BYTES> (samples));
   }
 };
 
@@ -100,112 +82,140 @@ struct PairPainter : SamplerPair<CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4, FILTER, 2>
   using Samplers::chroma;
   using Samplers::luma;
 
-  static constexpr int GROUP = 2;
+  static constexpr int GROUP = cr_group_samples (CR_LAYOUT_1_IN_2);
 
-  const CrWarpArgs &args;
+  const CrPlane &dst;
 
-  CR_DEVICE explicit PairPainter (const CrWarpArgs &args)
-      : Samplers (args), args (args)
+  CR_DEVICE explicit PairPainter (const CrWarpArgs &args) : Samplers (args), dst (args.dst.plane[0])
   {
   }
 
-  CR_DEVICE bool can_store_whole (int) const
+  CR_DEVICE bool
+  can_store_whole (int) const
   {
     return true;
   }
 
   /* At an odd width, the last luma also fills the pair's spare place. */
-  CR_DEVICE void store (
-      int x, int y, CrSample left, CrSample right, CrSample both) const
+  CR_DEVICE void
+  store (int x, int y, CrSample (&lumas)[GROUP], const CrSample (&chromas)[GROUP / 2]) const
   {
-    uint32_t lumas = __byte_perm ((uint32_t) left,
-        (uint32_t) (x + 1 < args.warp.width ? right : left), 0x5410);
-    uint32_t mask = 0x00ff00ffu << luma.layer.layer.shift[0];
+    CR_UNROLL
+    for (int k = 1; k < GROUP; k += 2)
+      lumas[k] = x + k < luma.layer.dst_width ? lumas[k] : lumas[k - 1];
 
-    store_words (args.dst.plane[0], y, 2 * x,
-        Words<1>{ { CR_WITH_LUMAS ((uint32_t) both, lumas, mask) } });
+    Words<GROUP / 2> pairs = pack<2> (lumas);
+
+    CR_UNROLL
+    for (int k = 0; k < GROUP / 2; k++)
+      pairs.w[k] = CR_WITH_LUMAS ((uint32_t) chromas[k], pairs.w[k], 0x00ff00ffu << luma.layer.layer.shift[0]);
+    store_words (dst, y, 2 * x, pairs);
   }
 
-  template <bool PLAIN>
-  CR_DEVICE void paint (int x, int y, bool edge) const
+  template <Path PATH>
+  CR_DEVICE bool
+  paint (int x, int y) const
   {
-    CrSample lumas[2] = {}, both[1] = {};
+    CrSample lumas[GROUP] = {}, chromas[GROUP / 2] = {};
 
-    shade<2, PLAIN> (args.warp, luma, x, y, edge, lumas);
-    shade<1, PLAIN> (args.warp, chroma, x / 2, y, edge, both);
-    store (x, y, lumas[0], lumas[1], both[0]);
+    shade<PATH> (luma, x, y, lumas);
+    shade<PATH> (chroma, x / 2, y, chromas);
+    store (x, y, lumas, chromas);
+    return true;
   }
 
-  CR_DEVICE void paint_background (int x, int y) const
+  CR_DEVICE void
+  paint_background (int x, int y) const
   {
-    store (x, y, luma.layer.background, luma.layer.background,
-        chroma.layer.background);
+    CrSample lumas[GROUP], chromas[GROUP / 2];
+
+    make_group<PLAIN> (lumas, [this] (int) { return luma.layer.background; });
+    make_group<PLAIN> (chromas, [this] (int) { return chroma.layer.background; });
+    store (x, y, lumas, chromas);
   }
 };
 
-/* A kernel holds only the layouts that occur together, so that a heavy one
- * does not cost the others registers. */
-template <CrFilter FILTER, CrLayout... LAYOUTS>
+template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-warp_one_of (const CrWarpArgs &args)
+warp_layer (const CrWarpArgs &args, int index, int row)
+{
+  paint_tile<FILTER> (args, index, row, LayerPainter<LAYOUT, FILTER> (args, index, args.dst.plane[index]));
+}
+
+/* A kernel holds only layouts that occur together, so that a heavy one does not
+ * cost the others registers. */
+template <CrFilter FILTER, CrLayout USUAL, CrLayout OTHER>
+CR_DEVICE void
+warp_planes (const CrWarpArgs &args)
 {
   int row, index = find_plane (args.first_block_row, row);
-  CrLayout layout = args.warp.layer[index].layer.layout;
 
-  ((sizeof...(LAYOUTS) == 1 || layout == LAYOUTS
-           ? paint_tile (
-                 args, index, row, LayerPainter<LAYOUTS, FILTER> (args, index))
-           : void ()),
-      ...);
+  if (args.warp.layer[index].layer.layout == USUAL)
+    warp_layer<USUAL, FILTER> (args, index, row);
+  else
+    warp_layer<OTHER, FILTER> (args, index, row);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_planar (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_BYTES_1, CR_LAYOUT_BYTES_2> (args);
+  warp_planes<FILTER, CR_LAYOUT_BYTES_1, CR_LAYOUT_BYTES_2> (args);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_rgb (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_BYTES_3> (args);
+  const CrPlane &dst = args.dst.plane[0];
+  int pitch = 3 * args.tile[0].width, rows = args.tile[0].height;
+  int left = blockIdx.x * pitch, top = blockIdx.y * rows;
+  uint8_t *gathered = shared_memory () + args.gather_offset;
+  CrPlane target = args.gather_offset ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows } : dst;
+
+  paint_tile<FILTER> (args, 0, blockIdx.y, LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, 0, target));
+  if (!args.gather_offset)
+    return;
+
+  __syncthreads ();
+  CR_NO_UNROLL
+  for (int at = 4 * threadIdx.x; at < pitch * CR_MIN (rows, dst.rows - top); at += 4 * blockDim.x)
+    store_words (dst, top + at / pitch, left + at % pitch, load_shared<1> (gathered + at));
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_rgba (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_BYTES_4> (args);
+  warp_layer<CR_LAYOUT_BYTES_4, FILTER> (args, 0, blockIdx.y);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_planar_alpha (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_BYTE_AND_ALPHA, CR_LAYOUT_BYTES_1> (args);
+  warp_planes<FILTER, CR_LAYOUT_BYTE_AND_ALPHA, CR_LAYOUT_BYTES_1> (args);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_deep_planar (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4> (args);
+  warp_planes<FILTER, CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4> (args);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_deep_rgba (const CrWarpArgs &args)
 {
-  warp_one_of<FILTER, CR_LAYOUT_4_IN_4, CR_LAYOUT_4_IN_8> (args);
+  warp_planes<FILTER, CR_LAYOUT_4_IN_4, CR_LAYOUT_4_IN_8> (args);
 }
 
 template <CrFilter FILTER>
 CR_DEVICE void
 warp_packed_422 (const CrWarpArgs &args)
 {
-  paint_tile (args, 0, blockIdx.y, PairPainter<FILTER> (args));
+  paint_tile<FILTER> (args, 0, blockIdx.y, PairPainter<FILTER> (args));
 }
 
 } // namespace

@@ -163,6 +163,19 @@ store_words (const CrPlane &plane, int y, int start, const Words<N> &words)
 
 template <int N>
 CR_DEVICE Words<N>
+load_shared_words (const uint8_t *from)
+{
+  Words<N> words;
+
+  CR_UNROLL
+  for (int i = 0; i < N; i++)
+    words.w[i] = ((const uint32_t *) from)[i];
+  return words;
+}
+
+/* The same in one access, from an address that is aligned for it. */
+template <int N>
+CR_DEVICE Words<N>
 load_shared (const uint8_t *from)
 {
   if constexpr (N == 4) {
@@ -170,11 +183,6 @@ load_shared (const uint8_t *from)
 
     return { { v.x, v.y, v.z, v.w } };
   } else {
-    Words<N> words;
-
-    CR_UNROLL
-    for (int i = 0; i < N; i++)
-      words.w[i] = ((const uint32_t *) from)[i];
-    return words;
+    return load_shared_words<N> (from);
   }
 }

@@ -7,7 +7,7 @@
 #include "gstcrformat.h"
 #include "gstcrsettings.h"
 
-#define MAX_CONTENDERS 32
+#define MAX_CONTENDERS 50
 
 typedef struct
 {
@@ -111,7 +111,8 @@ void bench_formats (void);
 void bench_angles (void);
 void bench_tensor (void);
 void bench_source (void);
-void bench_sweep (void);
+void bench_turn_sweep (void);
+void bench_warp_sweep (void);
 
 /* gpu.c: waits for all work in the context of a buffer in CUDA memory. */
 void gpu_wait_for (GstBuffer *buffer);

@@ -90,17 +90,20 @@ sweep (Task task)
   for (CrShape shape = 0; work->job.kind == CR_JOB_TURN && shape < CR_N_SHAPES; shape++)
     row_add (&row, kernel_contender (&ring, shapes[shape], &(CrTiling){ .shape = shape }));
 
-  for (gint i = 0; work->job.kind != CR_JOB_TURN && i < 24; i++) {
-    CrTiling tiling = { .width = 32 << i / 8, .height = 8 << i / 2 % 4, .threads = 128 << i % 2 };
+  for (gint i = 0; work->job.kind != CR_JOB_TURN && i < 48; i++) {
+    CrTiling tiling = { .width = 16 << i / 12, .height = 8 << i / 3 % 4, .threads = 64 << i % 3 };
     g_autofree gchar *name = g_strdup_printf ("%dx%d/%d", tiling.width, tiling.height, tiling.threads);
 
-    row_add (&row, kernel_contender (&ring, g_intern_string (name), &tiling));
+    gint pixels = tiling.width * tiling.height / tiling.threads;
+
+    if (tiling.width <= tiling.threads && (task.tensor_side ? pixels >= 1 && pixels <= 4 : pixels >= 4 && pixels <= 32))
+      row_add (&row, kernel_contender (&ring, g_intern_string (name), &tiling));
   }
   row_measure (&row);
 }
 
 void
-bench_sweep (void)
+bench_turn_sweep (void)
 {
   for (guint size = 0; size < G_N_ELEMENTS (sizes); size++) {
     for (guint format = 0; format < G_N_ELEMENTS (main_formats); format++) {
@@ -108,6 +111,11 @@ bench_sweep (void)
       sweep ((Task){ main_formats[format], sizes[size][0], sizes[size][1], .direction = GST_VIDEO_ORIENTATION_180 });
     }
   }
+  }
+
+void
+bench_warp_sweep (void)
+{
   for (guint i = 0; i < G_N_ELEMENTS (angle_tasks); i++)
     sweep (angle_tasks[i]);
   for (guint i = 0; i < G_N_ELEMENTS (tensor_tasks); i++)

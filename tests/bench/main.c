@@ -41,7 +41,8 @@ static const struct
   { "source", bench_source, TRUE },
   { "pipelines", bench_pipelines, TRUE },
   { "system", bench_system, TRUE },
-  { "sweep", bench_sweep, TRUE },
+  { "turn-sweep", bench_turn_sweep, TRUE },
+  { "warp-sweep", bench_warp_sweep, TRUE },
 #endif
   { "cpu", bench_cpu, FALSE },
   { "quality", bench_photo, FALSE },

@@ -138,7 +138,7 @@ work_row (const Work *work, const gchar *suffix)
   if (task->tensor_side)
     g_string_append_printf (name, " to %d", task->tensor_side);
   g_string_append (name, suffix);
-  return (Row){ .name = g_string_free (name, FALSE), .bytes = gst_cr_image_bytes (&work->job.src) + gst_cr_image_bytes (&work->job.dst) };
+  return (Row){ .name = g_string_free (name, FALSE), .bytes = cr_image_bytes (&work->job.src) + cr_image_bytes (&work->job.dst) };
 }
 
 gchar *

@@ -21,6 +21,7 @@ wrap (GstElement *outer, GstElement *element)
   rig->bus = gst_bus_new ();
   rig->element = element;
   gst_element_set_bus (outer, rig->bus);
+  share_context (outer);
   rig->harness = gst_harness_new_with_element (outer, "sink", "src");
   gst_object_unref (outer);
   return rig;
@@ -203,6 +204,7 @@ pipeline_new (const gchar *description, ...)
   g_string_replace (line, "@", backend, 0);
   pipeline = gst_parse_launch (line->str, &error);
   g_assert_no_error (error);
+  share_context (pipeline);
   return gst_object_ref_sink (pipeline);
 }
 

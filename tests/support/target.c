@@ -16,12 +16,28 @@ Target target;
 
 static Test tests[256];
 static guint n_tests;
+static GstContext *shared_context;
 
 void
 add_test (const gchar *path, Target targets, GTestFunc test)
 {
   g_assert (n_tests < G_N_ELEMENTS (tests));
   tests[n_tests++] = (Test){ path, targets, test };
+}
+
+void
+share_context (GstElement *element)
+{
+  if (target == ON_GPU && !shared_context) {
+    g_autoptr (GstElement) maker = gst_object_ref_sink (gst_element_factory_make ("cudarotate", NULL));
+
+    gst_util_set_object_arg (G_OBJECT (maker), "backend", "cuda");
+    gst_element_set_state (maker, GST_STATE_PAUSED);
+    shared_context = gst_element_get_context (maker, "gst.cuda.context");
+    gst_element_set_state (maker, GST_STATE_NULL);
+  }
+  if (shared_context && element)
+    gst_element_set_context (element, shared_context);
 }
 
 const gchar *
@@ -74,6 +90,7 @@ run_test (gconstpointer data)
     g_test_skip (gst_cr_gpu_find_obstacle ());
     return;
   }
+  share_context (NULL);
   test->run ();
   g_assert_cmpint (driver_counts ().live_objects, ==, before.live_objects);
 }
@@ -98,6 +115,7 @@ main (int argc, char **argv)
       g_test_add_data_func (tests[i].path, &tests[i], run_test);
   }
   result = g_test_run ();
+  g_clear_pointer (&shared_context, gst_context_unref);
   /* This is when the leaks tracer reports. */
   gst_deinit ();
   return result;

@@ -29,6 +29,9 @@ void add_test (const gchar *path, Target targets, GTestFunc test);
   } \
   static void test_##name (void)
 
+/* A real context takes half a second to make, so elements there share one. */
+void share_context (GstElement *element);
+
 /* "cpu" or "cuda". */
 const gchar *target_backend (void);
 
