@@ -5,13 +5,13 @@
 #include "gstcrenums.h"
 #include "gstcrformat.h"
 
-/* For system memory under backend=auto; `cudarotate-bench system` measures
- * both sides. A lossless turn crosses the bus twice, as fast as this many CPU
- * threads make it. Below these sizes the launch and the wait cost more than the
- * CPU needs. */
-#define THREADS_THAT_MATCH_THE_BUS 4
-#define MIN_GPU_TURN_BYTES (256 * 1024)
-#define MIN_GPU_RESAMPLED_BYTES (16 * 1024)
+/* For system memory under backend=auto, from `cudarotate-bench system`. Below
+ * these sizes the GPU saves under 0.1 ms a frame, which is not worth a context.
+ * Pageable input must be copied once for the GPU, and this many threads turn it
+ * in about that time. */
+#define MIN_GPU_TURN_BYTES ((gsize) 256 * 1024)
+#define MIN_GPU_RESAMPLED_BYTES ((gsize) 16 * 1024)
+#define THREADS_THAT_BEAT_STAGING 4
 
 enum
 {
@@ -132,8 +132,8 @@ gst_cr_engine_start (GstCrEngine *engine)
   GST_OBJECT_UNLOCK (engine->element);
 
   g_clear_pointer (&engine->last_error, g_free);
-  engine->cuda_caps = engine->cuda_input = engine->gpu_failed =
-      engine->pool_suits_gpu = FALSE;
+  engine->uses_gpu = engine->cuda_caps = engine->cuda_input =
+      engine->gpu_failed = engine->pool_suits_gpu = FALSE;
   if (engine->wanted == GST_CR_BACKEND_CUDA &&
       !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
     return gst_cr_engine_post_error (engine, error);
@@ -209,30 +209,32 @@ gst_cr_engine_check_caps_size (
   return gst_cr_engine_check_size (engine, which, width, height);
 }
 
-static gboolean
-gpu_is_faster (const GstCrEngine *engine, const CrJob *job)
-{
-  gsize bytes =
-      MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
-
-  if (job->kind != CR_JOB_TURN)
-    return bytes >= MIN_GPU_RESAMPLED_BYTES;
-  return bytes >= MIN_GPU_TURN_BYTES &&
-      gst_cr_workers_count (&engine->workers, job) < THREADS_THAT_MATCH_THE_BUS;
-}
-
-/* Once on the GPU we stay there, so that a moving angle keeps its pools. */
+/* Once the GPU is in use it stays so, and a moving angle keeps its pools. */
 static gboolean
 wants_gpu (const GstCrEngine *engine, const CrJob *job)
 {
+  gsize bytes = MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
+  gboolean large = bytes >=
+      (job->kind == CR_JOB_TURN ? MIN_GPU_TURN_BYTES : MIN_GPU_RESAMPLED_BYTES);
+
   if (engine->wanted != GST_CR_BACKEND_AUTO)
     return engine->wanted == GST_CR_BACKEND_CUDA;
-  if (engine->cuda_caps)
-    return TRUE;
-  return !engine->gpu_failed &&
-      (engine->active == GST_CR_BACKEND_CUDA || engine->cuda_input ||
-          gpu_is_faster (engine, job)) &&
-      !gst_cr_gpu_find_obstacle ();
+  return engine->cuda_caps ||
+      (!engine->gpu_failed &&
+          (engine->uses_gpu || engine->cuda_input || large) &&
+          !gst_cr_gpu_find_obstacle ());
+}
+
+/* Only a frame shows whether upstream took the pinned pool. */
+static gboolean
+cpu_is_faster (
+    const GstCrEngine *engine, const CrJob *job, const GstCrFrame *in)
+{
+  return engine->wanted == GST_CR_BACKEND_AUTO && !engine->cuda_caps && in &&
+      job->kind == CR_JOB_TURN &&
+      gst_cr_workers_count (&engine->workers, job) >=
+      THREADS_THAT_BEAT_STAGING &&
+      !gst_cr_gpu_can_reach (engine->gpu, in->buffer);
 }
 
 /* Takes `error`. Returns whether the CPU carries on. */
@@ -247,6 +249,7 @@ fall_back (GstCrEngine *engine, GError *error)
       ("%s. Carrying on with the CPU", error->message), (NULL));
   g_error_free (error);
   engine->gpu_failed = TRUE;
+  engine->uses_gpu = FALSE;
   set_active (engine, GST_CR_BACKEND_CPU);
   return TRUE;
 }
@@ -263,6 +266,7 @@ gst_cr_engine_choose (GstCrEngine *engine, const CrJob *job, gboolean cuda_caps)
   if ((on_gpu || cuda_caps) &&
       !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
     return fall_back (engine, error);
+  engine->uses_gpu = on_gpu;
   set_active (engine, on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
   return TRUE;
 }
@@ -317,6 +321,10 @@ gst_cr_engine_run (
   GError *error = NULL;
 
   gst_cr_gpu_fit_output (out);
+  set_active (engine,
+      engine->uses_gpu && !cpu_is_faster (engine, job, in)
+          ? GST_CR_BACKEND_CUDA
+          : GST_CR_BACKEND_CPU);
   if (engine->active == GST_CR_BACKEND_CUDA &&
       !gst_cr_gpu_run (engine->gpu, job, in, out, &engine->workers, &error) &&
       !fall_back (engine, g_steal_pointer (&error)))

@@ -30,7 +30,7 @@ typedef struct
   gint wanted_device;
   GstCrWorkers workers;
   gboolean cuda_caps, cuda_input, gpu_failed;
-  gboolean pool_suits_gpu;
+  gboolean uses_gpu, pool_suits_gpu;
   gchar *last_error;
 } GstCrEngine;
 

@@ -124,7 +124,8 @@ component_shift (const GstVideoFormatInfo *finfo, guint component)
     return component == GST_VIDEO_COMP_A ? 30 : 20 - 10 * component;
   /* 1.22 gives the V of P010 and its like an offset of one byte, not two. */
   if (finfo->depth[component] > 8)
-    return 8 * GST_ROUND_UP_2 (finfo->poffset[component]) + finfo->shift[component];
+    return 8 * GST_ROUND_UP_2 (finfo->poffset[component]) +
+        finfo->shift[component];
   return 8 * finfo->poffset[component];
 }
 

@@ -5,7 +5,7 @@
 const gchar *
 gst_cr_gpu_find_obstacle (void)
 {
-  return "this plugin was built without the CUDA Toolkit";
+  return "this plugin was built without the CUDA Toolkit, so it is CPU-only";
 }
 
 GstCrGpu *
@@ -59,6 +59,12 @@ gboolean
 gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
 {
   return TRUE;
+}
+
+gboolean
+gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
+{
+  return FALSE;
 }
 
 GstAllocator *

@@ -34,10 +34,14 @@ gboolean gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error);
 
 /* The rest need an open GPU. */
 
+/* False if the CPU would have to copy the buffer first. */
+gboolean gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer);
+
 /* Allocates system memory that kernels can reach. */
 GstAllocator *gst_cr_gpu_new_pinned_allocator (GstCrGpu *gpu);
 
-/* Learns downstream's stream from the pool that it offers, which may be NULL. */
+/* Learns downstream's stream from the pool that it offers, which may be NULL.
+ */
 void gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered);
 
 /* A configured pool of CUDA memory for `caps`, video or a tensor of `*size`

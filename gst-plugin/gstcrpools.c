@@ -98,7 +98,7 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
       pool = gst_cr_gpu_new_pool (
           engine->gpu, NULL, request.caps, &request.size, 0, 0, NULL);
   } else {
-    if (engine->active == GST_CR_BACKEND_CUDA)
+    if (engine->uses_gpu)
       request.allocator = pinned =
           gst_cr_gpu_new_pinned_allocator (engine->gpu);
     if (need_pool)
@@ -129,7 +129,7 @@ choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
         &request->size, request->min, request->max, error);
   }
 
-  if (engine->active == GST_CR_BACKEND_CUDA) {
+  if (engine->uses_gpu) {
     gst_clear_object (&request->allocator);
     request->allocator = gst_cr_gpu_new_pinned_allocator (engine->gpu);
     request->align_rows = request->video_meta;
@@ -169,7 +169,7 @@ gst_cr_engine_decide_pool (GstCrEngine *engine, GstQuery *query, gsize size)
   if (!pool)
     return gst_cr_engine_post_error (engine, error);
 
-  engine->pool_suits_gpu = engine->active == GST_CR_BACKEND_CUDA;
+  engine->pool_suits_gpu = engine->uses_gpu;
   if (has_entry)
     gst_query_set_nth_allocation_pool (
         query, 0, pool, request.size, request.min, request.max);

@@ -19,5 +19,3 @@ guint gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job);
 
 void gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job);
 void gst_cr_workers_stop (GstCrWorkers *workers);
-
-

@@ -14,7 +14,8 @@ foreach isa, flags : instruction_sets
     'cpu/mirror_vector.c',
     'cpu/resample_vector.c',
     'cpu/transpose_vector.c',
-    c_args: flags + ['-DCR_ISA=' + isa],
+    # The loops that these leave scalar are faster so.
+    c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',
   )

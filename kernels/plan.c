@@ -108,15 +108,18 @@ spread_probes (const CrLinear *position, int across, int down)
   return probe;
 }
 
-/* Whether the output reaches beyond the source along one of the source's axes. */
+/* Whether the output reaches beyond the source along one of the source's axes.
+ */
 static bool
 shows_outside (const CrScene *scene, int axis)
 {
   for (int corner = 0; corner < 4; corner++) {
-    CrPoint point = cr_affine_apply (&scene->map, corner & 1 ? scene->out.width : 0, corner & 2 ? scene->out.height : 0);
+    CrPoint point = cr_affine_apply (&scene->map,
+        corner & 1 ? scene->out.width : 0, corner & 2 ? scene->out.height : 0);
     double position = axis ? point.y : point.x;
 
-    if (position < -NOISE || position > (axis ? scene->in.height : scene->in.width) + NOISE)
+    if (position < -NOISE ||
+        position > (axis ? scene->in.height : scene->in.width) + NOISE)
       return true;
   }
   return false;
@@ -129,9 +132,11 @@ plan_edges (const CrScene *scene, const CrLayer *to, int axis)
 {
   const double *row = &scene->map.m[axis ? 3 : 0];
   double per_x = row[0] * (1 << to->sub_x), per_y = row[1] * (1 << to->sub_y);
-  double half = (axis ? scene->in.height : scene->in.width) / 2.0, shrink = hypot (per_x, per_y);
+  double half = (axis ? scene->in.height : scene->in.width) / 2.0,
+         shrink = hypot (per_x, per_y);
   double first = ((per_x + per_y) / 2 + row[2] - half) / shrink;
-  CrEdgePair edges = { to_linear (CR_CLAMP (first, -MAX_REACH, MAX_REACH), per_x / shrink, per_y / shrink),
+  CrEdgePair edges = { to_linear (CR_CLAMP (first, -MAX_REACH, MAX_REACH),
+                           per_x / shrink, per_y / shrink),
     (int32_t) lround (fmin (half / shrink + 0.5, MAX_REACH) * CR_WHOLE) };
 
   if (scene->border != CR_BORDER_COLOR || !shows_outside (scene, axis))
@@ -184,7 +189,9 @@ plan_warp (const CrScene *scene, bool subsampled_output, CrWarp *warp)
 
   warp->packed_422 = scene->format.packed_422;
   warp->n_layers = scene->format.n_layers;
-  warp->border = shows_outside (scene, 0) || shows_outside (scene, 1) ? scene->border : CR_BORDER_CLAMP;
+  warp->border = shows_outside (scene, 0) || shows_outside (scene, 1)
+      ? scene->border
+      : CR_BORDER_CLAMP;
 
   for (int i = 0; i < warp->n_layers; i++) {
     one_to_one &= plan_layer (scene, i, subsampled_output, &warp->layer[i]);

@@ -15,10 +15,11 @@
 
 #define CR_MAX_TAPS 4
 
+/* For unsigned values; the result has 8 more bits. */
+#define CR_LERP(a, b, f) (((a) << 8) + ((b) - (a)) * (f))
+
 #define CR_BILINEAR(a, b, c, d, fx, fy) \
-  ((((a) * (CR_WHOLE - (fx)) + (b) * (fx)) * (CR_WHOLE - (fy)) + \
-       ((c) * (CR_WHOLE - (fx)) + (d) * (fx)) * (fy) + 32768) >> \
-      16)
+  ((CR_LERP (CR_LERP (a, b, fx), CR_LERP (c, d, fx), fy) + 32768) >> 16)
 
 /* Catmull-Rom weights. The inner two follow from the outer two, so that flat
  * areas and ramps come through exactly. */
@@ -230,13 +231,16 @@ cr_weighted_result (CrLayout layout, const CrLayer *layer,
 
 /* The same for bilinear over bytes, where 32 bits are enough. */
 CR_INLINE CrSample
-cr_weigh_bytes (CrLayout layout, const CrLayer *layer, const CrSample *taps, const int *wx, const int *wy, CrSample plain)
+cr_weigh_bytes (CrLayout layout, const CrLayer *layer, const CrSample *taps,
+    const int *wx, const int *wy, CrSample plain)
 {
-  uint32_t weights[4], alpha = 0, result = 0, alpha_mask = 255u << layer->alpha_shift;
+  uint32_t weights[4], alpha = 0, result = 0,
+                       alpha_mask = 255u << layer->alpha_shift;
 
   CR_UNROLL
   for (int i = 0; i < 4; i++)
-    alpha += weights[i] = wx[i % 2] * wy[i / 2] * cr_alpha (layout, layer, taps[i]);
+    alpha += weights[i] =
+        wx[i % 2] * wy[i / 2] * cr_alpha (layout, layer, taps[i]);
   if (alpha == 0)
     return plain;
 
@@ -268,7 +272,10 @@ cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
   CR_UNROLL
   for (int i = 1; i < n * n; i++)
     differences |= taps[i] ^ taps[0];
-  if (layout == CR_LAYOUT_4_IN_8 ? cr_alpha (layout, layer, differences) == 0 : ((uint32_t) differences & layer->alpha_max << layer->alpha_shift) == 0)
+  if (layout == CR_LAYOUT_4_IN_8
+          ? cr_alpha (layout, layer, differences) == 0
+          : ((uint32_t) differences & layer->alpha_max << layer->alpha_shift) ==
+              0)
     return plain;
   if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
     return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);

@@ -7,7 +7,8 @@ nv12_buffer (gsize size, gsize chroma_offset, gint stride)
 {
   GstBuffer *buffer = gst_buffer_new_wrapped (g_malloc0 (size), size);
 
-  gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_FORMAT_NV12, 64, 48, 2, (gsize[4]){ 0, chroma_offset }, (gint[4]){ stride, stride });
+  gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_FORMAT_NV12, 64, 48, 2,
+      (gsize[4]){ 0, chroma_offset }, (gint[4]){ stride, stride });
   return buffer;
 }
 
@@ -15,7 +16,8 @@ nv12_buffer (gsize size, gsize chroma_offset, gint stride)
 static void
 assert_refused (GstBuffer *buffer, const gchar *cause)
 {
-  static const gchar *const elements[] = { "cudarotate video-direction=90r", "cudarotate angle=5", "cudatensor" };
+  static const gchar *const elements[] = { "cudarotate video-direction=90r",
+    "cudarotate angle=5", "cudatensor" };
   GstVideoInfo info = video_info (GST_VIDEO_FORMAT_NV12, 64, 48);
 
   for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
@@ -23,8 +25,10 @@ assert_refused (GstBuffer *buffer, const gchar *cause)
     long launches = driver_counts ().calls[STANDIN_LAUNCH];
 
     rig_set_input (rig, &info);
-    g_assert_cmpint (gst_harness_push (rig->harness, gst_buffer_ref (buffer)), ==, GST_FLOW_ERROR);
-    g_assert_cmpuint (count_messages (rig->bus, GST_MESSAGE_ERROR, cause), ==, 1);
+    g_assert_cmpint (gst_harness_push (rig->harness, gst_buffer_ref (buffer)),
+        ==, GST_FLOW_ERROR);
+    g_assert_cmpuint (
+        count_messages (rig->bus, GST_MESSAGE_ERROR, cause), ==, 1);
     g_assert_cmpint (driver_counts ().calls[STANDIN_LAUNCH], ==, launches);
     gst_buffer_unref (rig_process (rig, nv12_buffer (4608, 3072, 64)));
   }
@@ -64,7 +68,8 @@ TEST (badinput, crops_outside_the_frame, ON_ALL)
 
 TEST (badinput, metas_that_contradict_the_caps, ON_ALL)
 {
-  GstBuffer *other_format = nv12_buffer (4608, 3072, 64), *too_small = nv12_buffer (4608, 3072, 64);
+  GstBuffer *other_format = nv12_buffer (4608, 3072, 64),
+            *too_small = nv12_buffer (4608, 3072, 64);
 
   gst_buffer_get_video_meta (other_format)->format = GST_VIDEO_FORMAT_NV21;
   assert_refused (other_format, "another format");

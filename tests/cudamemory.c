@@ -6,22 +6,31 @@
 
 TEST (cudamemory, every_format_turns_between_upload_and_download, ON_CUDA)
 {
-  g_autoptr (Rig) rig = rig_new_chain ("cudaupload ! " CUDA_CAPS " ! cudarotate name=it ! " CUDA_CAPS " ! cudadownload");
+  g_autoptr (Rig) rig =
+      rig_new_chain ("cudaupload ! " CUDA_CAPS
+                     " ! cudarotate name=it ! " CUDA_CAPS " ! cudadownload");
 
   gst_harness_set_sink_caps_str (rig->harness, "video/x-raw");
-  for (const GstVideoFormat *format = template_formats (TRUE); *format; format++) {
+  for (const GstVideoFormat *format = template_formats (TRUE); *format;
+       format++) {
     /* An odd width makes an odd height, at which the allocator has faults.
      * But cudaupload itself cuts an odd row of packed 4:2:2 short. */
-    GstVideoInfo info = video_info (*format, *format == GST_VIDEO_FORMAT_YUY2 || *format == GST_VIDEO_FORMAT_UYVY ? 302 : 301, 34);
+    GstVideoInfo info = video_info (*format,
+        *format == GST_VIDEO_FORMAT_YUY2 || *format == GST_VIDEO_FORMAT_UYVY
+            ? 302
+            : 301,
+        34);
     g_autoptr (Picture) input = picture_new_noise (&info, TRUE);
     g_autoptr (GstCaps) caps = cuda_caps (&info);
-    g_autoptr (GstElementFactory) upload = gst_element_factory_find ("cudaupload");
+    g_autoptr (GstElementFactory) upload =
+        gst_element_factory_find ("cudaupload");
 
     if (!gst_element_factory_can_src_all_caps (upload, caps))
       continue;
     rig_set_input (rig, &info);
     for (gint direction = 1; direction < 4; direction++) {
-      g_autoptr (Picture) expected = oracle_turn (input, direction), result = NULL;
+      g_autoptr (Picture) expected = oracle_turn (input, direction),
+                          result = NULL;
 
       g_object_set (rig->element, "video-direction", direction, NULL);
       result = rig_run (rig, input);
@@ -36,9 +45,13 @@ TEST (cudamemory, every_format_can_be_read_at_an_odd_height, ON_CUDA)
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90l");
 
   gst_harness_set_sink_caps_str (rig->harness, CUDA_CAPS);
-  for (const GstVideoFormat *format = template_formats (TRUE); *format; format++) {
+  for (const GstVideoFormat *format = template_formats (TRUE); *format;
+       format++) {
     GstVideoInfo info = video_info (*format, 5, 300);
-    g_autoptr (Picture) input = picture_new_noise (&info, TRUE), expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90L), result = NULL;
+    g_autoptr (Picture) input = picture_new_noise (&info, TRUE),
+                        expected =
+                            oracle_turn (input, GST_VIDEO_ORIENTATION_90L),
+                        result = NULL;
 
     rig_set_input (rig, &info);
     result = rig_run (rig, input);
@@ -49,16 +62,25 @@ TEST (cudamemory, every_format_can_be_read_at_an_odd_height, ON_CUDA)
 TEST (cudamemory, faulty_layouts_from_upstream_never_give_wrong_pixels, ON_CUDA)
 {
   for (gint i = 0; i < 4; i++) {
-    GstVideoInfo info = video_info (i % 2 ? GST_VIDEO_FORMAT_NV21 : GST_VIDEO_FORMAT_I420, 300, 5);
-    g_autoptr (Picture) input = picture_new_noise (&info, FALSE), expected = oracle_turn (input, GST_VIDEO_ORIENTATION_180), result = NULL;
+    GstVideoInfo info = video_info (
+        i % 2 ? GST_VIDEO_FORMAT_NV21 : GST_VIDEO_FORMAT_I420, 300, 5);
+    g_autoptr (Picture) input = picture_new_noise (&info, FALSE),
+                        expected =
+                            oracle_turn (input, GST_VIDEO_ORIENTATION_180),
+                        result = NULL;
     g_autoptr (Producer) producer = producer_new (&info, 0, NULL);
-    g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=180 backend=%s", i / 2 ? "cpu" : "cuda");
+    g_autoptr (Rig) rig = rig_new (
+        "cudarotate video-direction=180 backend=%s", i / 2 ? "cpu" : "cuda");
     GstBuffer *buffer = producer_acquire (producer);
 
-    gst_harness_set_caps (rig->harness, cuda_caps (&info), gst_caps_from_string ("video/x-raw"));
+    gst_harness_set_caps (
+        rig->harness, cuda_caps (&info), gst_caps_from_string ("video/x-raw"));
     if (i % 2 && HAS_STREAMS) {
-      g_assert_cmpint (gst_harness_push (rig->harness, buffer), ==, GST_FLOW_ERROR);
-      g_assert_cmpuint (count_messages (rig->bus, GST_MESSAGE_ERROR, "Plane 1 lies outside"), ==, 1);
+      g_assert_cmpint (
+          gst_harness_push (rig->harness, buffer), ==, GST_FLOW_ERROR);
+      g_assert_cmpuint (
+          count_messages (rig->bus, GST_MESSAGE_ERROR, "Plane 1 lies outside"),
+          ==, 1);
       continue;
     }
     picture_write (input, buffer);
@@ -69,13 +91,19 @@ TEST (cudamemory, faulty_layouts_from_upstream_never_give_wrong_pixels, ON_CUDA)
 
 TEST (cudamemory, all_pairings_of_memory_give_the_cpus_bytes, ON_CUDA)
 {
-  static const gchar *const jobs[] = { "", "video-direction=90r", "video-direction=horiz", "angle=12" };
+  static const gchar *const jobs[] = { "", "video-direction=90r",
+    "video-direction=horiz", "angle=12" };
 
   for (gint i = 0; i < 32; i++) {
-    const gchar *line = "videotestsrc num-buffers=2 pattern=ball ! video/x-raw,format=NV12,width=150,height=70 ! %s cudarotate %s %s ! %s appsink name=sink";
-    g_autoptr (GPtrArray) expected = pipeline_collect (pipeline_new (line, "", "backend=cpu", jobs[i % 4], ""));
-    g_autoptr (GPtrArray) result = pipeline_collect (pipeline_new (line, i & 4 ? "cudaupload ! " CUDA_CAPS " !" : "",
-        i & 16 ? "backend=cpu" : "@", jobs[i % 4], i & 8 ? CUDA_CAPS " !" : "video/x-raw !"));
+    const gchar *line = "videotestsrc num-buffers=2 pattern=ball ! "
+                        "video/x-raw,format=NV12,width=150,height=70 ! %s "
+                        "cudarotate %s %s ! %s appsink name=sink";
+    g_autoptr (GPtrArray) expected = pipeline_collect (
+        pipeline_new (line, "", "backend=cpu", jobs[i % 4], ""));
+    g_autoptr (GPtrArray) result = pipeline_collect (
+        pipeline_new (line, i & 4 ? "cudaupload ! " CUDA_CAPS " !" : "",
+            i & 16 ? "backend=cpu" : "@", jobs[i % 4],
+            i & 8 ? CUDA_CAPS " !" : "video/x-raw !"));
 
     assert_same_frames (result, expected);
   }
@@ -90,48 +118,69 @@ steady_cost (const gchar *source, const gchar *rest)
   for (gint frames = 10, sign = -1; frames <= 30; frames += 20, sign = 1) {
     StandinCounts before = driver_counts ();
 
-    assert_pipeline_ends (pipeline_new ("%s num-buffers=%d ! %s ! fakesink enable-last-sample=false", source, frames, rest));
+    assert_pipeline_ends (pipeline_new (
+        "%s num-buffers=%d ! %s ! fakesink enable-last-sample=false", source,
+        frames, rest));
     for (gint call = 0; call < STANDIN_N_CALLS; call++)
-      cost.calls[call] += sign * (driver_counts ().calls[call] - before.calls[call]);
+      cost.calls[call] +=
+          sign * (driver_counts ().calls[call] - before.calls[call]);
   }
   g_assert_cmpint (cost.calls[STANDIN_ALLOCATE], ==, 0);
-  g_assert_cmpint (cost.calls[STANDIN_CONTEXT_CREATE] + cost.calls[STANDIN_MODULE_LOAD], ==, 0);
-  g_assert_cmpint (cost.calls[STANDIN_DOWNLOAD] + cost.calls[STANDIN_DEVICE_COPY], ==, 0);
+  g_assert_cmpint (
+      cost.calls[STANDIN_CONTEXT_CREATE] + cost.calls[STANDIN_MODULE_LOAD], ==,
+      0);
+  g_assert_cmpint (
+      cost.calls[STANDIN_DOWNLOAD] + cost.calls[STANDIN_DEVICE_COPY], ==, 0);
   return cost;
 }
 
 TEST (cudamemory, frames_stay_on_the_device, ON_STANDIN)
 {
   StandinCounts before = driver_counts ();
-  StandinCounts cost = steady_cost ("cudatrianglesrc count=3", CUDA_CAPS ",format=NV12,width=64,height=48 ! cudarotate video-direction=90r "
+  StandinCounts cost = steady_cost ("cudatrianglesrc count=3",
+      CUDA_CAPS
+      ",format=NV12,width=64,height=48 ! cudarotate video-direction=90r "
       "! cudarotate angle=5 ! cudarotate ! cudatensor");
 
   g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 0);
   g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 4L * 20);
   g_assert_cmpint (cost.calls[STANDIN_WAIT], ==, HAS_STREAMS ? 0 : 4 * 20);
-  g_assert_cmpint (driver_counts ().calls[STANDIN_CONTEXT_CREATE] - before.calls[STANDIN_CONTEXT_CREATE], ==, 2);
+  g_assert_cmpint (driver_counts ().calls[STANDIN_CONTEXT_CREATE] -
+          before.calls[STANDIN_CONTEXT_CREATE],
+      ==, 2);
 }
 
 TEST (cudamemory, context_and_stream_are_shared_with_nvcodec, ON_STANDIN)
 {
   StandinCounts before = driver_counts ();
-  StandinCounts with = steady_cost ("videotestsrc", "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS " ! cudarotate video-direction=90r");
+  StandinCounts with = steady_cost ("videotestsrc",
+      "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS
+      " ! cudarotate video-direction=90r");
   StandinCounts after = driver_counts ();
-  StandinCounts without = steady_cost ("videotestsrc", "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS);
+  StandinCounts without = steady_cost ("videotestsrc",
+      "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS);
 
-  g_assert_cmpint (with.calls[STANDIN_UPLOAD], ==, without.calls[STANDIN_UPLOAD]);
+  g_assert_cmpint (
+      with.calls[STANDIN_UPLOAD], ==, without.calls[STANDIN_UPLOAD]);
   g_assert_cmpint (with.calls[STANDIN_LAUNCH], ==, 20);
-  g_assert_cmpint (with.calls[STANDIN_WAIT] - without.calls[STANDIN_WAIT], ==, HAS_STREAMS ? 0 : 20);
-  g_assert_cmpint (after.calls[STANDIN_CONTEXT_CREATE] - before.calls[STANDIN_CONTEXT_CREATE], ==, 2);
+  g_assert_cmpint (with.calls[STANDIN_WAIT] - without.calls[STANDIN_WAIT], ==,
+      HAS_STREAMS ? 0 : 20);
+  g_assert_cmpint (after.calls[STANDIN_CONTEXT_CREATE] -
+          before.calls[STANDIN_CONTEXT_CREATE],
+      ==, 2);
 }
 
 TEST (cudamemory, a_pinned_turn_is_one_launch_and_no_copy, ON_STANDIN)
 {
-  StandinCounts cost = steady_cost ("videotestsrc", "video/x-raw,format=YUY2,width=64,height=48 ! cudarotate @ video-direction=90r");
+  StandinCounts cost = steady_cost ("videotestsrc",
+      "video/x-raw,format=YUY2,width=64,height=48 ! cudarotate @ "
+      "video-direction=90r");
 
   g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 0);
   g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 20);
-  cost = steady_cost ("videotestsrc", "video/x-raw,format=YUY2,width=64,height=48 ! identity drop-allocation=true ! cudarotate @ angle=4");
+  cost = steady_cost ("videotestsrc",
+      "video/x-raw,format=YUY2,width=64,height=48 ! identity "
+      "drop-allocation=true ! cudarotate @ angle=4");
   g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 20);
   g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 20);
 }
@@ -151,10 +200,12 @@ TEST (cudamemory, staging_is_at_most_two_frames, ON_STANDIN)
 }
 
 static void
-assert_turns (Rig *rig, GstBuffer *buffer, const Picture *input, Producer *output_context)
+assert_turns (
+    Rig *rig, GstBuffer *buffer, const Picture *input, Producer *output_context)
 {
   g_autoptr (GstBuffer) output = rig_process (rig, buffer);
-  g_autoptr (Picture) expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R), result = picture_read (output, &expected->info);
+  g_autoptr (Picture) expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R),
+                      result = picture_read (output, &expected->info);
 
   assert_pictures_equal (result, expected);
   g_assert_true (!output_context || in_context_of (output, output_context));
@@ -164,20 +215,26 @@ TEST (cudamemory, any_memory_may_arrive_under_any_caps, ON_CUDA)
 {
   GstVideoInfo info = video_info (GST_VIDEO_FORMAT_RGBA, 40, 30);
   g_autoptr (Picture) input = picture_new_noise (&info, TRUE);
-  g_autoptr (Producer) first = producer_new (&info, 0, NULL), second = producer_new (&info, 0, NULL);
+  g_autoptr (Producer) first = producer_new (&info, 0, NULL),
+                       second = producer_new (&info, 0, NULL);
 
   for (gint cuda = 0; cuda < 2; cuda++) {
-    g_autoptr (Rig) rig = rig_new ("cudarotate backend=auto video-direction=90r");
+    g_autoptr (Rig) rig =
+        rig_new ("cudarotate backend=auto video-direction=90r");
     gint active;
 
-    gst_harness_set_src_caps (rig->harness, cuda ? cuda_caps (&info) : gst_video_info_to_caps (&info));
+    gst_harness_set_src_caps (rig->harness,
+        cuda ? cuda_caps (&info) : gst_video_info_to_caps (&info));
     assert_turns (rig, picture_to_buffer (input), input, NULL);
-    assert_turns (rig, producer_make (first, input), input, cuda ? first : NULL);
-    assert_turns (rig, producer_make (second, input), input, cuda ? second : NULL);
+    assert_turns (
+        rig, producer_make (first, input), input, cuda ? first : NULL);
+    assert_turns (
+        rig, producer_make (second, input), input, cuda ? second : NULL);
     g_object_get (rig->element, "active-backend", &active, NULL);
     g_assert_cmpint (active, ==, 1);
     assert_turns (rig, picture_to_buffer (input), input, NULL);
-    assert_turns (rig, producer_make (first, input), input, cuda ? first : NULL);
+    assert_turns (
+        rig, producer_make (first, input), input, cuda ? first : NULL);
   }
 }
 
@@ -185,8 +242,10 @@ TEST (cudamemory, a_chosen_device_keeps_its_context, ON_STANDIN)
 {
   GstVideoInfo info = video_info (GST_VIDEO_FORMAT_NV12, 40, 30);
   g_autoptr (Picture) input = picture_new_noise (&info, FALSE);
-  g_autoptr (Producer) other = producer_new (&info, 0, NULL), same = producer_new (&info, 1, NULL);
-  g_autoptr (Rig) rig = rig_new ("cudarotate cuda-device-id=1 video-direction=90r");
+  g_autoptr (Producer) other = producer_new (&info, 0, NULL),
+                       same = producer_new (&info, 1, NULL);
+  g_autoptr (Rig) rig =
+      rig_new ("cudarotate cuda-device-id=1 video-direction=90r");
   g_autoptr (GstBuffer) output = NULL;
 
   gst_harness_set_src_caps (rig->harness, cuda_caps (&info));
@@ -200,15 +259,20 @@ TEST (cudamemory, a_chosen_device_keeps_its_context, ON_STANDIN)
  * and it overwrites the buffer as soon as we return. */
 TEST (cudamemory, a_producer_may_reuse_its_buffer_at_once, ON_CUDA)
 {
-  GstVideoInfo info = target == ON_GPU ? video_info (GST_VIDEO_FORMAT_RGBA, 1920, 1080) : video_info (GST_VIDEO_FORMAT_RGBA, 40, 30);
-  g_autoptr (Picture) input = picture_new_noise (&info, TRUE), expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R);
-  g_autoptr (Producer) first = producer_new (&info, 0, NULL), second = producer_new (&info, 0, first);
+  GstVideoInfo info = target == ON_GPU
+      ? video_info (GST_VIDEO_FORMAT_RGBA, 1920, 1080)
+      : video_info (GST_VIDEO_FORMAT_RGBA, 40, 30);
+  g_autoptr (Picture) input = picture_new_noise (&info, TRUE),
+                      expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R);
+  g_autoptr (Producer) first = producer_new (&info, 0, NULL),
+                       second = producer_new (&info, 0, first);
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90r");
 
   gst_harness_set_src_caps (rig->harness, cuda_caps (&info));
   for (gint i = 0; i < 10; i++) {
     Producer *producer = i % 2 ? second : first;
-    g_autoptr (GstBuffer) output = rig_process (rig, producer_make (producer, input));
+    g_autoptr (GstBuffer) output =
+        rig_process (rig, producer_make (producer, input));
     g_autoptr (Picture) result = NULL;
 
     producer_overwrite (producer);
@@ -219,10 +283,14 @@ TEST (cudamemory, a_producer_may_reuse_its_buffer_at_once, ON_CUDA)
 
 TEST (cudamemory, output_is_right_for_a_consumer_on_another_stream, ON_CUDA)
 {
-  const gchar *line = "cudatrianglesrc num-buffers=4 %s ! %s,format=RGBA,width=320,height=200 ! cudarotate %s angle=9 ! %s appsink name=sink";
-  g_autoptr (GPtrArray) expected = pipeline_collect (pipeline_new (line, "backend=cpu", "video/x-raw", "backend=cpu", ""));
-  g_autoptr (GPtrArray) result = pipeline_collect (pipeline_new (line, "", CUDA_CAPS, "",
-      "queue ! cudadownload ! video/x-raw ! cudaupload ! " CUDA_CAPS " !"));
+  const gchar *line =
+      "cudatrianglesrc num-buffers=4 %s ! %s,format=RGBA,width=320,height=200 "
+      "! cudarotate %s angle=9 ! %s appsink name=sink";
+  g_autoptr (GPtrArray) expected = pipeline_collect (
+      pipeline_new (line, "backend=cpu", "video/x-raw", "backend=cpu", ""));
+  g_autoptr (GPtrArray) result =
+      pipeline_collect (pipeline_new (line, "", CUDA_CAPS, "",
+          "queue ! cudadownload ! video/x-raw ! cudaupload ! " CUDA_CAPS " !"));
 
   assert_same_frames (result, expected);
 }
@@ -247,28 +315,43 @@ limit_pool (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 static GstPadProbeReturn
 turn_the_middle_third (GstPad *pad, GstPadProbeInfo *info, gpointer element)
 {
-  g_object_set (element, "video-direction", GST_BUFFER_OFFSET (GST_PAD_PROBE_INFO_BUFFER (info)) / 100 == 1 ? GST_VIDEO_ORIENTATION_180 : 0, NULL);
+  g_object_set (element, "video-direction",
+      GST_BUFFER_OFFSET (GST_PAD_PROBE_INFO_BUFFER (info)) / 100 == 1
+          ? GST_VIDEO_ORIENTATION_180
+          : 0,
+      NULL);
   return GST_PAD_PROBE_OK;
 }
 
 TEST (cudamemory, a_live_source_with_four_buffers_never_stalls, ON_CUDA)
 {
-  GstElement *pipeline = pipeline_new ("cudatrianglesrc name=source count=2 is-live=true num-buffers=300 ! " CUDA_CAPS
-      ",width=32,height=16,framerate=1000/1 ! cudarotate name=it ! queue ! cudadownload ! appsink name=sink");
-  g_autoptr (GstElement) source = gst_bin_get_by_name (GST_BIN (pipeline), "source"), element = gst_bin_get_by_name (GST_BIN (pipeline), "it");
+  GstElement *pipeline = pipeline_new (
+      "cudatrianglesrc name=source count=2 is-live=true num-buffers=300 "
+      "! " CUDA_CAPS ",width=32,height=16,framerate=1000/1 ! cudarotate "
+                     "name=it ! queue ! cudadownload ! appsink name=sink");
+  g_autoptr (GstElement)
+      source = gst_bin_get_by_name (GST_BIN (pipeline), "source"),
+      element = gst_bin_get_by_name (GST_BIN (pipeline), "it");
   g_autoptr (GPtrArray) samples = NULL;
 
-  gst_pad_add_probe (source->srcpads->data, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL, limit_pool, NULL, NULL);
-  gst_pad_add_probe (source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, turn_the_middle_third, element, NULL);
+  gst_pad_add_probe (source->srcpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL, limit_pool,
+      NULL, NULL);
+  gst_pad_add_probe (source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      turn_the_middle_third, element, NULL);
   samples = pipeline_collect (pipeline);
   g_assert_cmpuint (samples->len, ==, 300);
 }
 
 TEST (cudamemory, works_between_two_cudaconvertscales, ON_GPU)
 {
-  const gchar *line = "videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! cudaupload ! cudaconvertscale ! " CUDA_CAPS ",format=RGBA,width=200,height=100 "
-      "! %s video-direction=90r ! cudaupload ! cudaconvertscale ! " CUDA_CAPS ",format=BGRA ! cudadownload ! video/x-raw ! appsink name=sink";
-  g_autoptr (GstElementFactory) factory = gst_element_factory_find ("cudaconvertscale");
+  const gchar *line =
+      "videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! cudaupload ! "
+      "cudaconvertscale ! " CUDA_CAPS ",format=RGBA,width=200,height=100 "
+      "! %s video-direction=90r ! cudaupload ! cudaconvertscale ! " CUDA_CAPS
+      ",format=BGRA ! cudadownload ! video/x-raw ! appsink name=sink";
+  g_autoptr (GstElementFactory) factory =
+      gst_element_factory_find ("cudaconvertscale");
   g_autoptr (GPtrArray) expected = NULL, result = NULL;
 
   if (!factory) {

@@ -3,7 +3,9 @@
 #include "support/rig.h"
 
 #define ALWAYS G_MAXINT
-#define SOURCE "videotestsrc num-buffers=4 pattern=ball ! video/x-raw,format=NV12,width=160,height=120 ! "
+#define SOURCE \
+  "videotestsrc num-buffers=4 pattern=ball ! " \
+  "video/x-raw,format=NV12,width=160,height=120 ! "
 
 static void
 assert_active (GstElement *element, const gchar *nick)
@@ -22,16 +24,23 @@ check_no_gpu (const gchar *pattern)
   GstVideoInfo info = video_info (GST_VIDEO_FORMAT_RGB, 320, 240);
   g_autoptr (Picture) input = picture_new_noise (&info, FALSE);
   g_autoptr (Rig) rig = rig_new ("cudarotate backend=auto angle=3");
-  g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (rig->harness->srcpad, NULL), cuda = gst_caps_from_string (CUDA_CAPS);
+  g_autoptr (GstCaps) offered =
+      gst_pad_peer_query_caps (rig->harness->srcpad, NULL),
+                      cuda = gst_caps_from_string (CUDA_CAPS);
 
   picture_free (rig_run (rig, input));
   assert_active (rig->element, "cpu");
-  g_assert_cmpuint (count_messages (rig->bus, GST_MESSAGE_WARNING | GST_MESSAGE_ERROR, ""), ==, 0);
+  g_assert_cmpuint (
+      count_messages (rig->bus, GST_MESSAGE_WARNING | GST_MESSAGE_ERROR, ""),
+      ==, 0);
   g_assert_false (gst_caps_can_intersect (offered, cuda));
 
-  assert_pipeline_fails (pipeline_new (SOURCE "cudarotate backend=cuda ! fakesink"), pattern);
-  assert_pipeline_fails (pipeline_new (SOURCE "cudatensor backend=cuda ! fakesink"), pattern);
-  assert_pipeline_fails (pipeline_new ("cudatrianglesrc backend=cuda ! fakesink"), pattern);
+  assert_pipeline_fails (
+      pipeline_new (SOURCE "cudarotate backend=cuda ! fakesink"), pattern);
+  assert_pipeline_fails (
+      pipeline_new (SOURCE "cudatensor backend=cuda ! fakesink"), pattern);
+  assert_pipeline_fails (
+      pipeline_new ("cudatrianglesrc backend=cuda ! fakesink"), pattern);
 }
 
 TEST (faults, without_a_gpu_auto_is_quiet_and_cuda_says_why, ON_CPU)
@@ -64,7 +73,10 @@ TEST (faults, the_driver_finds_no_device, ON_STANDIN)
 
 TEST (faults, a_missing_device_is_named, ON_STANDIN)
 {
-  assert_pipeline_fails (pipeline_new (SOURCE "cudarotate backend=cuda cuda-device-id=7 ! fakesink"), "*device 7*");
+  assert_pipeline_fails (
+      pipeline_new (
+          SOURCE "cudarotate backend=cuda cuda-device-id=7 ! fakesink"),
+      "*device 7*");
 }
 
 typedef struct
@@ -78,10 +90,15 @@ static GstPadProbeReturn
 keep_bytes (GstPad *pad, GstPadProbeInfo *info, gpointer frames)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  g_autoptr (GstSample) sample = gst_sample_new (GST_PAD_PROBE_INFO_BUFFER (info), caps, NULL, NULL);
+  g_autoptr (GstSample) sample =
+      gst_sample_new (GST_PAD_PROBE_INFO_BUFFER (info), caps, NULL, NULL);
 
   /* Reading CUDA memory here would use up the fault. */
-  g_ptr_array_add (frames, gst_caps_features_contains (gst_caps_get_features (caps, 0), "memory:CUDAMemory") ? NULL : sample_picture (sample));
+  g_ptr_array_add (frames,
+      gst_caps_features_contains (
+          gst_caps_get_features (caps, 0), "memory:CUDAMemory")
+          ? NULL
+          : sample_picture (sample));
   return GST_PAD_PROBE_OK;
 }
 
@@ -91,14 +108,18 @@ count_troubles (GstBus *bus, GstMessage *message, gpointer data)
   Outcome *outcome = data;
   g_autoptr (GError) error = NULL;
 
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR || GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
-    gst_structure_get (gst_message_get_structure (message), "gerror", G_TYPE_ERROR, &error, NULL);
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR ||
+      GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
+    gst_structure_get (gst_message_get_structure (message), "gerror",
+        G_TYPE_ERROR, &error, NULL);
   if (!error || !strstr (error->message, "ould not"))
     return GST_BUS_PASS;
   if (!outcome->troubled)
     outcome->troubled = GST_MESSAGE_SRC (message);
   if (outcome->troubled == GST_MESSAGE_SRC (message))
-    *(GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR ? &outcome->errors : &outcome->warnings) += 1;
+    *(GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR ? &outcome->errors
+                                                      : &outcome->warnings) +=
+        1;
   return GST_BUS_PASS;
 }
 
@@ -113,12 +134,16 @@ static Outcome
 play (const gchar *chain, const gchar *backend)
 {
   g_autofree gchar *line = g_strdup_printf (chain, backend);
-  g_autoptr (GstElement) pipeline = pipeline_new ("%s ! fakesink name=sink", line), sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstElement)
+      pipeline = pipeline_new ("%s ! fakesink name=sink", line),
+      sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
   Outcome outcome = { .frames = g_ptr_array_new_with_free_func (free_frame) };
   g_autofree gchar *error = NULL;
 
-  gst_pad_add_probe (sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, keep_bytes, outcome.frames, NULL);
-  gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), count_troubles, &outcome, NULL);
+  gst_pad_add_probe (sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      keep_bytes, outcome.frames, NULL);
+  gst_bus_set_sync_handler (
+      GST_ELEMENT_BUS (pipeline), count_troubles, &outcome, NULL);
   error = pipeline_run (pipeline);
   g_assert_cmpint (error != NULL, ==, outcome.errors > 0);
   return outcome;
@@ -127,7 +152,8 @@ play (const gchar *chain, const gchar *backend)
 /* Fails each such call in turn, once and from then on. `survives`: the CPU must
  * carry on. Returns how many calls there were. */
 static long
-fail_each (StandinCall call, const gchar *chain, const gchar *backend, gboolean survives)
+fail_each (StandinCall call, const gchar *chain, const gchar *backend,
+    gboolean survives)
 {
   long before = driver_counts ().calls[call];
   Outcome healthy = play (chain, backend);
@@ -143,12 +169,14 @@ fail_each (StandinCall call, const gchar *chain, const gchar *backend, gboolean 
 
     g_assert_cmpuint (outcome.errors, <=, !survives);
     g_assert_cmpuint (outcome.warnings, <=, survives);
-    if (call == STANDIN_LAUNCH || call == STANDIN_UPLOAD || call == STANDIN_MODULE_LOAD)
+    if (call == STANDIN_LAUNCH || call == STANDIN_UPLOAD ||
+        call == STANDIN_MODULE_LOAD)
       g_assert_cmpuint (outcome.errors + outcome.warnings, ==, 1);
     if (outcome.errors == 0)
       g_assert_cmpuint (outcome.frames->len, ==, healthy.frames->len);
     for (guint k = 0; k < outcome.frames->len && healthy.frames->pdata[k]; k++)
-      assert_pictures_equal (outcome.frames->pdata[k], healthy.frames->pdata[k]);
+      assert_pictures_equal (
+          outcome.frames->pdata[k], healthy.frames->pdata[k]);
     g_assert_cmpint (driver_counts ().live_objects, ==, objects);
     g_ptr_array_unref (outcome.frames);
   }
@@ -162,7 +190,8 @@ check_fault (StandinCall call)
   static const gchar *const system_chains[] = {
     SOURCE "cudarotate backend=%s angle=10",
     SOURCE "identity drop-allocation=true ! cudarotate backend=%s angle=10",
-    "cudatrianglesrc backend=%s count=3 num-buffers=4 ! video/x-raw,width=160,height=120",
+    "cudatrianglesrc backend=%s count=3 num-buffers=4 ! "
+    "video/x-raw,width=160,height=120",
   };
   long n_calls = 0;
 
@@ -170,8 +199,13 @@ check_fault (StandinCall call)
     n_calls += fail_each (call, system_chains[i], "auto", TRUE);
     fail_each (call, system_chains[i], "cuda", FALSE);
   }
-  fail_each (call, SOURCE "cudarotate backend=%s video-direction=90r ! " CUDA_CAPS, "auto", FALSE);
-  fail_each (call, "cudatrianglesrc count=3 num-buffers=4 ! " CUDA_CAPS ",width=64,height=48 ! cudarotate backend=%s video-direction=180", "auto", FALSE);
+  fail_each (call,
+      SOURCE "cudarotate backend=%s video-direction=90r ! " CUDA_CAPS, "auto",
+      FALSE);
+  fail_each (call,
+      "cudatrianglesrc count=3 num-buffers=4 ! " CUDA_CAPS
+      ",width=64,height=48 ! cudarotate backend=%s video-direction=180",
+      "auto", FALSE);
   g_assert_cmpint (n_calls, >, 0);
 }
 
@@ -210,6 +244,32 @@ TEST (faults, a_launch_fails, ON_STANDIN)
 TEST (faults, a_wait_fails, ON_STANDIN)
 {
   check_fault (STANDIN_WAIT);
+}
+
+TEST (faults, auto_picks_the_faster_side_for_system_memory, ON_STANDIN)
+{
+  static const struct
+  {
+    gint side, threads;
+    gboolean takes_pool;
+    const gchar *active;
+  } cases[] = { { 64, 1, TRUE, "cpu" }, { 512, 1, FALSE, "cuda" },
+    { 512, 4, FALSE, "cpu" }, { 512, 4, TRUE, "cuda" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    GstVideoInfo info =
+        video_info (GST_VIDEO_FORMAT_GRAY8, cases[i].side, cases[i].side);
+    g_autoptr (Rig) rig =
+        rig_new ("cudarotate backend=auto video-direction=90r n-threads=%d",
+            cases[i].threads);
+
+    rig_set_input (rig, &info);
+    gst_buffer_unref (rig_process (rig,
+        cases[i].takes_pool
+            ? gst_harness_create_buffer (rig->harness, info.size)
+            : gst_buffer_new_and_alloc (info.size)));
+    assert_active (rig->element, cases[i].active);
+  }
 }
 
 TEST (faults, a_fall_back_shows_in_active_backend, ON_STANDIN)

@@ -41,7 +41,8 @@ change_properties (Session *session)
 static void
 change_input (Session *session)
 {
-  GstVideoFormat format = random_format (strstr (session->downstream, "CUDA") != NULL);
+  GstVideoFormat format =
+      random_format (strstr (session->downstream, "CUDA") != NULL);
   gint width = random_int (1, 70), height = random_int (1, 70);
 
   session->info = video_info (format, width, height);
@@ -54,7 +55,8 @@ change_input (Session *session)
 static void
 change_downstream (Session *session)
 {
-  static const gchar *const choices[] = { "video/x-raw", "video/x-raw,width=50,height=36", CUDA_CAPS "; video/x-raw" };
+  static const gchar *const choices[] = { "video/x-raw",
+    "video/x-raw,width=50,height=36", CUDA_CAPS "; video/x-raw" };
 
   session->downstream = choices[random_int (0, target == ON_CPU ? 1 : 2)];
   gst_harness_set_sink_caps_str (session->rig->harness, session->downstream);
@@ -64,10 +66,13 @@ change_downstream (Session *session)
 static void
 send_tag (Session *session)
 {
-  static const gchar *const tags[] = { "rotate-0", "rotate-90", "rotate-180", "rotate-270", "flip-rotate-0" };
+  static const gchar *const tags[] = { "rotate-0", "rotate-90", "rotate-180",
+    "rotate-270", "flip-rotate-0" };
 
   session->tagged = random_int (0, 4);
-  gst_harness_push_event (session->rig->harness, gst_event_new_tag (gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, tags[session->tagged], NULL)));
+  gst_harness_push_event (session->rig->harness,
+      gst_event_new_tag (gst_tag_list_new (
+          GST_TAG_IMAGE_ORIENTATION, tags[session->tagged], NULL)));
 }
 
 static void
@@ -77,8 +82,10 @@ flush (Session *session)
 
   gst_segment_init (&segment, GST_FORMAT_TIME);
   gst_harness_push_event (session->rig->harness, gst_event_new_flush_start ());
-  gst_harness_push_event (session->rig->harness, gst_event_new_flush_stop (TRUE));
-  gst_harness_push_event (session->rig->harness, gst_event_new_segment (&segment));
+  gst_harness_push_event (
+      session->rig->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (
+      session->rig->harness, gst_event_new_segment (&segment));
 }
 
 static void
@@ -86,11 +93,13 @@ restart (Session *session)
 {
   g_autofree gchar *stream_id = g_strdup_printf ("%d", g_test_rand_int ());
 
-  gst_element_set_state (session->rig->element, random_int (GST_STATE_NULL, GST_STATE_PAUSED));
+  gst_element_set_state (
+      session->rig->element, random_int (GST_STATE_NULL, GST_STATE_PAUSED));
   g_object_set (session->rig->element, "n-threads", random_int (0, 3), NULL);
   share_context (session->rig->element);
   gst_harness_play (session->rig->harness);
-  gst_harness_push_event (session->rig->harness, gst_event_new_stream_start (stream_id));
+  gst_harness_push_event (
+      session->rig->harness, gst_event_new_stream_start (stream_id));
   session->tagged = GST_VIDEO_ORIENTATION_IDENTITY;
   change_input (session);
 }
@@ -106,13 +115,15 @@ ask_for_a_pool (Session *session)
 
   picture_free (rig_run (session->rig, black));
   gst_pad_peer_query (session->rig->harness->srcpad, query);
-  gst_harness_push_upstream_event (session->rig->harness, gst_navigation_event_new_mouse_move (1, 2, 0));
+  gst_harness_push_upstream_event (
+      session->rig->harness, gst_navigation_event_new_mouse_move (1, 2, 0));
 }
 
 static void
 check_frame (Session *session)
 {
-  g_autoptr (Picture) input = picture_new_noise (&session->info, TRUE), result = rig_run (session->rig, input), expected = NULL;
+  g_autoptr (Picture) input = picture_new_noise (&session->info, TRUE),
+                      result = rig_run (session->rig, input), expected = NULL;
   Recipe recipe = session->recipe;
   g_autofree gchar *properties = NULL;
   g_autoptr (Rig) fresh = NULL;
@@ -127,11 +138,14 @@ check_frame (Session *session)
 
 TEST (fuzz, any_sequence_gives_right_frames, ON_ALL)
 {
-  static void (*const steps[]) (Session *) = { change_properties, change_properties, change_input, change_downstream, send_tag, flush,
-    restart, ask_for_a_pool, check_frame, check_frame, check_frame, check_frame };
+  static void (*const steps[]) (Session *) = { change_properties,
+    change_properties, change_input, change_downstream, send_tag, flush,
+    restart, ask_for_a_pool, check_frame, check_frame, check_frame,
+    check_frame };
 
   for (gint i = 0; i < rounds (10); i++) {
-    g_autoptr (Rig) rig = rig_new ("cudarotate backend=%s", g_test_rand_bit () ? "auto" : target_backend ());
+    g_autoptr (Rig) rig = rig_new ("cudarotate backend=%s",
+        g_test_rand_bit () ? "auto" : target_backend ());
     Session session = { .rig = rig, .recipe = RECIPE () };
 
     change_downstream (&session);

@@ -27,16 +27,21 @@ static Arena
 arena_new (const GstVideoInfo *info)
 {
   static const gint alignments[] = { 1, 2, 4, 16, 16, 16, 256 };
-  gint alignment = random_item (alignments), strides[GST_VIDEO_MAX_PLANES] = { 0 };
+  gint alignment = random_item (alignments),
+       strides[GST_VIDEO_MAX_PLANES] = { 0 };
   Arena arena = { .image = gst_cr_format_image (info), .size = MARGIN };
   gsize offsets[GST_VIDEO_MAX_PLANES] = { 0 };
 
   for (gint i = 0; i < arena.image.n_planes; i++) {
-    strides[i] = GST_ROUND_UP_N (arena.image.plane[i].row_bytes + random_int (0, 20), alignment);
-    offsets[i] = GST_ROUND_UP_N (arena.size + random_int (0, 20), (gsize) alignment);
-    arena.size = offsets[i] + (gsize) strides[i] * arena.image.plane[i].rows + MARGIN;
+    strides[i] = GST_ROUND_UP_N (
+        arena.image.plane[i].row_bytes + random_int (0, 20), alignment);
+    offsets[i] =
+        GST_ROUND_UP_N (arena.size + random_int (0, 20), (gsize) alignment);
+    arena.size =
+        offsets[i] + (gsize) strides[i] * arena.image.plane[i].rows + MARGIN;
   }
-  arena.data = memset (g_aligned_alloc (1, arena.size, 256), CANARY, arena.size);
+  arena.data =
+      memset (g_aligned_alloc (1, arena.size, 256), CANARY, arena.size);
 
   for (gint i = 0; i < arena.image.n_planes; i++) {
     arena.image.plane[i].data = arena.data + offsets[i];
@@ -47,7 +52,8 @@ arena_new (const GstVideoInfo *info)
 
 /* GstVideo's packers fault on odd addresses, so they get a plain frame. */
 static void
-exchange_rows (const Arena *arena, GstBuffer *frame, const GstVideoInfo *info, gboolean into_arena)
+exchange_rows (const Arena *arena, GstBuffer *frame, const GstVideoInfo *info,
+    gboolean into_arena)
 {
   for (gint i = 0; i < arena->image.n_planes; i++) {
     const CrPlane *plane = &arena->image.plane[i];
@@ -72,19 +78,24 @@ assert_canaries_live (const Arena *arena)
     const CrPlane *plane = &arena->image.plane[i];
 
     for (gint y = 0; y < plane->rows; y++)
-      memset (copy + (cr_row (plane, y) - arena->data), CANARY, plane->row_bytes);
+      memset (
+          copy + (cr_row (plane, y) - arena->data), CANARY, plane->row_bytes);
   }
   for (gsize i = 0; i < arena->size; i++)
     g_assert_cmpuint (copy[i], ==, CANARY);
 }
 
 static void
-assert_same_bytes (const gchar *who, const CrJob *job, const Arena *out, const guint8 *expected)
+assert_same_bytes (const gchar *who, const CrJob *job, const Arena *out,
+    const guint8 *expected)
 {
   for (gsize i = 0; i < out->size; i++) {
     if (out->data[i] != expected[i])
-      g_error ("%s, job kind %d, layout %d, filter %d, stride %d: byte %td is %d, not %d", who, job->kind, job->warp.layer[0].layer.layout,
-          job->warp.filter, out->image.plane[0].stride, out->data + i - out->image.plane[0].data, out->data[i], expected[i]);
+      g_error ("%s, job kind %d, layout %d, filter %d, stride %d: byte %td is "
+               "%d, not %d",
+          who, job->kind, job->warp.layer[0].layer.layout, job->warp.filter,
+          out->image.plane[0].stride, out->data + i - out->image.plane[0].data,
+          out->data[i], expected[i]);
   }
 }
 
@@ -109,9 +120,16 @@ static void
 copy_arena (const Arena *arena, CUdeviceptr device, gboolean up)
 {
   CUDA_MEMCPY2D copy = {
-    .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE, .srcHost = arena->data, .srcDevice = device, .srcPitch = arena->size,
-    .dstMemoryType = up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST, .dstHost = arena->data, .dstDevice = device, .dstPitch = arena->size,
-    .WidthInBytes = arena->size, .Height = 1,
+    .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+    .srcHost = arena->data,
+    .srcDevice = device,
+    .srcPitch = arena->size,
+    .dstMemoryType = up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+    .dstHost = arena->data,
+    .dstDevice = device,
+    .dstPitch = arena->size,
+    .WidthInBytes = arena->size,
+    .Height = 1,
   };
 
   g_assert_cmpint (CuMemcpy2D (&copy), ==, CUDA_SUCCESS);
@@ -125,14 +143,18 @@ move_to_device (const Arena *arena, CrImage *image)
   g_assert_cmpint (CuMemAlloc (&device, arena->size), ==, CUDA_SUCCESS);
   copy_arena (arena, device, TRUE);
   for (gint i = 0; i < image->n_planes; i++)
-    image->plane[i].data = (guint8 *) device + (arena->image.plane[i].data - arena->data);
+    image->plane[i].data =
+        (guint8 *) device + (arena->image.plane[i].data - arena->data);
   return device;
 }
 
 static void
 check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 {
-  CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1), .over_bus = g_test_rand_bit (), .width = 16 << random_int (0, 3), .height = 4 << random_int (0, 4),
+  CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1),
+    .over_bus = g_test_rand_bit (),
+    .width = 16 << random_int (0, 3),
+    .height = 4 << random_int (0, 4),
     .threads = 128 << random_int (0, 1) };
   CUdeviceptr source, output;
   GError *error = NULL;
@@ -152,11 +174,14 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 #endif
 
 static void
-check_scene (const CrScene *scene, const Picture *input, const Picture *expected, gdouble tolerance)
+check_scene (const CrScene *scene, const Picture *input,
+    const Picture *expected, gdouble tolerance)
 {
   Arena in = arena_new (&input->info), out = arena_new (&expected->info);
   CrJob job = { .src = in.image, .dst = out.image };
-  g_autoptr (GstBuffer) in_frame = picture_to_buffer (input), out_frame = gst_buffer_new_and_alloc (expected->info.size);
+  g_autoptr (GstBuffer) in_frame = picture_to_buffer (input),
+                        out_frame =
+                            gst_buffer_new_and_alloc (expected->info.size);
   g_autoptr (Picture) result = NULL;
   g_autofree guint8 *bytes = NULL;
 
@@ -185,7 +210,8 @@ random_side (void)
   static const gint limits[] = { 4, 40, 150, 300 };
   gint limit = random_item (limits);
 
-  return g_test_rand_bit () ? random_int (1, limit) : 16 * random_int (1, limit / 16 + 1);
+  return g_test_rand_bit () ? random_int (1, limit)
+                            : 16 * random_int (1, limit / 16 + 1);
 }
 
 static void
@@ -194,8 +220,10 @@ check_random_turn (GstVideoFormat format, gint round)
   GstCrSettings settings = { .direction = round % 8 };
   gint width = random_side (), height = random_side ();
   GstVideoInfo info = video_info (format, width, height);
-  g_autoptr (Picture) input = picture_new_noise (&info, TRUE), expected = oracle_turn (input, settings.direction);
-  CrScene scene = { .in = gst_cr_size_of (&info), .out = gst_cr_size_of (&expected->info) };
+  g_autoptr (Picture) input = picture_new_noise (&info, TRUE),
+                      expected = oracle_turn (input, settings.direction);
+  CrScene scene = { .in = gst_cr_size_of (&info),
+    .out = gst_cr_size_of (&expected->info) };
   CrView view = gst_cr_settings_view (&settings);
 
   view.center_x = view.center_y = 0.5;
@@ -219,18 +247,25 @@ settings_for (const Recipe *recipe)
 {
   return (GstCrSettings){
     .direction = recipe->direction,
-    .flip = index_of (recipe->flip, (const gchar *[]){ "none", "horizontal", "vertical" }),
-    .canvas = index_of (recipe->canvas, (const gchar *[]){ "keep", "expand", "crop", "fit", "fill" }),
-    .filter = index_of (recipe->interpolation, (const gchar *[]){ "bilinear", "nearest", "bicubic" }),
-    .border = index_of (recipe->border, (const gchar *[]){ "color", "clamp", "mirror", "wrap" }),
-    .angle = recipe->angle, .center_x = recipe->center_x, .center_y = recipe->center_y,
+    .flip = index_of (
+        recipe->flip, (const gchar *[]){ "none", "horizontal", "vertical" }),
+    .canvas = index_of (recipe->canvas,
+        (const gchar *[]){ "keep", "expand", "crop", "fit", "fill" }),
+    .filter = index_of (recipe->interpolation,
+        (const gchar *[]){ "bilinear", "nearest", "bicubic" }),
+    .border = index_of (recipe->border,
+        (const gchar *[]){ "color", "clamp", "mirror", "wrap" }),
+    .angle = recipe->angle,
+    .center_x = recipe->center_x,
+    .center_y = recipe->center_y,
   };
 }
 
 static void
 check_random_warp (GstVideoFormat format, gint round)
 {
-  static const GstVideoChromaSite sites[] = { GST_VIDEO_CHROMA_SITE_JPEG, GST_VIDEO_CHROMA_SITE_MPEG2, GST_VIDEO_CHROMA_SITE_COSITED };
+  static const GstVideoChromaSite sites[] = { GST_VIDEO_CHROMA_SITE_JPEG,
+    GST_VIDEO_CHROMA_SITE_MPEG2, GST_VIDEO_CHROMA_SITE_COSITED };
   Recipe recipe = random_recipe ();
   g_autofree gchar *properties = recipe_properties (&recipe);
   GstCrSettings settings = settings_for (&recipe);
@@ -239,7 +274,8 @@ check_random_warp (GstVideoFormat format, gint round)
   gint least = settings.canvas == CR_CANVAS_CROP ? 40 : 4;
   gint width = random_int (least, 200), height = random_int (least, 160);
   GstVideoInfo in = video_info (format, width, height), out;
-  gboolean translucent = GST_VIDEO_INFO_HAS_ALPHA (&in) && round % 2, swaps = direction_swaps (recipe.direction);
+  gboolean translucent = GST_VIDEO_INFO_HAS_ALPHA (&in) && round % 2,
+           swaps = direction_swaps (recipe.direction);
   g_autoptr (Picture) input = NULL, expected = NULL;
   CrScene scene = { .filter = settings.filter, .border = settings.border };
 
@@ -262,13 +298,18 @@ check_random_warp (GstVideoFormat format, gint round)
   scene.map = cr_view_map (&view, scene.in, scene.out);
   input = picture_new_noise (&in, translucent);
   expected = oracle_warp (input, &recipe, &out);
-  /* Dividing by an alpha of a half doubles an error; two bits of it round hard. */
-  check_scene (&scene, input, expected, (settings.filter == CR_FILTER_BICUBIC ? 3 : 2) *
-      (!translucent ? 1 : GST_VIDEO_INFO_COMP_DEPTH (&in, 3) == 2 ? 16 : 2));
+  /* Dividing by an alpha of a half doubles an error; two bits of it round hard.
+   */
+  check_scene (&scene, input, expected,
+      (settings.filter == CR_FILTER_BICUBIC ? 3 : 2) *
+          (!translucent                                     ? 1
+                  : GST_VIDEO_INFO_COMP_DEPTH (&in, 3) == 2 ? 16
+                                                            : 2));
 }
 
 static void
-for_every_format (void (*check) (GstVideoFormat format, gint round), gint n_rounds)
+for_every_format (
+    void (*check) (GstVideoFormat format, gint round), gint n_rounds)
 {
 #ifdef HAVE_CUDA
   if (target != ON_CPU) {
@@ -277,7 +318,8 @@ for_every_format (void (*check) (GstVideoFormat format, gint round), gint n_roun
     g_assert_true (gst_cuda_context_push (context));
   }
 #endif
-  for (const GstVideoFormat *format = template_formats (FALSE); *format; format++) {
+  for (const GstVideoFormat *format = template_formats (FALSE); *format;
+       format++) {
     for (gint round = 0; round < n_rounds; round++)
       check (*format, round);
   }

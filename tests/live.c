@@ -14,18 +14,22 @@ is_passthrough (Rig *rig)
 
 TEST (live, a_change_acts_on_the_next_frame, ON_ALL)
 {
-  static const gchar *const steps[][2] = { { "identity", "123/456" }, { "horiz", "321/654" }, { "90r", "41/52/63" }, { "90l", "36/25/14" },
-    { "identity", "123/456" }, { "180", "654/321" }, { "identity", "123/456" } };
+  static const gchar *const steps[][2] = { { "identity", "123/456" },
+    { "horiz", "321/654" }, { "90r", "41/52/63" }, { "90l", "36/25/14" },
+    { "identity", "123/456" }, { "180", "654/321" },
+    { "identity", "123/456" } };
   g_autoptr (Rig) rig = rig_new ("cudarotate");
 
   for (guint i = 0; i < G_N_ELEMENTS (steps); i++) {
     rig_set (rig, "video-direction", steps[i][0]);
     g_assert_cmpstr (rig_run_r (rig), ==, steps[i][1]);
-    g_assert_cmpint (is_passthrough (rig), ==, g_str_equal (steps[i][0], "identity"));
+    g_assert_cmpint (
+        is_passthrough (rig), ==, g_str_equal (steps[i][0], "identity"));
   }
 }
 
-TEST (live, passthrough_never_hands_on_strides_that_downstream_cannot_read, ON_ALL)
+TEST (live, passthrough_never_hands_on_strides_that_downstream_cannot_read,
+    ON_ALL)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=180");
   GstBuffer *padded = gst_buffer_new_memdup ("123.....456.....", 16);
@@ -33,7 +37,8 @@ TEST (live, passthrough_never_hands_on_strides_that_downstream_cannot_read, ON_A
 
   rig_set_input_r (rig);
   gst_buffer_unref (gst_harness_create_buffer (rig->harness, 8));
-  gst_buffer_add_video_meta_full (padded, 0, GST_VIDEO_FORMAT_GRAY8, 3, 2, 1, (gsize[4]){ 0 }, (gint[4]){ 8 });
+  gst_buffer_add_video_meta_full (padded, 0, GST_VIDEO_FORMAT_GRAY8, 3, 2, 1,
+      (gsize[4]){ 0 }, (gint[4]){ 8 });
   rig_set (rig, "video-direction", "identity");
   output = rig_process (rig, padded);
   g_assert_cmpint (gst_buffer_memcmp (output, 4, "456", 3), ==, 0);
@@ -49,17 +54,20 @@ static gint stop_setting;
 static gpointer
 set_random_directions (gpointer element)
 {
-  for (guint32 state = 1; !g_atomic_int_get (&stop_setting); state = state * 1664525 + 1013904223)
+  for (guint32 state = 1; !g_atomic_int_get (&stop_setting);
+       state = state * 1664525 + 1013904223)
     g_object_set (element, "video-direction", state >> 29, NULL);
   return NULL;
 }
 
 TEST (live, frames_stay_whole_under_another_threads_changes, ON_ALL)
 {
-  static const gchar *const whole[] = { "123/456", "41/52/63", "654/321", "36/25/14", "321/654", "456/123", "14/25/36", "63/52/41", NULL };
+  static const gchar *const whole[] = { "123/456", "41/52/63", "654/321",
+    "36/25/14", "321/654", "456/123", "14/25/36", "63/52/41", NULL };
   g_autoptr (Rig) rig = rig_new ("cudarotate");
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  GThread *setter = g_thread_new ("setter", set_random_directions, rig->element);
+  GThread *setter =
+      g_thread_new ("setter", set_random_directions, rig->element);
 
   for (gint i = 0; i < 10000 || g_hash_table_size (seen) < 8; i++) {
     const gchar *frame = rig_run_r (rig);
@@ -74,9 +82,13 @@ TEST (live, frames_stay_whole_under_another_threads_changes, ON_ALL)
 
 TEST (live, a_real_source_survives_another_threads_changes, ON_ALL)
 {
-  GstElement *pipeline = pipeline_new ("videotestsrc num-buffers=500 ! video/x-raw,format=NV12,width=32,height=16 ! queue ! cudarotate @ name=it "
-      "! queue ! appsink name=sink");
-  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (pipeline), "it");
+  GstElement *pipeline =
+      pipeline_new ("videotestsrc num-buffers=500 ! "
+                    "video/x-raw,format=NV12,width=32,height=16 ! queue ! "
+                    "cudarotate @ name=it "
+                    "! queue ! appsink name=sink");
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), "it");
   GThread *setter = g_thread_new ("setter", set_random_directions, element);
   g_autoptr (GPtrArray) samples = pipeline_collect (pipeline);
 
@@ -94,14 +106,18 @@ TEST (live, fit_turns_in_front_of_a_fixed_size_without_new_caps, ON_ALL)
 
   info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
   grey = picture_new_solid (&info, (gdouble[]){ 200 });
-  gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,width=1280,height=720");
+  gst_harness_set_sink_caps_str (
+      rig->harness, "video/x-raw,width=1280,height=720");
   for (gint i = 0; i < 4; i++) {
     g_autoptr (Picture) result = NULL;
 
     rig_set (rig, "video-direction", i % 2 ? "90r" : "identity");
     result = rig_run (rig, grey);
     FOR_EACH_SAMPLE (result)
-      g_assert_cmpfloat (AT (result, c, x, y), ==, i % 2 == 0 || (x > 437 && x < 842) ? 200 : x == 437 || x == 842 ? 100 : 0);
+      g_assert_cmpfloat (AT (result, c, x, y), ==,
+          i % 2 == 0 || (x > 437 && x < 842) ? 200
+              : x == 437 || x == 842         ? 100
+                                             : 0);
   }
   g_assert_cmpuint (rig_count_events (rig, GST_EVENT_CAPS), ==, 1);
 }
@@ -109,7 +125,8 @@ TEST (live, fit_turns_in_front_of_a_fixed_size_without_new_caps, ON_ALL)
 static GstPadProbeReturn
 count_allocation_queries (GstPad *pad, GstPadProbeInfo *info, gpointer count)
 {
-  *(gint *) count += GST_QUERY_TYPE (GST_PAD_PROBE_INFO_QUERY (info)) == GST_QUERY_ALLOCATION;
+  *(gint *) count +=
+      GST_QUERY_TYPE (GST_PAD_PROBE_INFO_QUERY (info)) == GST_QUERY_ALLOCATION;
   return GST_PAD_PROBE_OK;
 }
 
@@ -122,20 +139,28 @@ TEST (live, a_controlled_angle_never_renegotiates, ON_ALL)
   gint queries = 0;
 
   g_object_set (ramp, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
-  gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 0, -32);
-  gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 8, 32);
-  gst_object_add_control_binding (GST_OBJECT (rig->element), gst_direct_control_binding_new_absolute (GST_OBJECT (rig->element), "angle", ramp));
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 0, -32);
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 8, 32);
+  gst_object_add_control_binding (GST_OBJECT (rig->element),
+      gst_direct_control_binding_new_absolute (
+          GST_OBJECT (rig->element), "angle", ramp));
   rig_set_input (rig, &info);
 
   for (gint time = 0; time <= 8; time++) {
-    g_autoptr (Picture) expected = rotate (input, "backend=cpu angle=%d", 8 * time - 32), result = NULL;
+    g_autoptr (Picture) expected =
+        rotate (input, "backend=cpu angle=%d", 8 * time - 32),
+                        result = NULL;
     GstBuffer *buffer = picture_to_buffer (input);
 
     GST_BUFFER_PTS (buffer) = time;
     result = rig_run_buffer (rig, buffer);
     assert_pictures_equal (result, expected);
     if (time == 0)
-      gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, count_allocation_queries, &queries, NULL);
+      gst_pad_add_probe (rig->harness->sinkpad,
+          GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, count_allocation_queries,
+          &queries, NULL);
   }
   g_assert_cmpint (queries, ==, 0);
   g_assert_cmpuint (rig_count_events (rig, GST_EVENT_CAPS), ==, 1);
@@ -146,7 +171,9 @@ TEST (live, late_frames_are_dropped_and_reported, ON_ALL)
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=180");
 
   rig_set_input_r (rig);
-  gst_harness_push_upstream_event (rig->harness, gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2, GST_SECOND / 2, GST_SECOND));
+  gst_harness_push_upstream_event (rig->harness,
+      gst_event_new_qos (
+          GST_QOS_TYPE_UNDERFLOW, 2, GST_SECOND / 2, GST_SECOND));
   for (gint second = 1; second <= 3; second++) {
     GstBuffer *buffer = gst_buffer_new_memdup ("123.456.", 8);
 
@@ -154,23 +181,30 @@ TEST (live, late_frames_are_dropped_and_reported, ON_ALL)
     g_assert_cmpint (gst_harness_push (rig->harness, buffer), ==, GST_FLOW_OK);
   }
   g_assert_cmpuint (gst_harness_buffers_received (rig->harness), ==, 2);
-  g_assert_cmpuint (count_messages (rig->bus, GST_MESSAGE_QOS, "dropped=(guint64)1"), ==, 1);
+  g_assert_cmpuint (
+      count_messages (rig->bus, GST_MESSAGE_QOS, "dropped=(guint64)1"), ==, 1);
 }
 
 TEST (live, seeks_keep_the_tagged_direction, ON_ALL)
 {
-  g_autoptr (GstElement) pipeline = pipeline_new ("videotestsrc ! video/x-raw,width=64,height=48 ! taginject tags=image-orientation=rotate-90 "
-      "! cudarotate @ video-direction=auto ! appsink name=sink");
-  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("videotestsrc ! video/x-raw,width=64,height=48 ! taginject "
+                    "tags=image-orientation=rotate-90 "
+                    "! cudarotate @ video-direction=auto ! appsink name=sink");
+  g_autoptr (GstElement) sink =
+      gst_bin_get_by_name (GST_BIN (pipeline), "sink");
 
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
   for (gint second = 0; second < 4; second++) {
-    g_autoptr (GstSample) sample = gst_app_sink_pull_preroll (GST_APP_SINK (sink));
+    g_autoptr (GstSample) sample =
+        gst_app_sink_pull_preroll (GST_APP_SINK (sink));
     g_autoptr (Picture) frame = sample_picture (sample);
 
     g_assert_cmpint (frame->info.width, ==, 48);
-    g_assert_cmpuint (GST_BUFFER_PTS (gst_sample_get_buffer (sample)), ==, second * GST_SECOND);
-    g_assert_true (gst_element_seek_simple (pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (second + 1) * GST_SECOND));
+    g_assert_cmpuint (GST_BUFFER_PTS (gst_sample_get_buffer (sample)), ==,
+        second * GST_SECOND);
+    g_assert_true (gst_element_seek_simple (pipeline, GST_FORMAT_TIME,
+        GST_SEEK_FLAG_FLUSH, (second + 1) * GST_SECOND));
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
@@ -181,9 +215,13 @@ TEST (live, restarts_with_new_sizes_leave_nothing_behind, ON_ALL)
 
   for (gint i = 0; i < 100; i++) {
     GstVideoInfo info = video_info (GST_VIDEO_FORMAT_NV12, 20 + i, 130 - i);
-    g_autoptr (Picture) input = picture_new_noise (&info, FALSE), expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R), result = NULL;
+    g_autoptr (Picture) input = picture_new_noise (&info, FALSE),
+                        expected =
+                            oracle_turn (input, GST_VIDEO_ORIENTATION_90R),
+                        result = NULL;
 
-    gst_element_set_state (rig->element, i % 2 ? GST_STATE_NULL : GST_STATE_READY);
+    gst_element_set_state (
+        rig->element, i % 2 ? GST_STATE_NULL : GST_STATE_READY);
     g_assert_cmpint (driver_counts ().live_bytes, ==, 0);
     share_context (rig->element);
     gst_harness_play (rig->harness);

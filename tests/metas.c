@@ -17,7 +17,8 @@ start (Rig *rig, gint width, gint height)
 }
 
 static void
-assert_event_reaches (Rig *rig, GstEvent *event, gdouble expected_x, gdouble expected_y)
+assert_event_reaches (
+    Rig *rig, GstEvent *event, gdouble expected_x, gdouble expected_y)
 {
   gdouble x = -1, y = -1;
 
@@ -36,8 +37,10 @@ TEST (metas, clicks_and_touches_map_back, ON_ALL)
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90r");
 
   gst_buffer_unref (rig_process (rig, start (rig, 100, 200)));
-  assert_event_reaches (rig, gst_navigation_event_new_mouse_button_press (1, 0.5, 0.5, 0), 0.5, 199.5);
-  assert_event_reaches (rig, gst_navigation_event_new_touch_down (7, 30, 10, 1, 0), 10, 170);
+  assert_event_reaches (rig,
+      gst_navigation_event_new_mouse_button_press (1, 0.5, 0.5, 0), 0.5, 199.5);
+  assert_event_reaches (
+      rig, gst_navigation_event_new_touch_down (7, 30, 10, 1, 0), 10, 170);
 }
 
 TEST (metas, pointers_follow_any_angle, ON_ALL)
@@ -52,52 +55,69 @@ TEST (metas, pointers_follow_any_angle, ON_ALL)
     gst_buffer_unref (rig_process (rig, start (rig, 60, 40)));
     out = rig_output_info (rig);
     oracle_map (&recipe, &in, &out, &x, &y);
-    assert_event_reaches (rig, gst_navigation_event_new_mouse_move (7, 11, 0), x, y);
+    assert_event_reaches (
+        rig, gst_navigation_event_new_mouse_move (7, 11, 0), x, y);
   }
 }
 
 static void
-check_region (const gchar *properties, GstVideoRectangle box, const gchar *expected)
+check_region (
+    const gchar *properties, GstVideoRectangle box, const gchar *expected)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
   GstBuffer *input = start (rig, 640, 480);
-  GstVideoRegionOfInterestMeta *region = gst_buffer_add_video_region_of_interest_meta (input, "face", box.x, box.y, box.w, box.h);
+  GstVideoRegionOfInterestMeta *region =
+      gst_buffer_add_video_region_of_interest_meta (
+          input, "face", box.x, box.y, box.w, box.h);
   g_autoptr (GstBuffer) output = NULL;
   g_autofree gchar *moved = NULL;
 
   region->id = 5;
   region->parent_id = 4;
-  gst_video_region_of_interest_meta_add_param (region, gst_structure_new_empty ("detection"));
+  gst_video_region_of_interest_meta_add_param (
+      region, gst_structure_new_empty ("detection"));
   output = rig_process (rig, input);
 
   region = gst_buffer_get_video_region_of_interest_meta_id (output, 5);
-  moved = region ? g_strdup_printf ("%u,%u %ux%u", region->x, region->y, region->w, region->h) : NULL;
+  moved = region ? g_strdup_printf ("%u,%u %ux%u", region->x, region->y,
+                       region->w, region->h)
+                 : NULL;
   g_assert_cmpstr (moved, ==, expected);
-  g_assert_true (!region || (region->parent_id == 4 && gst_video_region_of_interest_meta_get_param (region, "detection")));
+  g_assert_true (!region ||
+      (region->parent_id == 4 &&
+          gst_video_region_of_interest_meta_get_param (region, "detection")));
 }
 
 TEST (metas, regions_move_with_the_picture, ON_ALL)
 {
-  check_region ("video-direction=90r", (GstVideoRectangle){ 10, 20, 100, 50 }, "410,10 50x100");
-  check_region ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 }, "0,0 640x480");
+  check_region ("video-direction=90r", (GstVideoRectangle){ 10, 20, 100, 50 },
+      "410,10 50x100");
+  check_region ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 },
+      "0,0 640x480");
   /* A centred square's diagonal, 141.4, becomes its width. */
-  check_region ("angle=45", (GstVideoRectangle){ 270, 190, 100, 100 }, "249,169 142x142");
-  check_region ("angle=45", (GstVideoRectangle){ 0, 0, 640, 480 }, "0,0 640x480");
+  check_region (
+      "angle=45", (GstVideoRectangle){ 270, 190, 100, 100 }, "249,169 142x142");
+  check_region (
+      "angle=45", (GstVideoRectangle){ 0, 0, 640, 480 }, "0,0 640x480");
   check_region ("angle=45", (GstVideoRectangle){ 0, 0, 10, 10 }, NULL);
 }
 
 static void
 check_crop (GstVideoFormat format, gint left, gint top, const gchar *properties)
 {
-  GstVideoInfo whole = video_info (format, 320, 240), part = video_info (format, 260, 110);
-  g_autoptr (Picture) input = picture_new_noise (&whole, FALSE), cropped = picture_new (&part), expected = NULL, result = NULL;
+  GstVideoInfo whole = video_info (format, 320, 240),
+               part = video_info (format, 260, 110);
+  g_autoptr (Picture) input = picture_new_noise (&whole, FALSE),
+                      cropped = picture_new (&part), expected = NULL,
+                      result = NULL;
   g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
   GstBuffer *buffer = picture_to_buffer (input);
   g_autoptr (GstBuffer) output = NULL;
   GstVideoCropMeta *crop;
 
   FOR_EACH_SAMPLE (cropped)
-    AT (cropped, c, x, y) = AT (input, c, x + (left >> whole.finfo->w_sub[c]), y + (top >> whole.finfo->h_sub[c]));
+    AT (cropped, c, x, y) = AT (input, c, x + (left >> whole.finfo->w_sub[c]),
+        y + (top >> whole.finfo->h_sub[c]));
   expected = rotate (cropped, "%s", properties);
 
   gst_buffer_add_video_meta (buffer, 0, format, 320, 240);
@@ -135,15 +155,18 @@ TEST (metas, timecodes_and_captions_stay_and_geometry_goes, ON_ALL)
   GstVideoOverlayRectangle *rectangle;
   GstVideoOverlayComposition *overlay;
 
-  gst_buffer_add_video_meta (pixels, 0, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 1, 1);
+  gst_buffer_add_video_meta (
+      pixels, 0, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 1, 1);
   rectangle = gst_video_overlay_rectangle_new_raw (pixels, 0, 0, 1, 1, 0);
   overlay = gst_video_overlay_composition_new (rectangle);
   gst_buffer_add_video_overlay_composition_meta (input, overlay);
   gst_video_overlay_composition_unref (overlay);
   gst_video_overlay_rectangle_unref (rectangle);
 
-  gst_buffer_add_video_time_code_meta_full (input, 30, 1, NULL, 0, 1, 2, 3, 4, 0);
-  gst_buffer_add_video_caption_meta (input, GST_VIDEO_CAPTION_TYPE_CEA708_RAW, (const guint8 *) "abc", 3);
+  gst_buffer_add_video_time_code_meta_full (
+      input, 30, 1, NULL, 0, 1, 2, 3, 4, 0);
+  gst_buffer_add_video_caption_meta (
+      input, GST_VIDEO_CAPTION_TYPE_CEA708_RAW, (const guint8 *) "abc", 3);
   gst_buffer_add_video_affine_transformation_meta (input);
   gst_buffer_add_video_bar_meta (input, 0, TRUE, 1, 2);
   gst_buffer_add_video_codec_alpha_meta (input, gst_buffer_new ());
@@ -151,8 +174,10 @@ TEST (metas, timecodes_and_captions_stay_and_geometry_goes, ON_ALL)
   output = rig_process (rig, input);
 
   g_assert_cmpuint (GST_BUFFER_PTS (output), ==, 42);
-  g_assert_cmpuint (gst_buffer_get_video_time_code_meta (output)->tc.seconds, ==, 3);
-  g_assert_cmpmem (gst_buffer_get_video_caption_meta (output)->data, 3, "abc", 3);
+  g_assert_cmpuint (
+      gst_buffer_get_video_time_code_meta (output)->tc.seconds, ==, 3);
+  g_assert_cmpmem (
+      gst_buffer_get_video_caption_meta (output)->data, 3, "abc", 3);
   g_assert_null (gst_buffer_get_video_overlay_composition_meta (output));
   g_assert_null (gst_buffer_get_video_affine_transformation_meta (output));
   g_assert_null (gst_buffer_get_video_bar_meta (output));
@@ -161,24 +186,31 @@ TEST (metas, timecodes_and_captions_stay_and_geometry_goes, ON_ALL)
 
 #if GST_CHECK_VERSION(1, 28, 0)
 static void
-check_detection (const gchar *properties, GstVideoRectangle box, GstVideoRectangle expected)
+check_detection (
+    const gchar *properties, GstVideoRectangle box, GstVideoRectangle expected)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
   GstBuffer *input = start (rig, 640, 480);
   g_autoptr (GstBuffer) output = NULL;
   GstAnalyticsODMtd found;
 
-  gst_analytics_relation_meta_add_od_mtd (gst_buffer_add_analytics_relation_meta (input), g_quark_from_static_string ("cat"),
-      box.x, box.y, box.w, box.h, 1, NULL);
+  gst_analytics_relation_meta_add_od_mtd (
+      gst_buffer_add_analytics_relation_meta (input),
+      g_quark_from_static_string ("cat"), box.x, box.y, box.w, box.h, 1, NULL);
   output = rig_process (rig, input);
-  g_assert_true (gst_analytics_relation_meta_get_od_mtd (gst_buffer_get_analytics_relation_meta (output), 0, &found));
-  gst_analytics_od_mtd_get_location (&found, &box.x, &box.y, &box.w, &box.h, NULL);
+  g_assert_true (gst_analytics_relation_meta_get_od_mtd (
+      gst_buffer_get_analytics_relation_meta (output), 0, &found));
+  gst_analytics_od_mtd_get_location (
+      &found, &box.x, &box.y, &box.w, &box.h, NULL);
   g_assert_cmpmem (&box, sizeof box, &expected, sizeof expected);
 }
 
 TEST (metas, analytics_boxes_move_with_the_picture, ON_ALL)
 {
-  check_detection ("video-direction=90r", (GstVideoRectangle){ 10, 20, 100, 50 }, (GstVideoRectangle){ 410, 10, 50, 100 });
-  check_detection ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 }, (GstVideoRectangle){ 0, 0, 640, 480 });
+  check_detection ("video-direction=90r",
+      (GstVideoRectangle){ 10, 20, 100, 50 },
+      (GstVideoRectangle){ 410, 10, 50, 100 });
+  check_detection ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 },
+      (GstVideoRectangle){ 0, 0, 640, 480 });
 }
 #endif

@@ -87,8 +87,7 @@ gst_cr_gpu_fit_output (GstCrFrame *out)
   GstVideoMeta *meta = memory ? gst_buffer_get_video_meta (out->buffer) : NULL;
 
   if (memory && !out->info) {
-    gst_buffer_set_size (
-        out->buffer, (gssize) cr_image_bytes (&out->image));
+    gst_buffer_set_size (out->buffer, (gssize) cr_image_bytes (&out->image));
     if (meta) {
       GST_META_FLAG_UNSET (meta, GST_META_FLAG_LOCKED);
       gst_buffer_remove_meta (out->buffer, &meta->meta);
@@ -127,7 +126,8 @@ adopt_stream (GstCrGpu *gpu, GstBufferPool *pool)
 void
 gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered)
 {
-  gpu->consumer_has_own_stream = offered && !(is_ours (gpu, offered) && adopt_stream (gpu, offered));
+  gpu->consumer_has_own_stream =
+      offered && !(is_ours (gpu, offered) && adopt_stream (gpu, offered));
 }
 
 GstBufferPool *
@@ -135,7 +135,10 @@ gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
     guint *size, guint min, guint max, GError **error)
 {
   g_autoptr (GstCaps) pool_caps = allocation_caps (caps, *size);
-  g_autoptr (GstBufferPool) pool = is_ours (gpu, offered) && !gst_buffer_pool_is_active (offered) ? gst_object_ref (offered) : gst_cuda_buffer_pool_new (gpu->context);
+  g_autoptr (GstBufferPool) pool =
+      is_ours (gpu, offered) && !gst_buffer_pool_is_active (offered)
+      ? gst_object_ref (offered)
+      : gst_cuda_buffer_pool_new (gpu->context);
   GstStructure *config = gst_buffer_pool_get_config (pool);
 
   gst_buffer_pool_config_set_params (config, pool_caps, *size, min, max);

@@ -45,6 +45,12 @@ find_place (GstCrGpu *gpu, GstBuffer *buffer)
   return memory->context == gpu->context ? PLACE_DEVICE : PLACE_PAGEABLE;
 }
 
+gboolean
+gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
+{
+  return find_place (gpu, buffer) != PLACE_PAGEABLE;
+}
+
 static void
 free_staging (GstCrStaging *staging, gboolean pinned)
 {
@@ -158,8 +164,8 @@ run_from_pageable (const Run *run, CrJob *job, CrTiling tiling)
 {
   gboolean is_turn = job->kind == CR_JOB_TURN;
   CrImage pageable = job->src, pinned = job->src;
-  gint n_slices = (gint) CLAMP (
-      cr_image_bytes (&pageable) / SLICE_BYTES, 1, MAX_SLICES);
+  gint n_slices =
+      (gint) CLAMP (cr_image_bytes (&pageable) / SLICE_BYTES, 1, MAX_SLICES);
   CrJob slice;
 
   if (!stage (run, TRUE, &pinned) || !stage (run, is_turn, &job->src))
@@ -183,8 +189,8 @@ run_from_pageable (const Run *run, CrJob *job, CrTiling tiling)
 static gboolean
 enqueue (const Run *run, CrJob *job, Place in, Place out)
 {
-  CrTiling tiling = cr_tiling_choose (job, run->gpu->multiprocessors,
-      out != PLACE_DEVICE);
+  CrTiling tiling =
+      cr_tiling_choose (job, run->gpu->multiprocessors, out != PLACE_DEVICE);
   CrImage source = job->src;
 
   if (in == PLACE_DEVICE || (in == PLACE_PINNED && job->kind == CR_JOB_TURN))
@@ -235,7 +241,8 @@ run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
 
   /* The producer may refill the input the moment we return. Only a stream that
    * it shares with us holds that back without a wait. */
-  if (out_stream && (!in || in_stream == out_stream) && !gpu->consumer_has_own_stream)
+  if (out_stream && (!in || in_stream == out_stream) &&
+      !gpu->consumer_has_own_stream)
     return TRUE;
   if (out_memory)
     GST_MEMORY_FLAG_UNSET (out_memory, GST_CR_NEED_SYNC);

@@ -27,7 +27,8 @@ typedef struct
   void (*mirror) (const CrTurnPlane *plane);
   /* Makes samples `first` to `end` of the span, and may spoil the others. It
    * applies the border, but not the background. */
-  void (*resample) (const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out);
+  void (*resample) (const CrJob *job, int layer, CrSpan span, int first,
+      int end, CrSamples *out);
 } CrCpu;
 
 /* What this processor can run, fastest first. The last is plain scalar C, and

@@ -2,10 +2,6 @@
 /* Copies or mirrors rows, 16 bytes at a time. */
 #include "vector.h"
 
-#ifndef STREAM_FROM
-#define STREAM_FROM 0
-#endif
-
 /* Output bytes `at` to `at + 16` of a row that ends at `end`. `phase` is where
  * in a three-byte pixel they start. */
 CR_INLINE U32x4
@@ -62,9 +58,7 @@ make_blocks (const CrTurnPlane *plane, CrMove move, bool mirror, bool stream,
   uint8_t *to = cr_row (&plane->dst, y);
 
   for (; at + 16 * blocks <= limit; at += 16 * blocks) {
-#ifndef NOPF
     __builtin_prefetch (next + at);
-#endif
     CR_UNROLL
     for (int i = 0; i < blocks; i++)
       (stream ? stream_16 : store_16) (to + at + 16 * i,
@@ -78,8 +72,7 @@ make_rows (CrTurnPlane plane, CrMove move, bool mirror)
 {
   /* A packed 4:2:2 block also reads the pair before it. */
   const int limit = plane.dst.row_bytes - (move == CR_MOVE_PACKED_422 ? 4 : 0);
-  const bool large =
-      (int64_t) plane.dst.row_bytes * plane.dst.rows >= STREAM_FROM;
+  const bool large = should_stream (&plane.dst);
 
   for (int y = 0; y < plane.dst.rows; y++) {
     int done = large && (uintptr_t) cr_row (&plane.dst, y) % 16 == 0

@@ -7,8 +7,8 @@
 #define CR_DECLARE_VARIANT(isa) \
   void cr_transpose_##isa (const CrTurnPlane *plane); \
   void cr_mirror_##isa (const CrTurnPlane *plane); \
-  void cr_resample_##isa ( \
-      const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
+  void cr_resample_##isa (const CrJob *job, int layer, CrSpan span, int first, \
+      int end, CrSamples *out)
 
 CR_DECLARE_VARIANT (scalar);
 CR_DECLARE_VARIANT (baseline);

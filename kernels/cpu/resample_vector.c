@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Resamples several output samples at once, one to each 32-bit lane. Taps are
- * loaded one by one, since the hardware's gather is slower. Samples whose taps
- * cross the source's border, or differ in alpha, go to the scalar code. */
+/* Resamples a span in two passes. The first only collects taps, with plain
+ * loads, many of which are in flight at once; that is faster than filling
+ * vectors lane by lane. The second filters them, one sample to each 32-bit
+ * lane. Samples whose taps cross the source's border, or differ in alpha, go to
+ * the scalar code. */
 #include "vector.h"
 
 #include "../edges.h"
@@ -12,41 +14,38 @@
 #define LANES 4
 #endif
 
+/* How many output rows ahead the source is asked for. */
+#define PREFETCH_ROWS 6
+
+#define GROUPS (CR_SPAN / LANES)
+
 typedef int32_t Lanes __attribute__ ((vector_size (4 * LANES)));
 typedef uint32_t Words __attribute__ ((vector_size (4 * LANES)));
+typedef uint16_t Halves __attribute__ ((vector_size (4 * LANES)));
 
-/* 32.32 positions, one to a lane. */
-typedef struct
+/* By row of taps, then by word of that row, then by sample. */
+typedef union
 {
-  Lanes whole;
-  Words rest;
-} Positions;
-
-/* A row of taps fills at most this many words. */
-#define ROW_WORDS (2 * CR_MAX_TAPS)
-
-typedef struct
-{
-  Words rows[CR_MAX_TAPS][ROW_WORDS];
+  uint32_t samples[CR_MAX_TAPS][2 * CR_MAX_TAPS][CR_SPAN];
+  Words groups[CR_MAX_TAPS][2 * CR_MAX_TAPS][GROUPS];
 } Taps;
 
-/* What stays the same along a span. */
+/* The groups of LANES samples that the vector code makes. */
 typedef struct
 {
-  const uint8_t *src;
-  intptr_t stride;
-  const CrPlane *alpha;
-  const CrLayer *layer;
-} Source;
+  const CrImage *src;
+  const CrWarpLayer *plan;
+  int first, end;
+  int64_t x, y; /* of the span's first sample */
+} Stretch;
 
-CR_INLINE Positions
-advance (Positions at, int64_t step)
+/* What a group's probes have added up to. */
+typedef struct
 {
-  Words rest = at.rest + (uint32_t) step;
-
-  return (
-      Positions){ at.whole + cr_whole (step) - (Lanes) (rest < at.rest), rest };
-}
+  Lanes channels[CR_MAX_CHANNELS];
+  Lanes alpha;
+  bool uneven; /* in alpha, so the scalar code must do it again */
+} Sum;
 
 CR_INLINE bool
 any (Lanes lanes)
@@ -73,50 +72,49 @@ tap_bits (CrLayout layout)
   return layout == CR_LAYOUT_BYTES_3 ? 32 : 8 * cr_layout_bytes (layout);
 }
 
-CR_INLINE Words
-gather (const uint8_t *const *first, intptr_t offset)
-{
-  Words words;
-
-  CR_UNROLL
-  for (int lane = 0; lane < LANES; lane++) {
-    uint32_t word;
-
-    memcpy (&word, first[lane] + offset, sizeof word);
-    words[lane] = word;
-  }
-  return words;
-}
-
 CR_INLINE void
-gather_taps (CrLayout layout, CrFilter filter, const Source *source, Lanes x,
-    Lanes y, Taps *taps)
+collect_taps (CrLayout layout, CrFilter filter, const Stretch *stretch,
+    int64_t x, int64_t y, Taps *restrict taps)
 {
   const int n = CR_FILTER_TAPS (filter),
-            step = layout == CR_LAYOUT_BYTES_3 ? 3 : 4;
-  const uint8_t *first[LANES];
+            n_words = CR_CEIL_DIV (n * tap_bits (layout), 32);
+  const intptr_t bytes = cr_layout_bytes (layout), step = bytes == 3 ? 3 : 4;
+  const CrPlane *plane = &stretch->src->plane[stretch->plan->layer.plane];
+  const uint8_t *data = plane->data + stretch->plan->src_offset;
+  const int64_t per_x = stretch->plan->x.per_x, per_y = stretch->plan->y.per_x,
+                stride = plane->stride;
+  const intptr_t first = (intptr_t) stretch->first * LANES,
+                 end = (intptr_t) stretch->end * LANES;
 
-  CR_UNROLL
-  for (int lane = 0; lane < LANES; lane++)
-    first[lane] = source->src + y[lane] * source->stride +
-        (intptr_t) x[lane] * cr_layout_bytes (layout);
+  /* Slanted reads hide from the hardware's prefetcher. */
+  const intptr_t ahead =
+      cr_whole (PREFETCH_ROWS * stretch->plan->y.per_y) * stride +
+      cr_whole (PREFETCH_ROWS * stretch->plan->x.per_y) * bytes;
 
-  CR_UNROLL
-  for (int j = 0; j < n; j++) {
+  x += first * per_x;
+  y += first * per_y;
+  for (intptr_t at = first; at < end; at++, x += per_x, y += per_y) {
+    const uint8_t *row = data + (y >> 32) * stride + (x >> 32) * bytes;
+
+    __builtin_prefetch (row + ahead);
+
     CR_UNROLL
-    for (int i = 0; i < CR_CEIL_DIV (n * tap_bits (layout), 32); i++)
-      taps->rows[j][i] = gather (first, j * source->stride + i * step);
+    for (int j = 0; j < n; j++) {
+      CR_UNROLL
+      for (int i = 0; i < n_words; i++)
+        memcpy (&taps->samples[j][i][at], row + j * stride + i * step, 4);
+    }
   }
 }
 
 /* In every layout, a channel of 8-byte samples stays within one word. */
 CR_INLINE Lanes
-tap_field (CrLayout layout, const CrLayer *layer, const Taps *taps, int i,
-    int j, uint32_t shift, uint32_t max)
+tap_field (CrLayout layout, const CrLayer *layer, const Taps *taps, int group,
+    int i, int j, uint32_t shift, uint32_t max)
 {
   const int bit = i * tap_bits (layout);
-  Words word =
-      taps->rows[j][bit / 32 + (layout == CR_LAYOUT_4_IN_8 ? shift / 32 : 0)];
+  Words word = taps->groups[j][bit / 32 +
+      (layout == CR_LAYOUT_4_IN_8 ? shift / 32 : 0)][group];
 
   if (layout == CR_LAYOUT_1_IN_2 && layer->big_endian)
     word = CR_SWAP_BYTES (word);
@@ -125,24 +123,24 @@ tap_field (CrLayout layout, const CrLayer *layer, const Taps *taps, int i,
 
 CR_INLINE bool
 alpha_differs (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const Taps *taps, Lanes *alpha)
+    const Taps *taps, int group, Lanes *alpha)
 {
   const int n = CR_FILTER_TAPS (filter);
   Lanes differences = { 0 };
 
   *alpha = tap_field (
-      layout, layer, taps, 0, 0, layer->alpha_shift, layer->alpha_max);
+      layout, layer, taps, group, 0, 0, layer->alpha_shift, layer->alpha_max);
   CR_UNROLL
   for (int i = 1; i < n * n; i++)
     differences |= *alpha ^
-        tap_field (layout, layer, taps, i % n, i / n, layer->alpha_shift,
+        tap_field (layout, layer, taps, group, i % n, i / n, layer->alpha_shift,
             layer->alpha_max);
   return any (differences);
 }
 
 CR_INLINE Lanes
 filter_channel (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const Taps *taps, int channel, Lanes fx, Lanes fy)
+    const Taps *taps, int group, int channel, Lanes fx, Lanes fy)
 {
   const int n = CR_FILTER_TAPS (filter);
   uint32_t max = cr_channel_max (layout, layer, channel);
@@ -150,7 +148,7 @@ filter_channel (CrLayout layout, CrFilter filter, const CrLayer *layer,
 
   CR_UNROLL
   for (int i = 0; i < n * n; i++)
-    v[i] = tap_field (layout, layer, taps, i % n, i / n,
+    v[i] = tap_field (layout, layer, taps, group, i % n, i / n,
         cr_channel_shift (layout, layer, channel), max);
 
   if (filter == CR_FILTER_NEAREST)
@@ -169,77 +167,104 @@ filter_channel (CrLayout layout, CrFilter filter, const CrLayer *layer,
       (int) max);
 }
 
-/* Whether the alpha plane is opaque under every lane's taps. */
-static bool
-is_opaque (const Source *source, Lanes x, Lanes y, int n)
+/* Bilinear over bytes. The vertical pass fits 16 bits, so it takes two of a
+ * word's bytes at once. */
+CR_INLINE void
+add_bilinear_bytes (CrLayout layout, const Taps *taps, int group, Words fx,
+    Words fy, Lanes *sums)
 {
-  const CrLayer *layer = source->layer;
-  int right = CR_MIN ((CR_MAX (x[0], x[LANES - 1]) + n) << layer->sub_x,
-      source->alpha->row_bytes);
-  int bottom = CR_MIN (
-      (CR_MAX (y[0], y[LANES - 1]) + n) << layer->sub_y, source->alpha->rows);
+  const int channels = cr_layout_channels (layout), bits = tap_bits (layout),
+            n_columns = bits == 32 ? 4 : 2;
+  Halves down = (Halves) (fy | fy << 16);
+  Words columns[2][2]; /* by word, then even or odd bytes */
+
+  CR_UNROLL
+  for (int i = 0; i < n_columns; i++) {
+    Halves upper = (Halves) taps->groups[0][i / 2][group],
+           lower = (Halves) taps->groups[1][i / 2][group];
+
+    columns[i / 2][i % 2] =
+        (Words) (i % 2 ? CR_LERP (upper >> 8, lower >> 8, down)
+                       : CR_LERP (upper & 255, lower & 255, down));
+  }
+
+  CR_UNROLL
+  for (int c = 0; c < channels; c++) {
+    Words sides[2];
+
+    CR_UNROLL
+    for (int side = 0; side < 2; side++) {
+      int byte = side * bits / 8 + c;
+      Words both = columns[byte / 4][byte % 2];
+
+      sides[side] = byte & 2 ? both >> 16 : both & 0xffff;
+    }
+    sums[c] += (Lanes) ((CR_LERP (sides[0], sides[1], fx) + 32768) >> 16);
+  }
+}
+
+/* Whether the alpha plane is opaque under all taps of a group at (x, y). */
+static bool
+is_opaque (const Stretch *stretch, int64_t x, int64_t y, int n)
+{
+  const CrPlane *alpha = &stretch->src->plane[CR_ALPHA_PLANE];
+  const CrLayer *layer = &stretch->plan->layer;
+  CrRange across = cr_linear_range (&stretch->plan->x, LANES, 1),
+          down = cr_linear_range (&stretch->plan->y, LANES, 1);
+  int right = CR_MIN (
+      (cr_whole (x + across.high) + n) << layer->sub_x, alpha->row_bytes);
+  int bottom =
+      CR_MIN ((cr_whole (y + down.high) + n) << layer->sub_y, alpha->rows);
   uint8_t common = 255;
 
-  for (int j = CR_MIN (y[0], y[LANES - 1]) << layer->sub_y; j < bottom; j++) {
-    for (int i = CR_MIN (x[0], x[LANES - 1]) << layer->sub_x; i < right; i++)
-      common &= cr_row (source->alpha, j)[i];
+  for (int j = cr_whole (y + down.low) << layer->sub_y; j < bottom; j++) {
+    for (int i = cr_whole (x + across.low) << layer->sub_x; i < right; i++)
+      common &= cr_row (alpha, j)[i];
   }
   return common == 255;
 }
 
-/* Adds one probe of each lane to `sums`. False if alpha needs weighing, within
- * the probe or against `alpha`, that of the probes before it. */
-CR_INLINE bool
-add_probe (CrLayout layout, CrFilter filter, const Source *source, Positions x,
-    Positions y, bool first, Lanes *alpha, Lanes *sums)
+CR_INLINE Words
+fractions (int64_t first, int64_t step)
 {
-  Lanes fx = (Lanes) (x.rest >> CR_FRACTION_SHIFT),
-        fy = (Lanes) (y.rest >> CR_FRACTION_SHIFT);
-  Taps taps;
-
-  if (layout == CR_LAYOUT_BYTE_AND_ALPHA) {
-    if (!is_opaque (source, x.whole, y.whole, CR_FILTER_TAPS (filter)))
-      return false;
-    sums[1] += 255;
-    layout = CR_LAYOUT_BYTES_1;
-  }
-
-  gather_taps (layout, filter, source, x.whole, y.whole, &taps);
-  if (filter != CR_FILTER_NEAREST &&
-      cr_layer_has_alpha (layout, source->layer)) {
-    Lanes before = *alpha;
-
-    if (alpha_differs (layout, filter, source->layer, &taps, alpha) ||
-        (!first && any (before ^ *alpha)))
-      return false;
-  }
+  Words lanes = { 0 };
 
   CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++)
-    sums[c] += filter_channel (layout, filter, source->layer, &taps, c, fx, fy);
-  return true;
+  for (int lane = 0; lane < LANES; lane++)
+    lanes[lane] = lane;
+  return ((uint32_t) first + lanes * (uint32_t) step) >> CR_FRACTION_SHIFT;
 }
 
-CR_INLINE bool
-average_probes (CrLayout layout, const Source *source, const CrWarpLayer *plan,
-    Positions x, Positions y, Lanes *sums)
+/* Filters one probe of a group, whose first sample lies at (x, y). */
+CR_INLINE void
+add_probe (CrLayout layout, CrFilter filter, const Stretch *stretch,
+    const Taps *taps, int group, int64_t x, int64_t y, bool first, Sum *sum)
 {
-  const int probes = cr_warp_layer_probes (plan);
-  Lanes alpha = { 0 };
+  const CrLayer *layer = &stretch->plan->layer;
+  Words fx = fractions (x, stretch->plan->x.per_x),
+        fy = fractions (y, stretch->plan->y.per_x);
 
-  for (int j = 0; j < plan->probes_down; j++) {
-    for (int i = 0; i < plan->probes_across; i++) {
-      if (!add_probe (layout, CR_FILTER_BILINEAR, source,
-              advance (x, cr_linear_at (&plan->probe_x, i, j)),
-              advance (y, cr_linear_at (&plan->probe_y, i, j)), i + j == 0,
-              &alpha, sums))
-        return false;
-    }
+  if (layout == CR_LAYOUT_BYTE_AND_ALPHA) {
+    sum->uneven |= !is_opaque (stretch, x, y, CR_FILTER_TAPS (filter));
+    sum->channels[1] += 255;
+    layout = CR_LAYOUT_BYTES_1;
+  }
+  if (filter != CR_FILTER_NEAREST && cr_layer_has_alpha (layout, layer)) {
+    Lanes before = sum->alpha;
+
+    sum->uneven |=
+        alpha_differs (layout, filter, layer, taps, group, &sum->alpha) ||
+        (!first && any (before ^ sum->alpha));
+  }
+
+  if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout)) {
+    add_bilinear_bytes (layout, taps, group, fx, fy, sum->channels);
+    return;
   }
   CR_UNROLL
   for (int c = 0; c < cr_layout_channels (layout); c++)
-    sums[c] = (sums[c] + probes / 2) / probes;
-  return true;
+    sum->channels[c] += filter_channel (
+        layout, filter, layer, taps, group, c, (Lanes) fx, (Lanes) fy);
 }
 
 CR_INLINE void
@@ -263,81 +288,126 @@ pack (CrLayout layout, const CrLayer *layer, const Lanes *channels,
     memcpy (out->high + at, &words[1], sizeof (Words));
 }
 
-/* The positions between which every lane's probes read only within one axis of
- * the source, when each reads `reach` samples. */
-CR_INLINE CrRange
-safe_range (const CrWarpLayer *plan, const CrLinear *position,
-    const CrLinear *probe, int side, int reach)
+/* These two return a bit for each group that is left undone. */
+CR_INLINE uint32_t
+filter_groups (CrLayout layout, CrFilter filter, Stretch stretch, Taps *taps,
+    CrSamples *restrict out)
 {
-  CrRange lanes = cr_linear_range (position, LANES, 1);
-  CrRange probes =
-      cr_linear_range (probe, plan->probes_across, plan->probes_down);
+  const CrWarpLayer *plan = stretch.plan;
+  uint32_t undone = 0;
 
-  return (CrRange){ -(lanes.low + probe->origin + probes.low),
-    (side - reach + 1) * CR_ONE - 1 -
-        (lanes.high + probe->origin + probes.high) };
+  collect_taps (layout, filter, &stretch, stretch.x, stretch.y, taps);
+  for (int group = stretch.first; group < stretch.end; group++) {
+    Sum sum = { 0 };
+
+    add_probe (layout, filter, &stretch, taps, group,
+        stretch.x + plan->x.per_x * group * LANES,
+        stretch.y + plan->y.per_x * group * LANES, true, &sum);
+    pack (layout, &plan->layer, sum.channels, out, group * LANES);
+    undone |= (uint32_t) sum.uneven << group;
+  }
+  return undone;
 }
 
-CR_INLINE Positions
-spread (int64_t first, int64_t step)
+CR_INLINE uint32_t
+average_groups (
+    CrLayout layout, Stretch stretch, Taps *taps, CrSamples *restrict out)
 {
-  Positions at;
+  const CrWarpLayer *plan = stretch.plan;
+  const int probes = cr_warp_layer_probes (plan);
+  Sum sums[GROUPS] = { 0 };
+  uint32_t undone = 0;
 
-  CR_UNROLL
-  for (int lane = 0; lane < LANES; lane++) {
-    at.whole[lane] = cr_whole (first + lane * step);
-    at.rest[lane] = (uint32_t) (first + lane * step);
+  for (int i = 0; i < probes; i++) {
+    int64_t x = stretch.x +
+        cr_linear_at (
+            &plan->probe_x, i % plan->probes_across, i / plan->probes_across);
+    int64_t y = stretch.y +
+        cr_linear_at (
+            &plan->probe_y, i % plan->probes_across, i / plan->probes_across);
+
+    collect_taps (layout, CR_FILTER_BILINEAR, &stretch, x, y, taps);
+    for (int group = stretch.first; group < stretch.end; group++)
+      add_probe (layout, CR_FILTER_BILINEAR, &stretch, taps, group,
+          x + plan->x.per_x * group * LANES, y + plan->y.per_x * group * LANES,
+          i == 0, &sums[group]);
   }
-  return at;
+
+  for (int group = stretch.first; group < stretch.end; group++) {
+    for (int c = 0; c < cr_layout_channels (layout); c++)
+      sums[group].channels[c] = (sums[group].channels[c] + probes / 2) / probes;
+    pack (layout, &plan->layer, sums[group].channels, out, group * LANES);
+    undone |= (uint32_t) sums[group].uneven << group;
+  }
+  return undone;
+}
+
+/* Narrows a stretch to the groups whose probes stay within one axis of the
+ * source, when each reads `reach` samples along it. */
+static void
+keep_inside (Stretch *stretch, bool vertical, int reach)
+{
+  const CrWarpLayer *plan = stretch->plan;
+  const CrLinear *position = vertical ? &plan->y : &plan->x,
+                 *probe = vertical ? &plan->probe_y : &plan->probe_x;
+  CrRange lanes = cr_linear_range (position, LANES, 1),
+          probes =
+              cr_linear_range (probe, plan->probes_across, plan->probes_down);
+  int64_t low = (vertical ? stretch->y : stretch->x) + probe->origin +
+      lanes.low + probes.low,
+          step = position->per_x * LANES;
+  int64_t room =
+      ((vertical ? plan->src_height : plan->src_width) - reach + 1) * CR_ONE -
+      (lanes.high - lanes.low + probes.high - probes.low);
+
+  while (stretch->first < stretch->end &&
+      (low + stretch->first * step < 0 || low + stretch->first * step >= room))
+    stretch->first++;
+  while (stretch->first < stretch->end &&
+      (low + (stretch->end - 1) * step < 0 ||
+          low + (stretch->end - 1) * step >= room))
+    stretch->end--;
 }
 
 CR_INLINE void
-resample (CrLayout layout, CrFilter filter, const CrJob *job, int index, CrSpan span, int first, int end, CrSamples *restrict out)
+resample (CrLayout layout, const CrJob *job, int index, CrSpan span, int first,
+    int end, CrSamples *out)
 {
-  const int n = CR_FILTER_TAPS (filter), bytes = cr_layout_bytes (layout);
   const CrWarpLayer *plan = &job->warp.layer[index];
-  const CrPlane *plane = &job->src.plane[plan->layer.plane];
-  const Source source = { plane->data + plan->src_offset, plane->stride, &job->src.plane[CR_ALPHA_PLANE], &plan->layer };
+  const int n = CR_FILTER_TAPS (job->warp.filter),
+            bytes = cr_layout_bytes (layout);
+  Stretch stretch = { &job->src, plan, first / LANES, CR_CEIL_DIV (end, LANES),
+    cr_linear_at (&plan->x, span.x, span.y),
+    cr_linear_at (&plan->y, span.x, span.y) };
+  uint32_t undone;
+  Taps taps;
+
   /* Whole words are loaded, which can reach past the last tap. */
-  const int reach = bytes == 3 ? n + 1 : CR_MAX (n, 4 / bytes);
-  const CrRange safe_x = safe_range (plan, &plan->x, &plan->probe_x, plan->src_width, reach);
-  const CrRange safe_y = safe_range (plan, &plan->y, &plan->probe_y, plan->src_height, n);
-  const int64_t step_x = LANES * plan->x.per_x, step_y = LANES * plan->y.per_x;
-  const bool averages = filter == CR_FILTER_BILINEAR && cr_warp_layer_probes (plan) > 1;
-  int at = first / LANES * LANES;
-  int64_t first_x = cr_linear_at (&plan->x, span.x + at, span.y), first_y = cr_linear_at (&plan->y, span.x + at, span.y);
-  Positions x = spread (first_x, plan->x.per_x), y = spread (first_y, plan->y.per_x);
+  keep_inside (&stretch, false, bytes == 3 ? n + 1 : CR_MAX (n, 4 / bytes));
+  keep_inside (&stretch, true, n);
 
-  for (; at < end; at += LANES) {
-    Lanes channels[CR_MAX_CHANNELS] = { { 0 } }, alpha = { 0 };
-    bool safe = first_x >= safe_x.low && first_x <= safe_x.high && first_y >= safe_y.low && first_y <= safe_y.high;
-
-    if (safe && (averages ? average_probes (layout, &source, plan, x, y, channels)
-                          : add_probe (layout, filter, &source, x, y, true, &alpha, channels)))
-      pack (layout, source.layer, channels, out, at);
-    else
-      cr_resample_scalar (job, index, span, CR_MAX (at, first), CR_MIN (at + LANES, end), out);
-
-    first_x += step_x;
-    first_y += step_y;
-    x = advance (x, step_x);
-    y = advance (y, step_y);
-  }
-}
-
-CR_INLINE void
-resample_layout (CrLayout layout, const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
-{
-  if (job->warp.filter == CR_FILTER_NEAREST)
-    resample (layout, CR_FILTER_NEAREST, job, layer, span, first, end, out);
+  if (cr_warp_layer_probes (plan) > 1)
+    undone = average_groups (layout, stretch, &taps, out);
+  else if (job->warp.filter == CR_FILTER_NEAREST)
+    undone = filter_groups (layout, CR_FILTER_NEAREST, stretch, &taps, out);
   else if (job->warp.filter == CR_FILTER_BILINEAR)
-    resample (layout, CR_FILTER_BILINEAR, job, layer, span, first, end, out);
+    undone = filter_groups (layout, CR_FILTER_BILINEAR, stretch, &taps, out);
   else
-    resample (layout, CR_FILTER_BICUBIC, job, layer, span, first, end, out);
+    undone = filter_groups (layout, CR_FILTER_BICUBIC, stretch, &taps, out);
+
+  if (!undone && stretch.first * LANES <= first && stretch.end * LANES >= end)
+    return;
+  for (int group = first / LANES; group * LANES < end; group++) {
+    if (group < stretch.first || group >= stretch.end || undone >> group & 1)
+      cr_resample_scalar (job, index, span, CR_MAX (group * LANES, first),
+          CR_MIN ((group + 1) * LANES, end), out);
+  }
 }
 
 void
-CR_FOR_ISA (cr_resample) (const CrJob *job, int layer, CrSpan span, int first, int end, CrSamples *out)
+CR_FOR_ISA (cr_resample) (const CrJob *job, int layer, CrSpan span, int first,
+    int end, CrSamples *out)
 {
-  CR_WITH_LAYOUT (job->warp.layer[layer].layer.layout, resample_layout, job, layer, span, first, end, out);
+  CR_WITH_LAYOUT (job->warp.layer[layer].layer.layout, resample, job, layer,
+      span, first, end, out);
 }

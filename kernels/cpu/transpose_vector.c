@@ -1,26 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Transposes a strip of source columns, block by block, into a buffer that
- * stays in the first-level cache, and writes that out in whole cache lines. */
+/* Transposes a tile, block by block, into a buffer that stays in the cache, and
+ * writes that out in whole cache lines. The next tile's reads and the last
+ * tile's writes are spread between the blocks, so that memory is never idle. */
 #include "vector.h"
 
-#ifndef STRIP_BYTES
-#define STRIP_BYTES 256
-#endif
-#ifndef RUN_BYTES
-#define RUN_BYTES 256
-#endif
-#ifndef STREAM_FROM
-#define STREAM_FROM 0
-#endif
-#ifndef AHEAD
-#define AHEAD 16
-#endif
-#ifndef LOC
-#define LOC 3
-#endif
+/* A tile's source columns, and its output run. With 128 columns one-byte
+ * samples take 60% longer; runs of 128 bytes cost RGBA a fifth. */
+#define COLUMNS 64
+#define RUN_BYTES 512
 
-/* A row of the buffer: what is left over from the run before, the run, and
- * room for the last three-byte block to spill. */
+/* Reads go down a column, which the hardware does not foresee. */
+#define PREFETCH_ROWS 32
+
+/* A row of a buffer: what is left over from the run before, the run, and room
+ * for the last three-byte block to spill. */
 #define PITCH (CR_CACHE_LINE + RUN_BYTES + CR_CACHE_LINE)
 
 CR_INLINE U32x4
@@ -135,57 +128,55 @@ pad_block (const CrPlane *src, int start, int top, int rows, uint8_t *padded)
         CR_MIN (16, src->row_bytes - start));
 }
 
-/* Transposes one row of blocks, from source byte `start` to `end`. */
-CR_INLINE void
-transpose_blocks (CrMove move, const CrTurnPlane *plane, int start, int end,
-    int top, uint8_t *to)
+/* Output bytes `start` to `end` of output rows `top` to `bottom`. */
+typedef struct
 {
-  const int side = block_side (move),
-            rows = side * (CR_MOVE_IS_CHROMA_422 (move) ? 2 : 1);
-  const CrPlane src = plane->src;
-  const CrCoding coding = plane->coding;
-  const uint8_t *first = cr_row (&src, top);
-  int last_whole = top + rows <= src.rows ? src.row_bytes - 16 : -1;
+  int start, end, top, bottom;
+  uint8_t *runs;
+} Tile;
 
-  for (int i = 0; i < rows && top + AHEAD + i < src.rows; i++) {
-    const uint8_t *ahead = cr_row (&src, top + AHEAD + i);
-
-    for (int at = start; at < end; at += CR_CACHE_LINE)
-      __builtin_prefetch (ahead + at, 0, LOC);
-    __builtin_prefetch (ahead + end - 1, 0, LOC);
-  }
-
-  for (; start < end;
-       start += side * CR_MOVE_BYTES (move), to += side * PITCH) {
-    uint8_t padded[32 * 16];
-    bool whole = start <= last_whole;
-
-    if (!whole)
-      pad_block (&src, start, top, rows, memset (padded, 0, 16 * rows));
-    transpose_block (move, coding, whole ? first + start : padded,
-        whole ? src.stride : 16, to);
-  }
-}
-
-/* Writes output bytes `start` to `end` of one row. A last part line waits in
- * front of `run` until the next call completes it. */
+/* Writes one row of a tile. Its last part line goes in front of `next_run`,
+ * which completes it. */
 CR_INLINE void
-write_run (uint8_t *row, int row_bytes, int start, int end, const uint8_t *run,
-    bool stream)
+write_run (const CrPlane *dst, const Tile *tile, int y, const uint8_t *run,
+    uint8_t *next_run, bool stream)
 {
-  int at = start - (int) ((uintptr_t) (row + start) % CR_CACHE_LINE);
+  uint8_t *row = cr_row (dst, y);
+  int at =
+      tile->start - (int) ((uintptr_t) (row + tile->start) % CR_CACHE_LINE);
 
   if (at < 0) {
-    at = CR_MIN (at + CR_CACHE_LINE, end);
-    memcpy (row, run - start, at);
+    at = CR_MIN (at + CR_CACHE_LINE, tile->end);
+    memcpy (row, run - tile->start, at);
   }
-  for (; at + CR_CACHE_LINE <= end; at += CR_CACHE_LINE) {
+  for (; at + CR_CACHE_LINE <= tile->end; at += CR_CACHE_LINE) {
     CR_UNROLL
-    for (int i = at; i < at + CR_CACHE_LINE; i += 16)
-      (stream ? stream_16 : store_16) (row + i, load_16 (run + (i - start)));
+    for (int i = 0; i < CR_CACHE_LINE; i += 16)
+      (stream ? stream_16 : store_16) (
+          row + at + i, load_16 (run + (at + i - tile->start)));
   }
-  if (end == row_bytes)
-    memcpy (row + at, run + (at - start), end - at);
+  if (tile->end == dst->row_bytes)
+    memcpy (row + at, run + (at - tile->start), tile->end - at);
+  else
+    memcpy (next_run - CR_CACHE_LINE,
+        run + (tile->end - tile->start) - CR_CACHE_LINE, CR_CACHE_LINE);
+}
+
+/* Writes the output rows that come from `count` source columns of a tile. */
+CR_INLINE void
+write_rows (const CrPlane *dst, const Tile *tile, int repeat, int first,
+    int count, uint8_t *next_runs, bool stream)
+{
+  int end = CR_MIN (tile->top + (first + count) * repeat, tile->bottom);
+
+  for (int y = tile->top + first * repeat; y < end; y++) {
+    int offset = (y - tile->top) / repeat * PITCH;
+
+    if (stream)
+      write_run (dst, tile, y, tile->runs + offset, next_runs + offset, true);
+    else
+      write_run (dst, tile, y, tile->runs + offset, next_runs + offset, false);
+  }
 }
 
 CR_INLINE void
@@ -193,35 +184,62 @@ transpose (CrMove move, const CrTurnPlane *plane)
 {
   const int bytes = CR_MOVE_BYTES (move),
             repeat = CR_MOVE_IS_CHROMA_422 (move) ? 2 : 1;
-  const int columns = STRIP_BYTES / (bytes == 3 ? 4 : bytes),
-            step = block_side (move) * bytes;
+  const int side = block_side (move), step = side * bytes, rows = side * repeat;
   const int run_bytes = RUN_BYTES / step * step;
-  const CrPlane dst = plane->dst;
-  const bool stream = (int64_t) dst.row_bytes * dst.rows >= STREAM_FROM;
-  _Alignas(CR_CACHE_LINE) uint8_t buffer[STRIP_BYTES * PITCH];
-  uint8_t *runs = buffer + CR_CACHE_LINE;
+  const CrPlane src = plane->src, dst = plane->dst;
+  const CrCoding coding = plane->coding;
+  const bool stream = should_stream (&dst);
+  _Alignas(CR_CACHE_LINE) uint8_t buffers[2][COLUMNS * PITCH];
+  Tile tile, last = { .runs = buffers[1] + CR_CACHE_LINE };
+  int n_tiles = 0;
 
-  for (int left = 0; left * repeat < dst.rows; left += columns) {
-    int strip_end = CR_MIN ((left + columns) * bytes, plane->src.row_bytes);
-    int bottom = CR_MIN ((left + columns) * repeat, dst.rows);
+  for (int left = 0; left * repeat < dst.rows; left += COLUMNS) {
+    int first = left * bytes,
+        strip_bytes = CR_MIN (COLUMNS * bytes, src.row_bytes - first);
 
     for (int start = 0; start < dst.row_bytes; start += run_bytes) {
-      int end = CR_MIN (start + run_bytes, dst.row_bytes);
+      int written = 0, share = CR_CEIL_DIV (COLUMNS, run_bytes / step);
 
-      for (int at = start; at < end; at += step)
-        transpose_blocks (move, plane, left * bytes, strip_end,
-            at / bytes * repeat, runs + (at - start));
+      tile = (Tile){ start, CR_MIN (start + run_bytes, dst.row_bytes),
+        left * repeat, CR_MIN ((left + COLUMNS) * repeat, dst.rows),
+        buffers[n_tiles++ % 2] + CR_CACHE_LINE };
 
-      for (int y = left * repeat; y < bottom; y++) {
-        uint8_t *run = runs + (y / repeat - left) * PITCH;
+      for (int at = start; at < tile.end; at += step, written += share) {
+        int top = at / bytes * repeat;
+        const uint8_t *from = cr_row (&src, top) + first;
+        int last_whole =
+            top + rows <= src.rows ? src.row_bytes - first - 16 : -1;
+        uint8_t *to = tile.runs + (at - start);
 
-        write_run (cr_row (&dst, y), dst.row_bytes, start, end, run, stream);
-        if (y % repeat == repeat - 1)
-          memcpy (run - CR_CACHE_LINE, run + run_bytes - CR_CACHE_LINE,
-              CR_CACHE_LINE);
+        for (int i = 0; i < rows; i++) {
+          int y = top + PREFETCH_ROWS + i, wraps = y >= src.rows;
+          const uint8_t *ahead = src.data +
+              (intptr_t) (y - wraps * src.rows) * src.stride + first +
+              wraps * COLUMNS * bytes;
+
+          CR_UNROLL
+          for (int k = 0; k <= COLUMNS * bytes; k += CR_CACHE_LINE)
+            __builtin_prefetch (ahead + CR_MIN (k, COLUMNS * bytes - 1), 0, 2);
+        }
+
+        for (int x = 0; x < strip_bytes; x += step, to += side * PITCH) {
+          uint8_t padded[32 * 16];
+
+          if (x <= last_whole) {
+            transpose_block (move, coding, from + x, src.stride, to);
+          } else {
+            pad_block (&src, first + x, top, rows,
+                memset (padded, 0, 16 * (size_t) rows));
+            transpose_block (move, coding, padded, 16, to);
+          }
+        }
+        write_rows (&dst, &last, repeat, written, share, tile.runs, stream);
       }
+      write_rows (&dst, &last, repeat, written, COLUMNS, tile.runs, stream);
+      last = tile;
     }
   }
+  write_rows (&dst, &last, repeat, 0, COLUMNS, last.runs, stream);
   finish_streaming ();
 }
 

@@ -41,6 +41,14 @@ store_16 (uint8_t *to, U32x4 vector)
   memcpy (to, &vector, sizeof vector);
 }
 
+/* A plane that the second-level cache cannot hold gains nothing from being
+ * written through it. A band of a frame counts by its own size. */
+CR_INLINE bool
+should_stream (const CrPlane *plane)
+{
+  return (int64_t) plane->row_bytes * plane->rows >= (int64_t) 384 * 1024;
+}
+
 /* Writes round the cache, which saves reading the line first. `to` is aligned
  * to 16 bytes. ARM cores notice such writes by themselves. */
 CR_INLINE void

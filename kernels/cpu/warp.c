@@ -9,10 +9,8 @@
 #include "../edges.h"
 #include "../tensor.h"
 
-/* With CR_SPAN, a tile whose source stays in the first-level cache. */
-#ifndef TILE_ROWS
+/* With CR_SPAN, a tile whose source stays in the second-level cache. */
 #define TILE_ROWS 32
-#endif
 
 typedef struct
 {
@@ -33,7 +31,8 @@ typedef struct
 typedef void SpanFunc (const Walk *walk, CrSpan span, const Coverage *coverage);
 
 static void
-find_coverage (const CrWarp *warp, const CrEdgePair *edges, CrSpan span, Coverage *coverage)
+find_coverage (const CrWarp *warp, const CrEdgePair *edges, CrSpan span,
+    Coverage *coverage)
 {
   int64_t offsets[2];
 
@@ -41,10 +40,13 @@ find_coverage (const CrWarp *warp, const CrEdgePair *edges, CrSpan span, Coverag
   coverage->first = 0;
   coverage->end = span.length;
   for (int i = 0; i < 2; i++) {
-    int left = cr_edge_distance (offsets[i] = cr_linear_at (&edges[i].offset, span.x, span.y));
-    int right = cr_edge_distance (offsets[i] + (span.length - 1) * edges[i].offset.per_x);
+    int left = cr_edge_distance (
+        offsets[i] = cr_linear_at (&edges[i].offset, span.x, span.y));
+    int right = cr_edge_distance (
+        offsets[i] + (span.length - 1) * edges[i].offset.per_x);
 
-    if (CR_MIN (left, right) >= edges[i].reach || CR_MAX (left, right) <= -edges[i].reach) {
+    if (CR_MIN (left, right) >= edges[i].reach ||
+        CR_MAX (left, right) <= -edges[i].reach) {
       coverage->region = CR_REGION_OUTSIDE;
       return;
     }
@@ -55,37 +57,15 @@ find_coverage (const CrWarp *warp, const CrEdgePair *edges, CrSpan span, Coverag
     return;
 
   for (int i = 0; i < span.length; i++)
-    coverage->amount[i] = (int16_t) cr_coverage (edges, warp->filter, offsets[0] + i * edges[0].offset.per_x, offsets[1] + i * edges[1].offset.per_x);
-  while (coverage->first < coverage->end && coverage->amount[coverage->first] == 0)
+    coverage->amount[i] = (int16_t) cr_coverage (edges, warp->filter,
+        offsets[0] + i * edges[0].offset.per_x,
+        offsets[1] + i * edges[1].offset.per_x);
+  while (
+      coverage->first < coverage->end && coverage->amount[coverage->first] == 0)
     coverage->first++;
-  while (coverage->first < coverage->end && coverage->amount[coverage->end - 1] == 0)
+  while (coverage->first < coverage->end &&
+      coverage->amount[coverage->end - 1] == 0)
     coverage->end--;
-}
-
-/* Asks for a share of the source box of the tile at (x, y). Slanted reads hide
- * from the hardware's prefetcher. */
-static void
-prefetch_box (
-    const CrJob *job, const CrWarpLayer *layer, int x, int y, int share)
-{
-  const CrPlane *src = &job->src.plane[layer->layer.plane];
-  CrRange across = cr_linear_range (&layer->x, CR_SPAN, TILE_ROWS),
-          down = cr_linear_range (&layer->y, CR_SPAN, TILE_ROWS);
-  int64_t corner_x = cr_linear_at (&layer->x, x, y),
-          corner_y = cr_linear_at (&layer->y, x, y);
-  int bytes = cr_layout_bytes (layer->layer.layout);
-  int left =
-      CR_CLAMP (cr_whole (corner_x + across.low), 0, layer->src_width) * bytes;
-  int right =
-      CR_CLAMP (cr_whole (corner_x + across.high) + 2, 0, layer->src_width) *
-      bytes;
-  int top = CR_MAX (cr_whole (corner_y + down.low), 0);
-  int bottom = CR_MIN (cr_whole (corner_y + down.high) + 2, layer->src_height);
-
-  for (int row = top + share; row < bottom; row += TILE_ROWS) {
-    for (int at = left; at < right; at += 64)
-      __builtin_prefetch (cr_row (src, row) + at, 0, 2);
-  }
 }
 
 static void
@@ -94,8 +74,6 @@ walk_band (const Walk *walk, int band, int n_bands, SpanFunc *make_span)
   const CrWarp *warp = &walk->job->warp;
   const CrWarpLayer *layer = &warp->layer[walk->layer];
   int end = layer->dst_height * (band + 1) / n_bands;
-  /* A shrinking warp's box is too large to hold, and its reads are long. */
-  bool prefetch = cr_warp_layer_probes (layer) == 1;
 
   for (int top = layer->dst_height * band / n_bands; top < end;
        top += TILE_ROWS) {
@@ -104,10 +82,6 @@ walk_band (const Walk *walk, int band, int n_bands, SpanFunc *make_span)
         CrSpan span = { x, y, CR_MIN (CR_SPAN, layer->dst_width - x) };
         Coverage coverage;
 
-#ifndef NOPF
-        if (prefetch)
-          prefetch_box (walk->job, layer, x + CR_SPAN, top, y - top);
-#endif
         find_coverage (warp, layer->edges, span, &coverage);
         make_span (walk, span, &coverage);
       }
@@ -116,7 +90,8 @@ walk_band (const Walk *walk, int band, int n_bands, SpanFunc *make_span)
 }
 
 CR_INLINE void
-blend_background (CrLayout layout, const CrLayer *layer, CrSample background, CrSpan span, const Coverage *coverage, CrSamples *samples)
+blend_background (CrLayout layout, const CrLayer *layer, CrSample background,
+    CrSpan span, const Coverage *coverage, CrSamples *samples)
 {
   if (coverage->region == CR_REGION_OUTSIDE) {
     for (int i = 0; i < CR_SPAN; i++)
@@ -124,8 +99,11 @@ blend_background (CrLayout layout, const CrLayer *layer, CrSample background, Cr
   } else if (coverage->region == CR_REGION_EDGE) {
     for (int i = 0; i < span.length; i++) {
       if (coverage->amount[i] < CR_WHOLE)
-        cr_samples_set (layout, samples, i, coverage->amount[i] == 0 ? background
-            : cr_over_background (layout, layer, cr_samples_get (layout, samples, i), background, coverage->amount[i]));
+        cr_samples_set (layout, samples, i,
+            coverage->amount[i] == 0 ? background
+                                     : cr_over_background (layout, layer,
+                                           cr_samples_get (layout, samples, i),
+                                           background, coverage->amount[i]));
     }
   }
 }
@@ -166,7 +144,8 @@ store_interleaved (CrLayout layout, const CrWarpLayer *plan,
 }
 
 CR_INLINE void
-finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span, const Coverage *coverage, CrSamples *samples)
+finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
+    const Coverage *coverage, CrSamples *samples)
 {
   const CrWarp *warp = &walk->job->warp;
   const CrWarpLayer *plan = &warp->layer[walk->layer];
@@ -189,7 +168,8 @@ make_picture_span (const Walk *walk, CrSpan span, const Coverage *coverage)
   CrSamples samples;
 
   if (coverage->region != CR_REGION_OUTSIDE)
-    walk->cpu->resample (walk->job, walk->layer, span, coverage->first, coverage->end, &samples);
+    walk->cpu->resample (
+        walk->job, walk->layer, span, coverage->first, coverage->end, &samples);
   CR_WITH_LAYOUT (walk->job->warp.layer[walk->layer].layer.layout,
       finish_picture_span, walk, span, coverage, &samples);
 }
@@ -204,7 +184,8 @@ cr_cpu_warp (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
 }
 
 static void
-sample_colors (const Walk *walk, CrSpan span, int first, int end, CrSamples *colors)
+sample_colors (
+    const Walk *walk, CrSpan span, int first, int end, CrSamples *colors)
 {
   const CrTensor tensor = walk->job->tensor;
   CrSamples chroma;
@@ -229,7 +210,8 @@ make_tensor_span (const Walk *walk, CrSpan span, const Coverage *coverage)
 
   if (coverage->region != CR_REGION_OUTSIDE)
     sample_colors (walk, span, coverage->first, coverage->end, &colors);
-  blend_background (CR_LAYOUT_BYTES_3, &job->warp.layer[0].layer, job->tensor.background, span, coverage, &colors);
+  blend_background (CR_LAYOUT_BYTES_3, &job->warp.layer[0].layer,
+      job->tensor.background, span, coverage, &colors);
 
   for (int c = 0; c < 3; c++) {
     float *to = (float *) cr_row (&job->dst.plane[c], span.y) + span.x;

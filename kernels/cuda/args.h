@@ -71,7 +71,9 @@ typedef struct
 CR_CONSTANT int
 cr_group_samples (CrLayout layout)
 {
-  return layout == CR_LAYOUT_4_IN_4 || layout == CR_LAYOUT_4_IN_8 ? 1 : layout == CR_LAYOUT_2_IN_4 ? 2 : 4;
+  return layout == CR_LAYOUT_4_IN_4 || layout == CR_LAYOUT_4_IN_8 ? 1
+      : layout == CR_LAYOUT_2_IN_4                                ? 2
+                                                                  : 4;
 }
 
 #define CR_WARP_MAX_THREADS 256
@@ -110,8 +112,9 @@ typedef struct
 typedef struct
 {
   int32_t first_block_row[CR_MAX_PLANES];
-  /* If not 0, where in shared memory an RGB tile is gathered before it goes out.
-   * Its threads' stores leave gaps, which cost a packet each on the host bus. */
+  /* If not 0, where in shared memory an RGB tile is gathered before it goes
+   * out. Its threads' stores leave gaps, which cost a packet each on the host
+   * bus. */
   int32_t gather_offset;
   CrImage src, dst;
   CrWarpTile tile[CR_MAX_PLANES];

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cr_filter_channels, with byte channels taken two taps at a time by the GPU's integer
- * dot product. */
+/* cr_filter_channels, with byte channels taken two taps at a time by the GPU's
+ * integer dot product. */
 #pragma once
 
 #include "device.cuh"

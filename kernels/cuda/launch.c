@@ -63,9 +63,9 @@ prepare_mirror (const CrJob *job, CrShape shape, CrLaunch *launch)
   for (int i = 0; i < job->dst.n_planes; i++) {
     const CrPlane *dst = &job->dst.plane[i];
 
-    launch->args.turn.first_block_row[i] =
-        cr_launch_stack_tiles (launch, CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
-            CR_CEIL_DIV (dst->rows, rows));
+    launch->args.turn.first_block_row[i] = cr_launch_stack_tiles (launch,
+        CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
+        CR_CEIL_DIV (dst->rows, rows));
     if (!is_aligned (dst))
       launch->shared_bytes = rows * CR_MIRROR_TILE_BYTES;
   }
@@ -93,7 +93,8 @@ prepare_pattern (const CrJob *job, CrLaunch *launch)
   launch->threads = CR_PATTERN_THREADS;
   launch->shared_bytes = CR_PATTERN_THREADS * sizeof (CrTriangle);
   launch->args.pattern = (CrPatternArgs){ job->pattern, job->dst };
-  cr_launch_stack_tiles (launch, CR_CEIL_DIV (job->pattern.width, CR_PATTERN_TILE_WIDTH),
+  cr_launch_stack_tiles (launch,
+      CR_CEIL_DIV (job->pattern.width, CR_PATTERN_TILE_WIDTH),
       CR_CEIL_DIV (job->pattern.height, CR_PATTERN_TILE_HEIGHT));
 }
 

@@ -35,7 +35,8 @@ void cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch);
 /* Parts of the above. The first puts a plane's tiles below those of the planes
  * before it, and returns their first row. */
 int32_t cr_launch_stack_tiles (CrLaunch *launch, int across, int down);
-void cr_launch_prepare_warp (const CrJob *job, CrTiling tiling, CrLaunch *launch);
+void cr_launch_prepare_warp (
+    const CrJob *job, CrTiling tiling, CrLaunch *launch);
 
 /* The fatbin to load for a module. */
 const void *cr_module_image (CrModule module);

@@ -55,10 +55,12 @@ typedef struct
 /* `linear` plus `offset` at each tile's corner, with `dropped` fewer bits. It
  * rounds down, by less than lag () in all. */
 static CrTileLinear
-coarsen (const CrLinear *linear, int64_t offset, const CrWarpTile *tile, int dropped)
+coarsen (
+    const CrLinear *linear, int64_t offset, const CrWarpTile *tile, int dropped)
 {
   return (CrTileLinear){ (int32_t) ((linear->origin + offset) >> dropped),
-    (int32_t) (linear->per_x * tile->width >> dropped), (int32_t) (linear->per_y * tile->height >> dropped) };
+    (int32_t) (linear->per_x * tile->width >> dropped),
+    (int32_t) (linear->per_y * tile->height >> dropped) };
 }
 
 static int
@@ -71,10 +73,13 @@ static void
 place_edges (const CrEdgePair *edges, Grid grid, CrWarpTile *tile)
 {
   for (int i = 0; i < 2; i++) {
-    CrRange range = cr_linear_range (&edges[i].offset, tile->width, tile->height);
-    int spread = cr_edge_distance ((range.high - range.low) / 2) + 2 + lag (grid);
+    CrRange range =
+        cr_linear_range (&edges[i].offset, tile->width, tile->height);
+    int spread =
+        cr_edge_distance ((range.high - range.low) / 2) + 2 + lag (grid);
 
-    tile->middle[i] = coarsen (&edges[i].offset, (range.low + range.high) / 2, tile, CR_FRACTION_SHIFT);
+    tile->middle[i] = coarsen (&edges[i].offset, (range.low + range.high) / 2,
+        tile, CR_FRACTION_SHIFT);
     tile->inside[i] = edges[i].reach - CR_WHOLE - spread;
     tile->outside[i] = edges[i].reach + spread;
   }
@@ -82,36 +87,49 @@ place_edges (const CrEdgePair *edges, Grid grid, CrWarpTile *tile)
 
 /* One axis of the box. Returns its extent, or 0 if `start` would overflow. */
 static int64_t
-span_axis (const CrJob *job, const CrWarpLayer *layer, bool vertical, Grid grid, const CrWarpTile *tile, CrTileLinear *start)
+span_axis (const CrJob *job, const CrWarpLayer *layer, bool vertical, Grid grid,
+    const CrWarpTile *tile, CrTileLinear *start)
 {
   const int dropped = 32 - CR_BOX_FRACTION_BITS;
-  const CrLinear *position = vertical ? &layer->y : &layer->x, *probe = vertical ? &layer->probe_y : &layer->probe_x;
+  const CrLinear *position = vertical ? &layer->y : &layer->x,
+                 *probe = vertical ? &layer->probe_y : &layer->probe_x;
   CrRange range = cr_linear_range (position, tile->width, tile->height);
-  CrRange probes = cr_linear_range (probe, layer->probes_across, layer->probes_down);
-  CrRange whole = cr_linear_range (position, (grid.columns + 1) * tile->width, (grid.rows + 1) * tile->height);
-  int64_t length = range.high - range.low + probes.high - probes.low + ((int64_t) lag (grid) << dropped);
+  CrRange probes =
+      cr_linear_range (probe, layer->probes_across, layer->probes_down);
+  CrRange whole = cr_linear_range (position, (grid.columns + 1) * tile->width,
+      (grid.rows + 1) * tile->height);
+  int64_t length = range.high - range.low + probes.high - probes.low +
+      ((int64_t) lag (grid) << dropped);
 
-  if (llabs (position->origin) + whole.high - whole.low >= (int64_t) 1 << (30 + dropped))
+  if (llabs (position->origin) + whole.high - whole.low >= (int64_t) 1
+          << (30 + dropped))
     return 0;
-  *start = coarsen (position, range.low + probe->origin + probes.low, tile, dropped);
+  *start =
+      coarsen (position, range.low + probe->origin + probes.low, tile, dropped);
   return (length >> 32) + 1 + CR_FILTER_TAPS (job->warp.filter);
 }
 
 /* Finds room for the tile's source box, if it can be staged at all. */
 static void
-place_box (const CrJob *job, const CrWarpLayer *layer, Grid grid, CrWarpTile *tile, CrLaunch *launch)
+place_box (const CrJob *job, const CrWarpLayer *layer, Grid grid,
+    CrWarpTile *tile, CrLaunch *launch)
 {
   const CrPlane *src = &job->src.plane[layer->layer.plane];
   CrBox box = tile->box;
   int bytes = cr_layout_bytes (layer->layer.layout);
-  int64_t width = span_axis (job, layer, false, grid, tile, &box.left), height = span_axis (job, layer, true, grid, tile, &box.top);
+  int64_t width = span_axis (job, layer, false, grid, tile, &box.left),
+          height = span_axis (job, layer, true, grid, tile, &box.top);
   /* A row starts up to 15 bytes early, on an aligned address. An odd number of
    * blocks spreads a column over the banks. */
-  int64_t blocks = CR_CEIL_DIV (width * bytes + 15, 16), pitch = 16 * (blocks | 1);
+  int64_t blocks = CR_CEIL_DIV (width * bytes + 15, 16),
+          pitch = 16 * (blocks | 1);
   int64_t end = box.offset + pitch * height + BOX_SLACK;
-  bool aligned = src->stride % 16 == 0 && (bytes == 3 || (uintptr_t) (src->data + layer->src_offset) % bytes == 0);
+  bool aligned = src->stride % 16 == 0 &&
+      (bytes == 3 || (uintptr_t) (src->data + layer->src_offset) % bytes == 0);
 
-  if (!width || !height || !aligned || end > MAX_SHARED_BYTES || blocks > launch->threads || layer->layer.layout == CR_LAYOUT_BYTE_AND_ALPHA)
+  if (!width || !height || !aligned || end > MAX_SHARED_BYTES ||
+      blocks > launch->threads ||
+      layer->layer.layout == CR_LAYOUT_BYTE_AND_ALPHA)
     return;
   box.width = (int32_t) width;
   box.height = (int32_t) height;
@@ -134,20 +152,24 @@ place_tile (const CrJob *job, int index, CrTiling tiling, CrLaunch *launch)
   tile->width = tiling.width >> (job->warp.packed_422 && index > 0);
   tile->height = tiling.height;
   /* Chroma with two channels a sample has as much work in half the rows. */
-  if (!joined && index == 1 && layer->layer.layout != job->warp.layer[0].layer.layout)
+  if (!joined && index == 1 &&
+      layer->layer.layout != job->warp.layer[0].layer.layout)
     tile->height = CR_CEIL_DIV (tile->height, 2);
-  tile->lanes_shift = ceil_log2 (tile->width / (is_tensor ? 1 : cr_group_samples (layer->layer.layout)));
+  tile->lanes_shift = ceil_log2 (
+      tile->width / (is_tensor ? 1 : cr_group_samples (layer->layer.layout)));
   tile->row_step = tiling.threads >> tile->lanes_shift;
   tile->step_x = layer->x.per_y * tile->row_step;
   tile->step_y = layer->y.per_y * tile->row_step;
 
-  grid = (Grid){ CR_CEIL_DIV (layer->dst_width, tile->width), CR_CEIL_DIV (layer->dst_height, tile->height) };
+  grid = (Grid){ CR_CEIL_DIV (layer->dst_width, tile->width),
+    CR_CEIL_DIV (layer->dst_height, tile->height) };
   place_edges (layer->edges, grid, tile);
   if (joined || launch->args.warp.gather_offset)
     tile->box.offset = (int32_t) launch->shared_bytes;
   place_box (job, layer, grid, tile, launch);
   if (!joined || index == 0)
-    launch->args.warp.first_block_row[index] = cr_launch_stack_tiles (launch, grid.columns, grid.rows);
+    launch->args.warp.first_block_row[index] =
+        cr_launch_stack_tiles (launch, grid.columns, grid.rows);
 }
 
 void
@@ -155,15 +177,22 @@ cr_launch_prepare_warp (const CrJob *job, CrTiling tiling, CrLaunch *launch)
 {
   CrWarpArgs *args = &launch->args.warp;
 
-  launch->module = job->kind == CR_JOB_TENSOR ? CR_MODULE_TENSOR : CR_MODULE_WARP;
+  launch->module =
+      job->kind == CR_JOB_TENSOR ? CR_MODULE_TENSOR : CR_MODULE_WARP;
   launch->kernel = warp_kernel (job);
   launch->threads = tiling.threads;
-  *args = (CrWarpArgs){ .first_block_row = { INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX },
-    .src = job->src, .dst = job->dst, .tensor = job->tensor, .warp = job->warp };
+  *args = (CrWarpArgs){ .first_block_row = { INT32_MAX, INT32_MAX, INT32_MAX,
+                            INT32_MAX },
+    .src = job->src,
+    .dst = job->dst,
+    .tensor = job->tensor,
+    .warp = job->warp };
 
-  if (tiling.over_bus && job->kind == CR_JOB_WARP && job->warp.layer[0].layer.layout == CR_LAYOUT_BYTES_3) {
+  if (tiling.over_bus && job->kind == CR_JOB_WARP &&
+      job->warp.layer[0].layer.layout == CR_LAYOUT_BYTES_3) {
     args->gather_offset = 16;
-    launch->shared_bytes = args->gather_offset + 3 * tiling.width * tiling.height;
+    launch->shared_bytes =
+        args->gather_offset + 3 * tiling.width * tiling.height;
   }
   for (int i = 0; i < job->warp.n_layers; i++)
     place_tile (job, i, tiling, launch);

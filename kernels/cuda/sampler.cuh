@@ -23,8 +23,7 @@ tile_value (const CrTileLinear &linear, int column, int row)
 /* Stages the tile's source box in shared memory, as it is, then follows one
  * thread down the tile. */
 template <CrLayout LAYOUT, CrFilter FILTER>
-class Sampler
-{
+class Sampler {
   static constexpr int TAPS = CR_FILTER_TAPS (FILTER);
   static constexpr int BYTES = cr_layout_bytes (LAYOUT);
   static constexpr bool CAN_STAGE = LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA;
@@ -38,34 +37,40 @@ class Sampler
 
   /* Three-byte samples come with an arbitrary fourth byte. */
   template <int N>
-  static CR_DEVICE void
-  read_samples (int offset, CrSample *taps)
+  static CR_DEVICE void read_samples (int offset, CrSample *taps)
   {
     const uint8_t *first = shared_memory () + offset;
 
     if constexpr (LAYOUT == CR_LAYOUT_BYTES_3) {
-      auto run = skip_bytes (load_shared_words<CR_CEIL_DIV (3 * N, 4) + 1> (shared_memory () + (offset & ~3)), offset);
+      auto run = skip_bytes (load_shared_words<CR_CEIL_DIV (3 * N, 4) + 1> (
+                                 shared_memory () + (offset & ~3)),
+          offset);
 
       CR_UNROLL
       for (int i = 0; i < N; i++)
-        taps[i] = pick_bytes (run, 3 * i, 3 * i + 1, 3 * i + 2, CR_MIN (3 * i + 3, 4 * CR_CEIL_DIV (3 * N, 4) - 1));
+        taps[i] = pick_bytes (run, 3 * i, 3 * i + 1, 3 * i + 2,
+            CR_MIN (3 * i + 3, 4 * CR_CEIL_DIV (3 * N, 4) - 1));
     } else {
       CR_UNROLL
       for (int i = 0; i < N; i++)
-        taps[i] = BYTES == 1 ? first[i] : BYTES == 2 ? ((const uint16_t *) first)[i]
-            : BYTES == 4 ? ((const uint32_t *) first)[i] : ((const uint64_t *) first)[i];
+        taps[i] = BYTES == 1 ? first[i]
+            : BYTES == 2     ? ((const uint16_t *) first)[i]
+            : BYTES == 4     ? ((const uint32_t *) first)[i]
+                             : ((const uint64_t *) first)[i];
     }
   }
 
-  CR_DEVICE void
-  copy_box (int left, int top, int width, int height)
+  CR_DEVICE void copy_box (int left, int top, int width, int height)
   {
     const CrPlane &plane = args.src.plane[layer.layer.plane];
-    int start = layer.src_offset + left * BYTES, skew = ((uint32_t) (uintptr_t) plane.data + start) % 16;
+    int start = layer.src_offset + left * BYTES,
+        skew = ((uint32_t) (uintptr_t) plane.data + start) % 16;
     int column = (threadIdx.x & ((1 << tile.box.copiers_shift) - 1)) * 16;
-    int row = threadIdx.x >> tile.box.copiers_shift, step = blockDim.x >> tile.box.copiers_shift;
+    int row = threadIdx.x >> tile.box.copiers_shift,
+        step = blockDim.x >> tile.box.copiers_shift;
     const uint8_t *from = cr_row (&plane, top + row) + (start - skew + column);
-    uint8_t *to = shared_memory () + tile.box.offset + row * tile.box.pitch + column;
+    uint8_t *to =
+        shared_memory () + tile.box.offset + row * tile.box.pitch + column;
 
     origin = tile.box.offset + skew - top * tile.box.pitch - left * BYTES;
     if (column >= skew + width * BYTES)
@@ -79,14 +84,14 @@ class Sampler
 
   /* Weighing by alpha would cost the unrolled paths too many registers. */
   template <Path PATH, CrFilter WITH>
-  CR_DEVICE CrSample
-  mix (const CrSample *taps, int fx, int fy) const
+  CR_DEVICE CrSample mix (const CrSample *taps, int fx, int fy) const
   {
-    
+
     CrSample plain = filter_channels<LAYOUT, WITH> (layer.layer, taps, fx, fy);
 
     if constexpr (PATH == GENERAL && WITH != CR_FILTER_NEAREST) {
-      return cr_weigh_by_alpha (LAYOUT, WITH, &layer.layer, taps, fx, fy, plain);
+      return cr_weigh_by_alpha (
+          LAYOUT, WITH, &layer.layer, taps, fx, fy, plain);
     } else {
       constexpr int N = CR_FILTER_TAPS (WITH);
 
@@ -98,14 +103,14 @@ class Sampler
   }
 
   template <Path PATH>
-  CR_DEVICE CrSample
-  probe (int64_t at_x, int64_t at_y) const
+  CR_DEVICE CrSample probe (int64_t at_x, int64_t at_y) const
   {
     int left = cr_whole (at_x), top = cr_whole (at_y), pitch = tile.box.pitch;
     CrSample taps[TAPS * TAPS];
 
     if (PATH == GENERAL && !(CAN_STAGE && staged))
-      return cr_fetch_probe (LAYOUT, FILTER, &args.src, &layer, args.warp.border, at_x, at_y);
+      return cr_fetch_probe (
+          LAYOUT, FILTER, &args.src, &layer, args.warp.border, at_x, at_y);
 
     if constexpr (PATH == PLAIN) {
       int first = origin + top * pitch + left * BYTES;
@@ -116,60 +121,70 @@ class Sampler
     } else {
       CR_UNROLL
       for (int i = 0; i < TAPS * TAPS; i++)
-        read_samples<1> (origin + CR_CLAMP (top + i / TAPS, 0, layer.src_height - 1) * pitch +
-            CR_CLAMP (left + i % TAPS, 0, layer.src_width - 1) * BYTES, taps + i);
+        read_samples<1> (origin +
+                CR_CLAMP (top + i / TAPS, 0, layer.src_height - 1) * pitch +
+                CR_CLAMP (left + i % TAPS, 0, layer.src_width - 1) * BYTES,
+            taps + i);
     }
     return mix<PATH, FILTER> (taps, cr_fraction (at_x), cr_fraction (at_y));
   }
 
-  CR_DEVICE bool
-  shrinks () const
+  CR_DEVICE bool shrinks () const
   {
     return FILTER == CR_FILTER_BILINEAR && cr_warp_layer_probes (&layer) > 1;
   }
 
-  CR_DEVICE CrSample
-  average (int64_t at_x, int64_t at_y) const
+  CR_DEVICE CrSample average (int64_t at_x, int64_t at_y) const
   {
     CrMean mean = {};
 
     for (int j = 0; j < layer.probes_down; j++) {
-      int64_t probe_x = at_x + cr_linear_at (&layer.probe_x, 0, j), probe_y = at_y + cr_linear_at (&layer.probe_y, 0, j);
+      int64_t probe_x = at_x + cr_linear_at (&layer.probe_x, 0, j),
+              probe_y = at_y + cr_linear_at (&layer.probe_y, 0, j);
 
       CR_NO_UNROLL
-      for (int i = 0; i < layer.probes_across; i++, probe_x += layer.probe_x.per_x, probe_y += layer.probe_y.per_x)
-        cr_mean_add (LAYOUT, &layer.layer, &mean, probe<GENERAL> (probe_x, probe_y));
+      for (int i = 0; i < layer.probes_across;
+           i++, probe_x += layer.probe_x.per_x, probe_y += layer.probe_y.per_x)
+        cr_mean_add (
+            LAYOUT, &layer.layer, &mean, probe<GENERAL> (probe_x, probe_y));
     }
-    return cr_mean_result (LAYOUT, &layer.layer, &mean, cr_warp_layer_probes (&layer));
+    return cr_mean_result (
+        LAYOUT, &layer.layer, &mean, cr_warp_layer_probes (&layer));
   }
 
 public:
   const CrWarpLayer &layer;
 
   CR_DEVICE
-  Sampler (const CrWarpArgs &args, int index) : args (args), tile (args.tile[index]), layer (args.warp.layer[index])
+  Sampler (const CrWarpArgs &args, int index)
+      : args (args), tile (args.tile[index]), layer (args.warp.layer[index])
   {
   }
 
-  CR_DEVICE CrRegion
-  region (int column, int row) const
+  CR_DEVICE CrRegion region (int column, int row) const
   {
-    int first = abs (tile_value (tile.middle[0], column, row)), second = abs (tile_value (tile.middle[1], column, row));
+    int first = abs (tile_value (tile.middle[0], column, row)),
+        second = abs (tile_value (tile.middle[1], column, row));
 
     if (first >= tile.outside[0] || second >= tile.outside[1])
       return CR_REGION_OUTSIDE;
-    return first <= tile.inside[0] && second <= tile.inside[1] ? CR_REGION_INSIDE : CR_REGION_EDGE;
+    return first <= tile.inside[0] && second <= tile.inside[1]
+        ? CR_REGION_INSIDE
+        : CR_REGION_EDGE;
   }
 
   /* Returns the path that the source's border and the scale call for. */
-  CR_DEVICE Path
-  stage (int column, int row)
+  CR_DEVICE Path stage (int column, int row)
   {
-    int left = tile_value (tile.box.left, column, row) >> CR_BOX_FRACTION_BITS, width = tile.box.width;
-    int top = tile_value (tile.box.top, column, row) >> CR_BOX_FRACTION_BITS, height = tile.box.height;
-    bool interior = left >= 0 && top >= 0 && left + width <= layer.src_width && top + height <= layer.src_height;
+    int left = tile_value (tile.box.left, column, row) >> CR_BOX_FRACTION_BITS,
+        width = tile.box.width;
+    int top = tile_value (tile.box.top, column, row) >> CR_BOX_FRACTION_BITS,
+        height = tile.box.height;
+    bool interior = left >= 0 && top >= 0 && left + width <= layer.src_width &&
+        top + height <= layer.src_height;
 
-    staged = CAN_STAGE && tile.box.pitch && (interior || args.warp.border <= CR_BORDER_CLAMP);
+    staged = CAN_STAGE && tile.box.pitch &&
+        (interior || args.warp.border <= CR_BORDER_CLAMP);
     if (!staged)
       return GENERAL;
     if (!interior) {
@@ -182,15 +197,13 @@ public:
     return shrinks () ? GENERAL : interior ? PLAIN : NEAR_EDGE;
   }
 
-  CR_DEVICE void
-  move_to (uint16_t out_x, uint16_t out_y)
+  CR_DEVICE void move_to (uint16_t out_x, uint16_t out_y)
   {
     x = cr_linear_at (&layer.x, out_x, out_y);
     y = cr_linear_at (&layer.y, out_x, out_y);
   }
 
-  CR_DEVICE void
-  move_down ()
+  CR_DEVICE void move_down ()
   {
     x += tile.step_x;
     y += tile.step_y;
@@ -198,20 +211,21 @@ public:
 
   /* The sample `across` to the right, without the background. */
   template <Path PATH>
-  CR_DEVICE CrSample
-  sample (int across) const
+  CR_DEVICE CrSample sample (int across) const
   {
-    int64_t at_x = x + across * layer.x.per_x, at_y = y + across * layer.y.per_x;
+    int64_t at_x = x + across * layer.x.per_x,
+            at_y = y + across * layer.y.per_x;
 
-    return PATH == GENERAL && shrinks () ? average (at_x, at_y) : probe<PATH> (at_x, at_y);
+    return PATH == GENERAL && shrinks () ? average (at_x, at_y)
+                                         : probe<PATH> (at_x, at_y);
   }
 
   /* As cr_over_background. */
   template <Path PATH>
-  CR_DEVICE CrSample
-  over_background (CrSample sample, int coverage) const
+  CR_DEVICE CrSample over_background (CrSample sample, int coverage) const
   {
-    const CrSample taps[4] = { layer.background, sample, layer.background, sample };
+    const CrSample taps[4] = { layer.background, sample, layer.background,
+      sample };
 
     if (coverage == 0 || coverage == CR_WHOLE)
       return coverage ? sample : layer.background;
@@ -219,18 +233,19 @@ public:
   }
 
   /* Then the samples just made are wrong, and only GENERAL can make them. */
-  CR_DEVICE bool
-  met_uneven_alpha () const
+  CR_DEVICE bool met_uneven_alpha () const
   {
-    return cr_layout_may_have_alpha (LAYOUT) && cr_alpha (LAYOUT, &layer.layer, differences) != 0;
+    return cr_layout_may_have_alpha (LAYOUT) &&
+        cr_alpha (LAYOUT, &layer.layer, differences) != 0;
   }
 
-  CR_DEVICE int
-  coverage (uint16_t out_x, uint16_t out_y, int across) const
+  CR_DEVICE int coverage (uint16_t out_x, uint16_t out_y, int across) const
   {
-    const CrLinear &first = layer.edges[0].offset, &second = layer.edges[1].offset;
+    const CrLinear &first = layer.edges[0].offset,
+                   &second = layer.edges[1].offset;
 
-    return cr_coverage (layer.edges, FILTER, cr_linear_at (&first, out_x, out_y) + across * first.per_x,
+    return cr_coverage (layer.edges, FILTER,
+        cr_linear_at (&first, out_x, out_y) + across * first.per_x,
         cr_linear_at (&second, out_x, out_y) + across * second.per_x);
   }
 };
@@ -242,35 +257,33 @@ struct SamplerPair
   Sampler<LUMA, FILTER> luma;
   Sampler<CHROMA, FILTER> chroma;
 
-  CR_DEVICE explicit SamplerPair (const CrWarpArgs &args) : luma (args, 0), chroma (args, 1)
+  CR_DEVICE explicit SamplerPair (const CrWarpArgs &args)
+      : luma (args, 0), chroma (args, 1)
   {
   }
 
-  CR_DEVICE CrRegion
-  region (int column, int row) const
+  CR_DEVICE CrRegion region (int column, int row) const
   {
     CrRegion first = luma.region (column, row);
 
-    return STEP == 1 || first == chroma.region (column, row) ? first : CR_REGION_EDGE;
+    return STEP == 1 || first == chroma.region (column, row) ? first
+                                                             : CR_REGION_EDGE;
   }
 
-  CR_DEVICE Path
-  stage (int column, int row)
+  CR_DEVICE Path stage (int column, int row)
   {
     Path first = luma.stage (column, row), second = chroma.stage (column, row);
 
     return CR_MAX (first, second);
   }
 
-  CR_DEVICE void
-  move_to (int x, int y)
+  CR_DEVICE void move_to (int x, int y)
   {
     luma.move_to (x, y);
     chroma.move_to (x / STEP, y);
   }
 
-  CR_DEVICE void
-  move_down ()
+  CR_DEVICE void move_down ()
   {
     luma.move_down ();
     chroma.move_down ();

@@ -32,7 +32,8 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
   int column = blockIdx.x, left = column * tile.width, top = row * tile.height;
   int x = left + (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * Painter::GROUP;
   int y = top + (threadIdx.x >> tile.lanes_shift);
-  int end = x < layer.dst_width ? CR_MIN (top + tile.height, layer.dst_height) : 0;
+  int end =
+      x < layer.dst_width ? CR_MIN (top + tile.height, layer.dst_height) : 0;
 
   if (left >= layer.dst_width)
     return;
@@ -51,7 +52,8 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
   painter.move_to (x, y);
   finish_copies ();
 
-  if (path == PLAIN && region == CR_REGION_INSIDE && painter.can_store_whole (x))
+  if (path == PLAIN && region == CR_REGION_INSIDE &&
+      painter.can_store_whole (x))
     paint_rows<PLAIN> (painter, x, y, end, tile.row_step);
   else if (path != GENERAL && FILTER != CR_FILTER_BICUBIC)
     paint_rows<NEAR_EDGE> (painter, x, y, end, tile.row_step);
@@ -82,6 +84,15 @@ make_group (Result (&results)[N], Make make)
 
 /* One kernel for each filter, from a template of the same name. */
 #define CR_FILTER_KERNELS(name) \
-  CR_KERNEL (name##_nearest, CrWarpArgs, CR_WARP_MAX_THREADS, 4) { name<CR_FILTER_NEAREST> (args); } \
-  CR_KERNEL (name##_bilinear, CrWarpArgs, CR_WARP_MAX_THREADS, 3) { name<CR_FILTER_BILINEAR> (args); } \
-  CR_KERNEL (name##_bicubic, CrWarpArgs, CR_WARP_MAX_THREADS, 3) { name<CR_FILTER_BICUBIC> (args); }
+  CR_KERNEL (name##_nearest, CrWarpArgs, CR_WARP_MAX_THREADS, 4) \
+  { \
+    name<CR_FILTER_NEAREST> (args); \
+  } \
+  CR_KERNEL (name##_bilinear, CrWarpArgs, CR_WARP_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BILINEAR> (args); \
+  } \
+  CR_KERNEL (name##_bicubic, CrWarpArgs, CR_WARP_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BICUBIC> (args); \
+  }

@@ -7,7 +7,8 @@
 
 /* Larger tiles give longer runs to memory, which gains up to 4% at 8K, but need
  * enough tiles to keep every multiprocessor busy: at 720p they lose up to 7%.
- * These are the KiB of frame for each multiprocessor from which a shape wins. */
+ * These are the KiB of frame for each multiprocessor from which a shape wins.
+ */
 #define MEDIUM_FROM_KIB 32
 #define LARGE_FROM_KIB 56
 #define HUGE_FROM_KIB 512
@@ -34,17 +35,24 @@ choose_shape (const CrJob *job, int multiprocessors)
   if (kib >= HUGE_FROM_KIB)
     return CR_SHAPE_HUGE;
   /* RGB takes three times the loads, and is up to 8% slower in large tiles. */
-  return kib < LARGE_FROM_KIB || job->turn.move[0] == CR_MOVE_3 ? CR_SHAPE_MEDIUM : CR_SHAPE_LARGE;
+  return kib < LARGE_FROM_KIB || job->turn.move[0] == CR_MOVE_3
+      ? CR_SHAPE_MEDIUM
+      : CR_SHAPE_LARGE;
 }
 
 /* Roughly, for the first layer. */
 static int64_t
 box_bytes (const CrWarpLayer *layer, CrTiling tiling)
 {
-  int64_t width = (llabs (layer->x.per_x) * tiling.width + llabs (layer->x.per_y) * tiling.height) / CR_ONE;
-  int64_t height = (llabs (layer->y.per_x) * tiling.width + llabs (layer->y.per_y) * tiling.height) / CR_ONE;
+  int64_t width = (llabs (layer->x.per_x) * tiling.width +
+                      llabs (layer->x.per_y) * tiling.height) /
+      CR_ONE;
+  int64_t height = (llabs (layer->y.per_x) * tiling.width +
+                       llabs (layer->y.per_y) * tiling.height) /
+      CR_ONE;
 
-  return ((width + CR_MAX_TAPS) * cr_layout_bytes (layer->layer.layout) + 32) * (height + CR_MAX_TAPS);
+  return ((width + CR_MAX_TAPS) * cr_layout_bytes (layer->layer.layout) + 32) *
+      (height + CR_MAX_TAPS);
 }
 
 static CrTiling
@@ -52,20 +60,28 @@ choose_warp_tile (const CrJob *job, int multiprocessors, bool over_bus)
 {
   const CrWarpLayer *layer = &job->warp.layer[0];
   int64_t samples = (int64_t) layer->dst_width * layer->dst_height;
-  int bytes = cr_layout_bytes (layer->layer.layout), per_thread = MAX_SAMPLES_PER_THREAD;
+  int bytes = cr_layout_bytes (layer->layer.layout),
+      per_thread = MAX_SAMPLES_PER_THREAD;
   bool is_tensor = job->kind == CR_JOB_TENSOR;
   /* Square tiles have the smallest boxes. The bus wants rows of 128 bytes. */
-  CrTiling tiling = { .width = over_bus && !is_tensor && bytes < 4 ? 128 / (bytes == 2 ? 2 : 1) : 32, .threads = 64, .over_bus = over_bus };
+  CrTiling tiling = { .width = over_bus && !is_tensor && bytes < 4
+        ? 128 / (bytes == 2 ? 2 : 1)
+        : 32,
+    .threads = 64,
+    .over_bus = over_bus };
 
   /* A tensor's stores dominate, and a shrinking sample is much work alone. */
   if (is_tensor && job->warp.n_layers == 1)
     per_thread = 8;
   if (cr_warp_layer_probes (layer) > 1)
     per_thread = is_tensor ? 1 : MIN_SAMPLES_PER_THREAD;
-  while (per_thread > MIN_SAMPLES_PER_THREAD && samples / per_thread < (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
+  while (per_thread > MIN_SAMPLES_PER_THREAD &&
+      samples / per_thread <
+          (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
-  if (per_thread < MAX_SAMPLES_PER_THREAD || bytes == 3 || tiling.width > 32 || is_tensor)
+  if (per_thread < MAX_SAMPLES_PER_THREAD || bytes == 3 || tiling.width > 32 ||
+      is_tensor)
     tiling.threads = 128;
   if (per_thread == 1)
     tiling.width = 16;
@@ -81,7 +97,9 @@ CrTiling
 cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
 {
   if (job->kind == CR_JOB_TURN)
-    return (CrTiling){ .shape = over_bus ? CR_SHAPE_LARGE : choose_shape (job, multiprocessors) };
+    return (CrTiling){
+      .shape = over_bus ? CR_SHAPE_LARGE : choose_shape (job, multiprocessors)
+    };
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
   return choose_warp_tile (job, multiprocessors, over_bus);

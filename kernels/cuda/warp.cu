@@ -7,11 +7,13 @@ namespace {
 /* Makes N samples side by side, blended with the background at an edge. */
 template <Path PATH, int N, CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-shade (const Sampler<LAYOUT, FILTER> &sampler, int x, int y, CrSample (&samples)[N])
+shade (const Sampler<LAYOUT, FILTER> &sampler, int x, int y,
+    CrSample (&samples)[N])
 {
   make_group<PATH> (samples, [&] (int k) {
     int coverage = PATH == PLAIN ? CR_WHOLE : sampler.coverage (x, y, k);
-    CrSample sample = PATH != GENERAL || coverage ? sampler.template sample<PATH> (k) : 0;
+    CrSample sample =
+        PATH != GENERAL || coverage ? sampler.template sample<PATH> (k) : 0;
 
     return sampler.template over_background<PATH> (sample, coverage);
   });
@@ -26,7 +28,8 @@ pack (const CrSample (&samples)[N])
   CR_UNROLL
   for (int i = 0; i < 2 * N; i++)
     wide.w[i] = (uint32_t) (samples[i / 2] >> i % 2 * 32);
-  return rearrange<N * BYTES / 4> (wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
+  return rearrange<N * BYTES / 4> (
+      wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
 }
 
 template <CrLayout LAYOUT, CrFilter FILTER>
@@ -38,19 +41,19 @@ struct LayerPainter : Sampler<LAYOUT, FILTER>
   const CrPlane dst;
 
   CR_DEVICE
-  LayerPainter (const CrWarpArgs &args, int index, CrPlane dst) : Sampler<LAYOUT, FILTER> (args, index), dst (dst)
+  LayerPainter (const CrWarpArgs &args, int index, CrPlane dst)
+      : Sampler<LAYOUT, FILTER> (args, index), dst (dst)
   {
   }
 
-  CR_DEVICE bool
-  can_store_whole (int x) const
+  CR_DEVICE bool can_store_whole (int x) const
   {
-    return (x + GROUP) * BYTES <= dst.row_bytes && is_aligned (dst, words_alignment (GROUP * BYTES / 4));
+    return (x + GROUP) * BYTES <= dst.row_bytes &&
+        is_aligned (dst, words_alignment (GROUP * BYTES / 4));
   }
 
   template <Path PATH>
-  CR_DEVICE bool
-  paint (int x, int y) const
+  CR_DEVICE bool paint (int x, int y) const
   {
     CrSample samples[GROUP] = {};
 
@@ -64,12 +67,12 @@ struct LayerPainter : Sampler<LAYOUT, FILTER>
     return true;
   }
 
-  CR_DEVICE void
-  paint_background (int x, int y) const
+  CR_DEVICE void paint_background (int x, int y) const
   {
     CrSample samples[GROUP];
 
-    make_group<PLAIN> (samples, [this] (int) { return this->layer.background; });
+    make_group<PLAIN> (
+        samples, [this] (int) { return this->layer.background; });
     store_words (dst, y, x * BYTES, pack<BYTES> (samples));
   }
 };
@@ -86,19 +89,19 @@ struct PairPainter : SamplerPair<CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4, FILTER, 2>
 
   const CrPlane &dst;
 
-  CR_DEVICE explicit PairPainter (const CrWarpArgs &args) : Samplers (args), dst (args.dst.plane[0])
+  CR_DEVICE explicit PairPainter (const CrWarpArgs &args)
+      : Samplers (args), dst (args.dst.plane[0])
   {
   }
 
-  CR_DEVICE bool
-  can_store_whole (int) const
+  CR_DEVICE bool can_store_whole (int) const
   {
     return true;
   }
 
   /* At an odd width, the last luma also fills the pair's spare place. */
-  CR_DEVICE void
-  store (int x, int y, CrSample (&lumas)[GROUP], const CrSample (&chromas)[GROUP / 2]) const
+  CR_DEVICE void store (int x, int y, CrSample (&lumas)[GROUP],
+      const CrSample (&chromas)[GROUP / 2]) const
   {
     CR_UNROLL
     for (int k = 1; k < GROUP; k += 2)
@@ -108,13 +111,13 @@ struct PairPainter : SamplerPair<CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4, FILTER, 2>
 
     CR_UNROLL
     for (int k = 0; k < GROUP / 2; k++)
-      pairs.w[k] = CR_WITH_LUMAS ((uint32_t) chromas[k], pairs.w[k], 0x00ff00ffu << luma.layer.layer.shift[0]);
+      pairs.w[k] = CR_WITH_LUMAS ((uint32_t) chromas[k], pairs.w[k],
+          0x00ff00ffu << luma.layer.layer.shift[0]);
     store_words (dst, y, 2 * x, pairs);
   }
 
   template <Path PATH>
-  CR_DEVICE bool
-  paint (int x, int y) const
+  CR_DEVICE bool paint (int x, int y) const
   {
     CrSample lumas[GROUP] = {}, chromas[GROUP / 2] = {};
 
@@ -124,13 +127,13 @@ struct PairPainter : SamplerPair<CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4, FILTER, 2>
     return true;
   }
 
-  CR_DEVICE void
-  paint_background (int x, int y) const
+  CR_DEVICE void paint_background (int x, int y) const
   {
     CrSample lumas[GROUP], chromas[GROUP / 2];
 
     make_group<PLAIN> (lumas, [this] (int) { return luma.layer.background; });
-    make_group<PLAIN> (chromas, [this] (int) { return chroma.layer.background; });
+    make_group<PLAIN> (
+        chromas, [this] (int) { return chroma.layer.background; });
     store (x, y, lumas, chromas);
   }
 };
@@ -139,7 +142,8 @@ template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
 warp_layer (const CrWarpArgs &args, int index, int row)
 {
-  paint_tile<FILTER> (args, index, row, LayerPainter<LAYOUT, FILTER> (args, index, args.dst.plane[index]));
+  paint_tile<FILTER> (args, index, row,
+      LayerPainter<LAYOUT, FILTER> (args, index, args.dst.plane[index]));
 }
 
 /* A kernel holds only layouts that occur together, so that a heavy one does not
@@ -171,16 +175,21 @@ warp_rgb (const CrWarpArgs &args)
   int pitch = 3 * args.tile[0].width, rows = args.tile[0].height;
   int left = blockIdx.x * pitch, top = blockIdx.y * rows;
   uint8_t *gathered = shared_memory () + args.gather_offset;
-  CrPlane target = args.gather_offset ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows } : dst;
+  CrPlane target = args.gather_offset
+      ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows }
+      : dst;
 
-  paint_tile<FILTER> (args, 0, blockIdx.y, LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, 0, target));
+  paint_tile<FILTER> (args, 0, blockIdx.y,
+      LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, 0, target));
   if (!args.gather_offset)
     return;
 
   __syncthreads ();
   CR_NO_UNROLL
-  for (int at = 4 * threadIdx.x; at < pitch * CR_MIN (rows, dst.rows - top); at += 4 * blockDim.x)
-    store_words (dst, top + at / pitch, left + at % pitch, load_shared<1> (gathered + at));
+  for (int at = 4 * threadIdx.x; at < pitch * CR_MIN (rows, dst.rows - top);
+       at += 4 * blockDim.x)
+    store_words (dst, top + at / pitch, left + at % pitch,
+        load_shared<1> (gathered + at));
 }
 
 template <CrFilter FILTER>

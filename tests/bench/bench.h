@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The benchmark: each row times cudarotate and its peers in turn, in one run. */
+/* The benchmark: each row times cudarotate and its peers in turn, in one run.
+ */
 #pragma once
 
 #include "config.h"
@@ -87,7 +88,8 @@ typedef enum
 } Feed;
 
 /* `exact`: the output must be the expected one. */
-Contender chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact, const gchar *chain, ...) G_GNUC_PRINTF (5, 6);
+Contender chain_contender (const gchar *name, const Work *work, Feed feed,
+    gboolean exact, const gchar *chain, ...) G_GNUC_PRINTF (5, 6);
 
 /* cpupeers.c */
 Contender memcpy_contender (const Work *work);

@@ -26,11 +26,15 @@ ring_new (const Work *work, gboolean turns)
   Ring *ring = g_new0 (Ring, 1);
   gsize output_size = MAX (work->in.size, work->out.size);
 
-  *ring = (Ring){ .work = work, .length = CR_CEIL_DIV (ring_length (work->in.size), 2), .turns = turns };
+  *ring = (Ring){ .work = work,
+    .length = CR_CEIL_DIV (ring_length (work->in.size), 2),
+    .turns = turns };
   ring->inputs = g_malloc (ring->length * work->in.size);
-  ring->outputs = memset (g_malloc (ring->length * output_size), 1, ring->length * output_size);
+  ring->outputs = memset (
+      g_malloc (ring->length * output_size), 1, ring->length * output_size);
   for (gint i = 0; i < ring->length; i++)
-    gst_buffer_extract (work->input, 0, ring->inputs + i * work->in.size, work->in.size);
+    gst_buffer_extract (
+        work->input, 0, ring->inputs + i * work->in.size, work->in.size);
   return ring;
 }
 
@@ -40,7 +44,9 @@ ring_image (Ring *ring, gboolean output, gint frame)
   const GstVideoInfo *info = output ? &ring->work->out : &ring->work->in;
 
   ring->last = frame;
-  return image_at (info, (output ? ring->outputs : ring->inputs) + frame % ring->length * info->size);
+  return image_at (info,
+      (output ? ring->outputs : ring->inputs) +
+          frame % ring->length * info->size);
 }
 
 static void
@@ -68,21 +74,25 @@ run_memcpy (gpointer data, gint frame)
 Contender
 memcpy_contender (const Work *work)
 {
-  return (Contender){ "copy", run_memcpy, NULL, ring_new (work, FALSE), ring_free };
+  return (
+      Contender){ "copy", run_memcpy, NULL, ring_new (work, FALSE), ring_free };
 }
 
 static void
 run_scalar (gpointer data, gint frame)
 {
-  CrImage in = ring_image (data, FALSE, frame), out = ring_image (data, TRUE, frame);
+  CrImage in = ring_image (data, FALSE, frame),
+          out = ring_image (data, TRUE, frame);
 
-  scalar_half_turn (in.plane[0].data, out.plane[0].data, in.plane[0].stride, in.plane[0].rows);
+  scalar_half_turn (in.plane[0].data, out.plane[0].data, in.plane[0].stride,
+      in.plane[0].rows);
 }
 
 Contender
 scalar_contender (const Work *work)
 {
-  return (Contender){ "scalar C", run_scalar, NULL, ring_new (work, TRUE), ring_free };
+  return (Contender){ "scalar C", run_scalar, NULL, ring_new (work, TRUE),
+    ring_free };
 }
 
 #ifdef HAVE_LIBYUV
@@ -90,13 +100,16 @@ static void
 run_libyuv (gpointer data, gint frame)
 {
   Ring *ring = data;
-  CrImage in = ring_image (ring, FALSE, frame), out = ring_image (ring, TRUE, frame);
+  CrImage in = ring_image (ring, FALSE, frame),
+          out = ring_image (ring, TRUE, frame);
   gint bytes = GST_VIDEO_INFO_COMP_PSTRIDE (&ring->work->in, 0);
 
   /* RotatePlane takes the same arguments. */
   for (gint i = 0; i < in.n_planes; i++)
-    ((__typeof__ (&ARGBRotate)) ring->function) (in.plane[i].data, in.plane[i].stride, out.plane[i].data, out.plane[i].stride,
-        in.plane[i].row_bytes / bytes, in.plane[i].rows, 90 * ring->work->task.direction);
+    ((__typeof__ (&ARGBRotate)) ring->function) (in.plane[i].data,
+        in.plane[i].stride, out.plane[i].data, out.plane[i].stride,
+        in.plane[i].row_bytes / bytes, in.plane[i].rows,
+        90 * ring->work->task.direction);
 }
 #endif
 
@@ -105,9 +118,11 @@ libyuv_contender (const Work *work)
 {
 #ifdef HAVE_LIBYUV
   gint bytes = GST_VIDEO_INFO_COMP_PSTRIDE (&work->in, 0);
-  gpointer function = find_peer_symbol ("libyuv.so.0", bytes == 4 ? "ARGBRotate" : "RotatePlane");
+  gpointer function = find_peer_symbol (
+      "libyuv.so.0", bytes == 4 ? "ARGBRotate" : "RotatePlane");
 
-  if (function && work->task.angle == 0 && work->task.direction <= GST_VIDEO_ORIENTATION_90L && bytes != 3) {
+  if (function && work->task.angle == 0 &&
+      work->task.direction <= GST_VIDEO_ORIENTATION_90L && bytes != 3) {
     Ring *ring = ring_new (work, TRUE);
 
     ring->function = function;
@@ -145,13 +160,15 @@ run_ffmpeg (gpointer data, gint frame)
   filter->input->width = info->width;
   filter->input->height = info->height;
   filter->input->pts = frame;
-  filter->input->buf[0] = av_buffer_create (in.plane[0].data, info->size, keep_memory, NULL, AV_BUFFER_FLAG_READONLY);
+  filter->input->buf[0] = av_buffer_create (
+      in.plane[0].data, info->size, keep_memory, NULL, AV_BUFFER_FLAG_READONLY);
   for (gint i = 0; i < in.n_planes; i++) {
     filter->input->data[i] = in.plane[i].data;
     filter->input->linesize[i] = in.plane[i].stride;
   }
   av_frame_unref (output);
-  if (av_buffersrc_add_frame (filter->source, filter->input) < 0 || av_buffersink_get_frame (filter->sink, output) < 0)
+  if (av_buffersrc_add_frame (filter->source, filter->input) < 0 ||
+      av_buffersink_get_frame (filter->sink, output) < 0)
     g_error ("FFmpeg gave no frame");
 }
 
@@ -159,12 +176,15 @@ static void
 free_filter (gpointer data)
 {
   Filter *filter = data;
-  const AVFrame *last = filter->outputs[filter->ring->last % filter->ring->length];
+  const AVFrame *last =
+      filter->outputs[filter->ring->last % filter->ring->length];
   CrImage output = { 0 };
 
   for (gint i = 0; i < CR_MAX_PLANES; i++)
-    output.plane[i] = (CrPlane){ .data = last->data[i], .stride = last->linesize[i] };
-  if (filter->ring->work->task.angle == 0 && !work_matches (filter->ring->work, &output))
+    output.plane[i] =
+        (CrPlane){ .data = last->data[i], .stride = last->linesize[i] };
+  if (filter->ring->work->task.angle == 0 &&
+      !work_matches (filter->ring->work, &output))
     g_error ("FFmpeg's output is wrong");
   for (gint i = 0; i < filter->ring->length; i++)
     av_frame_free (&filter->outputs[i]);
@@ -178,12 +198,19 @@ free_filter (gpointer data)
 static gchar *
 describe_graph (const Task *task)
 {
-  const gchar *format = g_str_equal (task->format, "I420") ? "yuv420p" : g_str_equal (task->format, "RGB") ? "rgb24"
-      : g_str_equal (task->format, "RGBx") ? "rgb0" : "rgba";
-  g_autofree gchar *filter = task->angle != 0 ? g_strdup_printf ("rotate=%g*PI/180", task->angle)
-      : g_strdup (task->direction == GST_VIDEO_ORIENTATION_90R ? "transpose=clock" : "hflip");
+  const gchar *format = g_str_equal (task->format, "I420") ? "yuv420p"
+      : g_str_equal (task->format, "RGB")                  ? "rgb24"
+      : g_str_equal (task->format, "RGBx")                 ? "rgb0"
+                                                           : "rgba";
+  g_autofree gchar *filter = task->angle != 0
+      ? g_strdup_printf ("rotate=%g*PI/180", task->angle)
+      : g_strdup (task->direction == GST_VIDEO_ORIENTATION_90R
+                ? "transpose=clock"
+                : "hflip");
 
-  return g_strdup_printf ("buffer@in=video_size=%dx%d:pix_fmt=%s:time_base=1/30,%s,buffersink@out", task->width, task->height, format, filter);
+  return g_strdup_printf (
+      "buffer@in=video_size=%dx%d:pix_fmt=%s:time_base=1/30,%s,buffersink@out",
+      task->width, task->height, format, filter);
 }
 #endif
 
@@ -195,13 +222,18 @@ ffmpeg_contender (const Work *work)
   Filter *filter;
 
   /* Its vertical flip only negates a stride, which moves no pixel. */
-  if (work->task.direction == GST_VIDEO_ORIENTATION_180 || work->task.direction == GST_VIDEO_ORIENTATION_VERT)
+  if (work->task.direction == GST_VIDEO_ORIENTATION_180 ||
+      work->task.direction == GST_VIDEO_ORIENTATION_VERT)
     return (Contender){ 0 };
 
   filter = g_new0 (Filter, 1);
-  *filter = (Filter){ .ring = ring_new (work, FALSE), .graph = avfilter_graph_alloc (), .input = av_frame_alloc () };
+  *filter = (Filter){ .ring = ring_new (work, FALSE),
+    .graph = avfilter_graph_alloc (),
+    .input = av_frame_alloc () };
   filter->graph->nb_threads = 1;
-  if (avfilter_graph_parse_ptr (filter->graph, description, NULL, NULL, NULL) < 0 || avfilter_graph_config (filter->graph, NULL) < 0)
+  if (avfilter_graph_parse_ptr (filter->graph, description, NULL, NULL, NULL) <
+          0 ||
+      avfilter_graph_config (filter->graph, NULL) < 0)
     g_error ("FFmpeg refused %s", description);
   filter->source = avfilter_graph_get_filter (filter->graph, "buffer@in");
   filter->sink = avfilter_graph_get_filter (filter->graph, "buffersink@out");

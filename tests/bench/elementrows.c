@@ -10,11 +10,13 @@
 static const gint sizes[][2] = { { 1920, 1080 }, { 3840, 2160 } };
 
 static Contender
-cudarotate (const gchar *name, const Work *work, Feed feed, const gchar *settings)
+cudarotate (
+    const gchar *name, const Work *work, Feed feed, const gchar *settings)
 {
   g_autofree gchar *properties = work_properties (work);
 
-  return chain_contender (name, work, feed, TRUE, "cudarotate %s %s", properties, settings);
+  return chain_contender (
+      name, work, feed, TRUE, "cudarotate %s %s", properties, settings);
 }
 
 static void
@@ -23,10 +25,14 @@ measure_cpu (Task task)
   g_autoptr (Work) work = work_new (task);
   Row row = work_row (work, "");
 
-  row_add (&row, cudarotate ("cudarotate", work, FEED_PAGEABLE, "backend=cpu n-threads=1"));
+  row_add (&row,
+      cudarotate (
+          "cudarotate", work, FEED_PAGEABLE, "backend=cpu n-threads=1"));
   row_add (&row, memcpy_contender (work));
   if (task.angle == 0)
-    row_add (&row, chain_contender ("videoflip", work, FEED_PAGEABLE, TRUE, "videoflip video-direction=%d", task.direction));
+    row_add (&row,
+        chain_contender ("videoflip", work, FEED_PAGEABLE, TRUE,
+            "videoflip video-direction=%d", task.direction));
   row_add (&row, libyuv_contender (work));
   row_add (&row, ffmpeg_contender (work));
   row_measure (&row);
@@ -36,11 +42,14 @@ void
 bench_cpu (void)
 {
   static const gchar *const formats[] = { "RGBA", "RGB", "I420" };
-  static const GstVideoOrientationMethod directions[] = { GST_VIDEO_ORIENTATION_90R, GST_VIDEO_ORIENTATION_180,
-    GST_VIDEO_ORIENTATION_HORIZ, GST_VIDEO_ORIENTATION_VERT };
+  static const GstVideoOrientationMethod directions[] = {
+    GST_VIDEO_ORIENTATION_90R, GST_VIDEO_ORIENTATION_180,
+    GST_VIDEO_ORIENTATION_HORIZ, GST_VIDEO_ORIENTATION_VERT
+  };
 
   for (gint i = 0; i < 24; i++)
-    measure_cpu ((Task){ formats[i % 3], sizes[i / 3 % 2][0], sizes[i / 3 % 2][1], .direction = directions[i / 6] });
+    measure_cpu ((Task){ formats[i % 3], sizes[i / 3 % 2][0],
+        sizes[i / 3 % 2][1], .direction = directions[i / 6] });
   measure_cpu ((Task){ "RGBx", 1920, 1080, .angle = 37 });
   measure_cpu ((Task){ "I420", 1920, 1080, .angle = 37 });
 }
@@ -51,12 +60,15 @@ bench_pipelines (void)
   static const gchar *const formats[] = { "RGBA", "RGB", "NV12" };
 
   for (gint i = 0; i < 6; i++) {
-    g_autoptr (Work) work = work_new ((Task){ formats[i % 3], sizes[i / 3][0], sizes[i / 3][1], QUARTER_TURN });
+    g_autoptr (Work) work = work_new ((Task){
+        formats[i % 3], sizes[i / 3][0], sizes[i / 3][1], QUARTER_TURN });
     Row row = work_row (work, "");
 
     row_add (&row, cudarotate ("cudarotate", work, FEED_CUDA, ""));
     if (GST_CHECK_VERSION (1, 24, 0))
-      row_add (&row, chain_contender ("cudaconvertscale", work, FEED_CUDA, FALSE, "cudaconvertscale video-direction=90r"));
+      row_add (&row,
+          chain_contender ("cudaconvertscale", work, FEED_CUDA, FALSE,
+              "cudaconvertscale video-direction=90r"));
     row_measure (&row);
   }
 }
@@ -65,7 +77,8 @@ static void
 measure_system (Task task, Feed feed)
 {
   g_autoptr (Work) work = work_new (task);
-  Row row = work_row (work, feed == FEED_PAGEABLE ? " pageable" : " offered pool");
+  Row row =
+      work_row (work, feed == FEED_PAGEABLE ? " pageable" : " offered pool");
 
   row_add (&row, cudarotate ("cudarotate", work, feed, "backend=cuda"));
   row_add (&row, cudarotate ("auto", work, feed, ""));
@@ -73,7 +86,10 @@ measure_system (Task task, Feed feed)
   row_add (&row, cudarotate ("cpu x4", work, feed, "backend=cpu n-threads=4"));
   row_add (&row, cudarotate ("cpu", work, feed, "backend=cpu"));
   if (GST_CHECK_VERSION (1, 24, 0) && task.angle == 0 && task.width >= 1920)
-    row_add (&row, chain_contender ("cudaconvertscale", work, feed, FALSE, "cudaupload ! cudaconvertscale video-direction=90r ! cudadownload"));
+    row_add (&row,
+        chain_contender ("cudaconvertscale", work, feed, FALSE,
+            "cudaupload ! cudaconvertscale video-direction=90r ! "
+            "cudadownload"));
   row_measure (&row);
 }
 
@@ -81,9 +97,15 @@ void
 bench_system (void)
 {
   static const Task tasks[] = {
-    { "NV12", 320, 240, QUARTER_TURN }, { "YUY2", 640, 480, QUARTER_TURN }, { "NV12", 1920, 1080, QUARTER_TURN },
-    { "RGBA", 3840, 2160, QUARTER_TURN }, { "RGBA", 3840, 2160, .direction = GST_VIDEO_ORIENTATION_HORIZ },
-    { "NV12", 64, 48, .angle = 3 }, { "YUY2", 640, 480, .angle = 3 }, { "RGB", 1920, 1080, .angle = 3 }, { "RGBA", 3840, 2160, .angle = 3 },
+    { "NV12", 320, 240, QUARTER_TURN },
+    { "YUY2", 640, 480, QUARTER_TURN },
+    { "NV12", 1920, 1080, QUARTER_TURN },
+    { "RGBA", 3840, 2160, QUARTER_TURN },
+    { "RGBA", 3840, 2160, .direction = GST_VIDEO_ORIENTATION_HORIZ },
+    { "NV12", 64, 48, .angle = 3 },
+    { "YUY2", 640, 480, .angle = 3 },
+    { "RGB", 1920, 1080, .angle = 3 },
+    { "RGBA", 3840, 2160, .angle = 3 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (tasks); i++) {
@@ -131,7 +153,8 @@ pull (gpointer sink, gint frame)
 {
   GstSample *sample = gst_app_sink_pull_sample (sink);
 
-  g_object_set_data_full (sink, "last", sample, (GDestroyNotify) gst_sample_unref);
+  g_object_set_data_full (
+      sink, "last", sample, (GDestroyNotify) gst_sample_unref);
 }
 
 static void
@@ -143,36 +166,51 @@ wait_for_last (gpointer sink)
 static void
 check_source (const gchar *format)
 {
-  g_autofree gchar *line = g_strdup_printf ("cudatrianglesrc backend=cuda ! video/x-raw,format=%s,width=3840,height=2160 ! appsink name=sink", format);
+  g_autofree gchar *line = g_strdup_printf (
+      "cudatrianglesrc backend=cuda ! "
+      "video/x-raw,format=%s,width=3840,height=2160 ! appsink name=sink",
+      format);
   g_autoptr (GString) on_cpu = g_string_new (line);
   g_autoptr (GstSample) drawn = first_sample (line), expected = NULL;
   GstMapInfo map;
 
   g_string_replace (on_cpu, "backend=cuda", "backend=cpu", 1);
   expected = first_sample (on_cpu->str);
-  g_assert_true (gst_buffer_map (gst_sample_get_buffer (expected), &map, GST_MAP_READ));
-  g_assert_cmpint (gst_buffer_memcmp (gst_sample_get_buffer (drawn), 0, map.data, map.size), ==, 0);
+  g_assert_true (
+      gst_buffer_map (gst_sample_get_buffer (expected), &map, GST_MAP_READ));
+  g_assert_cmpint (
+      gst_buffer_memcmp (gst_sample_get_buffer (drawn), 0, map.data, map.size),
+      ==, 0);
   gst_buffer_unmap (gst_sample_get_buffer (expected), &map);
 }
 
 void
 bench_source (void)
 {
-  static const gchar *const formats[] = { "RGBA", "RGB", "NV12" }, *const sources[] = { "cudatrianglesrc", "videotestsrc pattern=ball ! cudaupload" };
+  static const gchar *const formats[] = { "RGBA", "RGB", "NV12" },
+                            *const sources[] = { "cudatrianglesrc",
+                              "videotestsrc pattern=ball ! cudaupload" };
 
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     Row row = { .name = g_strdup_printf ("3840x2160 %s", formats[i]) };
     GstVideoInfo info;
 
     check_source (formats[i]);
-    gst_video_info_set_format (&info, gst_video_format_from_string (formats[i]), 3840, 2160);
+    gst_video_info_set_format (
+        &info, gst_video_format_from_string (formats[i]), 3840, 2160);
     row.bytes = info.size;
     for (guint k = 0; k < G_N_ELEMENTS (sources); k++) {
-      /* Frames made while the other contender runs flatter each by two at most. */
-      g_autofree gchar *line = g_strdup_printf ("%s ! video/x-raw(" GST_CR_CUDA_FEATURE "),format=%s,width=3840,height=2160 "
-          "! appsink name=sink sync=false max-buffers=1", sources[k], formats[i]);
+      /* Frames made while the other contender runs flatter each by two at most.
+       */
+      g_autofree gchar *line =
+          g_strdup_printf ("%s ! video/x-raw(" GST_CR_CUDA_FEATURE
+                           "),format=%s,width=3840,height=2160 "
+                           "! appsink name=sink sync=false max-buffers=1",
+              sources[k], formats[i]);
 
-      row_add (&row, (Contender){ k ? "videotestsrc" : "cudatrianglesrc", pull, wait_for_last, play (line), stop });
+      row_add (&row,
+          (Contender){ k ? "videotestsrc" : "cudatrianglesrc", pull,
+              wait_for_last, play (line), stop });
     }
     row_measure (&row);
   }
@@ -182,13 +220,18 @@ bench_source (void)
 static GstVideoFrame
 photo_through (const gchar *photo, const gchar *elements)
 {
-  g_autofree gchar *line = g_strdup_printf ("filesrc location=\"%s\" ! decodebin ! videoconvert ! video/x-raw,format=RGB ! %s ! appsink name=sink", photo, elements);
+  g_autofree gchar *line =
+      g_strdup_printf ("filesrc location=\"%s\" ! decodebin ! videoconvert ! "
+                       "video/x-raw,format=RGB ! %s ! appsink name=sink",
+          photo, elements);
   g_autoptr (GstSample) sample = first_sample (line);
   GstVideoFrame frame;
   GstVideoInfo info;
 
-  g_assert_true (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
-  g_assert_true (gst_video_frame_map (&frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ));
+  g_assert_true (
+      gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+  g_assert_true (gst_video_frame_map (
+      &frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ));
   return frame;
 }
 
@@ -201,16 +244,23 @@ bench_quality (const gchar *photo)
   gint width = original.info.width, height = original.info.height;
 
   for (guint i = 0; i < G_N_ELEMENTS (filters); i++) {
-    g_autofree gchar *turns = g_strdup_printf ("cudarotate angle=37 interpolation=%s ! cudarotate angle=-37 interpolation=%s", filters[i], filters[i]);
+    g_autofree gchar *turns =
+        g_strdup_printf ("cudarotate angle=37 interpolation=%s ! cudarotate "
+                         "angle=-37 interpolation=%s",
+            filters[i], filters[i]);
     GstVideoFrame returned = photo_through (photo, turns);
     gdouble error = 0, count = 0;
 
     for (gint y = 0; y < height; y++) {
-      const guint8 *before = (guint8 *) original.data[0] + (gsize) y * original.info.stride[0];
-      const guint8 *after = (guint8 *) returned.data[0] + (gsize) y * returned.info.stride[0];
+      const guint8 *before =
+          (guint8 *) original.data[0] + (gsize) y * original.info.stride[0];
+      const guint8 *after =
+          (guint8 *) returned.data[0] + (gsize) y * returned.info.stride[0];
 
       for (gint at = 0, x = 0; at < 3 * width; x = ++at / 3) {
-        gboolean inside = hypot (x - (width - 1) / 2.0, y - (height - 1) / 2.0) < 0.45 * MIN (width, height);
+        gboolean inside =
+            hypot (x - (width - 1) / 2.0, y - (height - 1) / 2.0) <
+            0.45 * MIN (width, height);
 
         error += inside ? pow (before[at] - after[at], 2) : 0;
         count += inside;

@@ -12,7 +12,8 @@ typedef struct
   GstCaps *memory; /* what the far pad takes */
   GstBufferPool *pool;
   gint length, next_output;
-  /* Outputs are held for a whole round, so that they too fall out of the cache. */
+  /* Outputs are held for a whole round, so that they too fall out of the cache.
+   */
   GstBuffer **inputs, **outputs;
 } Chain;
 
@@ -43,7 +44,9 @@ answer (GstPad *pad, GstObject *parent, GstQuery *query)
   if (GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
     return gst_pad_query_default (pad, parent, query);
   gst_query_parse_caps (query, &filter);
-  result = filter ? gst_caps_intersect_full (filter, chain->memory, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref (chain->memory);
+  result = filter ? gst_caps_intersect_full (
+                        filter, chain->memory, GST_CAPS_INTERSECT_FIRST)
+                  : gst_caps_ref (chain->memory);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }
@@ -60,7 +63,8 @@ push (gpointer data, gint frame)
 {
   Chain *chain = data;
 
-  if (gst_pad_push (chain->feeder, gst_buffer_ref (chain->inputs[frame % chain->length])) != GST_FLOW_OK)
+  if (gst_pad_push (chain->feeder,
+          gst_buffer_ref (chain->inputs[frame % chain->length])) != GST_FLOW_OK)
     g_error ("a chain stopped taking frames");
 }
 
@@ -79,7 +83,8 @@ check_output (const Chain *chain)
   GstCrFrame frame;
 
   gst_cr_frame_init_video (&frame, last_output (chain), &chain->work->out);
-  if (!gst_cr_frame_map (&frame, GST_MAP_READ, &error) || !work_matches (chain->work, &frame.image))
+  if (!gst_cr_frame_map (&frame, GST_MAP_READ, &error) ||
+      !work_matches (chain->work, &frame.image))
     g_error ("a chain's output is wrong");
   gst_cr_frame_unmap (&frame);
 }
@@ -111,7 +116,9 @@ static GstPad *
 new_pad (Chain *chain, GstPadDirection direction)
 {
   GstPad *pad = gst_object_ref_sink (gst_pad_new (NULL, direction));
-  g_autoptr (GstPad) peer = gst_bin_find_unlinked_pad (GST_BIN (chain->pipeline), direction == GST_PAD_SRC ? GST_PAD_SINK : GST_PAD_SRC);
+  g_autoptr (GstPad) peer =
+      gst_bin_find_unlinked_pad (GST_BIN (chain->pipeline),
+          direction == GST_PAD_SRC ? GST_PAD_SINK : GST_PAD_SRC);
 
   gst_pad_set_element_private (pad, chain);
   gst_pad_set_query_function (pad, answer);
@@ -119,7 +126,8 @@ new_pad (Chain *chain, GstPadDirection direction)
   if (direction == GST_PAD_SINK)
     gst_pad_set_chain_function (pad, collect);
   gst_pad_set_active (pad, TRUE);
-  gst_pad_link_full (direction == GST_PAD_SRC ? pad : peer, direction == GST_PAD_SRC ? peer : pad, GST_PAD_LINK_CHECK_NOTHING);
+  gst_pad_link_full (direction == GST_PAD_SRC ? pad : peer,
+      direction == GST_PAD_SRC ? peer : pad, GST_PAD_LINK_CHECK_NOTHING);
   return pad;
 }
 
@@ -129,12 +137,15 @@ find_pool (Chain *chain, GstCaps *caps, Feed feed)
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
   GstBufferPool *pool = NULL;
 
-  if (feed != FEED_PAGEABLE && gst_pad_peer_query (chain->feeder, query) && gst_query_get_n_allocation_pools (query) > 0)
+  if (feed != FEED_PAGEABLE && gst_pad_peer_query (chain->feeder, query) &&
+      gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
   if (!pool) {
-    GstStructure *config = gst_buffer_pool_get_config (pool = gst_video_buffer_pool_new ());
+    GstStructure *config =
+        gst_buffer_pool_get_config (pool = gst_video_buffer_pool_new ());
 
-    gst_buffer_pool_config_set_params (config, caps, (guint) chain->work->in.size, 0, 0);
+    gst_buffer_pool_config_set_params (
+        config, caps, (guint) chain->work->in.size, 0, 0);
     gst_buffer_pool_set_config (pool, config);
   }
   gst_buffer_pool_set_active (pool, TRUE);
@@ -147,8 +158,10 @@ new_input (Chain *chain)
   GstVideoFrame from, to;
   GstBuffer *buffer;
 
-  if (gst_buffer_pool_acquire_buffer (chain->pool, &buffer, NULL) != GST_FLOW_OK ||
-      !gst_video_frame_map (&from, &chain->work->in, chain->work->input, GST_MAP_READ) ||
+  if (gst_buffer_pool_acquire_buffer (chain->pool, &buffer, NULL) !=
+          GST_FLOW_OK ||
+      !gst_video_frame_map (
+          &from, &chain->work->in, chain->work->input, GST_MAP_READ) ||
       !gst_video_frame_map (&to, &chain->work->in, buffer, GST_MAP_WRITE))
     g_error ("could not fill the ring");
   gst_video_frame_copy (&to, &from);
@@ -163,10 +176,13 @@ start (Chain *chain, Feed feed)
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&chain->work->in);
   GstSegment segment;
 
-  chain->memory = gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, chain->work->task.format, NULL);
+  chain->memory = gst_caps_new_simple (
+      "video/x-raw", "format", G_TYPE_STRING, chain->work->task.format, NULL);
   if (feed == FEED_CUDA) {
-    gst_caps_set_features (caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
-    gst_caps_set_features (chain->memory, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+    gst_caps_set_features (
+        caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+    gst_caps_set_features (
+        chain->memory, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
   }
   chain->feeder = new_pad (chain, GST_PAD_SRC);
   chain->collector = new_pad (chain, GST_PAD_SINK);
@@ -186,7 +202,8 @@ start (Chain *chain, Feed feed)
 }
 
 Contender
-chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact, const gchar *description, ...)
+chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact,
+    const gchar *description, ...)
 {
   g_autofree gchar *text = NULL;
   g_autoptr (GError) error = NULL;
@@ -198,7 +215,8 @@ chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact,
   text = g_strdup_vprintf (description, arguments);
   va_end (arguments);
 
-  bin = gst_parse_bin_from_description_full (text, FALSE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  bin = gst_parse_bin_from_description_full (
+      text, FALSE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
   if (!bin) {
     report_note ("%s is left out: %s", name, error->message);
     return (Contender){ 0 };

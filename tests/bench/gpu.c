@@ -48,7 +48,8 @@ gpu_wait_for (GstBuffer *buffer)
   GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
 
   if (memory && gst_cuda_context_push (memory->context)) {
-    CHECK (CuStreamSynchronize (gst_cr_stream_handle (gst_cr_memory_stream (memory))));
+    CHECK (CuStreamSynchronize (
+        gst_cr_stream_handle (gst_cr_memory_stream (memory))));
     gst_cuda_context_pop (NULL);
   }
 }
@@ -57,7 +58,8 @@ gpu_wait_for (GstBuffer *buffer)
 static gsize
 lay_out (CrImage *image, CUdeviceptr base, gint alignment)
 {
-  gint pitch = GST_ROUND_UP_N (MAX (image->plane[0].row_bytes, image->plane[1].row_bytes), alignment);
+  gint pitch = GST_ROUND_UP_N (
+      MAX (image->plane[0].row_bytes, image->plane[1].row_bytes), alignment);
   gsize size = 0;
 
   for (gint i = 0; i < image->n_planes; i++) {
@@ -69,19 +71,28 @@ lay_out (CrImage *image, CUdeviceptr base, gint alignment)
 }
 
 static void
-copy_plane (const CrPlane *to, CUmemorytype to_type, const CrPlane *from, CUmemorytype from_type)
+copy_plane (const CrPlane *to, CUmemorytype to_type, const CrPlane *from,
+    CUmemorytype from_type)
 {
   CUDA_MEMCPY2D copy = {
-    .srcMemoryType = from_type, .srcHost = from->data, .srcDevice = (CUdeviceptr) from->data, .srcPitch = from->stride,
-    .dstMemoryType = to_type, .dstHost = to->data, .dstDevice = (CUdeviceptr) to->data, .dstPitch = to->stride,
-    .WidthInBytes = from->row_bytes, .Height = from->rows,
+    .srcMemoryType = from_type,
+    .srcHost = from->data,
+    .srcDevice = (CUdeviceptr) from->data,
+    .srcPitch = from->stride,
+    .dstMemoryType = to_type,
+    .dstHost = to->data,
+    .dstDevice = (CUdeviceptr) to->data,
+    .dstPitch = to->stride,
+    .WidthInBytes = from->row_bytes,
+    .Height = from->rows,
   };
 
   CHECK (CuMemcpy2D (&copy));
 }
 
 CrPlane
-device_ring_plane (const DeviceRing *ring, gboolean output, gint index, gint frame)
+device_ring_plane (
+    const DeviceRing *ring, gboolean output, gint index, gint frame)
 {
   CrPlane plane = (output ? &ring->job.dst : &ring->job.src)->plane[index];
 
@@ -97,7 +108,8 @@ device_ring_new (const Work *work)
 
   gpu_enter ();
   in_bytes = lay_out (&ring.job.src, input_arena, PITCH_ALIGNMENT);
-  out_bytes = lay_out (&ring.job.dst, output_arena, work->task.tensor ? 4 : PITCH_ALIGNMENT);
+  out_bytes = lay_out (
+      &ring.job.dst, output_arena, work->task.tensor ? 4 : PITCH_ALIGNMENT);
   ring.slot_bytes = GST_ROUND_UP_N (MAX (in_bytes, out_bytes), PITCH_ALIGNMENT);
   ring.length = (gint) (ARENA_BYTES / ring.slot_bytes);
 
@@ -105,7 +117,9 @@ device_ring_new (const Work *work)
     for (gint i = 0; i < ring.job.src.n_planes; i++) {
       CrPlane plane = device_ring_plane (&ring, FALSE, i, frame);
 
-      copy_plane (&plane, CU_MEMORYTYPE_DEVICE, frame ? &ring.job.src.plane[i] : &work->job.src.plane[i], frame ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
+      copy_plane (&plane, CU_MEMORYTYPE_DEVICE,
+          frame ? &ring.job.src.plane[i] : &work->job.src.plane[i],
+          frame ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
     }
   }
   return ring;
@@ -119,10 +133,12 @@ device_ring_check (const DeviceRing *ring, Contender contender)
 
   lay_out (&host, (CUdeviceptr) memory, 1);
   for (gint i = 0; i < host.n_planes; i++)
-    copy_plane (&ring->job.dst.plane[i], CU_MEMORYTYPE_DEVICE, &host.plane[i], CU_MEMORYTYPE_HOST);
+    copy_plane (&ring->job.dst.plane[i], CU_MEMORYTYPE_DEVICE, &host.plane[i],
+        CU_MEMORYTYPE_HOST);
   contender.run (contender.data, 0);
   for (gint i = 0; i < host.n_planes; i++)
-    copy_plane (&host.plane[i], CU_MEMORYTYPE_HOST, &ring->job.dst.plane[i], CU_MEMORYTYPE_DEVICE);
+    copy_plane (&host.plane[i], CU_MEMORYTYPE_HOST, &ring->job.dst.plane[i],
+        CU_MEMORYTYPE_DEVICE);
   return work_matches (ring->work, &host);
 }
 
@@ -141,7 +157,8 @@ run_kernel (gpointer data, gint frame)
   CrLaunch launch;
 
   for (gint i = 0; i < CR_MAX_PLANES; i++) {
-    kernel->job.src.plane[i] = device_ring_plane (kernel->ring, FALSE, i, frame);
+    kernel->job.src.plane[i] =
+        device_ring_plane (kernel->ring, FALSE, i, frame);
     kernel->job.dst.plane[i] = device_ring_plane (kernel->ring, TRUE, i, frame);
   }
   cr_launch_prepare (&kernel->job, kernel->tiling, &launch);
@@ -150,11 +167,16 @@ run_kernel (gpointer data, gint frame)
 }
 
 Contender
-kernel_contender (const DeviceRing *ring, const gchar *name, const CrTiling *tiling)
+kernel_contender (
+    const DeviceRing *ring, const gchar *name, const CrTiling *tiling)
 {
   Kernel kernel = { ring, ring->job,
-    tiling ? *tiling : cr_tiling_choose (&ring->job, gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), FALSE) };
-  Contender contender = { name, run_kernel, gpu_finish, g_memdup2 (&kernel, sizeof kernel), g_free };
+    tiling ? *tiling
+           : cr_tiling_choose (&ring->job,
+                 gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                 FALSE) };
+  Contender contender = { name, run_kernel, gpu_finish,
+    g_memdup2 (&kernel, sizeof kernel), g_free };
 
   if (!device_ring_check (ring, contender))
     g_error ("the output of %s is wrong", name);
@@ -171,8 +193,13 @@ run_copy (gpointer data, gint frame)
     copy = find_peer_symbol ("libcuda.so.1", "cuMemcpyDtoDAsync_v2");
   /* A tensor is larger than its frame, so this moves the mean of the two. The
    * driver is up to 3 us slower on a size that is no multiple of 4096. */
-  CHECK (copy ((CUdeviceptr) device_ring_plane (ring, TRUE, 0, frame).data, (CUdeviceptr) device_ring_plane (ring, FALSE, 0, frame).data,
-      GST_ROUND_DOWN_N ((cr_image_bytes (&ring->job.src) + cr_image_bytes (&ring->job.dst)) / 2, (gsize) 4096), gpu_stream));
+  CHECK (copy ((CUdeviceptr) device_ring_plane (ring, TRUE, 0, frame).data,
+      (CUdeviceptr) device_ring_plane (ring, FALSE, 0, frame).data,
+      GST_ROUND_DOWN_N (
+          (cr_image_bytes (&ring->job.src) + cr_image_bytes (&ring->job.dst)) /
+              2,
+          (gsize) 4096),
+      gpu_stream));
 }
 
 Contender

@@ -23,15 +23,18 @@ void gpu_enter (void);
 gint gpu_attribute (CUdevice_attribute attribute);
 
 DeviceRing device_ring_new (const Work *work);
-CrPlane device_ring_plane (const DeviceRing *ring, gboolean output, gint plane, gint frame);
+CrPlane device_ring_plane (
+    const DeviceRing *ring, gboolean output, gint plane, gint frame);
 
 /* Runs one frame into a spoiled output, and compares that with the expected. */
 gboolean device_ring_check (const DeviceRing *ring, Contender contender);
 
 void gpu_finish (gpointer unused);
 
-/* Our kernels, with `tiling` or, if that is NULL, the one that the rule picks. */
-Contender kernel_contender (const DeviceRing *ring, const gchar *name, const CrTiling *tiling);
+/* Our kernels, with `tiling` or, if that is NULL, the one that the rule picks.
+ */
+Contender kernel_contender (
+    const DeviceRing *ring, const gchar *name, const CrTiling *tiling);
 Contender copy_contender (const DeviceRing *ring);
 
 /* gpupeers.c */

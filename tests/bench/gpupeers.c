@@ -43,23 +43,31 @@ typedef struct
 static Peer *
 peer_new (const DeviceRing *ring)
 {
-  static const Call calls[] = { CALL_ROTATE, CALL_ROTATE, CALL_FLIP, CALL_ROTATE, CALL_FLIP, CALL_FLIP, CALL_TRANSPOSE, CALL_AFFINE };
+  static const Call calls[] = { CALL_ROTATE, CALL_ROTATE, CALL_FLIP,
+    CALL_ROTATE, CALL_FLIP, CALL_FLIP, CALL_TRANSPOSE, CALL_AFFINE };
   const Work *work = ring->work;
   CrAffine forward = cr_affine_invert (&work->map);
   Peer *peer = g_new0 (Peer, 1);
 
-  *peer = (Peer){ .ring = ring, .call = calls[work->task.direction], .degrees = -work->task.angle - 90 * work->task.direction };
+  *peer = (Peer){ .ring = ring,
+    .call = calls[work->task.direction],
+    .degrees = -work->task.angle - 90 * work->task.direction };
   for (gint i = 0; i < ring->job.src.n_planes; i++) {
     PeerPlane *plane = &peer->plane[i];
 
     *plane = (PeerPlane){ .bytes = GST_VIDEO_INFO_COMP_PSTRIDE (&work->in, i),
-      .in_width = GST_VIDEO_INFO_COMP_WIDTH (&work->in, i), .in_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->in, i),
-      .out_width = GST_VIDEO_INFO_COMP_WIDTH (&work->out, i), .out_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->out, i) };
+      .in_width = GST_VIDEO_INFO_COMP_WIDTH (&work->in, i),
+      .in_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->in, i),
+      .out_width = GST_VIDEO_INFO_COMP_WIDTH (&work->out, i),
+      .out_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->out, i) };
     for (gint axis = 0; axis < 2; axis++) {
       gdouble *row = plane->forward[axis];
 
       memcpy (row, &forward.m[3 * (gsize) axis], 2 * sizeof *row);
-      row[2] = ((axis ? plane->out_height : plane->out_width) - 1 - row[0] * (plane->in_width - 1) - row[1] * (plane->in_height - 1)) / 2;
+      row[2] = ((axis ? plane->out_height : plane->out_width) - 1 -
+                   row[0] * (plane->in_width - 1) -
+                   row[1] * (plane->in_height - 1)) /
+          2;
     }
   }
   return peer;
@@ -69,7 +77,8 @@ static Contender
 checked (const DeviceRing *ring, Contender contender)
 {
   if (ring->work->task.angle == 0 && !device_ring_check (ring, contender))
-    report_note ("%s does not give the exact bytes for %s", contender.name, direction_nick (ring->work->task.direction));
+    report_note ("%s does not give the exact bytes for %s", contender.name,
+        direction_nick (ring->work->task.direction));
   return contender;
 }
 
@@ -78,7 +87,8 @@ checked (const DeviceRing *ring, Contender contender)
 #ifdef HAVE_NPP
 
 /* A function's variants for other pixel types take the same arguments. */
-#define NPP(name, plane, ...) ((__typeof__ (&nppi##name##_8u_C1R_Ctx)) (plane)->function) (__VA_ARGS__)
+#define NPP(name, plane, ...) \
+  ((__typeof__ (&nppi##name##_8u_C1R_Ctx)) (plane)->function) (__VA_ARGS__)
 
 static void
 run_npp (gpointer data, gint frame)
@@ -86,52 +96,78 @@ run_npp (gpointer data, gint frame)
   const Peer *peer = data;
   const Task *task = &peer->ring->work->task;
   NppStreamContext context = *(NppStreamContext *) peer->state;
-  gint filter = task->angle == 0 ? NPPI_INTER_NN : task->filter == CR_FILTER_BICUBIC ? NPPI_INTER_CUBIC : NPPI_INTER_LINEAR;
+  gint filter = task->angle == 0          ? NPPI_INTER_NN
+      : task->filter == CR_FILTER_BICUBIC ? NPPI_INTER_CUBIC
+                                          : NPPI_INTER_LINEAR;
 
   for (gint i = 0; i < peer->ring->job.src.n_planes; i++) {
     const PeerPlane *plane = &peer->plane[i];
-    CrPlane in = device_ring_plane (peer->ring, FALSE, i, frame), out = device_ring_plane (peer->ring, TRUE, i, frame);
+    CrPlane in = device_ring_plane (peer->ring, FALSE, i, frame),
+            out = device_ring_plane (peer->ring, TRUE, i, frame);
     NppiSize size = { plane->in_width, plane->in_height };
-    NppiRect from = { 0, 0, plane->in_width, plane->in_height }, to = { 0, 0, plane->out_width, plane->out_height };
+    NppiRect from = { 0, 0, plane->in_width, plane->in_height },
+             to = { 0, 0, plane->out_width, plane->out_height };
 
     if (peer->call == CALL_FLIP)
-      CHECK (NPP (Mirror, plane, in.data, in.stride, out.data, out.stride, size, task->direction == GST_VIDEO_ORIENTATION_180 ? NPP_BOTH_AXIS
-          : task->direction == GST_VIDEO_ORIENTATION_VERT ? NPP_HORIZONTAL_AXIS : NPP_VERTICAL_AXIS, context));
+      CHECK (NPP (Mirror, plane, in.data, in.stride, out.data, out.stride, size,
+          task->direction == GST_VIDEO_ORIENTATION_180 ? NPP_BOTH_AXIS
+              : task->direction == GST_VIDEO_ORIENTATION_VERT
+              ? NPP_HORIZONTAL_AXIS
+              : NPP_VERTICAL_AXIS,
+          context));
     else if (peer->call == CALL_TRANSPOSE)
-      CHECK (NPP (Transpose, plane, in.data, in.stride, out.data, out.stride, size, context));
+      CHECK (NPP (Transpose, plane, in.data, in.stride, out.data, out.stride,
+          size, context));
     else if (peer->call == CALL_ROTATE)
-      CHECK (NPP (Rotate, plane, in.data, size, in.stride, from, out.data, out.stride, to, peer->degrees, plane->forward[0][2], plane->forward[1][2], filter, context));
+      CHECK (NPP (Rotate, plane, in.data, size, in.stride, from, out.data,
+          out.stride, to, peer->degrees, plane->forward[0][2],
+          plane->forward[1][2], filter, context));
     else
-      CHECK (NPP (WarpAffine, plane, in.data, size, in.stride, from, out.data, out.stride, to, plane->forward, filter, context));
+      CHECK (NPP (WarpAffine, plane, in.data, size, in.stride, from, out.data,
+          out.stride, to, plane->forward, filter, context));
   }
 }
 
 Contender
 npp_contender (const DeviceRing *ring)
 {
-  static const gchar *const names[] = { "Mirror", "Rotate", "Transpose", "WarpAffine" }, *const types[] = { "8u_C1", "16u_C1", "8u_C3", "8u_C4" };
+  static const gchar *const names[] = { "Mirror", "Rotate", "Transpose",
+    "WarpAffine" },
+                            *const types[] = { "8u_C1", "16u_C1", "8u_C3",
+                              "8u_C4" };
   static NppStreamContext context;
   g_autofree Peer *peer = peer_new (ring);
 
   context = (NppStreamContext){ .hStream = gpu_stream,
-    .nMultiProcessorCount = gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-    .nMaxThreadsPerMultiProcessor = gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-    .nMaxThreadsPerBlock = gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-    .nSharedMemPerBlock = gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-    .nCudaDevAttrComputeCapabilityMajor = gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-    .nCudaDevAttrComputeCapabilityMinor = gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) };
+    .nMultiProcessorCount =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+    .nMaxThreadsPerMultiProcessor =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+    .nMaxThreadsPerBlock =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+    .nSharedMemPerBlock =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+    .nCudaDevAttrComputeCapabilityMajor =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+    .nCudaDevAttrComputeCapabilityMinor =
+        gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) };
   peer->state = &context;
 
   for (gint i = 0; i < ring->job.src.n_planes; i++) {
-    g_autofree gchar *name = g_strdup_printf ("nppi%s_%sR_Ctx", names[peer->call], types[peer->plane[i].bytes - 1]);
-    g_autofree gchar *library = g_strdup_printf ("libnpp%s.so.%d", peer->call == CALL_TRANSPOSE ? "idei" : "ig", CUDA_VERSION / 1000);
+    g_autofree gchar *name = g_strdup_printf (
+        "nppi%s_%sR_Ctx", names[peer->call], types[peer->plane[i].bytes - 1]);
+    g_autofree gchar *library = g_strdup_printf ("libnpp%s.so.%d",
+        peer->call == CALL_TRANSPOSE ? "idei" : "ig", CUDA_VERSION / 1000);
 
     peer->plane[i].function = find_peer_symbol (library, name);
     /* It cannot filter two interleaved channels. */
-    if (!peer->plane[i].function || (peer->plane[i].bytes == 2 && ring->work->task.angle != 0))
+    if (!peer->plane[i].function ||
+        (peer->plane[i].bytes == 2 && ring->work->task.angle != 0))
       return (Contender){ 0 };
   }
-  return checked (ring, (Contender){ "NPP", run_npp, gpu_finish, g_steal_pointer (&peer), g_free });
+  return checked (ring,
+      (Contender){
+          "NPP", run_npp, gpu_finish, g_steal_pointer (&peer), g_free });
 }
 
 #else
@@ -147,25 +183,35 @@ npp_contender (const DeviceRing *ring)
 
 #ifdef HAVE_CVCUDA
 
-#define CVCUDA(name) ((__typeof__ (&name)) find_peer_symbol ("libcvcuda.so.0", #name))
+#define CVCUDA(name) \
+  ((__typeof__ (&name)) find_peer_symbol ("libcvcuda.so.0", #name))
 
 static NVCVStatus
 submit (const Peer *peer, const PeerPlane *plane, gint frame)
 {
   const Task *task = &peer->ring->work->task;
-  NVCVTensorHandle in = plane->tensors[2 * (gsize) frame], out = plane->tensors[2 * frame + 1];
-  NVCVInterpolationType filter = task->angle == 0 ? NVCV_INTERP_NEAREST : task->filter == CR_FILTER_BICUBIC ? NVCV_INTERP_CUBIC : NVCV_INTERP_LINEAR;
+  NVCVTensorHandle in = plane->tensors[2 * (gsize) frame],
+                   out = plane->tensors[2 * frame + 1];
+  NVCVInterpolationType filter = task->angle == 0 ? NVCV_INTERP_NEAREST
+      : task->filter == CR_FILTER_BICUBIC         ? NVCV_INTERP_CUBIC
+                                                  : NVCV_INTERP_LINEAR;
   NVCVAffineTransform forward;
 
   if (peer->call == CALL_FLIP)
-    return ((__typeof__ (&cvcudaFlipSubmit)) plane->function) (peer->state, gpu_stream, in, out,
-        task->direction == GST_VIDEO_ORIENTATION_180 ? -1 : task->direction == GST_VIDEO_ORIENTATION_HORIZ);
+    return ((__typeof__ (&cvcudaFlipSubmit)) plane->function) (peer->state,
+        gpu_stream, in, out,
+        task->direction == GST_VIDEO_ORIENTATION_180
+            ? -1
+            : task->direction == GST_VIDEO_ORIENTATION_HORIZ);
   if (peer->call == CALL_ROTATE)
-    return ((__typeof__ (&cvcudaRotateSubmit)) plane->function) (peer->state, gpu_stream, in, out, peer->degrees,
+    return ((__typeof__ (&cvcudaRotateSubmit)) plane->function) (peer->state,
+        gpu_stream, in, out, peer->degrees,
         (double2){ plane->forward[0][2], plane->forward[1][2] }, filter);
   for (gint i = 0; i < 6; i++)
     forward[i] = (float) plane->forward[i / 3][i % 3];
-  return ((__typeof__ (&cvcudaWarpAffineSubmit)) plane->function) (peer->state, gpu_stream, in, out, forward, filter, NVCV_BORDER_CONSTANT, (float4){ 0 });
+  return ((__typeof__ (&cvcudaWarpAffineSubmit)) plane->function) (peer->state,
+      gpu_stream, in, out, forward, filter, NVCV_BORDER_CONSTANT,
+      (float4){ 0 });
 }
 
 static void
@@ -181,9 +227,15 @@ static NVCVTensorHandle
 wrap (CrPlane plane, gint bytes)
 {
   gint depth = bytes == 2 ? 2 : 1;
-  NVCVTensorData data = { .dtype = bytes == 2 ? NVCV_DATA_TYPE_U16 : NVCV_DATA_TYPE_U8, .layout = { "NHWC", 4 }, .rank = 4,
-    .shape = { 1, plane.rows, plane.row_bytes / bytes, bytes / depth }, .bufferType = NVCV_TENSOR_BUFFER_STRIDED_CUDA,
-    .buffer.strided = { { (gint64) plane.stride * plane.rows, plane.stride, bytes, depth }, (NVCVByte *) plane.data } };
+  NVCVTensorData data = { .dtype = bytes == 2 ? NVCV_DATA_TYPE_U16
+                                              : NVCV_DATA_TYPE_U8,
+    .layout = { "NHWC", 4 },
+    .rank = 4,
+    .shape = { 1, plane.rows, plane.row_bytes / bytes, bytes / depth },
+    .bufferType = NVCV_TENSOR_BUFFER_STRIDED_CUDA,
+    .buffer.strided = {
+        { (gint64) plane.stride * plane.rows, plane.stride, bytes, depth },
+        (NVCVByte *) plane.data } };
   NVCVTensorHandle tensor;
 
   CHECK (CVCUDA (nvcvTensorWrapDataConstruct) (&data, NULL, NULL, &tensor));
@@ -210,19 +262,28 @@ cvcuda_contender (const DeviceRing *ring)
   g_autofree Peer *peer = peer_new (ring);
   gboolean flips = peer->call == CALL_FLIP, rotates = peer->call == CALL_ROTATE;
 
-  if (!CVCUDA (cvcudaFlipCreate) || (peer->plane[1].bytes == 2 && ring->work->task.angle != 0))
+  if (!CVCUDA (cvcudaFlipCreate) ||
+      (peer->plane[1].bytes == 2 && ring->work->task.angle != 0))
     return (Contender){ 0 };
-  CHECK ((flips ? CVCUDA (cvcudaFlipCreate) : rotates ? CVCUDA (cvcudaRotateCreate) : CVCUDA (cvcudaWarpAffineCreate)) ((NVCVOperatorHandle *) &peer->state, 1));
+  CHECK ((flips     ? CVCUDA (cvcudaFlipCreate)
+          : rotates ? CVCUDA (cvcudaRotateCreate)
+                    : CVCUDA (cvcudaWarpAffineCreate)) (
+      (NVCVOperatorHandle *) &peer->state, 1));
 
   for (gint i = 0; i < ring->job.src.n_planes; i++) {
     PeerPlane *plane = &peer->plane[i];
 
-    plane->function = flips ? (gpointer) CVCUDA (cvcudaFlipSubmit) : rotates ? (gpointer) CVCUDA (cvcudaRotateSubmit) : (gpointer) CVCUDA (cvcudaWarpAffineSubmit);
+    plane->function = flips ? (gpointer) CVCUDA (cvcudaFlipSubmit)
+        : rotates           ? (gpointer) CVCUDA (cvcudaRotateSubmit)
+                            : (gpointer) CVCUDA (cvcudaWarpAffineSubmit);
     plane->tensors = g_new (gpointer, 2 * (gsize) ring->length);
     for (gint k = 0; k < 2 * ring->length; k++)
-      plane->tensors[k] = wrap (device_ring_plane (ring, k % 2, i, k / 2), plane->bytes);
+      plane->tensors[k] =
+          wrap (device_ring_plane (ring, k % 2, i, k / 2), plane->bytes);
   }
-  return checked (ring, (Contender){ "CV-CUDA", run_cvcuda, gpu_finish, g_steal_pointer (&peer), free_cvcuda });
+  return checked (ring,
+      (Contender){ "CV-CUDA", run_cvcuda, gpu_finish, g_steal_pointer (&peer),
+          free_cvcuda });
 }
 
 #else

@@ -2,23 +2,38 @@
 /* The sections that time kernels alone. */
 #include "gpu.h"
 
-static const gint sizes[][2] = { { 640, 480 }, { 1280, 720 }, { 1920, 1080 }, { 1921, 1081 }, { 3840, 2160 }, { 7680, 4320 } };
+static const gint sizes[][2] = { { 640, 480 }, { 1280, 720 }, { 1920, 1080 },
+  { 1921, 1081 }, { 3840, 2160 }, { 7680, 4320 } };
 static const gchar *const main_formats[] = { "RGBA", "RGB", "NV12", "GRAY8" };
 
 #define UHD .width = 3840, .height = 2160
 #define FULL_HD .width = 1920, .height = 1080
 
 static const Task angle_tasks[] = {
-  { "RGBx", UHD, .angle = 37 }, { "RGBA", UHD, .angle = 37 }, { "RGBA", UHD, .angle = 37, .translucent = TRUE },
-  { "RGB", UHD, .angle = 37 }, { "GRAY8", UHD, .angle = 37 }, { "NV12", UHD, .angle = 37 }, { "P010_10LE", UHD, .angle = 37 },
-  { "YUY2", UHD, .angle = 37 }, { "RGBx", UHD, .angle = 37, .filter = CR_FILTER_BICUBIC }, { "RGBx", UHD, .angle = 3 },
-  { "NV12", UHD, .angle = 3 }, { "RGBx", FULL_HD, .angle = 37 }, { "NV12", FULL_HD, .angle = 37 }, { "NV12", 640, 480, .angle = 37 },
+  { "RGBx", UHD, .angle = 37 },
+  { "RGBA", UHD, .angle = 37 },
+  { "RGBA", UHD, .angle = 37, .translucent = TRUE },
+  { "RGB", UHD, .angle = 37 },
+  { "GRAY8", UHD, .angle = 37 },
+  { "NV12", UHD, .angle = 37 },
+  { "P010_10LE", UHD, .angle = 37 },
+  { "YUY2", UHD, .angle = 37 },
+  { "RGBx", UHD, .angle = 37, .filter = CR_FILTER_BICUBIC },
+  { "RGBx", UHD, .angle = 3 },
+  { "NV12", UHD, .angle = 3 },
+  { "RGBx", FULL_HD, .angle = 37 },
+  { "NV12", FULL_HD, .angle = 37 },
+  { "NV12", 640, 480, .angle = 37 },
 };
 
 static const Task tensor_tasks[] = {
-  { "RGB", UHD, .tensor = TRUE }, { "RGB", UHD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE }, { "NV12", UHD, .tensor = TRUE },
-  { "NV12", UHD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE, .tensor_side = 640 },
-  { "NV12", FULL_HD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE, .tensor_side = 640 },
+  { "RGB", UHD, .tensor = TRUE },
+  { "RGB", UHD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE },
+  { "NV12", UHD, .tensor = TRUE },
+  { "NV12", UHD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE,
+      .tensor_side = 640 },
+  { "NV12", FULL_HD, GST_VIDEO_ORIENTATION_90R, .tensor = TRUE,
+      .tensor_side = 640 },
 };
 
 static void
@@ -45,16 +60,20 @@ bench_turns (void)
   for (guint size = 0; size < G_N_ELEMENTS (sizes); size++) {
     for (guint format = 0; format < G_N_ELEMENTS (main_formats); format++) {
       for (gint direction = 1; direction < 8; direction++)
-        measure ((Task){ main_formats[format], sizes[size][0], sizes[size][1], .direction = direction }, TRUE);
+        measure ((Task){ main_formats[format], sizes[size][0], sizes[size][1],
+                     .direction = direction },
+            TRUE);
     }
   }
-  measure ((Task){ "GRAY8", 1024, 768, .direction = GST_VIDEO_ORIENTATION_180 }, TRUE);
+  measure ((Task){ "GRAY8", 1024, 768, .direction = GST_VIDEO_ORIENTATION_180 },
+      TRUE);
 }
 
 void
 bench_formats (void)
 {
-  static const gchar *const formats[] = { "I420", "P010_10LE", "YUY2", "Y42B", "RGBA64_LE" };
+  static const gchar *const formats[] = { "I420", "P010_10LE", "YUY2", "Y42B",
+    "RGBA64_LE" };
 
   for (guint format = 0; format < G_N_ELEMENTS (formats); format++) {
     for (gint direction = 1; direction < 8; direction++)
@@ -66,7 +85,9 @@ void
 bench_angles (void)
 {
   for (guint i = 0; i < G_N_ELEMENTS (angle_tasks); i++)
-    measure (angle_tasks[i], !GST_VIDEO_FORMAT_INFO_IS_YUV (gst_video_format_get_info (gst_video_format_from_string (angle_tasks[i].format))));
+    measure (angle_tasks[i],
+        !GST_VIDEO_FORMAT_INFO_IS_YUV (gst_video_format_get_info (
+            gst_video_format_from_string (angle_tasks[i].format))));
 }
 
 void
@@ -80,23 +101,31 @@ bench_tensor (void)
 static void
 sweep (Task task)
 {
-  static const gchar *const shapes[CR_N_SHAPES] = { "small", "medium", "large", "huge" };
+  static const gchar *const shapes[CR_N_SHAPES] = { "small", "medium", "large",
+    "huge" };
   g_autoptr (Work) work = work_new (task);
   DeviceRing ring = device_ring_new (work);
   Row row = work_row (work, task.tensor ? " tensor" : "");
 
   row_add (&row, kernel_contender (&ring, "rule", NULL));
   row_add (&row, copy_contender (&ring));
-  for (CrShape shape = 0; work->job.kind == CR_JOB_TURN && shape < CR_N_SHAPES; shape++)
-    row_add (&row, kernel_contender (&ring, shapes[shape], &(CrTiling){ .shape = shape }));
+  for (CrShape shape = 0; work->job.kind == CR_JOB_TURN && shape < CR_N_SHAPES;
+       shape++)
+    row_add (&row,
+        kernel_contender (&ring, shapes[shape], &(CrTiling){ .shape = shape }));
 
   for (gint i = 0; work->job.kind != CR_JOB_TURN && i < 48; i++) {
-    CrTiling tiling = { .width = 16 << i / 12, .height = 8 << i / 3 % 4, .threads = 64 << i % 3 };
-    g_autofree gchar *name = g_strdup_printf ("%dx%d/%d", tiling.width, tiling.height, tiling.threads);
+    CrTiling tiling = {
+      .width = 16 << i / 12, .height = 8 << i / 3 % 4, .threads = 64 << i % 3
+    };
+    g_autofree gchar *name = g_strdup_printf (
+        "%dx%d/%d", tiling.width, tiling.height, tiling.threads);
 
     gint pixels = tiling.width * tiling.height / tiling.threads;
 
-    if (tiling.width <= tiling.threads && (task.tensor_side ? pixels >= 1 && pixels <= 4 : pixels >= 4 && pixels <= 32))
+    if (tiling.width <= tiling.threads &&
+        (task.tensor_side ? pixels >= 1 && pixels <= 4
+                          : pixels >= 4 && pixels <= 32))
       row_add (&row, kernel_contender (&ring, g_intern_string (name), &tiling));
   }
   row_measure (&row);
@@ -107,11 +136,13 @@ bench_turn_sweep (void)
 {
   for (guint size = 0; size < G_N_ELEMENTS (sizes); size++) {
     for (guint format = 0; format < G_N_ELEMENTS (main_formats); format++) {
-      sweep ((Task){ main_formats[format], sizes[size][0], sizes[size][1], .direction = GST_VIDEO_ORIENTATION_90R });
-      sweep ((Task){ main_formats[format], sizes[size][0], sizes[size][1], .direction = GST_VIDEO_ORIENTATION_180 });
+      sweep ((Task){ main_formats[format], sizes[size][0], sizes[size][1],
+          .direction = GST_VIDEO_ORIENTATION_90R });
+      sweep ((Task){ main_formats[format], sizes[size][0], sizes[size][1],
+          .direction = GST_VIDEO_ORIENTATION_180 });
     }
   }
-  }
+}
 
 void
 bench_warp_sweep (void)

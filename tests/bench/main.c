@@ -10,7 +10,8 @@ static gchar *json_path, *photo;
 gpointer
 find_peer_symbol (const gchar *library, const gchar *name)
 {
-  GModule *module = g_module_open (library, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+  GModule *module =
+      g_module_open (library, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
   gpointer symbol = NULL;
 
   if (!module || !g_module_symbol (module, name, &symbol))
@@ -52,8 +53,10 @@ static gboolean
 parse_options (gint *argc, gchar ***argv, GError **error)
 {
   static const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Also write the figures here", "FILE" },
-    { "photo", 0, 0, G_OPTION_ARG_FILENAME, &photo, "The picture for the quality section", "FILE" },
+    { "json", 0, 0, G_OPTION_ARG_FILENAME, &json_path,
+        "Also write the figures here", "FILE" },
+    { "photo", 0, 0, G_OPTION_ARG_FILENAME, &photo,
+        "The picture for the quality section", "FILE" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("[SECTION...]");
@@ -72,7 +75,8 @@ parse_options (gint *argc, gchar ***argv, GError **error)
 
   for (gint i = 1; i < *argc; i++) {
     if (!g_strv_contains ((const gchar *const *) names, (*argv)[i])) {
-      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "No section %s; there are: %s", (*argv)[i], list);
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+          "No section %s; there are: %s", (*argv)[i], list);
       return FALSE;
     }
   }
@@ -86,7 +90,8 @@ run_sections (const gchar *const *chosen)
     if (*chosen && !g_strv_contains (chosen, sections[i].name))
       continue;
     if (sections[i].needs_gpu && gst_cr_gpu_find_obstacle ()) {
-      report_note ("the GPU sections are left out: %s", gst_cr_gpu_find_obstacle ());
+      report_note (
+          "the GPU sections are left out: %s", gst_cr_gpu_find_obstacle ());
       continue;
     }
     report_start (sections[i].name);

@@ -14,7 +14,8 @@ void
 report_start (const gchar *section)
 {
   current_section = section;
-  g_print ("\n%-40s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy", "peer: its us/frame (its time over ours)");
+  g_print ("\n%-40s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy",
+      "peer: its us/frame (its time over ours)");
 }
 
 void
@@ -38,7 +39,8 @@ static void
 begin_record (const gchar *name)
 {
   json = json ? g_string_append (json, ",\n") : g_string_new (NULL);
-  g_string_append_printf (json, "  {\"section\": \"%s\", \"name\": \"%s\"", current_section, name);
+  g_string_append_printf (
+      json, "  {\"section\": \"%s\", \"name\": \"%s\"", current_section, name);
 }
 
 void
@@ -52,7 +54,8 @@ report_figure (const gchar *name, gdouble value, const gchar *unit)
 gboolean
 report_write_json (const gchar *path, GError **error)
 {
-  g_autofree gchar *text = g_strdup_printf ("[\n%s\n]\n", json ? json->str : "");
+  g_autofree gchar *text =
+      g_strdup_printf ("[\n%s\n]\n", json ? json->str : "");
 
   return g_file_set_contents (path, text, -1, error);
 }
@@ -81,7 +84,8 @@ time_pass (const Contender *contender, gint frames, gint *next)
 static int
 compare_times (const void *a, const void *b)
 {
-  return (*(const gdouble *) a > *(const gdouble *) b) - (*(const gdouble *) a < *(const gdouble *) b);
+  return (*(const gdouble *) a > *(const gdouble *) b) -
+      (*(const gdouble *) a < *(const gdouble *) b);
 }
 
 static void
@@ -92,7 +96,9 @@ time_row (const Row *row, gdouble *medians)
 
   for (gint i = 0; i < row->n_contenders; i++) {
     time_pass (&row->contenders[i], 1, &next[i]);
-    for (frames[i] = 1; time_pass (&row->contenders[i], frames[i], &next[i]) * frames[i] < PASS_MICROSECONDS;)
+    for (frames[i] = 1;
+         time_pass (&row->contenders[i], frames[i], &next[i]) * frames[i] <
+         PASS_MICROSECONDS;)
       frames[i] *= 2;
   }
   for (gint pass = 0; pass < PASSES; pass++) {
@@ -115,19 +121,25 @@ row_measure (Row *row)
   time_row (row, times);
   bandwidth = (gdouble) row->bytes / times[0] / 1000;
   begin_record (row->name);
-  g_string_append_printf (json, ", \"microseconds\": %.2f, \"gigabytes_per_second\": %.1f, \"peers\": {", times[0], bandwidth);
+  g_string_append_printf (json,
+      ", \"microseconds\": %.2f, \"gigabytes_per_second\": %.1f, \"peers\": {",
+      times[0], bandwidth);
 
   for (gint i = 1; i < row->n_contenders; i++) {
     const gchar *name = row->contenders[i].name;
 
-    g_string_append_printf (json, "%s\"%s\": {\"microseconds\": %.2f, \"ratio\": %.3f}", i > 1 ? ", " : "", name, times[i], times[i] / times[0]);
+    g_string_append_printf (json,
+        "%s\"%s\": {\"microseconds\": %.2f, \"ratio\": %.3f}",
+        i > 1 ? ", " : "", name, times[i], times[i] / times[0]);
     if (g_str_equal (name, "copy"))
       share = g_strdup_printf ("%.0f%%", 100 * times[i] / times[0]);
     else
-      g_string_append_printf (peers, "  %s: %.1f (%.2f)", name, times[i], times[i] / times[0]);
+      g_string_append_printf (
+          peers, "  %s: %.1f (%.2f)", name, times[i], times[i] / times[0]);
   }
   g_string_append (json, "}}");
-  g_print ("%-40s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth, share ? share : "", peers->str);
+  g_print ("%-40s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth,
+      share ? share : "", peers->str);
 
   for (gint i = 0; i < row->n_contenders; i++) {
     if (row->contenders[i].free)

@@ -16,7 +16,9 @@ ring_length (gsize frame_bytes)
 const gchar *
 direction_nick (GstVideoOrientationMethod direction)
 {
-  return g_enum_get_value (g_type_class_ref (GST_TYPE_VIDEO_ORIENTATION_METHOD), direction)->value_nick;
+  return g_enum_get_value (
+      g_type_class_ref (GST_TYPE_VIDEO_ORIENTATION_METHOD), direction)
+      ->value_nick;
 }
 
 static guint8 *
@@ -58,7 +60,8 @@ plan_tensor (Work *work, const CrScene *scene)
   for (gint c = 0; c < 3; c++) {
     work->job.tensor.shift[c] = 8 * c;
     cr_tensor_normalize (&work->job.tensor, c, 1.0 / 255, 0, 1);
-    work->job.dst.plane[c] = (CrPlane){ work->expected + c * plane_bytes, row_bytes, row_bytes, scene->out.height };
+    work->job.dst.plane[c] = (CrPlane){ work->expected + c * plane_bytes,
+      row_bytes, row_bytes, scene->out.height };
   }
 }
 
@@ -82,16 +85,20 @@ work_new (Task task)
 
   work->task = task;
   gst_video_info_set_format (&work->in, format, task.width, task.height);
-  gst_cr_settings_init (&settings, task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP);
+  gst_cr_settings_init (
+      &settings, task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP);
   settings.direction = task.direction;
   settings.angle = task.angle;
   view = gst_cr_settings_view (&settings);
 
   scene.in = gst_cr_size_of (&work->in);
-  scene.out = task.tensor_side ? (CrSize){ task.tensor_side, task.tensor_side, 1 } : gst_cr_settings_natural_size (&settings, &work->in);
+  scene.out = task.tensor_side
+      ? (CrSize){ task.tensor_side, task.tensor_side, 1 }
+      : gst_cr_settings_natural_size (&settings, &work->in);
   scene.map = work->map = cr_view_map (&view, scene.in, scene.out);
   gst_cr_format_describe (&work->in, settings.background, &scene);
-  gst_video_info_set_format (&work->out, format, scene.out.width, scene.out.height);
+  gst_video_info_set_format (
+      &work->out, format, scene.out.width, scene.out.height);
 
   noise = new_noise (&work->in, task.translucent);
   work->input = gst_buffer_new_wrapped (noise, work->in.size);
@@ -121,7 +128,9 @@ work_free (Work *work)
 static const gchar *
 filter_nick (CrFilter filter)
 {
-  return g_enum_get_value (g_type_class_ref (gst_cr_interpolation_get_type ()), filter)->value_nick;
+  return g_enum_get_value (
+      g_type_class_ref (gst_cr_interpolation_get_type ()), filter)
+      ->value_nick;
 }
 
 Row
@@ -130,21 +139,26 @@ work_row (const Work *work, const gchar *suffix)
   const Task *task = &work->task;
   GString *name = g_string_new (NULL);
 
-  g_string_printf (name, "%dx%d %s%s ", task->width, task->height, task->format, task->translucent ? " translucent" : "");
+  g_string_printf (name, "%dx%d %s%s ", task->width, task->height, task->format,
+      task->translucent ? " translucent" : "");
   if (task->angle != 0)
-    g_string_append_printf (name, "%g %s", task->angle, filter_nick (task->filter));
+    g_string_append_printf (
+        name, "%g %s", task->angle, filter_nick (task->filter));
   else
     g_string_append (name, direction_nick (task->direction));
   if (task->tensor_side)
     g_string_append_printf (name, " to %d", task->tensor_side);
   g_string_append (name, suffix);
-  return (Row){ .name = g_string_free (name, FALSE), .bytes = cr_image_bytes (&work->job.src) + cr_image_bytes (&work->job.dst) };
+  return (Row){ .name = g_string_free (name, FALSE),
+    .bytes =
+        cr_image_bytes (&work->job.src) + cr_image_bytes (&work->job.dst) };
 }
 
 gchar *
 work_properties (const Work *work)
 {
-  return g_strdup_printf ("video-direction=%d angle=%g interpolation=%d", work->task.direction, work->task.angle, work->task.filter);
+  return g_strdup_printf ("video-direction=%d angle=%g interpolation=%d",
+      work->task.direction, work->task.angle, work->task.filter);
 }
 
 gboolean
@@ -154,7 +168,8 @@ work_matches (const Work *work, const CrImage *output)
     const CrPlane *expected = &work->job.dst.plane[i];
 
     for (gint y = 0; y < expected->rows; y++) {
-      if (memcmp (cr_row (expected, y), cr_row (&output->plane[i], y), expected->row_bytes) != 0)
+      if (memcmp (cr_row (expected, y), cr_row (&output->plane[i], y),
+              expected->row_bytes) != 0)
         return FALSE;
     }
   }

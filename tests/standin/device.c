@@ -87,14 +87,16 @@ cuDriverGetVersion (int *version)
 CUresult
 cuGetErrorName (CUresult error, const char **name)
 {
-  *name = error == CUDA_ERROR_OUT_OF_MEMORY ? "CUDA_ERROR_OUT_OF_MEMORY" : "STANDIN_ERROR";
+  *name = error == CUDA_ERROR_OUT_OF_MEMORY ? "CUDA_ERROR_OUT_OF_MEMORY"
+                                            : "STANDIN_ERROR";
   return CUDA_SUCCESS;
 }
 
 CUresult
 cuGetErrorString (CUresult error, const char **text)
 {
-  *text = error == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory" : "the stand-in refused";
+  *text = error == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+                                            : "the stand-in refused";
   return CUDA_SUCCESS;
 }
 
@@ -137,10 +139,17 @@ CUresult
 cuDeviceGetAttribute (int *value, CUdevice_attribute attribute, CUdevice device)
 {
   switch (attribute) {
-    case CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT: *value = 512; break;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; break;
-    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 2; break;
-    default: *value = 0;
+    case CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT:
+      *value = 512;
+      break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+      *value = 9;
+      break;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+      *value = 2;
+      break;
+    default:
+      *value = 0;
   }
   return CUDA_SUCCESS;
 }

@@ -15,7 +15,8 @@ typedef struct
 
 /* One lock guards the whole driver. */
 extern GRecMutex driver_lock;
-#define LOCKED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&driver_lock)
+#define LOCKED \
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&driver_lock)
 
 CUcontext current_context (void);
 

@@ -72,7 +72,8 @@ run_to_barrier (Fiber &fiber)
   switch_to (scheduler, fiber.resume, is_new ? &start : nullptr);
 }
 
-/* Blocks alternate the order of their threads, so that a missing barrier shows. */
+/* Blocks alternate the order of their threads, so that a missing barrier shows.
+ */
 void
 run_block (bool backwards)
 {
@@ -124,7 +125,8 @@ __syncthreads ()
 }
 
 void
-emulate_grid (void (*body) (const void *args), const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes)
+emulate_grid (void (*body) (const void *args), const void *args,
+    unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes)
 {
   kernel_body = body;
   kernel_args = args;

@@ -26,7 +26,8 @@ expose_device_memory (gboolean exposed)
     Block *block = link->data;
 
     if (block->on_device)
-      mprotect (block->pages, block->size, exposed ? PROT_READ | PROT_WRITE : PROT_NONE);
+      mprotect (block->pages, block->size,
+          exposed ? PROT_READ | PROT_WRITE : PROT_NONE);
   }
 }
 
@@ -42,7 +43,9 @@ allocate (void **address, size_t bytes, gboolean on_device)
   if (!admit (STANDIN_ALLOCATE))
     return CUDA_ERROR_OUT_OF_MEMORY;
 
-  block.pages = (char *) mmap (NULL, block.size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + page;
+  block.pages = (char *) mmap (NULL, block.size + 2 * page, PROT_NONE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
+      page;
   mprotect (block.pages, block.size, PROT_READ | PROT_WRITE);
   memset (block.pages, 0xa5, block.size);
   if (on_device)
@@ -88,7 +91,8 @@ cuMemAlloc (CUdeviceptr *address, size_t bytes)
 }
 
 CUresult
-cuMemAllocPitch (CUdeviceptr *address, size_t *pitch, size_t row_bytes, size_t rows, unsigned element)
+cuMemAllocPitch (CUdeviceptr *address, size_t *pitch, size_t row_bytes,
+    size_t rows, unsigned element)
 {
   *pitch = ROUND_UP (row_bytes, 512);
   return cuMemAlloc (address, *pitch * rows);

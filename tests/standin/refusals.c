@@ -2,7 +2,12 @@
 /* Symbols without which GStreamer's loaders give up, and that no test needs. */
 
 #define NOT_SUPPORTED 801
-#define REFUSE(name) int name (void); int name (void) { return NOT_SUPPORTED; }
+#define REFUSE(name) \
+  int name (void); \
+  int name (void) \
+  { \
+    return NOT_SUPPORTED; \
+  }
 
 REFUSE (cuCtxDisablePeerAccess)
 REFUSE (cuCtxEnablePeerAccess)

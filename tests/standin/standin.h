@@ -41,5 +41,6 @@ void standin_fail (StandinCall call, long passes, long failures);
 typedef struct
 {
   size_t args_size;
-  void (*run) (const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
+  void (*run) (const void *args, unsigned grid_x, unsigned grid_y,
+      unsigned threads, unsigned shared_bytes);
 } StandinKernel;

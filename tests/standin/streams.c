@@ -39,19 +39,26 @@ static void
 run_work (Work *work)
 {
   const CUDA_MEMCPY2D *copy = &work->copy;
-  const char *from = copy->srcMemoryType == CU_MEMORYTYPE_HOST ? copy->srcHost : (char *) copy->srcDevice;
-  char *to = copy->dstMemoryType == CU_MEMORYTYPE_HOST ? copy->dstHost : (char *) copy->dstDevice;
+  const char *from = copy->srcMemoryType == CU_MEMORYTYPE_HOST
+      ? copy->srcHost
+      : (char *) copy->srcDevice;
+  char *to = copy->dstMemoryType == CU_MEMORYTYPE_HOST
+      ? copy->dstHost
+      : (char *) copy->dstDevice;
 
   if (work->kernel)
-    work->kernel->run (work->args, work->grid_x, work->grid_y, work->threads, work->shared_bytes);
+    work->kernel->run (work->args, work->grid_x, work->grid_y, work->threads,
+        work->shared_bytes);
   for (size_t y = 0; y < copy->Height; y++)
     memcpy (to + (copy->dstY + y) * copy->dstPitch + copy->dstXInBytes,
-        from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes, copy->WidthInBytes);
+        from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes,
+        copy->WidthInBytes);
   g_free (work->args);
   g_free (work);
 }
 
-/* Work on the NULL stream waits for all before it, and all after it wait for it. */
+/* Work on the NULL stream waits for all before it, and all after it wait for
+ * it. */
 void
 drain (CUstream stream)
 {
@@ -81,7 +88,8 @@ drain (CUstream stream)
 static gboolean
 is_current (const void *object)
 {
-  return current_context () && (!object || ((const Object *) object)->context == current_context ());
+  return current_context () &&
+      (!object || ((const Object *) object)->context == current_context ());
 }
 
 static CUresult
@@ -139,10 +147,13 @@ cuCtxSynchronize (void)
 CUresult
 cuMemcpy2DAsync (const CUDA_MEMCPY2D *copy, CUstream stream)
 {
-  if (copy->WidthInBytes > copy->srcPitch || copy->WidthInBytes > copy->dstPitch)
+  if (copy->WidthInBytes > copy->srcPitch ||
+      copy->WidthInBytes > copy->dstPitch)
     return CUDA_ERROR_INVALID_VALUE;
   return enqueue ((Work){ .stream = stream, .copy = *copy },
-      copy->srcMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_UPLOAD : copy->dstMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_DOWNLOAD : STANDIN_DEVICE_COPY);
+      copy->srcMemoryType == CU_MEMORYTYPE_HOST       ? STANDIN_UPLOAD
+          : copy->dstMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_DOWNLOAD
+                                                      : STANDIN_DEVICE_COPY);
 }
 
 CUresult
@@ -154,14 +165,17 @@ cuMemcpy2D (const CUDA_MEMCPY2D *copy)
   return result;
 }
 
-/* The image is ignored: this library holds the host build of the same source. */
+/* The image is ignored: this library holds the host build of the same source.
+ */
 CUresult
 cuModuleLoadData (CUmodule *module, const void *image)
 {
   if (!is_current (NULL) || !admit (STANDIN_MODULE_LOAD))
     return CUDA_ERROR_NO_BINARY_FOR_GPU;
   count_objects (1, 0);
-  *module = g_memdup2 (&(Module){ { current_context () }, g_ptr_array_new_with_free_func (g_free) }, sizeof (Module));
+  *module = g_memdup2 (&(Module){ { current_context () },
+                           g_ptr_array_new_with_free_func (g_free) },
+      sizeof (Module));
   return CUDA_SUCCESS;
 }
 
@@ -189,14 +203,22 @@ cuModuleGetFunction (CUfunction *function, CUmodule module, const char *name)
 }
 
 CUresult
-cuLaunchKernel (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned threads, unsigned threads_y,
-    unsigned threads_z, unsigned shared_bytes, CUstream stream, void **args, void **extra)
+cuLaunchKernel (CUfunction function, unsigned grid_x, unsigned grid_y,
+    unsigned grid_z, unsigned threads, unsigned threads_y, unsigned threads_z,
+    unsigned shared_bytes, CUstream stream, void **args, void **extra)
 {
   const StandinKernel *kernel = ((Function *) function)->kernel;
 
-  if (!is_current (function) || grid_x == 0 || grid_y - 1 >= 65535 || threads - 1 >= 1024 ||
-      grid_z * threads_y * threads_z != 1 || shared_bytes > 48 * 1024 || kernel->args_size > 4096)
+  if (!is_current (function) || grid_x == 0 || grid_y - 1 >= 65535 ||
+      threads - 1 >= 1024 || grid_z * threads_y * threads_z != 1 ||
+      shared_bytes > 48 * 1024 || kernel->args_size > 4096)
     return CUDA_ERROR_INVALID_VALUE;
-  return enqueue ((Work){ .stream = stream, .kernel = kernel, .grid_x = grid_x, .grid_y = grid_y, .threads = threads,
-          .shared_bytes = shared_bytes, .args = g_memdup2 (args[0], kernel->args_size) }, STANDIN_LAUNCH);
+  return enqueue ((Work){ .stream = stream,
+                      .kernel = kernel,
+                      .grid_x = grid_x,
+                      .grid_y = grid_y,
+                      .threads = threads,
+                      .shared_bytes = shared_bytes,
+                      .args = g_memdup2 (args[0], kernel->args_size) },
+      STANDIN_LAUNCH);
 }

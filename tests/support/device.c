@@ -11,7 +11,8 @@ cuda_caps (const GstVideoInfo *info)
 {
   GstCaps *caps = gst_video_info_to_caps (info);
 
-  gst_caps_set_features (caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
+  gst_caps_set_features (
+      caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
   return caps;
 }
 
@@ -30,7 +31,8 @@ producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling)
   GstStructure *config;
 
   g_assert_null (gst_cr_gpu_find_obstacle ());
-  producer->context = sibling ? gst_object_ref (sibling->context) : gst_cuda_context_new (device_id);
+  producer->context = sibling ? gst_object_ref (sibling->context)
+                              : gst_cuda_context_new (device_id);
   producer->stream = gst_cr_stream_new (producer->context);
   producer->pool = gst_cuda_buffer_pool_new (producer->context);
   config = gst_buffer_pool_get_config (producer->pool);
@@ -56,7 +58,9 @@ producer_acquire (Producer *producer)
 {
   GstBuffer *buffer;
 
-  g_assert_cmpint (gst_buffer_pool_acquire_buffer (producer->pool, &buffer, NULL), ==, GST_FLOW_OK);
+  g_assert_cmpint (
+      gst_buffer_pool_acquire_buffer (producer->pool, &buffer, NULL), ==,
+      GST_FLOW_OK);
   return buffer;
 }
 
@@ -77,7 +81,9 @@ producer_overwrite (Producer *producer)
 {
   g_autoptr (GstBuffer) buffer = producer_acquire (producer);
   CUstream stream = gst_cr_stream_handle (producer->stream);
-  CUDA_MEMCPY2D copy = { .srcMemoryType = CU_MEMORYTYPE_DEVICE, .dstMemoryType = CU_MEMORYTYPE_DEVICE, .Height = 1 };
+  CUDA_MEMCPY2D copy = { .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+    .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+    .Height = 1 };
   GstMapInfo map;
 
   /* One half over the other, on the device, so that nothing slows it down. */
@@ -104,10 +110,11 @@ gsize
 producer_device_memory_used (Producer *producer)
 {
   GModule *driver = g_module_open ("libcuda.so.1", 0);
-  CUresult (*get_info) (gsize *unused, gsize *total);
+  CUresult (*get_info) (gsize * unused, gsize * total);
   gsize unused, total;
 
-  g_assert_true (g_module_symbol (driver, "cuMemGetInfo_v2", (gpointer *) &get_info));
+  g_assert_true (
+      g_module_symbol (driver, "cuMemGetInfo_v2", (gpointer *) &get_info));
   g_assert_true (gst_cuda_context_push (producer->context));
   g_assert_cmpint (get_info (&unused, &total), ==, CUDA_SUCCESS);
   gst_cuda_context_pop (NULL);

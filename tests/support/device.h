@@ -8,7 +8,8 @@
 typedef struct _Producer Producer;
 
 /* Shares `sibling`'s context, if there is one. */
-Producer *producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling);
+Producer *producer_new (
+    const GstVideoInfo *info, guint device_id, Producer *sibling);
 void producer_free (Producer *producer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Producer, producer_free)
 

@@ -11,9 +11,11 @@ Recipe
 random_recipe (void)
 {
   static const gchar *const flips[] = { "none", "horizontal", "vertical" };
-  static const gchar *const canvases[] = { "keep", "expand", "crop", "fit", "fill" };
+  static const gchar *const canvases[] = { "keep", "expand", "crop", "fit",
+    "fill" };
   static const gchar *const filters[] = { "nearest", "bilinear", "bicubic" };
-  static const gchar *const borders[] = { "color", "color", "clamp", "mirror", "wrap" };
+  static const gchar *const borders[] = { "color", "color", "clamp", "mirror",
+    "wrap" };
   Recipe recipe;
 
   recipe.direction = random_int (0, 7);
@@ -31,24 +33,32 @@ random_recipe (void)
 gchar *
 recipe_properties (const Recipe *recipe)
 {
-  return g_strdup_printf ("video-direction=%d flip=%s canvas=%s interpolation=%s border=%s angle=%.17g center-x=%.17g center-y=%.17g background=%u",
-      recipe->direction, recipe->flip, recipe->canvas, recipe->interpolation, recipe->border, recipe->angle,
-      recipe->center_x, recipe->center_y, recipe->background);
+  return g_strdup_printf (
+      "video-direction=%d flip=%s canvas=%s interpolation=%s border=%s "
+      "angle=%.17g center-x=%.17g center-y=%.17g background=%u",
+      recipe->direction, recipe->flip, recipe->canvas, recipe->interpolation,
+      recipe->border, recipe->angle, recipe->center_x, recipe->center_y,
+      recipe->background);
 }
 
 gboolean
 direction_swaps (GstVideoOrientationMethod direction)
 {
-  return direction == GST_VIDEO_ORIENTATION_90R || direction == GST_VIDEO_ORIENTATION_90L ||
-      direction == GST_VIDEO_ORIENTATION_UL_LR || direction == GST_VIDEO_ORIENTATION_UR_LL;
+  return direction == GST_VIDEO_ORIENTATION_90R ||
+      direction == GST_VIDEO_ORIENTATION_90L ||
+      direction == GST_VIDEO_ORIENTATION_UL_LR ||
+      direction == GST_VIDEO_ORIENTATION_UR_LL;
 }
 
-/* The source of (x, y), where `right` and `bottom` are the source's far ends. */
+/* The source of (x, y), where `right` and `bottom` are the source's far ends.
+ */
 static void
-undo_direction (GstVideoOrientationMethod direction, gdouble right, gdouble bottom, gdouble *x, gdouble *y)
+undo_direction (GstVideoOrientationMethod direction, gdouble right,
+    gdouble bottom, gdouble *x, gdouble *y)
 {
-  const gdouble sources[8][2] = { { *x, *y }, { *y, bottom - *x }, { right - *x, bottom - *y }, { right - *y, *x },
-    { right - *x, *y }, { *x, bottom - *y }, { *y, *x }, { right - *y, bottom - *x } };
+  const gdouble sources[8][2] = { { *x, *y }, { *y, bottom - *x },
+    { right - *x, bottom - *y }, { right - *y, *x }, { right - *x, *y },
+    { *x, bottom - *y }, { *y, *x }, { right - *y, bottom - *x } };
 
   *x = sources[direction][0];
   *y = sources[direction][1];
@@ -59,7 +69,9 @@ oracle_turn (const Picture *in, GstVideoOrientationMethod direction)
 {
   const GstVideoFormatInfo *finfo = in->info.finfo;
   gboolean swaps = direction_swaps (direction);
-  GstVideoInfo info = video_info (finfo->format, swaps ? in->info.height : in->info.width, swaps ? in->info.width : in->info.height);
+  GstVideoInfo info =
+      video_info (finfo->format, swaps ? in->info.height : in->info.width,
+          swaps ? in->info.width : in->info.height);
   Picture *out = picture_new (&info);
 
   FOR_EACH_SAMPLE (out) {
@@ -74,7 +86,8 @@ oracle_turn (const Picture *in, GstVideoOrientationMethod direction)
     for (gint k = 0; k < 2; k++) {
       u = MIN (2 * x + k, info.width - 1);
       v = y;
-      undo_direction (direction, in->info.width - 1, in->info.height - 1, &u, &v);
+      undo_direction (
+          direction, in->info.width - 1, in->info.height - 1, &u, &v);
       sum += AT (in, c, (gint) u / 2, (gint) v);
     }
     AT (out, c, x, y) = floor (sum / 2);
@@ -83,20 +96,30 @@ oracle_turn (const Picture *in, GstVideoOrientationMethod direction)
 }
 
 void
-oracle_map (const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out, gdouble *x, gdouble *y)
+oracle_map (const Recipe *recipe, const GstVideoInfo *in,
+    const GstVideoInfo *out, gdouble *x, gdouble *y)
 {
   gboolean swaps = direction_swaps (recipe->direction);
-  gdouble width = swaps ? in->height : in->width, height = swaps ? in->width : in->height;
-  gdouble aspect = swaps ? (gdouble) in->par_d / in->par_n : (gdouble) in->par_n / in->par_d;
-  gdouble out_aspect = (gdouble) out->par_n / out->par_d, out_width = out->width * out_aspect;
-  gdouble radians = fmod (recipe->angle, 360) * G_PI / 180, c = cos (radians), s = sin (radians), zoom = 1;
-  gdouble pivot_x = IS (canvas, "keep") ? recipe->center_x : 0.5, pivot_y = IS (canvas, "keep") ? recipe->center_y : 0.5;
-  gdouble right = (*x - pivot_x * out->width) * out_aspect, down = *y - pivot_y * out->height;
+  gdouble width = swaps ? in->height : in->width,
+          height = swaps ? in->width : in->height;
+  gdouble aspect =
+      swaps ? (gdouble) in->par_d / in->par_n : (gdouble) in->par_n / in->par_d;
+  gdouble out_aspect = (gdouble) out->par_n / out->par_d,
+          out_width = out->width * out_aspect;
+  gdouble radians = fmod (recipe->angle, 360) * G_PI / 180, c = cos (radians),
+          s = sin (radians), zoom = 1;
+  gdouble pivot_x = IS (canvas, "keep") ? recipe->center_x : 0.5,
+          pivot_y = IS (canvas, "keep") ? recipe->center_y : 0.5;
+  gdouble right = (*x - pivot_x * out->width) * out_aspect,
+          down = *y - pivot_y * out->height;
 
   if (IS (canvas, "fit"))
-    zoom = MIN (out_width / (width * aspect * fabs (c) + height * fabs (s)), out->height / (width * aspect * fabs (s) + height * fabs (c)));
+    zoom = MIN (out_width / (width * aspect * fabs (c) + height * fabs (s)),
+        out->height / (width * aspect * fabs (s) + height * fabs (c)));
   if (IS (canvas, "fill"))
-    zoom = MAX ((out_width * fabs (c) + out->height * fabs (s)) / (width * aspect), (out_width * fabs (s) + out->height * fabs (c)) / height);
+    zoom =
+        MAX ((out_width * fabs (c) + out->height * fabs (s)) / (width * aspect),
+            (out_width * fabs (s) + out->height * fabs (c)) / height);
 
   *x = pivot_x * width + (right * c + down * s) / zoom / aspect;
   *y = pivot_y * height + (down * c - right * s) / zoom;
@@ -140,30 +163,38 @@ weight (gboolean cubic, gdouble distance)
 
   if (!cubic)
     return MAX (1 - d, 0);
-  return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : d < 2 ? ((2.5 - 0.5 * d) * d - 4) * d + 2 : 0;
+  return d < 1 ? (1.5 * d - 2.5) * d * d + 1
+      : d < 2  ? ((2.5 - 0.5 * d) * d - 4) * d + 2
+               : 0;
 }
 
 /* From 0 to 1: the mean over the pixels that a colour sample serves. */
 static gdouble
 opacity (const Picture *in, gint c, gint x, gint y)
 {
-  gint sub_x = (gint) in->info.finfo->w_sub[c], sub_y = (gint) in->info.finfo->h_sub[c];
+  gint sub_x = (gint) in->info.finfo->w_sub[c],
+       sub_y = (gint) in->info.finfo->h_sub[c];
   gdouble sum = 0;
 
   if (in->n_components < 4 || c == GST_VIDEO_COMP_A)
     return 1;
   for (gint k = 0; k < 4; k++)
-    sum += AT (in, 3, MIN ((x << sub_x) + k % 2 * sub_x, in->info.width - 1), MIN ((y << sub_y) + k / 2 * sub_y, in->info.height - 1));
+    sum += AT (in, 3, MIN ((x << sub_x) + k % 2 * sub_x, in->info.width - 1),
+        MIN ((y << sub_y) + k / 2 * sub_y, in->info.height - 1));
   return sum / 4 / picture_max (in, 3);
 }
 
 static gdouble
 sample_nearest (const Warp *warp, Point at)
 {
-  if (fabs (at.x - floor (at.x) - 0.5) < 1e-3 || fabs (at.y - floor (at.y) - 0.5) < 1e-3)
+  if (fabs (at.x - floor (at.x) - 0.5) < 1e-3 ||
+      fabs (at.y - floor (at.y) - 0.5) < 1e-3)
     return NAN;
-  return AT (warp->in, warp->c, border_index (warp->recipe, (gint) lround (at.x), warp->in->width[warp->c]),
-      border_index (warp->recipe, (gint) lround (at.y), warp->in->height[warp->c]));
+  return AT (warp->in, warp->c,
+      border_index (
+          warp->recipe, (gint) lround (at.x), warp->in->width[warp->c]),
+      border_index (
+          warp->recipe, (gint) lround (at.y), warp->in->height[warp->c]));
 }
 
 static gdouble
@@ -175,27 +206,41 @@ sample_filtered (const Warp *warp, Point centre, gboolean cubic)
 
   for (gint probe = 0; probe < probes; probe++) {
     gint row = probe / warp->probes_across;
-    gdouble a = (probe % warp->probes_across + 0.5) / warp->probes_across - 0.5, d = (row + 0.5) / warp->probes_down - 0.5;
-    Point at = { centre.x + a * warp->across.x + d * warp->down.x, centre.y + a * warp->across.y + d * warp->down.y };
+    gdouble a = (probe % warp->probes_across + 0.5) / warp->probes_across - 0.5,
+            d = (row + 0.5) / warp->probes_down - 0.5;
+    Point at = { centre.x + a * warp->across.x + d * warp->down.x,
+      centre.y + a * warp->across.y + d * warp->down.y };
 
-    for (gint j = (gint) floor (at.y) + 1 - reach; j <= floor (at.y) + reach; j++) {
-      for (gint i = (gint) floor (at.x) + 1 - reach; i <= floor (at.x) + reach; i++) {
-        gint x = border_index (warp->recipe, i, in->width[warp->c]), y = border_index (warp->recipe, j, in->height[warp->c]);
-        gdouble w = weight (cubic, at.x - i) * weight (cubic, at.y - j) * opacity (in, warp->c, x, y);
+    for (gint j = (gint) floor (at.y) + 1 - reach; j <= floor (at.y) + reach;
+         j++) {
+      for (gint i = (gint) floor (at.x) + 1 - reach; i <= floor (at.x) + reach;
+           i++) {
+        gint x = border_index (warp->recipe, i, in->width[warp->c]),
+             y = border_index (warp->recipe, j, in->height[warp->c]);
+        gdouble w = weight (cubic, at.x - i) * weight (cubic, at.y - j) *
+            opacity (in, warp->c, x, y);
 
         sum += w * AT (in, warp->c, x, y);
         total += w;
       }
     }
   }
-  return total < 0.5 * probes ? NAN : CLAMP (sum / total, 0, picture_max (in, warp->c));
+  return total < 0.5 * probes
+      ? NAN
+      : CLAMP (sum / total, 0, picture_max (in, warp->c));
 }
 
 static Point
 site (const GstVideoInfo *info, gint c)
 {
-  return (Point){ info->finfo->w_sub[c] && !(info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) ? 1 : 0.5,
-    info->finfo->h_sub[c] && !(info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) ? 1 : 0.5 };
+  return (Point){ info->finfo->w_sub[c] &&
+            !(info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED)
+        ? 1
+        : 0.5,
+    info->finfo->h_sub[c] &&
+            !(info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED)
+        ? 1
+        : 0.5 };
 }
 
 static Point
@@ -203,10 +248,12 @@ source_sample (const Warp *warp, const GstVideoInfo *out, gint x, gint y)
 {
   const GstVideoInfo *in = &warp->in->info;
   gint c = warp->c;
-  Point at = { (x << out->finfo->w_sub[c]) + site (out, c).x, (y << out->finfo->h_sub[c]) + site (out, c).y };
+  Point at = { (x << out->finfo->w_sub[c]) + site (out, c).x,
+    (y << out->finfo->h_sub[c]) + site (out, c).y };
 
   oracle_map (warp->recipe, in, out, &at.x, &at.y);
-  return (Point){ (at.x - site (in, c).x) / (1 << in->finfo->w_sub[c]), (at.y - site (in, c).y) / (1 << in->finfo->h_sub[c]) };
+  return (Point){ (at.x - site (in, c).x) / (1 << in->finfo->w_sub[c]),
+    (at.y - site (in, c).y) / (1 << in->finfo->h_sub[c]) };
 }
 
 static gint
@@ -218,10 +265,12 @@ count_probes (Point step)
 }
 
 static Warp
-plan_component (const Picture *in, const Recipe *recipe, const GstVideoInfo *out, gint c)
+plan_component (
+    const Picture *in, const Recipe *recipe, const GstVideoInfo *out, gint c)
 {
   Warp warp = { .in = in, .recipe = recipe, .c = c };
-  Point right = source_sample (&warp, out, 1, 0), below = source_sample (&warp, out, 0, 1);
+  Point right = source_sample (&warp, out, 1, 0),
+        below = source_sample (&warp, out, 0, 1);
 
   warp.origin = source_sample (&warp, out, 0, 0);
   warp.across = (Point){ right.x - warp.origin.x, right.y - warp.origin.y };
@@ -235,12 +284,18 @@ plan_component (const Picture *in, const Recipe *recipe, const GstVideoInfo *out
 static gdouble
 background (const GstVideoInfo *info, guint32 argb, gint c)
 {
-  const gdouble rgba[4] = { (argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0, (argb >> 24) / 255.0 };
-  gdouble kr = info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709 ? 0.2126 : 0.299;
-  gdouble kb = info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709 ? 0.0722 : 0.114;
+  const gdouble rgba[4] = { (argb >> 16 & 255) / 255.0,
+    (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0, (argb >> 24) / 255.0 };
+  gdouble kr =
+      info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709 ? 0.2126 : 0.299;
+  gdouble kb =
+      info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709 ? 0.0722 : 0.114;
   gdouble luma = kr * rgba[0] + (1 - kr - kb) * rgba[1] + kb * rgba[2];
-  gdouble value = c == 0 ? luma : c == 1 ? (rgba[2] - luma) / (2 - 2 * kb) : (rgba[0] - luma) / (2 - 2 * kr);
-  gint depth = (gint) GST_VIDEO_INFO_COMP_DEPTH (info, c), max = (1 << depth) - 1;
+  gdouble value = c == 0 ? luma
+      : c == 1           ? (rgba[2] - luma) / (2 - 2 * kb)
+                         : (rgba[0] - luma) / (2 - 2 * kr);
+  gint depth = (gint) GST_VIDEO_INFO_COMP_DEPTH (info, c),
+       max = (1 << depth) - 1;
 
   if (c == GST_VIDEO_COMP_A || GST_VIDEO_INFO_IS_RGB (info))
     return rgba[c] * max;
@@ -256,14 +311,17 @@ depth_inside (const Warp *luma, gdouble x, gdouble y)
   gdouble u = luma->origin.x + x * luma->across.x + y * luma->down.x + 0.5;
   gdouble v = luma->origin.y + x * luma->across.y + y * luma->down.y + 0.5;
 
-  return MIN (MIN (u, luma->in->info.width - u) / hypot (luma->across.x, luma->down.x),
-      MIN (v, luma->in->info.height - v) / hypot (luma->across.y, luma->down.y));
+  return MIN (
+      MIN (u, luma->in->info.width - u) / hypot (luma->across.x, luma->down.x),
+      MIN (v, luma->in->info.height - v) /
+          hypot (luma->across.y, luma->down.y));
 }
 
 Picture *
 oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
 {
-  gboolean cubic = IS (interpolation, "bicubic"), nearest = IS (interpolation, "nearest");
+  gboolean cubic = IS (interpolation, "bicubic"),
+           nearest = IS (interpolation, "nearest");
   Picture *out = picture_new (info);
   Recipe sampling = *recipe;
   Warp warps[4] = { 0 };
@@ -278,13 +336,18 @@ oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
 
   FOR_EACH_SAMPLE (out) {
     const Warp *warp = &warps[c];
-    Point at = { warp->origin.x + x * warp->across.x + y * warp->down.x, warp->origin.y + x * warp->across.y + y * warp->down.y };
-    gdouble depth = depth_inside (&warps[0], x << info->finfo->w_sub[c], y << info->finfo->h_sub[c]);
+    Point at = { warp->origin.x + x * warp->across.x + y * warp->down.x,
+      warp->origin.y + x * warp->across.y + y * warp->down.y };
+    gdouble depth = depth_inside (
+        &warps[0], x << info->finfo->w_sub[c], y << info->finfo->h_sub[c]);
 
-    if (g_str_equal (sampling.border, "color") && depth < (info->finfo->w_sub[c] ? 2 : 0.51))
-      AT (out, c, x, y) = depth < -2 ? round (background (info, recipe->background, c)) : NAN;
+    if (g_str_equal (sampling.border, "color") &&
+        depth < (info->finfo->w_sub[c] ? 2 : 0.51))
+      AT (out, c, x, y) =
+          depth < -2 ? round (background (info, recipe->background, c)) : NAN;
     else
-      AT (out, c, x, y) = nearest ? sample_nearest (warp, at) : sample_filtered (warp, at, cubic);
+      AT (out, c, x, y) = nearest ? sample_nearest (warp, at)
+                                  : sample_filtered (warp, at, cubic);
   }
   return out;
 }

@@ -14,8 +14,15 @@ typedef struct
   guint32 background;
 } Recipe;
 
-#define RECIPE(...) ((Recipe){ .flip = "none", .canvas = "keep", .interpolation = "bilinear", .border = "color", \
-    .center_x = 0.5, .center_y = 0.5, .background = 0xff000000, __VA_ARGS__ })
+#define RECIPE(...) \
+  ((Recipe){ .flip = "none", \
+      .canvas = "keep", \
+      .interpolation = "bilinear", \
+      .border = "color", \
+      .center_x = 0.5, \
+      .center_y = 0.5, \
+      .background = 0xff000000, \
+      __VA_ARGS__ })
 
 Recipe random_recipe (void);
 
@@ -27,9 +34,11 @@ gboolean direction_swaps (GstVideoOrientationMethod direction);
 Picture *oracle_turn (const Picture *in, GstVideoOrientationMethod direction);
 
 /* Where a point of the output lies in the input, in continuous coordinates. */
-void oracle_map (const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out, gdouble *x, gdouble *y);
+void oracle_map (const Recipe *recipe, const GstVideoInfo *in,
+    const GstVideoInfo *out, gdouble *x, gdouble *y);
 
 /* NaN marks what has no one right value: samples on the picture's soft edge,
  * ties of nearest, and colour under nearly clear alpha. The output may have
  * other subsampling than the input. */
-Picture *oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *out);
+Picture *oracle_warp (
+    const Picture *in, const Recipe *recipe, const GstVideoInfo *out);

@@ -15,7 +15,8 @@ picture_new (const GstVideoInfo *info)
   for (gint c = 0; c < picture->n_components; c++) {
     picture->width[c] = GST_VIDEO_INFO_COMP_WIDTH (info, c);
     picture->height[c] = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
-    picture->values[c] = g_new0 (gdouble, (gsize) picture->width[c] * picture->height[c]);
+    picture->values[c] =
+        g_new0 (gdouble, (gsize) picture->width[c] * picture->height[c]);
   }
   return picture;
 }
@@ -34,7 +35,8 @@ picture_max (const Picture *picture, gint component)
   return (1 << GST_VIDEO_INFO_COMP_DEPTH (&picture->info, component)) - 1;
 }
 
-/* An unpacked line holds alpha first, in bytes or at the top of 16-bit words. */
+/* An unpacked line holds alpha first, in bytes or at the top of 16-bit words.
+ */
 static gboolean
 unpacks_to_words (const GstVideoFormatInfo *finfo)
 {
@@ -52,12 +54,14 @@ picture_read (GstBuffer *buffer, const GstVideoInfo *info)
 
   g_assert_true (gst_video_frame_map (&frame, info, buffer, GST_MAP_READ));
   for (gint y = 0; y < info->height; y++) {
-    finfo->unpack_func (finfo, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line, frame.data, frame.info.stride, 0, y, info->width);
+    finfo->unpack_func (finfo, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line,
+        frame.data, frame.info.stride, 0, y, info->width);
     for (gint c = 0; c < picture->n_components; c++) {
       for (gint x = 0; x < picture->width[c]; x++) {
         gint at = 4 * (x << finfo->w_sub[c]) + (c + 1) % 4;
 
-        AT (picture, c, x, y >> finfo->h_sub[c]) = words ? line[at] >> (16 - finfo->depth[c]) : ((guint8 *) line)[at];
+        AT (picture, c, x, y >> finfo->h_sub[c]) =
+            words ? line[at] >> (16 - finfo->depth[c]) : ((guint8 *) line)[at];
       }
     }
   }
@@ -78,7 +82,8 @@ picture_write (const Picture *picture, GstBuffer *buffer)
   for (gint y = 0; y < info->height; y++) {
     for (gint c = 0; c < picture->n_components; c++) {
       for (gint x = 0; x < info->width; x++) {
-        guint value = (guint) AT (picture, c, x >> finfo->w_sub[c], y >> finfo->h_sub[c]);
+        guint value =
+            (guint) AT (picture, c, x >> finfo->w_sub[c], y >> finfo->h_sub[c]);
 
         if (words)
           line[4 * x + (c + 1) % 4] = value << (16 - finfo->depth[c]);
@@ -86,7 +91,8 @@ picture_write (const Picture *picture, GstBuffer *buffer)
           ((guint8 *) line)[4 * x + (c + 1) % 4] = value;
       }
     }
-    finfo->pack_func (finfo, GST_VIDEO_PACK_FLAG_NONE, line, 0, frame.data, frame.info.stride, GST_VIDEO_CHROMA_SITE_UNKNOWN, y, info->width);
+    finfo->pack_func (finfo, GST_VIDEO_PACK_FLAG_NONE, line, 0, frame.data,
+        frame.info.stride, GST_VIDEO_CHROMA_SITE_UNKNOWN, y, info->width);
   }
   gst_video_frame_unmap (&frame);
 }
@@ -111,7 +117,9 @@ picture_new_noise (const GstVideoInfo *info, gboolean translucent)
     guint max = (guint) picture_max (picture, c);
 
     state = state * 6364136223846793005u + 1442695040888963407u;
-    AT (picture, c, x, y) = c == GST_VIDEO_COMP_A && !translucent ? max : (guint) (state >> 40) & max;
+    AT (picture, c, x, y) = c == GST_VIDEO_COMP_A && !translucent
+        ? max
+        : (guint) (state >> 40) & max;
   }
   return picture;
 }
@@ -127,18 +135,22 @@ picture_new_solid (const GstVideoInfo *info, const gdouble *components)
 }
 
 void
-assert_pictures_near (const Picture *actual, const Picture *expected, gdouble tolerance)
+assert_pictures_near (
+    const Picture *actual, const Picture *expected, gdouble tolerance)
 {
   g_assert_cmpint (actual->info.width, ==, expected->info.width);
   g_assert_cmpint (actual->info.height, ==, expected->info.height);
 
   FOR_EACH_SAMPLE (expected) {
     /* Rounding alone is more than the tolerance in two bits of alpha. */
-    gdouble allowed = tolerance ? MAX (tolerance * picture_max (expected, c) / 255, 1) : 0;
+    gdouble allowed =
+        tolerance ? MAX (tolerance * picture_max (expected, c) / 255, 1) : 0;
 
     if (fabs (AT (actual, c, x, y) - AT (expected, c, x, y)) > allowed)
-      g_error ("%s %dx%d: component %d at %d,%d is %g, not %g", GST_VIDEO_INFO_NAME (&actual->info), actual->info.width,
-          actual->info.height, c, x, y, AT (actual, c, x, y), AT (expected, c, x, y));
+      g_error ("%s %dx%d: component %d at %d,%d is %g, not %g",
+          GST_VIDEO_INFO_NAME (&actual->info), actual->info.width,
+          actual->info.height, c, x, y, AT (actual, c, x, y),
+          AT (expected, c, x, y));
   }
 }
 
@@ -156,13 +168,17 @@ const GstVideoFormat *
 template_formats (gboolean cuda_memory)
 {
   static GstVideoFormat formats[2][128];
-  g_autoptr (GstElementFactory) factory = gst_element_factory_find ("cudarotate");
-  GstStaticPadTemplate *template = gst_element_factory_get_static_pad_templates (factory)->data;
+  g_autoptr (GstElementFactory) factory =
+      gst_element_factory_find ("cudarotate");
+  GstStaticPadTemplate *template =
+      gst_element_factory_get_static_pad_templates (factory)->data;
   g_autoptr (GstCaps) caps = gst_static_pad_template_get_caps (template);
-  const GValue *list = gst_structure_get_value (gst_caps_get_structure (caps, !cuda_memory), "format");
+  const GValue *list = gst_structure_get_value (
+      gst_caps_get_structure (caps, !cuda_memory), "format");
 
   for (guint i = 0; i < gst_value_list_get_size (list); i++) {
-    formats[cuda_memory][i] = gst_video_format_from_string (g_value_get_string (gst_value_list_get_value (list, i)));
+    formats[cuda_memory][i] = gst_video_format_from_string (
+        g_value_get_string (gst_value_list_get_value (list, i)));
     g_assert_cmpint (formats[cuda_memory][i], !=, GST_VIDEO_FORMAT_UNKNOWN);
   }
   return formats[cuda_memory];

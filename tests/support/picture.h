@@ -13,7 +13,8 @@ typedef struct
   gdouble *values[4];
 } Picture;
 
-#define AT(picture, c, x, y) ((picture)->values[c][(gsize) (y) * (picture)->width[c] + (x)])
+#define AT(picture, c, x, y) \
+  ((picture)->values[c][(gsize) (y) * (picture)->width[c] + (x)])
 
 /* Loops over every sample, as c, x and y. */
 #define FOR_EACH_SAMPLE(picture) \
@@ -28,7 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 
 /* Random samples; alpha is opaque unless `translucent`. */
 Picture *picture_new_noise (const GstVideoInfo *info, gboolean translucent);
-Picture *picture_new_solid (const GstVideoInfo *info, const gdouble *components);
+Picture *picture_new_solid (
+    const GstVideoInfo *info, const gdouble *components);
 
 void picture_write (const Picture *picture, GstBuffer *buffer);
 GstBuffer *picture_to_buffer (const Picture *picture);
@@ -37,8 +39,10 @@ gdouble picture_max (const Picture *picture, gint component);
 
 /* Samples of `expected` that are NaN are not compared. The tolerance is in
  * 255ths of a component's range. */
-void assert_pictures_near (const Picture *actual, const Picture *expected, gdouble tolerance);
-#define assert_pictures_equal(actual, expected) assert_pictures_near (actual, expected, 0)
+void assert_pictures_near (
+    const Picture *actual, const Picture *expected, gdouble tolerance);
+#define assert_pictures_equal(actual, expected) \
+  assert_pictures_near (actual, expected, 0)
 
 GstVideoInfo video_info (GstVideoFormat format, gint width, gint height);
 

@@ -6,12 +6,14 @@
 #define PATIENCE (120 * GST_SECOND)
 
 #define FORMAT_ARGUMENTS(text, format) \
-  G_STMT_START { \
+  G_STMT_START \
+  { \
     va_list arguments; \
     va_start (arguments, format); \
     (text) = g_strdup_vprintf (format, arguments); \
     va_end (arguments); \
-  } G_STMT_END
+  } \
+  G_STMT_END
 
 static Rig *
 wrap (GstElement *outer, GstElement *element)
@@ -37,7 +39,8 @@ rig_new (const gchar *element, ...)
   FORMAT_ARGUMENTS (description, element);
   made = gst_parse_launch (description, &error);
   g_assert_no_error (error);
-  if (g_str_has_prefix (description, "cuda") && !strstr (description, "backend="))
+  if (g_str_has_prefix (description, "cuda") &&
+      !strstr (description, "backend="))
     gst_util_set_object_arg (G_OBJECT (made), "backend", target_backend ());
   return wrap (gst_object_ref_sink (made), made);
 }
@@ -92,7 +95,9 @@ GstBuffer *
 rig_process (Rig *rig, GstBuffer *input)
 {
   GstFlowReturn flow = gst_harness_push (rig->harness, input);
-  GstMessage *message = flow == GST_FLOW_OK ? NULL : gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR);
+  GstMessage *message = flow == GST_FLOW_OK
+      ? NULL
+      : gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR);
   GError *error = NULL;
 
   if (message)
@@ -149,14 +154,16 @@ rig_run_r (Rig *rig)
     rig_set_input_r (rig);
   out = rig_run_buffer (rig, gst_buffer_new_memdup ("123.456.", 8));
   FOR_EACH_SAMPLE (out)
-    g_string_append_printf (rows, "%s%c", x == 0 && y > 0 ? "/" : "", (gchar) AT (out, c, x, y));
+    g_string_append_printf (
+        rows, "%s%c", x == 0 && y > 0 ? "/" : "", (gchar) AT (out, c, x, y));
   return g_intern_string (rows->str);
 }
 
 static gboolean
 is_ours (GstObject *source)
 {
-  static const gchar *const types[] = { "GstCudaRotate", "GstCudaTensor", "GstCudaTriangleSrc", NULL };
+  static const gchar *const types[] = { "GstCudaRotate", "GstCudaTensor",
+    "GstCudaTriangleSrc", NULL };
 
   return g_strv_contains (types, G_OBJECT_TYPE_NAME (source));
 }
@@ -168,11 +175,14 @@ count_messages (GstBus *bus, GstMessageType type, const gchar *words)
   guint count = 0;
 
   while ((message = gst_bus_pop_filtered (bus, type))) {
-    g_autofree gchar *text = gst_structure_to_string (gst_message_get_structure (message));
+    g_autofree gchar *text =
+        gst_structure_to_string (gst_message_get_structure (message));
     g_autoptr (GError) error = NULL;
 
-    gst_structure_get (gst_message_get_structure (message), "gerror", G_TYPE_ERROR, &error, NULL);
-    count += is_ours (GST_MESSAGE_SRC (message)) && strstr (error ? error->message : text, words);
+    gst_structure_get (gst_message_get_structure (message), "gerror",
+        G_TYPE_ERROR, &error, NULL);
+    count += is_ours (GST_MESSAGE_SRC (message)) &&
+        strstr (error ? error->message : text, words);
     gst_message_unref (message);
   }
   return count;
@@ -194,7 +204,8 @@ rig_count_events (Rig *rig, GstEventType type)
 GstElement *
 pipeline_new (const gchar *description, ...)
 {
-  g_autofree gchar *text = NULL, *backend = g_strconcat ("backend=", target_backend (), NULL);
+  g_autofree gchar *text = NULL,
+                   *backend = g_strconcat ("backend=", target_backend (), NULL);
   g_autoptr (GString) line = NULL;
   g_autoptr (GError) error = NULL;
   GstElement *pipeline;
@@ -215,7 +226,8 @@ pipeline_run (GstElement *pipeline)
   g_autoptr (GError) error = NULL;
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  message = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  message = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), PATIENCE,
+      GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   g_assert_nonnull (message);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS)
@@ -237,7 +249,8 @@ assert_pipeline_fails (GstElement *pipeline, const gchar *pattern)
   g_autofree gchar *error = pipeline_run (pipeline);
 
   if (!error || !g_pattern_match_simple (pattern, error))
-    g_error ("expected an error like '%s', got '%s'", pattern, error ? error : "none");
+    g_error ("expected an error like '%s', got '%s'", pattern,
+        error ? error : "none");
   gst_object_unref (pipeline);
 }
 
@@ -254,20 +267,24 @@ keep_sample (GstAppSink *sink, gpointer samples)
   gst_buffer_append_memory (copy, gst_allocator_alloc (NULL, map.size, NULL));
   gst_buffer_fill (copy, 0, map.data, map.size);
   gst_buffer_unmap (buffer, &map);
-  gst_buffer_copy_into (copy, buffer, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  gst_buffer_copy_into (
+      copy, buffer, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   if (gst_buffer_get_video_meta (buffer)) {
     GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
 
-    gst_buffer_add_video_meta_full (copy, meta->flags, meta->format, meta->width, meta->height, meta->n_planes, meta->offset, meta->stride);
+    gst_buffer_add_video_meta_full (copy, meta->flags, meta->format,
+        meta->width, meta->height, meta->n_planes, meta->offset, meta->stride);
   }
-  g_ptr_array_add (samples, gst_sample_new (copy, gst_sample_get_caps (sample), NULL, NULL));
+  g_ptr_array_add (
+      samples, gst_sample_new (copy, gst_sample_get_caps (sample), NULL, NULL));
   return GST_FLOW_OK;
 }
 
 GPtrArray *
 pipeline_collect (GstElement *pipeline)
 {
-  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstElement) sink =
+      gst_bin_get_by_name (GST_BIN (pipeline), "sink");
 
   return pipeline_collect_from (pipeline, sink);
 }
@@ -275,10 +292,12 @@ pipeline_collect (GstElement *pipeline)
 GPtrArray *
 pipeline_collect_from (GstElement *pipeline, GstElement *sink)
 {
-  GPtrArray *samples = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref);
+  GPtrArray *samples =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref);
 
   g_object_set (sink, "sync", FALSE, "enable-last-sample", FALSE, NULL);
-  gst_app_sink_set_callbacks (GST_APP_SINK (sink), &(GstAppSinkCallbacks){ .new_sample = keep_sample }, samples, NULL);
+  gst_app_sink_set_callbacks (GST_APP_SINK (sink),
+      &(GstAppSinkCallbacks){ .new_sample = keep_sample }, samples, NULL);
   assert_pipeline_ends (pipeline);
   return samples;
 }
@@ -288,7 +307,8 @@ sample_picture (GstSample *sample)
 {
   GstVideoInfo info;
 
-  g_assert_true (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+  g_assert_true (
+      gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
   return picture_read (gst_sample_get_buffer (sample), &info);
 }
 
@@ -298,7 +318,8 @@ assert_same_frames (GPtrArray *actual, GPtrArray *expected)
   g_assert_cmpuint (actual->len, ==, expected->len);
   g_assert_cmpuint (actual->len, >, 0);
   for (guint i = 0; i < actual->len; i++) {
-    g_autoptr (Picture) got = sample_picture (actual->pdata[i]), wanted = sample_picture (expected->pdata[i]);
+    g_autoptr (Picture) got = sample_picture (actual->pdata[i]),
+                        wanted = sample_picture (expected->pdata[i]);
 
     assert_pictures_equal (got, wanted);
   }

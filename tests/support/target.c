@@ -29,7 +29,8 @@ void
 share_context (GstElement *element)
 {
   if (target == ON_GPU && !shared_context) {
-    g_autoptr (GstElement) maker = gst_object_ref_sink (gst_element_factory_make ("cudarotate", NULL));
+    g_autoptr (GstElement) maker =
+        gst_object_ref_sink (gst_element_factory_make ("cudarotate", NULL));
 
     gst_util_set_object_arg (G_OBJECT (maker), "backend", "cuda");
     gst_element_set_state (maker, GST_STATE_PAUSED);
@@ -77,7 +78,8 @@ driver_counts (void)
 void
 driver_fail (StandinCall call, long passes, long failures)
 {
-  ((void (*) (StandinCall, long, long)) find_in_standin ("standin_fail")) (call, passes, failures);
+  ((void (*) (StandinCall, long, long)) find_in_standin ("standin_fail")) (
+      call, passes, failures);
 }
 
 static void
@@ -101,7 +103,9 @@ main (int argc, char **argv)
   const gchar *name = g_getenv ("CUDAROTATE_TEST_TARGET");
   int result;
 
-  target = g_strcmp0 (name, "gpu") == 0 ? ON_GPU : g_strcmp0 (name, "standin") == 0 ? ON_STANDIN : ON_CPU;
+  target = g_strcmp0 (name, "gpu") == 0  ? ON_GPU
+      : g_strcmp0 (name, "standin") == 0 ? ON_STANDIN
+                                         : ON_CPU;
   if (target == ON_CPU)
     g_setenv ("CUDA_VISIBLE_DEVICES", "", TRUE);
 
