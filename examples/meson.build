@@ -1,0 +1,16 @@
+examples = []
+gst_controller_dep = dependency('gstreamer-controller-1.0', required: get_option('examples'))
+if meson.is_subproject() or not gst_controller_dep.found()
+  subdir_done()
+endif
+
+# They find the plugin at run time, as any application does.
+needs = {'spin': gst_controller_dep, 'upright': [], 'webcam': gst_video_dep}
+if have_cuda
+  cuda_example_deps = [cuda_dep, dependency('gstreamer-app-1.0')]
+  needs += {'embed': cuda_example_deps, 'tensor': cuda_example_deps}
+endif
+
+foreach name, dependencies : needs
+  examples += executable(name, name + '.c', dependencies: [gst_dep, dependencies])
+endforeach

@@ -328,7 +328,7 @@ TEST (cudamemory, a_live_source_with_four_buffers_never_stalls, ON_CUDA)
   GstElement *pipeline = pipeline_new (
       "cudatrianglesrc name=source count=2 is-live=true num-buffers=300 "
       "! " CUDA_CAPS ",width=32,height=16,framerate=1000/1 ! cudarotate "
-                     "name=it ! queue ! cudadownload ! appsink name=sink");
+      "name=it ! queue ! cudadownload ! appsink name=sink");
   g_autoptr (GstElement)
       source = gst_bin_get_by_name (GST_BIN (pipeline), "source"),
       element = gst_bin_get_by_name (GST_BIN (pipeline), "it");

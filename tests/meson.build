@@ -32,8 +32,12 @@ endif
 foreach suite, targets : suites
   test_sources += suite + '.c'
 endforeach
+sanitizers = get_option('b_sanitize')
+if sanitizers == 'thread'
+  test_sources += 'tsan.c'
+endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
-  c_args: '-Wno-override-init')
+  c_args: '-Wno-override-init', export_dynamic: sanitizers == 'thread')
 
 # A registry remembers what nvcodec found, so each target has its own.
 environments = {}
@@ -68,5 +72,34 @@ foreach suite, targets : suites
     endif
   endforeach
 endforeach
+
+test('isa', executable('isa', 'isa.c', include_directories: kernels_include, link_with: kernels_library),
+  suite: 'cpu', timeout: 300)
+
+# These start gst-launch, which cannot load a plugin built with a sanitizer.
+programs = {'recipes': ['cpu']}
+if examples.length() > 0
+  programs += {'examples': ['cpu']}
+  programs += have_cuda ? {'cuda-examples': ['standin', 'gpu']} : {}
+endif
+foreach program, targets : sanitizers == 'none' ? programs : {}
+  foreach target : targets
+    test(program, find_program('programs' / program + '.sh'),
+      args: meson.project_build_root(),
+      suite: [target, 'programs'],
+      env: environments[target],
+      depends: needed + examples,
+      protocol: 'tap',
+      timeout: 900,
+    )
+  endforeach
+endforeach
+
+# Slow, and in need of more tools: `meson test --suite release`.
+foreach program : ['arm64', 'packages']
+  test(program, find_program('programs' / program + '.sh'),
+    args: meson.project_build_root(), suite: 'release', protocol: 'tap', timeout: 1800)
+endforeach
+add_test_setup('everyday', exclude_suites: 'release', is_default: true)
 
 subdir('bench')

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs what is missing and builds the named targets, or everything.
+set_up() {
+  install_packages build-essential meson pkg-config libgl-dev gstreamer1.0-tools gstreamer1.0-libav \
+    libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x
+  [[ -f $build/build.ninja ]] || meson setup "$build" "$root"
+  if ! grep -q '^#define HAVE_CUDA' "$build/gst-plugin/config.h"; then
+    echo "This build is CPU-only: it found no CUDA Toolkit. For the GPU back end, install Toolkit 12 or 13"
+    echo "from https://developer.nvidia.com/cuda-downloads, put nvcc on PATH, remove $build and run this again."
+  fi
+  ninja -C "$build" "$@"
+  export GST_PLUGIN_PATH=$build/gst-plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
+}
+
+# Prints the totals of meson's JUnit reports, and fails if a test did.
+count_tests() {
+  local total failed skipped
+  total=$(cat "$@" | { grep -o '<testcase ' || true; } | wc -l)
+  failed=$(cat "$@" | { grep -oE '<(failure|error)[ />]' || true; } | wc -l)
+  skipped=$(cat "$@" | { grep -o '<skipped' || true; } | wc -l)
+  echo "$((total - failed - skipped)) passed, $failed failed, $skipped skipped"
+  ((failed == 0))
+}

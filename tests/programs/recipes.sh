@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Runs every gst-launch line of the manual. A camera becomes a test source, and
+# a window a fakesink.
+docs=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/programs/common.sh
+. "$(dirname "$0")/common.sh"
+make_phone_files
+
+lacks_element() {
+  local element
+  for element in nvh264dec nvh264enc cudaconvertscale; do
+    [[ $1 == *$element* ]] && ! gst-inspect-1.0 --exists "$element" && return
+  done
+  [[ $1 == *CUDAMemory* ]] && ! has_gpu
+}
+
+mapfile -t recipes < <(sed -s ':join; /\\$/ { N; s/\\\n */ /; b join }' "$docs/README.md" "$docs"/docs/*.md | grep '^gst-launch-1.0 ')
+((${#recipes[@]} > 5)) || exit
+
+for recipe in "${recipes[@]}"; do
+  line=${recipe//v4l2src ! image/videotestsrc ! jpegenc ! image}
+  line=${line//v4l2src/videotestsrc}
+  line=${line//testsrc/testsrc num-buffers=2}
+  line=${line//trianglesrc/trianglesrc num-buffers=2}
+  line=${line//autovideosink/fakesink}
+  line=${line//v4l2sink device=\/dev\/video10/fakesink}
+  if lacks_element "$line"; then
+    skip "$recipe" "needs NVIDIA hardware"
+  else
+    check "$recipe" timeout 60 bash -c "$line"
+  fi
+done
