@@ -64,12 +64,12 @@ raise_quality (GstElement *element)
 }
 
 static gboolean
-show_progress (gpointer pipeline)
+show_progress (gpointer rotate)
 {
   gint64 position, duration;
 
-  if (gst_element_query_position (pipeline, GST_FORMAT_TIME, &position) &&
-      gst_element_query_duration (pipeline, GST_FORMAT_TIME, &duration) &&
+  if (gst_element_query_position (rotate, GST_FORMAT_TIME, &position) &&
+      gst_element_query_duration (rotate, GST_FORMAT_TIME, &duration) &&
       duration > 0)
     g_printerr ("%3d%%\r", (gint) (100 * position / duration));
   return G_SOURCE_CONTINUE;
@@ -137,9 +137,11 @@ convert (
   g_autofree gchar *partial =
       g_strdup_printf ("%s.%08x.part", output, g_random_int ());
   g_autoptr (GstElement) pipeline = build (input, partial, format, properties);
+  g_autoptr (GstElement) rotate =
+      gst_bin_get_by_name (GST_BIN (pipeline), "rotate");
   gboolean done;
 
-  g_timeout_add (200, show_progress, pipeline);
+  g_timeout_add (200, show_progress, rotate);
   done = play (pipeline);
   if (done && g_rename (partial, output) != 0) {
     g_printerr ("Could not write %s: %s\n", output, g_strerror (errno));

@@ -155,12 +155,12 @@ static long
 fail_each (StandinCall call, const gchar *chain, const gchar *backend,
     gboolean survives)
 {
-  long before = driver_counts ().calls[call];
+  long before = driver_counts ().calls[call],
+       objects = driver_counts ().live_objects;
   Outcome healthy = play (chain, backend);
   long n_calls = driver_counts ().calls[call] - before;
 
   for (long i = 0; i < 2 * n_calls; i++) {
-    long objects = driver_counts ().live_objects;
     Outcome outcome;
 
     driver_fail (call, i / 2, i % 2 ? ALWAYS : 1);
@@ -177,10 +177,11 @@ fail_each (StandinCall call, const gchar *chain, const gchar *backend,
     for (guint k = 0; k < outcome.frames->len && healthy.frames->pdata[k]; k++)
       assert_pictures_equal (
           outcome.frames->pdata[k], healthy.frames->pdata[k]);
-    g_assert_cmpint (driver_counts ().live_objects, ==, objects);
+    assert_driver_objects (objects);
     g_ptr_array_unref (outcome.frames);
   }
   g_ptr_array_unref (healthy.frames);
+  assert_driver_objects (objects);
   return n_calls;
 }
 

@@ -44,15 +44,16 @@ environments = {}
 foreach target : everywhere
   environments += {target: environment({
     'CUDAROTATE_TEST_TARGET': target,
-    'GST_PLUGIN_PATH': plugin_dir,
+    'GST_PLUGIN_PATH': sanitizers == 'none' ? plugin_dir : '',
     'GST_REGISTRY': meson.current_build_dir() / target + '.registry',
   })}
 endforeach
 
-needed = [plugin]
+# Meson puts what a test depends on in its library path.
+needed = {'cpu': [plugin], 'gpu': [plugin]}
 if have_cuda
   subdir('standin')
-  needed += [standin, standin_decoder]
+  needed += {'standin': [plugin, standin, standin_decoder]}
   standin_environment = environments['standin']
   standin_environment.prepend('LD_LIBRARY_PATH', standin_dir)
   environments += {'standin': standin_environment}
@@ -65,7 +66,7 @@ foreach suite, targets : suites
         args: ['-p', '/' + suite, '--seed', 'R02S0123456789abcdef0123456789abcdef'],
         suite: target,
         env: environments[target],
-        depends: needed,
+        depends: needed[target],
         protocol: 'tap',
         timeout: 900,
       )
@@ -88,7 +89,7 @@ foreach program, targets : sanitizers == 'none' ? programs : {}
       args: meson.project_build_root(),
       suite: [target, 'programs'],
       env: environments[target],
-      depends: needed + examples,
+      depends: needed[target] + examples,
       protocol: 'tap',
       timeout: 900,
     )

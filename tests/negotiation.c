@@ -236,7 +236,7 @@ collect_from_playbin (const gchar *path, const gchar *filter)
   GstElement *sink =
       gst_parse_launch ("appsink name=sink caps=video/x-raw", NULL);
   g_autoptr (GstElement) element =
-      pipeline_new ("%s video-direction=auto", filter);
+      pipeline_new ("%s video-direction=90r", filter);
 
   g_object_set (player, "video-filter", element, "video-sink", sink, NULL);
   return pipeline_collect_from (player, sink);
@@ -245,23 +245,25 @@ collect_from_playbin (const gchar *path, const gchar *filter)
 TEST (negotiation, works_after_decodebin_and_in_playbin, ON_ALL)
 {
   g_autofree gchar *path = NULL;
+  g_autoptr (Picture) first = NULL;
   g_autoptr (GPtrArray) expected = NULL, decoded = NULL, played = NULL;
 
   g_close (g_file_open_tmp ("cudarotate-XXXXXX.mov", &path, NULL), NULL);
   assert_pipeline_ends (pipeline_new (SOURCE
-      "! video/x-raw,format=RGB,width=96,height=64 ! taginject "
-      "tags=image-orientation=rotate-90 ! pngenc "
+      "! video/x-raw,format=RGB,width=96,height=64 ! pngenc "
       "! qtmux ! filesink location=%s",
       path));
   expected = pipeline_collect (
       pipeline_new ("filesrc location=%s ! decodebin ! videoflip "
-                    "video-direction=auto ! appsink name=sink",
+                    "video-direction=90r ! appsink name=sink",
           path));
   decoded = pipeline_collect (
       pipeline_new ("filesrc location=%s ! decodebin ! cudarotate @ "
-                    "video-direction=auto ! appsink name=sink",
+                    "video-direction=90r ! appsink name=sink",
           path));
   played = collect_from_playbin (path, "cudarotate @");
+  first = sample_picture (played->pdata[0]);
+  g_assert_cmpint (first->info.width, ==, 64);
   assert_same_frames (decoded, expected);
   assert_same_frames (played, expected);
   g_unlink (path);

@@ -300,6 +300,15 @@ filter_groups (CrLayout layout, CrFilter filter, Stretch stretch, Taps *taps,
   for (int group = stretch.first; group < stretch.end; group++) {
     Sum sum = { 0 };
 
+    /* Nearest keeps a sample whole, with any bits between its channels. */
+    if (filter == CR_FILTER_NEAREST && !cr_layout_is_bytewise (layout)) {
+      memcpy (
+          out->low + group * LANES, &taps->groups[0][0][group], sizeof (Words));
+      if (layout == CR_LAYOUT_4_IN_8)
+        memcpy (out->high + group * LANES, &taps->groups[0][1][group],
+            sizeof (Words));
+      continue;
+    }
     add_probe (layout, filter, &stretch, taps, group,
         stretch.x + plan->x.per_x * group * LANES,
         stretch.y + plan->y.per_x * group * LANES, true, &sum);

@@ -14,9 +14,18 @@
 #define CR_ARGS const
 #endif
 
+#if __CUDA_ARCH__ == 750
+#define CR_RESIDENT_THREADS 1024
+#elif (__CUDA_ARCH__ > 800 && __CUDA_ARCH__ < 900) || __CUDA_ARCH__ >= 1010
+#define CR_RESIDENT_THREADS 1536
+#else
+#define CR_RESIDENT_THREADS 2048
+#endif
+
 /* `threads` and `blocks` a multiprocessor bound the registers. */
 #define CR_KERNEL(name, Args, threads, blocks) \
-  extern "C" __global__ void __launch_bounds__ (threads, blocks) \
+  extern "C" __global__ void __launch_bounds__ ( \
+      threads, CR_MIN (blocks, CR_RESIDENT_THREADS / (threads))) \
       name (CR_ARGS Args args)
 
 CR_DEVICE uint8_t *

@@ -113,7 +113,8 @@ struct Transposer
     }
   }
 
-  template <int N>
+  /* WHOLE: the tile lies within an aligned output. */
+  template <int N, bool WHOLE>
   CR_DEVICE void store_piece (unsigned piece) const
   {
     constexpr unsigned PIECES = ROWS * BYTES / (4 * N);
@@ -126,7 +127,10 @@ struct Transposer
 
     CR_UNROLL
     for (int j = 0; j < REPEAT; j++) {
-      if (y + j < plane.dst.rows)
+      if (WHOLE)
+        store_aligned (
+            cr_row (&plane.dst, y + j) + (top * BYTES + offset), words);
+      else if (y + j < plane.dst.rows)
         store_words (plane.dst, y + j, top * BYTES + offset, words);
     }
   }
@@ -140,18 +144,26 @@ struct Transposer
     if (tile.top * BYTES >= plane.dst.row_bytes)
       return;
 
+    bool whole = is_aligned (plane.dst, 16) &&
+        (tile.top + ROWS) * BYTES <= plane.dst.row_bytes &&
+        (tile.left + COLUMNS) * REPEAT <= plane.dst.rows;
+
     tile.fill_slots ();
     __syncthreads ();
 
-    if (is_aligned (plane.dst, 16)) {
+    if (whole) {
       CR_UNROLL
       for (int k = 0; k < WORDS / 4; k++)
-        tile.store_piece<4> (threadIdx.x + k * THREADS);
+        tile.store_piece<4, true> (threadIdx.x + k * THREADS);
+    } else if (is_aligned (plane.dst, 16)) {
+      CR_NO_UNROLL
+      for (int k = 0; k < WORDS / 4; k++)
+        tile.store_piece<4, false> (threadIdx.x + k * THREADS);
     } else {
       /* A word a thread keeps the stores contiguous. */
       CR_NO_UNROLL
       for (int k = 0; k < WORDS; k++)
-        tile.store_piece<1> (threadIdx.x + k * THREADS);
+        tile.store_piece<1, false> (threadIdx.x + k * THREADS);
     }
   }
 };

@@ -16,12 +16,14 @@ static CUdeviceptr input_arena, output_arena;
 void
 gpu_enter (void)
 {
-  static GstCudaContext *context;
+  static CUcontext context;
 
   if (context)
     return;
-  context = gst_cuda_context_new (0);
-  g_assert_true (context && gst_cuda_context_push (context));
+  /* The peers would switch to the primary context anyway. */
+  CHECK (((__typeof__ (&cuDevicePrimaryCtxRetain)) find_peer_symbol (
+      "libcuda.so.1", "cuDevicePrimaryCtxRetain")) (&context, 0));
+  CHECK (CuCtxPushCurrent (context));
   CHECK (CuStreamCreate (&gpu_stream, CU_STREAM_DEFAULT));
   CHECK (CuMemAlloc (&input_arena, ARENA_BYTES));
   CHECK (CuMemAlloc (&output_arena, ARENA_BYTES));

@@ -39,18 +39,22 @@ has_gpu() {
 
 # A clip with sound and a photo, both stored sideways and tagged, as a phone's are.
 make_phone_files() {
-  local source=(videotestsrc ! 'video/x-raw,format=I420,width=320,height=176' ! taginject tags=image-orientation=rotate-90)
-  gst-launch-1.0 -q "${source[0]}" num-buffers=15 "${source[@]:1}" ! x264enc ! mp4mux name=mux ! filesink location=phone.mp4 \
+  local caps=video/x-raw,format=I420,width=320,height=176 header
+  gst-launch-1.0 -q videotestsrc num-buffers=1 ! $caps ! taginject tags=image-orientation=rotate-90 ! \
+    jpegenc ! jifmux ! filesink location=photo.jpg
+  gst-launch-1.0 -q videotestsrc num-buffers=15 ! $caps ! x264enc ! mp4mux name=mux ! filesink location=phone.mp4 \
     audiotestsrc num-buffers=20 ! avenc_aac ! mux.
-  gst-launch-1.0 -q "${source[0]}" num-buffers=1 "${source[@]:1}" ! jpegenc ! jifmux ! filesink location=photo.jpg
+  # 1.22's muxer drops the tag, so this writes a quarter turn into the first track's matrix.
+  header=$(grep -abo tkhd phone.mp4 | sed -n '1s/:.*//p')
+  printf '\0\0\0\0\0\1\0\0\0\0\0\0\377\377\0\0\0\0\0\0' | dd of=phone.mp4 bs=1 seek=$((header + 44)) conv=notrunc status=none
 }
 
-# Upright means: nearly the pixels of the input as FFmpeg shows it, or FILTER makes it.
+# FIRST is near SECOND as FFmpeg shows it, after any FILTER. A wrong turn scores about 10 dB.
 assert_looks_like() {
   local psnr
   psnr=$(ffmpeg -i "$1" -i "$2" -lavfi "[0]format=yuv420p[a];[1]${3:-null},format=yuv420p[b];[a][b]psnr" -frames:v 1 -f null - 2>&1 |
-    sed -n 's/.*PSNR y:\([0-9]*\|inf\).*/\1/p')
-  [[ $psnr == inf ]] || ((psnr >= 28))
+    sed -En 's/.*PSNR y:([0-9]+|inf).*/\1/p')
+  [[ $psnr == inf ]] || ((psnr >= 20))
 }
 
 export build

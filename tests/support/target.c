@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#define _GNU_SOURCE
 #include "target.h"
+
+#include <dlfcn.h>
 
 #include <gmodule.h>
 
@@ -11,6 +14,8 @@ typedef struct
   Target targets;
   GTestFunc run;
 } Test;
+
+GST_PLUGIN_STATIC_DECLARE (cudarotate);
 
 Target target;
 
@@ -75,6 +80,16 @@ driver_counts (void)
   return ((StandinCounts (*) (void)) find_in_standin ("standin_counts")) ();
 }
 
+/* One of GStreamer's own threads may hold a pipeline a moment longer. */
+void
+assert_driver_objects (long expected)
+{
+  for (gint tries = 0;
+       tries < 5000 && driver_counts ().live_objects != expected; tries++)
+    g_usleep (1000);
+  g_assert_cmpint (driver_counts ().live_objects, ==, expected);
+}
+
 void
 driver_fail (StandinCall call, long passes, long failures)
 {
@@ -92,9 +107,12 @@ run_test (gconstpointer data)
     g_test_skip (gst_cr_gpu_find_obstacle ());
     return;
   }
+  /* Else a test could pass as run on a GPU that is not there. */
+  g_assert_true (
+      target == ON_STANDIN || !dlsym (RTLD_DEFAULT, "standin_counts"));
   share_context (NULL);
   test->run ();
-  g_assert_cmpint (driver_counts ().live_objects, ==, before.live_objects);
+  assert_driver_objects (before.live_objects);
 }
 
 int
@@ -110,6 +128,8 @@ main (int argc, char **argv)
     g_setenv ("CUDA_VISIBLE_DEVICES", "", TRUE);
 
   gst_init (NULL, NULL);
+  /* The plugin scanner could not load a build with a sanitizer. */
+  GST_PLUGIN_STATIC_REGISTER (cudarotate);
   /* It makes contexts as it loads, which no test should count. */
   if (target == ON_STANDIN)
     gst_object_unref (gst_plugin_load_by_name ("nvcodec"));

@@ -43,4 +43,5 @@ gint rounds (gint quick);
 
 /* All zero on other targets than the stand-in. */
 StandinCounts driver_counts (void);
+void assert_driver_objects (long expected);
 void driver_fail (StandinCall call, long passes, long failures);
