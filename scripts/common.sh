@@ -17,7 +17,7 @@ install_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs what is missing and builds the named targets, or everything.
+# Installs what is missing and builds the named targets.
 set_up() {
   install_packages build-essential meson pkg-config libgl-dev gstreamer1.0-tools gstreamer1.0-libav \
     libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x

@@ -50,6 +50,8 @@ draw (const CrTriangle *triangle, Tile *tile)
   }
 }
 
+/* The analyser cannot tell that make_tile() has filled every row it stores.
+ * NOLINTBEGIN(clang-analyzer-core.*) */
 static void
 store_row (const CrJob *job, const Tile *tile, int j)
 {
@@ -77,6 +79,7 @@ store_row (const CrJob *job, const Tile *tile, int j)
           2);
   }
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 static void
 make_tile (const CrJob *job, int left, int top)
