@@ -219,9 +219,11 @@ cr_weighted_result (CrLayout layout, const CrLayer *layer,
   CR_UNROLL
   for (int c = 0; c < cr_layout_channels (layout); c++) {
     uint64_t value = cr_channel (layout, layer, plain, c);
+    /* G++ 12 with UBSan miscompiles a subscript inside CR_MAX here. */
+    int64_t color = sum->color[c];
 
     if (cr_channel_shift (layout, layer, c) != layer->alpha_shift)
-      value = (uint64_t) (CR_MAX (sum->color[c], 0) + sum->alpha / 2) /
+      value = (uint64_t) (CR_MAX (color, 0) + sum->alpha / 2) /
           (uint64_t) sum->alpha;
     result |= cr_place (layout, layer,
         (uint32_t) CR_MIN (value, cr_channel_max (layout, layer, c)), c);

@@ -332,7 +332,7 @@ TEST (angles, shrinking_averages_the_footprint, ON_ALL)
         127.5 * cos (G_PI * (pow (x - 300, 2) + pow (y - 300, 2)) / 600));
 
   for (gint i = 0; i < 4; i++) {
-    Recipe recipe = RECIPE (.canvas = "fill", .angle = i / 2 * 20,
+    Recipe recipe = RECIPE (.canvas = "fill", .angle = i < 2 ? 0 : 20,
         .interpolation = i % 2 ? "bicubic" : "bilinear");
     g_autoptr (Rig) rig =
         rig_new ("cudarotate canvas=fill angle=%g interpolation=%s",
