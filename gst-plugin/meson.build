@@ -42,6 +42,8 @@ plugin = library('gstcudarotate', plugin_sources,
   link_whole: kernels_library,
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
   install: not meson.is_subproject() or get_option('default_library') != 'static',
   install_dir: get_option('libdir') / 'gstreamer-1.0',
 )
