@@ -73,8 +73,8 @@ tap_bits (CrLayout layout)
 }
 
 CR_INLINE void
-collect_taps (CrLayout layout, CrFilter filter, const Stretch *stretch,
-    int64_t x, int64_t y, Taps *restrict taps)
+load_taps (CrLayout layout, CrFilter filter, const Stretch *stretch, int64_t x,
+    int64_t y, Taps *restrict taps)
 {
   const int n = CR_FILTER_TAPS (filter),
             n_words = CR_CEIL_DIV (n * tap_bits (layout), 32);
@@ -93,17 +93,34 @@ collect_taps (CrLayout layout, CrFilter filter, const Stretch *stretch,
 
   x += first * per_x;
   y += first * per_y;
-  for (intptr_t at = first; at < end; at++, x += per_x, y += per_y) {
-    const uint8_t *row = data + (y >> 32) * stride + (x >> 32) * bytes;
-
-    __builtin_prefetch (row + ahead);
-
+  for (intptr_t at = first; at < end; at += 2) {
     CR_UNROLL
-    for (int j = 0; j < n; j++) {
+    for (int k = 0; k < 2; k++, x += per_x, y += per_y) {
+      const uint8_t *row = data + (y >> 32) * stride + (x >> 32) * bytes;
+
+      __builtin_prefetch (row + ahead);
+
       CR_UNROLL
-      for (int i = 0; i < n_words; i++)
-        memcpy (&taps->samples[j][i][at], row + j * stride + i * step, 4);
+      for (int j = 0; j < n; j++) {
+        CR_UNROLL
+        for (int i = 0; i < n_words; i++)
+          memcpy (&taps->samples[j][i][at + k], row + j * stride + i * step, 4);
+      }
     }
+  }
+}
+
+/* Inlined among the filters, this loop would spill its registers. */
+static __attribute__ ((noinline)) void
+collect_taps (CrLayout layout, CrFilter filter, const Stretch *stretch,
+    int64_t x, int64_t y, Taps *restrict taps)
+{
+  if (filter == CR_FILTER_NEAREST) {
+    CR_WITH_LAYOUT (layout, load_taps, CR_FILTER_NEAREST, stretch, x, y, taps);
+  } else if (filter == CR_FILTER_BILINEAR) {
+    CR_WITH_LAYOUT (layout, load_taps, CR_FILTER_BILINEAR, stretch, x, y, taps);
+  } else {
+    CR_WITH_LAYOUT (layout, load_taps, CR_FILTER_BICUBIC, stretch, x, y, taps);
   }
 }
 

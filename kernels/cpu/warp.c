@@ -12,6 +12,9 @@
 /* With CR_SPAN, a tile whose source stays in the second-level cache. */
 #define TILE_ROWS 32
 
+/* How many rows ahead the output is asked for, so that stores do not wait. */
+#define PREFETCH_ROWS 4
+
 typedef struct
 {
   const CrCpu *cpu;
@@ -149,9 +152,11 @@ finish_picture_span (CrLayout layout, const Walk *walk, CrSpan span,
 {
   const CrWarp *warp = &walk->job->warp;
   const CrWarpLayer *plan = &warp->layer[walk->layer];
-  uint8_t *to = cr_row (&walk->job->dst.plane[plan->layer.plane], span.y) +
-      span.x * cr_layout_bytes (layout);
+  const CrPlane *plane = &walk->job->dst.plane[plan->layer.plane];
+  uint8_t *to = cr_row (plane, span.y) + span.x * cr_layout_bytes (layout);
 
+  for (int i = 0; i < CR_SPAN * cr_layout_bytes (layout); i += 64)
+    __builtin_prefetch (to + (intptr_t) PREFETCH_ROWS * plane->stride + i, 1);
   blend_background (
       layout, &plan->layer, plan->background, span, coverage, samples);
   if (warp->packed_422)
