@@ -26,20 +26,27 @@ uint8_t *shared_memory ();
 void __syncthreads ();
 
 /* Runs `body` for every thread of a grid. */
-void emulate_grid (void (*body) (const void *args), const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
+void emulate_grid (void (*body) (const void *args), const void *args,
+    unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
 
 template <class Args, void (*KERNEL) (const Args &), unsigned MAX_THREADS>
 void
-emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes)
+emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y,
+    unsigned threads, unsigned shared_bytes)
 {
   if (threads > MAX_THREADS)
     __builtin_trap ();
-  emulate_grid ([] (const void *untyped) { KERNEL (*static_cast<const Args *> (untyped)); }, args, grid_x, grid_y, threads, shared_bytes);
+  emulate_grid (
+      [] (const void *untyped) {
+        KERNEL (*static_cast<const Args *> (untyped));
+      },
+      args, grid_x, grid_y, threads, shared_bytes);
 }
 
 #define CR_KERNEL(name, Args, threads, blocks) \
   static void name (const Args &args); \
-  extern "C" const StandinKernel standin_##name = { sizeof (Args), emulate_kernel<Args, name, threads> }; \
+  extern "C" const StandinKernel standin_##name = { sizeof (Args), \
+    emulate_kernel<Args, name, threads> }; \
   static void name (const Args &args)
 
 template <class T>
