@@ -21,12 +21,13 @@ plugin_deps = [gst_dep, gst_base_dep, gst_video_dep, libm]
 if have_cuda
   plugin_sources += files(
     'cuda/gstcrcontext.c',
+    'cuda/gstcrdriver.c',
     'cuda/gstcrkernels.c',
     'cuda/gstcrmemory.c',
     'cuda/gstcrpinned.c',
     'cuda/gstcrrun.c',
   )
-  plugin_deps += cuda_dep
+  plugin_deps += [cuda_dep, dependency('gmodule-no-export-2.0')]
 else
   plugin_sources += files('gstcrgpu-none.c')
 endif

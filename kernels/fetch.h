@@ -13,12 +13,12 @@ cr_load (const uint8_t *address, int bytes)
 #ifdef __CUDA_ARCH__
   /* A misaligned load is a fault on the GPU. */
   if (bytes == 2 && (uintptr_t) address % 2 == 0)
-    return __ldg ((const uint16_t *) address);
+    return __ldca ((const uint16_t *) address);
   if (bytes == 4 && (uintptr_t) address % 4 == 0)
-    return __ldg ((const uint32_t *) address);
+    return __ldca ((const uint32_t *) address);
   CR_UNROLL
   for (int i = 0; i < bytes; i++)
-    sample |= (CrSample) __ldg (address + i) << 8 * i;
+    sample |= (CrSample) __ldca (address + i) << 8 * i;
 #else
   __builtin_memcpy (&sample, address, bytes);
 #endif

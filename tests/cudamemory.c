@@ -150,6 +150,37 @@ TEST (cudamemory, frames_stay_on_the_device, ON_STANDIN)
       ==, 2);
 }
 
+TEST (cudamemory, only_kernels_built_to_wait_start_early, ON_STANDIN)
+{
+  const gchar *rest = CUDA_CAPS ",width=16,height=16 ! cudarotate angle=5";
+  StandinCounts recent = steady_cost ("cudatrianglesrc cuda-device-id=0", rest),
+                old = steady_cost ("cudatrianglesrc cuda-device-id=1", rest);
+
+  g_assert_cmpint (recent.calls[STANDIN_EARLY_START], ==, 2L * 20);
+  g_assert_cmpint (old.calls[STANDIN_LAUNCH], ==, 2L * 20);
+  g_assert_cmpint (old.calls[STANDIN_EARLY_START], ==, 0);
+}
+
+/* The source's slow kernel lets the others queue up, and each of them begins
+ * where the one before it ends. */
+TEST (cudamemory, kernels_that_start_early_see_whole_frames, ON_GPU)
+{
+  const gchar *line =
+      "cudatrianglesrc num-buffers=12 count=2000 %1$s ! "
+      "%2$s,format=RGBA,width=1920,height=1080 ! "
+      "cudarotate %1$s video-direction=180 ! "
+      "cudarotate %1$s video-direction=ur-ll ! "
+      "cudarotate %1$s angle=179 ! "
+      "cudarotate %1$s video-direction=vert ! "
+      "cudarotate %1$s video-direction=90r ! %2$s ! appsink name=sink";
+  g_autoptr (GPtrArray) expected =
+      pipeline_collect (pipeline_new (line, "backend=cpu", "video/x-raw"));
+  g_autoptr (GPtrArray) result =
+      pipeline_collect (pipeline_new (line, "backend=cuda", CUDA_CAPS));
+
+  assert_same_frames (result, expected);
+}
+
 TEST (cudamemory, context_and_stream_are_shared_with_nvcodec, ON_STANDIN)
 {
   StandinCounts before = driver_counts ();

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finding a GPU, and sharing its context and stream with the pipeline. */
 #include "gstcrdebug.h"
+#include "gstcrdriver.h"
 #include "gstcrgpu-private.h"
 
 /* The order matters: libgstcuda aborts after a failed load, and 1.22 hangs in
@@ -14,6 +15,8 @@ probe (gpointer unused)
 
   if (!gst_cuda_load_library ())
     return "the NVIDIA driver (libcuda.so.1) is not installed";
+  if (!gst_cr_driver_load ())
+    return "the NVIDIA driver is too old for CUDA 12";
   if (!gst_cr_cuda_check (CuInit (0), "start the NVIDIA driver", &error) ||
       !gst_cr_cuda_check (
           CuDeviceGetCount (&devices), "count the CUDA devices", &error)) {

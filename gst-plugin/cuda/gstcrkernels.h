@@ -9,7 +9,7 @@
 typedef struct
 {
   CUmodule modules[CR_N_MODULES];
-  GHashTable *functions; /* CrLaunch.kernel -> CUfunction */
+  GHashTable *by_name; /* keyed by the address in CrLaunch.kernel */
 } GstCrKernels;
 
 gboolean gst_cr_kernels_launch (

@@ -7,6 +7,10 @@
 #include "../edges.h"
 #include "../turn.h"
 
+/* Kernels compiled for this compute capability or a later one wait for their
+ * predecessor themselves, and so may be started early. */
+#define CR_EARLY_START_ARCHITECTURE 90
+
 /* Tiles of a lossless turn hold about 4, 8, 16 and 32 KiB. */
 typedef enum
 {

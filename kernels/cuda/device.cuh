@@ -36,6 +36,20 @@ shared_memory ()
   return (uint8_t *) shared;
 }
 
+/* Where it can, a kernel starts while the one before it in the stream still
+ * runs, which saves some 2 µs. So a thread calls this before it touches a
+ * frame, and after as much of its set-up as it can. __ldg might be moved ahead
+ * of it, so loads use __ldca. Only then may the next kernel start: all that is
+ * older than this one has ended. */
+CR_DEVICE void
+wait_for_earlier_kernel ()
+{
+#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /* Both addresses are aligned. The bytes arrive by finish_copies (). */
 CR_DEVICE void
 copy_16_to_shared (uint8_t *to, const uint8_t *from)
@@ -46,7 +60,7 @@ copy_16_to_shared (uint8_t *to, const uint8_t *from)
                "l"(from)
                : "memory");
 #else
-  *(uint4 *) to = __ldg ((const uint4 *) from);
+  *(uint4 *) to = __ldca ((const uint4 *) from);
 #endif
 }
 

@@ -102,6 +102,7 @@ void
 cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch)
 {
   launch->grid_x = launch->grid_y = launch->shared_bytes = 0;
+  launch->may_start_early = true;
   if (job->kind == CR_JOB_TURN)
     prepare_turn (job, tiling.shape, launch);
   else if (job->kind == CR_JOB_PATTERN)

@@ -21,6 +21,7 @@ typedef struct
   const char *kernel; /* static, so its address identifies it */
   unsigned grid_x, grid_y; /* grid_y is 0 if there is nothing to do */
   unsigned threads, shared_bytes;
+  bool may_start_early; /* the benchmark also times kernels without */
   union
   {
     CrTurnArgs turn;

@@ -157,6 +157,7 @@ struct Tile
       (int) (blockIdx.x * CR_MIRROR_TILE_BYTES + threadIdx.x % 32 * 16),
       (int) (row * WARPS * ROWS + threadIdx.x / 32), {} };
 
+    wait_for_earlier_kernel ();
     if (tile.start < plane.dst.row_bytes) {
       if (is_aligned (plane.src, 16) &&
           (!plane.mirror || plane.src.row_bytes % 16 == 0))

@@ -143,6 +143,7 @@ CR_KERNEL (pattern, CrPatternArgs, CR_PATTERN_THREADS, 4)
     __syncthreads ();
   }
 
+  wait_for_earlier_kernel ();
   if (args.pattern.format == CR_PATTERN_NV12)
     store_nv12 (args, x, y, patch);
   else

@@ -5,7 +5,6 @@
  *   region, stage, move_to, move_down  as Sampler
  *   can_store_whole (x)                false if its group needs a careful store
  *   paint<PATH> (x, y)                 false to leave the rest to GENERAL
-
  *   paint_background (x, y) */
 #pragma once
 
@@ -40,6 +39,7 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
 
   CrRegion region = painter.region (column, row);
 
+  wait_for_earlier_kernel ();
   if (region == CR_REGION_OUTSIDE) {
     CR_NO_UNROLL
     for (; y < end; y += tile.row_step)

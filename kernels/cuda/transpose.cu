@@ -148,6 +148,7 @@ struct Transposer
         (tile.top + ROWS) * BYTES <= plane.dst.row_bytes &&
         (tile.left + COLUMNS) * REPEAT <= plane.dst.rows;
 
+    wait_for_earlier_kernel ();
     tile.fill_slots ();
     __syncthreads ();
 

@@ -80,24 +80,24 @@ load_words (const uint8_t *row, int start, int row_bytes)
       int at = start - skew + 4 * i;
 
       if (at > -4 && at < row_bytes)
-        around.w[i] = __ldg ((const uint32_t *) (row + at));
+        around.w[i] = __ldca ((const uint32_t *) (row + at));
     }
     words = skip_bytes (around, skew);
   } else if constexpr (N == 4) {
     uint4 v =
-        start < row_bytes ? __ldg ((const uint4 *) (row + start)) : uint4{};
+        start < row_bytes ? __ldca ((const uint4 *) (row + start)) : uint4{};
 
     words = { { v.x, v.y, v.z, v.w } };
   } else if constexpr (N == 2) {
     uint2 v =
-        start < row_bytes ? __ldg ((const uint2 *) (row + start)) : uint2{};
+        start < row_bytes ? __ldca ((const uint2 *) (row + start)) : uint2{};
 
     words = { { v.x, v.y } };
   } else {
     CR_UNROLL
     for (int i = 0; i < N; i++) {
       if (start + 4 * i < row_bytes)
-        words.w[i] = __ldg ((const uint32_t *) (row + start) + i);
+        words.w[i] = __ldca ((const uint32_t *) (row + start) + i);
     }
   }
   return words;

@@ -149,6 +149,7 @@ typedef struct
   const DeviceRing *ring;
   CrJob job;
   CrTiling tiling;
+  gboolean starts_late;
 } Kernel;
 
 static void
@@ -164,6 +165,7 @@ run_kernel (gpointer data, gint frame)
     kernel->job.dst.plane[i] = device_ring_plane (kernel->ring, TRUE, i, frame);
   }
   cr_launch_prepare (&kernel->job, kernel->tiling, &launch);
+  launch.may_start_early = !kernel->starts_late;
   gst_cr_kernels_launch (&kernels, &launch, gpu_stream, &error);
   g_assert_no_error (error);
 }
@@ -172,16 +174,27 @@ Contender
 kernel_contender (
     const DeviceRing *ring, const gchar *name, const CrTiling *tiling)
 {
-  Kernel kernel = { ring, ring->job,
-    tiling ? *tiling
-           : cr_tiling_choose (&ring->job,
-                 gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-                 FALSE) };
+  Kernel kernel = { .ring = ring,
+    .job = ring->job,
+    .tiling = tiling
+        ? *tiling
+        : cr_tiling_choose (&ring->job,
+              gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+              FALSE) };
   Contender contender = { name, run_kernel, gpu_finish,
     g_memdup2 (&kernel, sizeof kernel), g_free };
 
   if (!device_ring_check (ring, contender))
     g_error ("the output of %s is wrong", name);
+  return contender;
+}
+
+Contender
+late_start_contender (const DeviceRing *ring)
+{
+  Contender contender = kernel_contender (ring, "late start", NULL);
+
+  ((Kernel *) contender.data)->starts_late = TRUE;
   return contender;
 }
 

@@ -35,6 +35,9 @@ void gpu_finish (gpointer unused);
  */
 Contender kernel_contender (
     const DeviceRing *ring, const gchar *name, const CrTiling *tiling);
+
+/* The same, each started only once the one before it has ended. */
+Contender late_start_contender (const DeviceRing *ring);
 Contender copy_contender (const DeviceRing *ring);
 
 /* gpupeers.c */

@@ -45,6 +45,7 @@ measure (Task task, gboolean with_libraries)
 
   row_add (&row, kernel_contender (&ring, "cudarotate", NULL));
   row_add (&row, copy_contender (&ring));
+  row_add (&row, late_start_contender (&ring));
   if (with_libraries) {
     row_add (&row, npp_contender (&ring));
     row_add (&row, cvcuda_contender (&ring));

@@ -85,6 +85,9 @@ work_new (Task task)
 
   work->task = task;
   gst_video_info_set_format (&work->in, format, task.width, task.height);
+  /* Later versions leave the siting to the caps, whose default may differ. */
+  if (GST_VIDEO_INFO_IS_YUV (&work->in))
+    work->in.chroma_site = GST_VIDEO_CHROMA_SITE_MPEG2;
   gst_cr_settings_init (
       &settings, task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP);
   settings.direction = task.direction;

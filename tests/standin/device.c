@@ -12,6 +12,12 @@ CUresult cuDeviceGetUuid (CUuuid *uuid, CUdevice device);
 
 #define N_DEVICES 2
 
+struct CUctx_st
+{
+  Object object;
+  CUdevice device;
+};
+
 GRecMutex driver_lock;
 
 static StandinCounts counts;
@@ -54,6 +60,12 @@ CUcontext
 current_context (void)
 {
   return context_depth ? context_stack[context_depth - 1] : NULL;
+}
+
+CUdevice
+current_device (void)
+{
+  return current_context ()->device;
 }
 
 void *
@@ -178,7 +190,8 @@ cuCtxCreate_v2 (CUcontext *context, unsigned flags, CUdevice device)
 {
   if (!admit (STANDIN_CONTEXT_CREATE))
     return CUDA_ERROR_OUT_OF_MEMORY;
-  *context = new_object ();
+  *context = g_realloc (new_object (), sizeof **context);
+  (*context)->device = device;
   return cuCtxPushCurrent (*context);
 }
 

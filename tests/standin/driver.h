@@ -19,6 +19,7 @@ extern GRecMutex driver_lock;
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&driver_lock)
 
 CUcontext current_context (void);
+CUdevice current_device (void);
 
 /* Counts a call, and tells whether it may succeed. */
 gboolean admit (StandinCall call);

@@ -24,6 +24,8 @@ const dim3 block_size ();
 
 uint8_t *shared_memory ();
 void __syncthreads ();
+void wait_for_earlier_kernel ();
+void assert_waited ();
 
 /* Runs `body` for every thread of a grid. */
 void emulate_grid (void (*body) (const void *args), const void *args,
@@ -51,8 +53,9 @@ emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y,
 
 template <class T>
 T
-__ldg (const T *address)
+__ldca (const T *address)
 {
+  assert_waited ();
   return *address;
 }
 
@@ -76,7 +79,8 @@ __funnelshift_r (uint32_t low, uint32_t high, uint32_t shift)
 inline void
 copy_16_to_shared (uint8_t *to, const uint8_t *from)
 {
-  *reinterpret_cast<uint4 *> (to) = *reinterpret_cast<const uint4 *> (from);
+  *reinterpret_cast<uint4 *> (to) =
+      __ldca (reinterpret_cast<const uint4 *> (from));
 }
 
 inline void

@@ -17,7 +17,7 @@ using Resume = void *[5];
 struct Fiber
 {
   Resume resume;
-  bool started, finished;
+  bool started, finished, waited;
   alignas (16) char stack[STACK_BYTES];
 };
 
@@ -28,6 +28,16 @@ uint3 block;
 void (*kernel_body) (const void *args);
 const void *kernel_args;
 uint8_t *shared;
+bool grid_waited;
+
+void
+require (bool holds, const char *fault)
+{
+  if (!holds) {
+    (void) fprintf (stderr, "stand-in: %s\n", fault);
+    abort ();
+  }
+}
 
 __attribute__ ((noinline, no_sanitize ("address"))) void
 jump (Resume to)
@@ -49,6 +59,7 @@ void
 serve_threads ()
 {
   for (;;) {
+    fibers[thread].waited = false;
     kernel_body (kernel_args);
     fibers[thread].finished = true;
     __syncthreads ();
@@ -86,10 +97,7 @@ run_block (bool backwards)
       finished += fibers[thread].finished;
     }
   }
-  if (finished < n_threads) {
-    (void) fputs ("stand-in: some threads returned before a barrier\n", stderr);
-    abort ();
-  }
+  require (finished == n_threads, "some threads returned before a barrier");
 }
 
 } // namespace
@@ -125,12 +133,25 @@ __syncthreads ()
 }
 
 void
+wait_for_earlier_kernel ()
+{
+  fibers[thread].waited = grid_waited = true;
+}
+
+void
+assert_waited ()
+{
+  require (fibers[thread].waited, "a thread read a frame before its wait");
+}
+
+void
 emulate_grid (void (*body) (const void *args), const void *args,
     unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes)
 {
   kernel_body = body;
   kernel_args = args;
   n_threads = threads;
+  grid_waited = false;
   /* Of the exact size, so that AddressSanitizer sees an overrun. */
   shared = new uint8_t[shared_bytes];
 
@@ -141,4 +162,5 @@ emulate_grid (void (*body) (const void *args), const void *args,
     }
   }
   delete[] shared;
+  require (grid_waited, "a kernel never waited for the one before it");
 }

@@ -21,6 +21,7 @@ typedef enum
   STANDIN_DOWNLOAD,
   STANDIN_DEVICE_COPY,
   STANDIN_LAUNCH,
+  STANDIN_EARLY_START, /* those launches that allow it; cannot fail */
   STANDIN_WAIT,
   STANDIN_N_CALLS
 } StandinCall;

@@ -17,7 +17,7 @@ typedef struct
   CUstream stream;
   CUDA_MEMCPY2D copy;
   const StandinKernel *kernel;
-  unsigned grid_x, grid_y, threads, shared_bytes;
+  CUlaunchConfig config;
   void *args;
 } Work;
 
@@ -47,8 +47,8 @@ run_work (Work *work)
       : (char *) copy->dstDevice;
 
   if (work->kernel)
-    work->kernel->run (work->args, work->grid_x, work->grid_y, work->threads,
-        work->shared_bytes);
+    work->kernel->run (work->args, work->config.gridDimX, work->config.gridDimY,
+        work->config.blockDimX, work->config.sharedMemBytes);
   for (size_t y = 0; y < copy->Height; y++)
     memcpy (to + (copy->dstY + y) * copy->dstPitch + copy->dstXInBytes,
         from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes,
@@ -202,23 +202,35 @@ cuModuleGetFunction (CUfunction *function, CUmodule module, const char *name)
   return CUDA_SUCCESS;
 }
 
+/* The second device stands for one whose kernels come from older PTX. */
 CUresult
-cuLaunchKernel (CUfunction function, unsigned grid_x, unsigned grid_y,
-    unsigned grid_z, unsigned threads, unsigned threads_y, unsigned threads_z,
-    unsigned shared_bytes, CUstream stream, void **args, void **extra)
+cuFuncGetAttribute (
+    int *value, CUfunction_attribute attribute, CUfunction function)
+{
+  if (!is_current (function) || attribute != CU_FUNC_ATTRIBUTE_PTX_VERSION)
+    return CUDA_ERROR_INVALID_VALUE;
+  *value = current_device () == 0 ? 90 : 75;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuLaunchKernelEx (const CUlaunchConfig *config, CUfunction function,
+    void **args, void **extra)
 {
   const StandinKernel *kernel = ((Function *) function)->kernel;
 
-  if (!is_current (function) || grid_x == 0 || grid_y - 1 >= 65535 ||
-      threads - 1 >= 1024 || grid_z * threads_y * threads_z != 1 ||
-      shared_bytes > 48 * 1024 || kernel->args_size > 4096)
+  if (!is_current (function) || config->gridDimX == 0 ||
+      config->gridDimY - 1 >= 65535 || config->blockDimX - 1 >= 1024 ||
+      config->gridDimZ * config->blockDimY * config->blockDimZ != 1 ||
+      config->sharedMemBytes > 48 * 1024 || kernel->args_size > 4096)
     return CUDA_ERROR_INVALID_VALUE;
-  return enqueue ((Work){ .stream = stream,
+  if (config->numAttrs > 0 &&
+      config->attrs->id ==
+          CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+    admit (STANDIN_EARLY_START);
+  return enqueue ((Work){ .stream = config->hStream,
                       .kernel = kernel,
-                      .grid_x = grid_x,
-                      .grid_y = grid_y,
-                      .threads = threads,
-                      .shared_bytes = shared_bytes,
+                      .config = *config,
                       .args = g_memdup2 (args[0], kernel->args_size) },
       STANDIN_LAUNCH);
 }
