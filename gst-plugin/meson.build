@@ -22,6 +22,7 @@ if have_cuda
   plugin_sources += files(
     'cuda/gstcrcontext.c',
     'cuda/gstcrdriver.c',
+    'cuda/gstcrhostinput.c',
     'cuda/gstcrkernels.c',
     'cuda/gstcrmemory.c',
     'cuda/gstcrpinned.c',

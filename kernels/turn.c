@@ -31,8 +31,8 @@ cr_turn_plane (const CrJob *job, int index)
   return plane;
 }
 
-static int
-band_start (int rows, int index, int n_bands)
+int
+cr_band_start (int rows, int index, int n_bands)
 {
   int grains = CR_CEIL_DIV (rows, BAND_GRAIN);
 
@@ -60,8 +60,8 @@ cr_turn_band (const CrJob *job, int index, int n_bands, CrJob *band)
 
   for (int i = 0; i < job->src.n_planes; i++) {
     CrPlane *src = &band->src.plane[i], *dst = &band->dst.plane[i];
-    int start = band_start (src->rows, index, n_bands);
-    int end = band_start (src->rows, index + 1, n_bands);
+    int start = cr_band_start (src->rows, index, n_bands);
+    int end = cr_band_start (src->rows, index + 1, n_bands);
 
     src->data = cr_row (
         src, job->turn.orientation & CR_FLIP_Y ? src->rows - end : start);

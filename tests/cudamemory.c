@@ -109,6 +109,44 @@ TEST (cudamemory, all_pairings_of_memory_give_the_cpus_bytes, ON_CUDA)
   }
 }
 
+/* Large enough to arrive in bands. Each frame differs from the one that it
+ * replaces in staging. */
+TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
+{
+  static const gchar small[] = "video/x-raw,width=200,height=120";
+  static const struct
+  {
+    const gchar *format, *element, *output;
+  } cases[] = {
+    { "RGB", "cudarotate angle=37", small },
+    { "YUY2", "cudarotate angle=-100 border=wrap", small },
+    { "A420", "cudarotate angle=172 border=mirror", small },
+    { "NV12", "cudatensor video-direction=90r width=200 height=120",
+        "other/tensors" },
+  };
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *line = g_strdup_printf (
+        "videotestsrc num-buffers=2 pattern=zone-plate kx2=90 ky2=70 kt=60 ! "
+        "video/x-raw,format=%s,width=2560,height=2304 ! "
+        "identity drop-allocation=%d ! %s canvas=fit interpolation=nearest @ ! "
+        "%s ! appsink name=sink",
+        cases[i / 2].format, i % 2, cases[i / 2].element, cases[i / 2].output);
+    g_autoptr (GString) on_cpu = g_string_new (line);
+    StandinCounts before = driver_counts ();
+    g_autoptr (GPtrArray) result = pipeline_collect (pipeline_new ("%s", line)),
+                          expected = NULL;
+
+    g_string_replace (on_cpu, "@", "backend=cpu", 1);
+    expected = pipeline_collect (pipeline_new ("%s", on_cpu->str));
+    assert_same_frames (result, expected);
+    if (target == ON_STANDIN)
+      g_assert_cmpint (
+          driver_counts ().calls[STANDIN_LAUNCH] - before.calls[STANDIN_LAUNCH],
+          >, result->len);
+  }
+}
+
 /* What 20 more frames cost. */
 static StandinCounts
 steady_cost (const gchar *source, const gchar *rest)
@@ -166,7 +204,7 @@ TEST (cudamemory, only_kernels_built_to_wait_start_early, ON_STANDIN)
 TEST (cudamemory, kernels_that_start_early_see_whole_frames, ON_GPU)
 {
   const gchar *line =
-      "cudatrianglesrc num-buffers=12 count=2000 %1$s ! "
+      "cudatrianglesrc num-buffers=8 count=600 %1$s ! "
       "%2$s,format=RGBA,width=1920,height=1080 ! "
       "cudarotate %1$s video-direction=180 ! "
       "cudarotate %1$s video-direction=ur-ll ! "

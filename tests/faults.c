@@ -169,8 +169,8 @@ fail_each (StandinCall call, const gchar *chain, const gchar *backend,
 
     g_assert_cmpuint (outcome.errors, <=, !survives);
     g_assert_cmpuint (outcome.warnings, <=, survives);
-    if (call == STANDIN_LAUNCH || call == STANDIN_UPLOAD ||
-        call == STANDIN_MODULE_LOAD)
+    if (call == STANDIN_LAUNCH || call == STANDIN_EVENT ||
+        call == STANDIN_UPLOAD || call == STANDIN_MODULE_LOAD)
       g_assert_cmpuint (outcome.errors + outcome.warnings, ==, 1);
     if (outcome.errors == 0)
       g_assert_cmpuint (outcome.frames->len, ==, healthy.frames->len);
@@ -245,6 +245,22 @@ TEST (faults, a_launch_fails, ON_STANDIN)
 TEST (faults, a_wait_fails, ON_STANDIN)
 {
   check_fault (STANDIN_WAIT);
+}
+
+TEST (faults, a_call_fails_between_the_bands_of_a_warp, ON_STANDIN)
+{
+  static const StandinCall calls[] = { STANDIN_STREAM_CREATE, STANDIN_EVENT,
+    STANDIN_UPLOAD, STANDIN_LAUNCH };
+  const gchar *chain = "videotestsrc num-buffers=1 ! "
+                       "video/x-raw,format=RGBA,width=1024,height=1024 ! "
+                       "cudarotate backend=%s angle=10 canvas=fit "
+                       "interpolation=nearest ! video/x-raw,width=32,height=32";
+
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++) {
+    g_assert_cmpint (fail_each (calls[i], chain, "auto", TRUE), >,
+        calls[i] != STANDIN_STREAM_CREATE);
+    fail_each (calls[i], chain, "cuda", FALSE);
+  }
 }
 
 TEST (faults, auto_picks_the_faster_side_for_system_memory, ON_STANDIN)

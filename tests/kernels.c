@@ -9,6 +9,7 @@
 #include "support/rig.h"
 
 #ifdef HAVE_CUDA
+#include "cuda/gstcrdriver.h"
 #include "cuda/gstcrkernels.h"
 #endif
 
@@ -119,18 +120,13 @@ static GstCrKernels kernels;
 static void
 copy_arena (const Arena *arena, CUdeviceptr device, gboolean up)
 {
-  CUDA_MEMCPY2D copy = {
-    .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
-    .srcHost = arena->data,
-    .srcDevice = device,
-    .srcPitch = arena->size,
-    .dstMemoryType = up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
-    .dstHost = arena->data,
-    .dstDevice = device,
-    .dstPitch = arena->size,
-    .WidthInBytes = arena->size,
-    .Height = 1,
-  };
+  gint size = (gint) arena->size;
+  CrPlane host = { arena->data, size, size, 1 },
+          gpu = { (guint8 *) device, size, size, 1 };
+  CUDA_MEMCPY2D copy = up ? gst_cr_plane_copy (&gpu, CU_MEMORYTYPE_DEVICE,
+                                &host, CU_MEMORYTYPE_HOST)
+                          : gst_cr_plane_copy (&host, CU_MEMORYTYPE_HOST, &gpu,
+                                CU_MEMORYTYPE_DEVICE);
 
   g_assert_cmpint (CuMemcpy2D (&copy), ==, CUDA_SUCCESS);
 }
@@ -148,6 +144,22 @@ move_to_device (const Arena *arena, CrImage *image)
   return device;
 }
 
+/* Rows that come after `band` are spoiled on the device. */
+static void
+upload_through_band (const Arena *in, CUdeviceptr device, CrBand band)
+{
+  g_autofree guint8 *bytes = g_memdup2 (in->data, in->size);
+
+  for (gint i = 0; i < in->image.n_planes; i++) {
+    const CrPlane *plane = &in->image.plane[i];
+
+    for (gint y = cr_band_start (plane->rows, band.index + 1, band.count);
+         y < plane->rows; y++)
+      memset (bytes + (cr_row (plane, y) - in->data), CANARY, plane->row_bytes);
+  }
+  copy_arena (&(Arena){ .data = bytes, .size = in->size }, device, TRUE);
+}
+
 static void
 check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 {
@@ -156,6 +168,7 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
     .width = 16 << random_int (0, 3),
     .height = 4 << random_int (0, 4),
     .threads = 128 << random_int (0, 1) };
+  CrBand band = { 0, job.kind == CR_JOB_TURN ? 1 : random_int (1, 4) };
   CUdeviceptr source, output;
   GError *error = NULL;
   CrLaunch launch;
@@ -164,8 +177,14 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
   source = move_to_device (in, &job.src);
   output = move_to_device (out, &job.dst);
   cr_launch_prepare (&job, tiling, &launch);
-  gst_cr_kernels_launch (&kernels, &launch, NULL, &error);
-  g_assert_no_error (error);
+  for (; band.index < band.count; band.index++) {
+    if (band.count > 1) {
+      upload_through_band (in, source, band);
+      cr_launch_limit_warp (&job, band, &launch);
+    }
+    gst_cr_kernels_launch (&kernels, &launch, NULL, &error);
+    g_assert_no_error (error);
+  }
   copy_arena (out, output, FALSE);
   assert_same_bytes (launch.kernel, &job, out, expected);
   g_assert_cmpint (CuMemFree (source), ==, CUDA_SUCCESS);
@@ -272,7 +291,7 @@ check_random_warp (GstVideoFormat format, gint round)
   CrView view = gst_cr_settings_view (&settings);
   /* A sliver's crop is rounded up to one sample, and so shows its border. */
   gint least = settings.canvas == CR_CANVAS_CROP ? 40 : 4;
-  gint width = random_int (least, 200), height = random_int (least, 160);
+  gint width = random_int (least, 200), height = random_int (least, 280);
   GstVideoInfo in = video_info (format, width, height), out;
   gboolean translucent = GST_VIDEO_INFO_HAS_ALPHA (&in) && round % 2,
            swaps = direction_swaps (recipe.direction);

@@ -246,7 +246,7 @@ TEST (orientation, any_number_of_threads_gives_the_same_frame, ON_ALL)
   }
 }
 
-/* Large enough to cross the bus in slices, and to be written round the cache.
+/* Large enough to cross the bus in bands, and to be written round the cache.
  */
 TEST (orientation, large_frames_are_right, ON_ALL)
 {

@@ -140,7 +140,7 @@ replace_context (GstCrGpu *gpu, GstCudaContext *context)
   if (gpu->open && gst_cuda_context_push (gpu->context)) {
     /* A frame that we did not wait for may still be running our kernels. */
     gst_cuda_result (CuStreamSynchronize (gst_cr_stream_handle (gpu->stream)));
-    gst_cr_gpu_free_staging (gpu);
+    gst_cr_host_input_clear (&gpu->host_input);
     gst_cr_kernels_unload (&gpu->kernels);
     gst_cuda_context_pop (NULL);
   }

@@ -12,6 +12,14 @@ typedef struct
   gsize size;
 } GstCrStaging;
 
+/* What input from host memory needs; each part is made at its first use. */
+typedef struct
+{
+  GstCrStaging pinned, device;
+  CUstream stream;
+  CUevent uploaded;
+} GstCrHostInput;
+
 struct _GstCrGpu
 {
   GstElement *element;
@@ -28,8 +36,25 @@ struct _GstCrGpu
   gboolean consumer_has_own_stream;
   GstCrKernels kernels;
   CrTiling logged_tiling;
-  GstCrStaging pinned_staging, device_staging;
+  GstCrHostInput host_input;
 };
+
+/* The frame in hand. The GPU's context is pushed. */
+typedef struct
+{
+  GstCrGpu *gpu;
+  GstCrWorkers *workers;
+  CUstream stream;
+  CrTiling tiling;
+  GError **error;
+} GstCrRun;
+
+/* The job's images are within a kernel's reach. Only a warp has bands. */
+gboolean gst_cr_run_launch (const GstCrRun *run, const CrJob *job, CrBand band);
+
+/* Queues a job whose source is in host memory, and may move that source. */
+gboolean gst_cr_run_from_host (
+    const GstCrRun *run, CrJob *job, gboolean is_pinned);
 
 /* NULL unless the buffer is one block of CUDA memory. */
 GstCudaMemory *gst_cr_buffer_peek_cuda (GstBuffer *buffer);
@@ -42,4 +67,4 @@ gboolean gst_cr_memory_has_split_row (GstCudaMemory *memory);
 gboolean gst_cr_gpu_push (GstCrGpu *gpu, GError **error);
 
 /* With the context pushed. */
-void gst_cr_gpu_free_staging (GstCrGpu *gpu);
+void gst_cr_host_input_clear (GstCrHostInput *input);

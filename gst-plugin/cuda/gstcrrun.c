@@ -1,18 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One frame on the GPU: bringing the input within reach, the launch, the wait.
- *
- * Kernels write pinned output over the bus, and lossless turns read pinned
- * input that way too. So upload, kernel and download overlap tile by tile. A
- * warp reads its source more than once, so that is uploaded first. */
+/* One frame on the GPU: its maps, its stream, the launch and the wait. Kernels
+ * write output in host memory themselves, over the bus. */
 #include "gstcrdebug.h"
 #include "gstcrgpu-private.h"
-
-#define STAGING_ALIGNMENT 256
-
-/* Pageable input crosses in slices, so that the GPU works on one while the CPU
- * copies the next. Each slice has enough bytes to keep every copier busy. */
-#define SLICE_BYTES (4 * 1024 * 1024)
-#define MAX_SLICES 8
 
 typedef enum
 {
@@ -20,14 +10,6 @@ typedef enum
   PLACE_PINNED,
   PLACE_PAGEABLE,
 } Place;
-
-typedef struct
-{
-  GstCrGpu *gpu;
-  GstCrWorkers *workers;
-  CUstream stream;
-  GError **error;
-} Run;
 
 static Place
 find_place (GstCrGpu *gpu, GstBuffer *buffer)
@@ -51,158 +33,24 @@ gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
   return find_place (gpu, buffer) != PLACE_PAGEABLE;
 }
 
-static void
-free_staging (GstCrStaging *staging, gboolean pinned)
-{
-  if (staging->data)
-    gst_cuda_result (pinned ? CuMemFreeHost (staging->data)
-                            : CuMemFree ((CUdeviceptr) staging->data));
-  *staging = (GstCrStaging){ NULL, 0 };
-}
-
-void
-gst_cr_gpu_free_staging (GstCrGpu *gpu)
-{
-  free_staging (&gpu->pinned_staging, TRUE);
-  free_staging (&gpu->device_staging, FALSE);
-}
-
-/* Gives `image` addresses in staging memory. */
-static gboolean
-stage (const Run *run, gboolean pinned, CrImage *image)
-{
-  GstCrStaging *staging =
-      pinned ? &run->gpu->pinned_staging : &run->gpu->device_staging;
-  gsize offsets[CR_MAX_PLANES], size = 0;
-
-  for (gint i = 0; i < image->n_planes; i++) {
-    image->plane[i].stride =
-        GST_ROUND_UP_N (image->plane[i].row_bytes, STAGING_ALIGNMENT);
-    offsets[i] = size;
-    size += (gsize) image->plane[i].stride * image->plane[i].rows;
-  }
-
-  if (size > staging->size) {
-    CUdeviceptr device = 0;
-    void *host = NULL;
-
-    free_staging (staging, pinned);
-    if (!gst_cr_cuda_check (
-            pinned ? CuMemAllocHost (&host, size) : CuMemAlloc (&device, size),
-            pinned ? "allocate pinned staging memory"
-                   : "allocate staging memory on the GPU",
-            run->error))
-      return FALSE;
-    *staging = (GstCrStaging){ pinned ? host : (guint8 *) device, size };
-  }
-
-  for (gint i = 0; i < image->n_planes; i++)
-    image->plane[i].data = staging->data + offsets[i];
-  return TRUE;
-}
-
-static gboolean
-launch (const Run *run, const CrJob *job, CrTiling tiling)
+gboolean
+gst_cr_run_launch (const GstCrRun *run, const CrJob *job, CrBand band)
 {
   CrLaunch launch;
 
-  cr_launch_prepare (job, tiling, &launch);
-  if (memcmp (&tiling, &run->gpu->logged_tiling, sizeof tiling) != 0) {
+  cr_launch_prepare (job, run->tiling, &launch);
+  if (band.count > 1)
+    cr_launch_limit_warp (job, band, &launch);
+  if (memcmp (&run->tiling, &run->gpu->logged_tiling, sizeof run->tiling) !=
+      0) {
     GST_DEBUG_OBJECT (run->gpu->element,
         "tiling: %s on %ux%u tiles, %u threads and %u shared bytes each",
         launch.kernel, launch.grid_x, launch.grid_y, launch.threads,
         launch.shared_bytes);
-    run->gpu->logged_tiling = tiling;
+    run->gpu->logged_tiling = run->tiling;
   }
   return gst_cr_kernels_launch (
       &run->gpu->kernels, &launch, run->stream, run->error);
-}
-
-static gboolean
-upload (const Run *run, const CrImage *from, const CrImage *to)
-{
-  for (gint i = 0; i < from->n_planes; i++) {
-    CUDA_MEMCPY2D copy = {
-      .srcMemoryType = CU_MEMORYTYPE_HOST,
-      .srcHost = from->plane[i].data,
-      .srcPitch = from->plane[i].stride,
-      .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-      .dstDevice = (CUdeviceptr) to->plane[i].data,
-      .dstPitch = to->plane[i].stride,
-      .WidthInBytes = from->plane[i].row_bytes,
-      .Height = from->plane[i].rows,
-    };
-
-    if (copy.Height &&
-        !gst_cr_cuda_check (CuMemcpy2DAsync (&copy, run->stream),
-            "copy a frame to the GPU", run->error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-/* One slice of a plain copy, cut as the turn `orientation` cuts its source. */
-static void
-slice_copy (const CrImage *from, const CrImage *to, guint32 orientation,
-    gint index, gint n_slices, CrJob *slice)
-{
-  CrJob copy = {
-    .turn.orientation = orientation & CR_FLIP_Y, .src = *to, .dst = *to
-  };
-  CrImage destination;
-
-  cr_turn_band (&copy, index, n_slices, slice);
-  destination = slice->src;
-  copy.src = *from;
-  cr_turn_band (&copy, index, n_slices, slice);
-  slice->dst = destination;
-  slice->turn.orientation = 0;
-}
-
-static gboolean
-run_from_pageable (const Run *run, CrJob *job, CrTiling tiling)
-{
-  gboolean is_turn = job->kind == CR_JOB_TURN;
-  CrImage pageable = job->src, pinned = job->src;
-  gint n_slices =
-      (gint) CLAMP (cr_image_bytes (&pageable) / SLICE_BYTES, 1, MAX_SLICES);
-  CrJob slice;
-
-  if (!stage (run, TRUE, &pinned) || !stage (run, is_turn, &job->src))
-    return FALSE;
-
-  for (gint i = 0; i < n_slices; i++) {
-    slice_copy (&pageable, &pinned, is_turn ? job->turn.orientation : 0, i,
-        n_slices, &slice);
-    gst_cr_workers_run (run->workers, &slice);
-    if (is_turn)
-      cr_turn_band (job, i, n_slices, &slice);
-    else
-      slice_copy (&pinned, &job->src, 0, i, n_slices, &slice);
-    if (is_turn ? !launch (run, &slice, tiling)
-                : !upload (run, &slice.src, &slice.dst))
-      return FALSE;
-  }
-  return is_turn || launch (run, job, tiling);
-}
-
-static gboolean
-enqueue (const Run *run, CrJob *job, Place in, Place out)
-{
-  CrTiling tiling =
-      cr_tiling_choose (job, run->gpu->multiprocessors, out != PLACE_DEVICE);
-  CrImage source = job->src;
-
-  if (in == PLACE_DEVICE || (in == PLACE_PINNED && job->kind == CR_JOB_TURN))
-    return launch (run, job, tiling);
-
-  /* The copy engine takes no negative stride. */
-  for (gint i = 0; i < source.n_planes; i++) {
-    if (in == PLACE_PAGEABLE || source.plane[i].stride < 0)
-      return run_from_pageable (run, job, tiling);
-  }
-  return stage (run, FALSE, &job->src) && upload (run, &source, &job->src) &&
-      launch (run, job, tiling);
 }
 
 static gboolean
@@ -225,16 +73,18 @@ run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
   GstCrStream *stream = out_stream ? out_stream
       : in_stream                  ? in_stream
                                    : gpu->stream;
-  Run run = { gpu, workers, gst_cr_stream_handle (stream), error };
+  GstCrRun run = { gpu, workers, gst_cr_stream_handle (stream),
+    cr_tiling_choose (job, gpu->multiprocessors, !out_memory), error };
 
   if (in_stream && in_stream != stream &&
       GST_MEMORY_FLAG_IS_SET (in_memory, GST_CR_NEED_SYNC) &&
       !wait_for (in_stream, error))
     return FALSE;
 
-  if (!enqueue (
-          &run, job, in_place, out_memory ? PLACE_DEVICE : PLACE_PINNED)) {
-    /* Earlier slices must not outlive their buffers. */
+  if (in_place == PLACE_DEVICE
+          ? !gst_cr_run_launch (&run, job, CR_ONLY_BAND)
+          : !gst_cr_run_from_host (&run, job, in_place == PLACE_PINNED)) {
+    /* Earlier bands must not outlive their buffers. */
     wait_for (stream, NULL);
     return FALSE;
   }

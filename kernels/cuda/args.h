@@ -111,6 +111,9 @@ typedef struct
   CrTileLinear middle[2];
   int32_t inside[2], outside[2];
   CrBox box;
+  /* With CrWarpArgs.in_bands: the layer's source rows that had arrived for the
+   * launch before, and for this one. */
+  int32_t rows_before, rows_now;
 } CrWarpTile;
 
 typedef struct
@@ -120,6 +123,7 @@ typedef struct
    * out. Its threads' stores leave gaps, which cost a packet each on the host
    * bus. */
   int32_t gather_offset;
+  bool in_bands;
   CrImage src, dst;
   CrWarpTile tile[CR_MAX_PLANES];
   CrWarp warp;

@@ -33,8 +33,21 @@ typedef struct
 /* The job's images hold device addresses. */
 void cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch);
 
-/* Parts of the above. The first puts a plane's tiles below those of the planes
- * before it, and returns their first row. */
+/* One of the ranges of rows, cut by cr_band_start, in which a source arrives.
+ */
+typedef struct
+{
+  int index, count;
+} CrBand;
+
+#define CR_ONLY_BAND ((CrBand){ 0, 1 })
+
+/* Limits a prepared warp or tensor to the tiles whose source is complete with
+ * `band` and was not before. Each tile belongs to exactly one band. */
+void cr_launch_limit_warp (const CrJob *job, CrBand band, CrLaunch *launch);
+
+/* Parts of cr_launch_prepare. The first puts a plane's tiles below those of the
+ * planes before it, and returns their first row. */
 int32_t cr_launch_stack_tiles (CrLaunch *launch, int across, int down);
 void cr_launch_prepare_warp (
     const CrJob *job, CrTiling tiling, CrLaunch *launch);

@@ -127,6 +127,9 @@ place_box (const CrJob *job, const CrWarpLayer *layer, Grid grid,
   bool aligned = src->stride % 16 == 0 &&
       (bytes == 3 || (uintptr_t) (src->data + layer->src_offset) % bytes == 0);
 
+  /* Bands need the rows of an unstaged box too. An unknown one takes all. */
+  tile->box.top = box.top;
+  tile->box.height = height ? (int32_t) height : layer->src_height;
   if (!width || !height || !aligned || end > MAX_SHARED_BYTES ||
       blocks > launch->threads ||
       layer->layer.layout == CR_LAYOUT_BYTE_AND_ALPHA)
@@ -196,4 +199,33 @@ cr_launch_prepare_warp (const CrJob *job, CrTiling tiling, CrLaunch *launch)
   }
   for (int i = 0; i < job->warp.n_layers; i++)
     place_tile (job, i, tiling, launch);
+}
+
+/* How many of a layer's source rows the first `index` bands bring. */
+static int32_t
+rows_in_bands (const CrJob *job, const CrLayer *layer, int index, int n_bands)
+{
+  const CrPlane *planes = job->src.plane;
+  int rows = cr_band_start (planes[layer->plane].rows, index, n_bands);
+
+  if (index == n_bands)
+    return INT32_MAX;
+  if (layer->layout != CR_LAYOUT_BYTE_AND_ALPHA)
+    return rows;
+  return CR_MIN (rows,
+      cr_band_start (planes[CR_ALPHA_PLANE].rows, index, n_bands) >>
+          layer->sub_y);
+}
+
+void
+cr_launch_limit_warp (const CrJob *job, CrBand band, CrLaunch *launch)
+{
+  launch->args.warp.in_bands = true;
+  for (int i = 0; i < job->warp.n_layers; i++) {
+    const CrLayer *layer = &job->warp.layer[i].layer;
+    CrWarpTile *tile = &launch->args.warp.tile[i];
+
+    tile->rows_before = rows_in_bands (job, layer, band.index, band.count);
+    tile->rows_now = rows_in_bands (job, layer, band.index + 1, band.count);
+  }
 }

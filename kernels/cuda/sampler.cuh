@@ -14,6 +14,14 @@ enum Path
   GENERAL, /* unstaged, shrinking, or with uneven alpha */
 };
 
+/* With which band of the source a tile's last row arrives. */
+enum Arrival
+{
+  EARLIER,
+  NOW,
+  LATER,
+};
+
 CR_DEVICE int
 tile_value (const CrTileLinear &linear, int column, int row)
 {
@@ -173,6 +181,20 @@ public:
         : CR_REGION_EDGE;
   }
 
+  /* Bare tiles go first, which gives the bus work from the start. */
+  CR_DEVICE Arrival arrival (int column, int row, CrRegion region) const
+  {
+    int top = tile_value (tile.box.top, column, row) >> CR_BOX_FRACTION_BITS;
+    int rows = region == CR_REGION_OUTSIDE ? 1
+        : top < 0 && args.warp.border > CR_BORDER_CLAMP
+        ? layer.src_height
+        : CR_CLAMP (top + tile.box.height, 1, layer.src_height);
+
+    return rows <= tile.rows_before ? EARLIER
+        : rows <= tile.rows_now     ? NOW
+                                    : LATER;
+  }
+
   /* Returns the path that the source's border and the scale call for. */
   CR_DEVICE Path stage (int column, int row)
   {
@@ -268,6 +290,14 @@ struct SamplerPair
 
     return STEP == 1 || first == chroma.region (column, row) ? first
                                                              : CR_REGION_EDGE;
+  }
+
+  CR_DEVICE Arrival arrival (int column, int row, CrRegion region) const
+  {
+    Arrival first = luma.arrival (column, row, region),
+            second = chroma.arrival (column, row, region);
+
+    return CR_MAX (first, second);
   }
 
   CR_DEVICE Path stage (int column, int row)

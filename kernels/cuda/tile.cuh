@@ -2,7 +2,8 @@
 /* Walks one output tile of a warp with a Painter, which has:
  *
  *   GROUP                              the samples that a thread makes in a row
- *   region, stage, move_to, move_down  as Sampler
+ *   region, arrival, stage             as Sampler
+ *   move_to, move_down                 as Sampler
  *   can_store_whole (x)                false if its group needs a careful store
  *   paint<PATH> (x, y)                 false to leave the rest to GENERAL
  *   paint_background (x, y) */
@@ -21,9 +22,10 @@ paint_rows (Painter &painter, int x, int &y, int end, int step)
   }
 }
 
-/* A cubic has enough taps in flight to do without the NEAR_EDGE path. */
+/* Returns whether the tile is one of this launch. A cubic has enough taps in
+ * flight to do without the NEAR_EDGE path. */
 template <CrFilter FILTER, class Painter>
-CR_DEVICE void
+CR_DEVICE bool
 paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
 {
   const CrWarpLayer &layer = args.warp.layer[index];
@@ -35,16 +37,18 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
       x < layer.dst_width ? CR_MIN (top + tile.height, layer.dst_height) : 0;
 
   if (left >= layer.dst_width)
-    return;
+    return false;
 
   CrRegion region = painter.region (column, row);
 
   wait_for_earlier_kernel ();
+  if (args.in_bands && painter.arrival (column, row, region) != NOW)
+    return false;
   if (region == CR_REGION_OUTSIDE) {
     CR_NO_UNROLL
     for (; y < end; y += tile.row_step)
       painter.paint_background (x, y);
-    return;
+    return true;
   }
 
   Path path = painter.stage (column, row);
@@ -58,6 +62,7 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
   else if (path != GENERAL && FILTER != CR_FILTER_BICUBIC)
     paint_rows<NEAR_EDGE> (painter, x, y, end, tile.row_step);
   paint_rows<GENERAL> (painter, x, y, end, tile.row_step);
+  return true;
 }
 
 /* Fills `results` with make (0) to make (N - 1). */

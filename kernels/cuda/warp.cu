@@ -179,9 +179,9 @@ warp_rgb (const CrWarpArgs &args)
       ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows }
       : dst;
 
-  paint_tile<FILTER> (args, 0, blockIdx.y,
-      LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, 0, target));
-  if (!args.gather_offset)
+  if (!paint_tile<FILTER> (args, 0, blockIdx.y,
+          LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, 0, target)) ||
+      !args.gather_offset)
     return;
 
   __syncthreads ();

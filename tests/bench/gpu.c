@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gpu.h"
 
+#include "cuda/gstcrdriver.h"
 #include "cuda/gstcrgpu-private.h"
 
 #define PITCH_ALIGNMENT 512
@@ -76,18 +77,7 @@ static void
 copy_plane (const CrPlane *to, CUmemorytype to_type, const CrPlane *from,
     CUmemorytype from_type)
 {
-  CUDA_MEMCPY2D copy = {
-    .srcMemoryType = from_type,
-    .srcHost = from->data,
-    .srcDevice = (CUdeviceptr) from->data,
-    .srcPitch = from->stride,
-    .dstMemoryType = to_type,
-    .dstHost = to->data,
-    .dstDevice = (CUdeviceptr) to->data,
-    .dstPitch = to->stride,
-    .WidthInBytes = from->row_bytes,
-    .Height = from->rows,
-  };
+  CUDA_MEMCPY2D copy = gst_cr_plane_copy (to, to_type, from, from_type);
 
   CHECK (CuMemcpy2D (&copy));
 }

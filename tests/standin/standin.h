@@ -20,6 +20,7 @@ typedef enum
   STANDIN_UPLOAD,
   STANDIN_DOWNLOAD,
   STANDIN_DEVICE_COPY,
+  STANDIN_EVENT, /* making, recording or awaiting one */
   STANDIN_LAUNCH,
   STANDIN_EARLY_START, /* those launches that allow it; cannot fail */
   STANDIN_WAIT,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Streams, and the copies and launches that wait in them. */
+/* Streams, and the copies, events and launches that wait in them. */
 #define _GNU_SOURCE
 #include "driver.h"
 
@@ -19,6 +19,7 @@ typedef struct
   const StandinKernel *kernel;
   CUlaunchConfig config;
   void *args;
+  CUevent records, awaits;
 } Work;
 
 typedef struct
@@ -58,12 +59,14 @@ run_work (Work *work)
 }
 
 /* Work on the NULL stream waits for all before it, and all after it wait for
- * it. */
+ * it. Of another stream, only what an awaited event stands behind is run. */
 void
 drain (CUstream stream)
 {
   GQueue due = G_QUEUE_INIT;
   gboolean everything = !stream, reached = FALSE;
+  CUevent awaited = NULL;
+  CUstream other = stream;
   LOCKED;
 
   for (GList *link = queue.tail, *before; link; link = before) {
@@ -72,7 +75,10 @@ drain (CUstream stream)
     before = link->prev;
     reached |= work->stream == stream;
     everything |= reached && !work->stream;
-    if (everything || work->stream == stream) {
+    if (awaited && work->records == awaited)
+      other = work->stream;
+    if (everything || work->stream == stream || work->stream == other) {
+      awaited = work->awaits ? work->awaits : awaited;
       g_queue_unlink (&queue, link);
       g_queue_push_head_link (&due, link);
     }
@@ -142,6 +148,34 @@ CUresult
 cuCtxSynchronize (void)
 {
   return cuStreamSynchronize (NULL);
+}
+
+CUresult
+cuEventCreate (CUevent *event, unsigned flags)
+{
+  if (!is_current (NULL) || !admit (STANDIN_EVENT))
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  *event = new_object ();
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuEventDestroy (CUevent event)
+{
+  free_object (event);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuEventRecord (CUevent event, CUstream stream)
+{
+  return enqueue ((Work){ .stream = stream, .records = event }, STANDIN_EVENT);
+}
+
+CUresult
+cuStreamWaitEvent (CUstream stream, CUevent event, unsigned flags)
+{
+  return enqueue ((Work){ .stream = stream, .awaits = event }, STANDIN_EVENT);
 }
 
 CUresult

@@ -312,15 +312,41 @@ sample_picture (GstSample *sample)
   return picture_read (gst_sample_get_buffer (sample), &info);
 }
 
+static void
+assert_same_frame (GstSample *actual, GstSample *expected)
+{
+  g_autoptr (Picture) got = sample_picture (actual),
+                      wanted = sample_picture (expected);
+
+  assert_pictures_equal (got, wanted);
+}
+
+static void
+assert_same_tensor (GstSample *actual, GstSample *expected)
+{
+  GstMapInfo got, wanted;
+
+  g_assert_true (
+      gst_buffer_map (gst_sample_get_buffer (actual), &got, GST_MAP_READ));
+  g_assert_true (
+      gst_buffer_map (gst_sample_get_buffer (expected), &wanted, GST_MAP_READ));
+  g_assert_cmpmem (got.data, got.size, wanted.data, wanted.size);
+  gst_buffer_unmap (gst_sample_get_buffer (actual), &got);
+  gst_buffer_unmap (gst_sample_get_buffer (expected), &wanted);
+}
+
 void
 assert_same_frames (GPtrArray *actual, GPtrArray *expected)
 {
   g_assert_cmpuint (actual->len, ==, expected->len);
   g_assert_cmpuint (actual->len, >, 0);
   for (guint i = 0; i < actual->len; i++) {
-    g_autoptr (Picture) got = sample_picture (actual->pdata[i]),
-                        wanted = sample_picture (expected->pdata[i]);
+    GstCaps *caps = gst_sample_get_caps (expected->pdata[i]);
 
-    assert_pictures_equal (got, wanted);
+    if (gst_structure_has_name (
+            gst_caps_get_structure (caps, 0), "video/x-raw"))
+      assert_same_frame (actual->pdata[i], expected->pdata[i]);
+    else
+      assert_same_tensor (actual->pdata[i], expected->pdata[i]);
   }
 }

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Brings input in host memory within a kernel's reach, in bands of rows, so
+ * that all stages of a frame work at once:
+ *
+ *   pageable memory   the CPU copies each band to pinned staging
+ *   a lossless turn   reads each pinned band over the bus
+ *   a warp            reads pixels more than once, so each band is uploaded on
+ * a stream of its own, and the tiles that it completes follow */
+#include "gstcrdebug.h"
+#include "gstcrdriver.h"
+#include "gstcrgpu-private.h"
+
+#define STAGING_ALIGNMENT 256
+
+/* A copied band has enough bytes to keep every copier busy. An uploaded one
+ * takes longer on the bus than its calls take on the host. */
+#define COPIED_BAND_BYTES \
+  (g_getenv ("CB") ? atoi (g_getenv ("CB")) << 10 : 4 << 20)
+#define UPLOADED_BAND_BYTES \
+  (g_getenv ("UB") ? atoi (g_getenv ("UB")) << 10 : 1 << 20)
+#define MAX_BANDS (g_getenv ("MB") ? atoi (g_getenv ("MB")) : 8)
+
+static void
+free_staging (GstCrStaging *staging, gboolean pinned)
+{
+  if (staging->data)
+    gst_cuda_result (pinned ? CuMemFreeHost (staging->data)
+                            : CuMemFree ((CUdeviceptr) staging->data));
+  *staging = (GstCrStaging){ NULL, 0 };
+}
+
+void
+gst_cr_host_input_clear (GstCrHostInput *input)
+{
+  free_staging (&input->pinned, TRUE);
+  free_staging (&input->device, FALSE);
+  if (input->uploaded)
+    gst_cuda_result (
+        gst_cr_driver.cuEventDestroy (g_steal_pointer (&input->uploaded)));
+  if (input->stream)
+    gst_cuda_result (CuStreamDestroy (g_steal_pointer (&input->stream)));
+}
+
+/* Gives `image` addresses in staging memory. */
+static gboolean
+stage (const GstCrRun *run, gboolean pinned, CrImage *image)
+{
+  GstCrStaging *staging =
+      pinned ? &run->gpu->host_input.pinned : &run->gpu->host_input.device;
+  gsize offsets[CR_MAX_PLANES], size = 0;
+
+  for (gint i = 0; i < image->n_planes; i++) {
+    image->plane[i].stride =
+        GST_ROUND_UP_N (image->plane[i].row_bytes, STAGING_ALIGNMENT);
+    offsets[i] = size;
+    size += (gsize) image->plane[i].stride * image->plane[i].rows;
+  }
+
+  if (size > staging->size) {
+    CUdeviceptr device = 0;
+    void *host = NULL;
+
+    free_staging (staging, pinned);
+    if (!gst_cr_cuda_check (
+            pinned ? CuMemAllocHost (&host, size) : CuMemAlloc (&device, size),
+            pinned ? "allocate pinned staging memory"
+                   : "allocate staging memory on the GPU",
+            run->error))
+      return FALSE;
+    *staging = (GstCrStaging){ pinned ? host : (guint8 *) device, size };
+  }
+
+  for (gint i = 0; i < image->n_planes; i++)
+    image->plane[i].data = staging->data + offsets[i];
+  return TRUE;
+}
+
+/* One band of a plain copy, cut as the turn `orientation` cuts its source. */
+static void
+cut_copy (const CrImage *from, const CrImage *to, guint32 orientation,
+    CrBand band, CrJob *part)
+{
+  CrJob copy = {
+    .turn.orientation = orientation & CR_FLIP_Y, .src = *to, .dst = *to
+  };
+  CrImage destination;
+
+  cr_turn_band (&copy, band.index, band.count, part);
+  destination = part->src;
+  copy.src = *from;
+  cr_turn_band (&copy, band.index, band.count, part);
+  part->dst = destination;
+  part->turn.orientation = 0;
+}
+
+static gboolean
+upload (const GstCrRun *run, const CrJob *part, CUstream stream)
+{
+  for (gint i = 0; i < part->src.n_planes; i++) {
+    CUDA_MEMCPY2D copy = gst_cr_plane_copy (&part->dst.plane[i],
+        CU_MEMORYTYPE_DEVICE, &part->src.plane[i], CU_MEMORYTYPE_HOST);
+
+    if (copy.Height &&
+        !gst_cr_cuda_check (CuMemcpy2DAsync (&copy, stream),
+            "copy a frame to the GPU", run->error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Beside the kernels that are queued so far, and ahead of the next. */
+static gboolean
+upload_aside (const GstCrRun *run, const CrJob *part)
+{
+  GstCrHostInput *input = &run->gpu->host_input;
+
+  /* A blocking stream would take turns with the NULL stream. */
+  if (!input->stream &&
+      !gst_cr_cuda_check (
+          CuStreamCreate (&input->stream, CU_STREAM_NON_BLOCKING),
+          "create a CUDA stream for uploads", run->error)) {
+    input->stream = NULL;
+    return FALSE;
+  }
+  if (!input->uploaded &&
+      !gst_cr_cuda_check (gst_cr_driver.cuEventCreate (
+                              &input->uploaded, CU_EVENT_DISABLE_TIMING),
+          "create a CUDA event", run->error)) {
+    input->uploaded = NULL;
+    return FALSE;
+  }
+  if (upload (run, part, input->stream) &&
+      gst_cr_cuda_check (
+          gst_cr_driver.cuEventRecord (input->uploaded, input->stream),
+          "record a CUDA event", run->error) &&
+      gst_cr_cuda_check (
+          gst_cr_driver.cuStreamWaitEvent (run->stream, input->uploaded, 0),
+          "wait for a CUDA event", run->error))
+    return TRUE;
+  /* The copy must not outlive its buffer, and no kernel waits for it. */
+  gst_cuda_result (CuStreamSynchronize (input->stream));
+  return FALSE;
+}
+
+static gboolean
+turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
+{
+  CrJob part;
+
+  cr_turn_band (job, band.index, band.count, &part);
+  return gst_cr_run_launch (run, &part, CR_ONLY_BAND);
+}
+
+static gboolean
+warp_band (
+    const GstCrRun *run, const CrJob *job, const CrImage *pinned, CrBand band)
+{
+  CrJob part;
+
+  cut_copy (pinned, &job->src, 0, band, &part);
+  return (band.count > 1 ? upload_aside (run, &part)
+                         : upload (run, &part, run->stream)) &&
+      gst_cr_run_launch (run, job, band);
+}
+
+static gboolean
+has_negative_stride (const CrImage *image)
+{
+  for (gint i = 0; i < image->n_planes; i++) {
+    if (image->plane[i].stride < 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
+{
+  const CrImage source = job->src;
+  gboolean is_turn = job->kind == CR_JOB_TURN;
+  /* The copy engine takes no negative stride. */
+  gboolean copies = !is_pinned || (!is_turn && has_negative_stride (&source));
+  gsize band_bytes = copies ? COPIED_BAND_BYTES : UPLOADED_BAND_BYTES;
+  CrBand band = { 0,
+    (gint) CLAMP (
+        cr_image_bytes (&source) / band_bytes, 1, (gsize) MAX_BANDS) };
+  CrImage pinned;
+
+  /* Then nothing else would use the bus while a band is uploaded. */
+  if (!copies && (is_turn || !run->tiling.over_bus))
+    band.count = 1;
+
+  if (copies && !stage (run, TRUE, &job->src))
+    return FALSE;
+  pinned = job->src;
+  if (!is_turn && !stage (run, FALSE, &job->src))
+    return FALSE;
+
+  for (; band.index < band.count; band.index++) {
+    if (copies) {
+      CrJob part;
+
+      cut_copy (
+          &source, &pinned, is_turn ? job->turn.orientation : 0, band, &part);
+      gst_cr_workers_run (run->workers, &part);
+    }
+    if (is_turn ? !turn_band (run, job, band)
+                : !warp_band (run, job, &pinned, band))
+      return FALSE;
+  }
+  return TRUE;
+}
