@@ -3,6 +3,8 @@
  * Scalar C is held to the oracle, and everything else to its bytes. */
 #include "config.h"
 
+#include <math.h>
+
 #include "cpu/cpu.h"
 #include "gstcrformat.h"
 #include "gstcrsettings.h"
@@ -192,25 +194,21 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 }
 #endif
 
-static void
-check_scene (const CrScene *scene, const Picture *input,
-    const Picture *expected, gdouble tolerance)
+/* Returns what scalar C makes, which the target's back ends must make too. */
+static Picture *
+run_scene (const CrScene *scene, const Picture *input, const GstVideoInfo *info)
 {
-  Arena in = arena_new (&input->info), out = arena_new (&expected->info);
+  Arena in = arena_new (&input->info), out = arena_new (info);
   CrJob job = { .src = in.image, .dst = out.image };
   g_autoptr (GstBuffer) in_frame = picture_to_buffer (input),
-                        out_frame =
-                            gst_buffer_new_and_alloc (expected->info.size);
-  g_autoptr (Picture) result = NULL;
+                        out_frame = gst_buffer_new_and_alloc (info->size);
   g_autofree guint8 *bytes = NULL;
 
   exchange_rows (&in, in_frame, &input->info, TRUE);
   cr_plan_picture (scene, &job);
   cr_cpu_run (cr_cpu_scalar (), &job, 0, 1);
   assert_canaries_live (&out);
-  exchange_rows (&out, out_frame, &expected->info, FALSE);
-  result = picture_read (out_frame, &expected->info);
-  assert_pictures_near (result, expected, tolerance);
+  exchange_rows (&out, out_frame, info, FALSE);
 
   bytes = g_memdup2 (out.data, out.size);
   if (target == ON_CPU)
@@ -221,6 +219,16 @@ check_scene (const CrScene *scene, const Picture *input,
 #endif
   g_aligned_free (in.data);
   g_aligned_free (out.data);
+  return picture_read (out_frame, info);
+}
+
+static void
+check_scene (const CrScene *scene, const Picture *input,
+    const Picture *expected, gdouble tolerance)
+{
+  g_autoptr (Picture) result = run_scene (scene, input, &expected->info);
+
+  assert_pictures_near (result, expected, tolerance);
 }
 
 static gint
@@ -326,6 +334,35 @@ check_random_warp (GstVideoFormat format, gint round)
                                                             : 2));
 }
 
+/* Where alpha is nearly nothing, the oracle's exact positions give other
+ * colours than ours in 256ths, so this holds the back ends to scalar C alone.
+ */
+static void
+check_extreme_alphas (GstVideoFormat format, gint round)
+{
+  static const gdouble levels[] = { 0, 0, 0, 1.0 / 255, 254.0 / 255, 1, 1 };
+  GstVideoInfo info = video_info (format, 256, 192);
+  GstCrSettings settings = {
+    .angle = random_int (1, 89), .center_x = 0.5, .center_y = 0.5
+  };
+  CrView view = gst_cr_settings_view (&settings);
+  CrScene scene = { .in = gst_cr_size_of (&info),
+    .out = gst_cr_size_of (&info) };
+  g_autoptr (Picture) input = NULL;
+
+  if (!GST_VIDEO_INFO_HAS_ALPHA (&info))
+    return;
+  input = picture_new_noise (&info, TRUE);
+  FOR_EACH_SAMPLE (input) {
+    if (c == GST_VIDEO_COMP_A)
+      AT (input, c, x, y) =
+          rint (random_item (levels) * picture_max (input, c));
+  }
+  gst_cr_format_describe (&info, 0, &scene);
+  scene.map = cr_view_map (&view, scene.in, scene.out);
+  picture_free (run_scene (&scene, input, &info));
+}
+
 static void
 for_every_format (
     void (*check) (GstVideoFormat format, gint round), gint n_rounds)
@@ -359,6 +396,11 @@ TEST (kernels, turns_match_the_oracle, ON_ALL)
 TEST (kernels, warps_match_the_oracle, ON_ALL)
 {
   for_every_format (check_random_warp, rounds (16));
+}
+
+TEST (kernels, extreme_alphas_give_the_same_bytes, ON_ALL)
+{
+  for_every_format (check_extreme_alphas, rounds (3));
 }
 
 TEST (kernels, fastest_variant_is_chosen, ON_CPU)

@@ -38,6 +38,54 @@ bilinear_bytes (const CrSample *taps, int fx, int fy)
       __byte_perm (sums[2], sums[3], 0x62), 0x5410);
 }
 
+CR_DEVICE uint32_t
+rotate_right (CrSample word, int bits)
+{
+  return __funnelshift_r ((uint32_t) word, (uint32_t) word, bits);
+}
+
+/* Bilinear over four bytes with cr_weigh_bytes, and one division for all
+ * channels. The reciprocal errs low, so that a quotient is short by one at
+ * most. */
+CR_DEVICE uint32_t
+weighed_bilinear_bytes (const CrSample *taps, int fx, int fy, int alpha_shift)
+{
+  uint32_t row_alphas[2], colors[3];
+  int rows[2][4] = {};
+
+  CR_UNROLL
+  for (int j = 0; j < 2; j++) {
+    /* With alpha last. */
+    uint32_t left = rotate_right (taps[2 * j], alpha_shift + 8),
+             right = rotate_right (taps[2 * j + 1], alpha_shift + 8);
+    uint32_t first = (left >> 24) * (CR_WHOLE - fx),
+             second = (right >> 24) * fx;
+
+    add_tap_pair<3, false> (rows[j], first + (second << 16), left, right);
+    row_alphas[j] = first + second;
+  }
+
+  uint32_t alpha = row_alphas[0] * (CR_WHOLE - fy) + row_alphas[1] * fy;
+
+  if (alpha == 0)
+    return bilinear_bytes<4> (taps, fx, fy);
+
+  uint32_t reciprocal = (uint32_t) __fdividef (0x0.fffffp32f, (float) alpha);
+
+  CR_UNROLL
+  for (int c = 0; c < 3; c++) {
+    uint32_t sum = (uint32_t) rows[0][c] * (CR_WHOLE - fy) +
+        (uint32_t) rows[1][c] * fy + alpha / 2;
+
+    colors[c] = __umulhi (sum, reciprocal);
+    colors[c] += sum - colors[c] * alpha >= alpha;
+  }
+  return rotate_right (
+      __byte_perm (__byte_perm (colors[0], colors[1], 0x40),
+          __byte_perm (colors[2], alpha + 32768, 0x60), 0x5410),
+      24 - alpha_shift);
+}
+
 template <int CHANNELS>
 CR_DEVICE uint32_t
 bicubic_bytes (const CrSample *taps, int fx, int fy)

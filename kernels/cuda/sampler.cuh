@@ -10,8 +10,9 @@
 enum Path
 {
   PLAIN, /* staged, covered, and clear of the source's border */
+  TRANSLUCENT, /* the same with uneven alpha, where a Sampler WEIGHS */
   NEAR_EDGE, /* staged */
-  GENERAL, /* unstaged, shrinking, or with uneven alpha */
+  GENERAL, /* unstaged, shrinking, or with other uneven alpha */
 };
 
 /* With which band of the source a tile's last row arrives. */
@@ -90,10 +91,13 @@ class Sampler {
     }
   }
 
-  /* Weighing by alpha would cost the unrolled paths too many registers. */
+  /* Weighing by alpha would cost the other unrolled paths too many registers.
+   */
   template <Path PATH, CrFilter WITH>
   CR_DEVICE CrSample mix (const CrSample *taps, int fx, int fy) const
   {
+    if constexpr (PATH == TRANSLUCENT)
+      return weighed_bilinear_bytes (taps, fx, fy, layer.layer.alpha_shift);
 
     CrSample plain = filter_channels<LAYOUT, WITH> (layer.layer, taps, fx, fy);
 
@@ -120,7 +124,7 @@ class Sampler {
       return cr_fetch_probe (
           LAYOUT, FILTER, &args.src, &layer, args.warp.border, at_x, at_y);
 
-    if constexpr (PATH == PLAIN) {
+    if constexpr (PATH < NEAR_EDGE) {
       int first = origin + top * pitch + left * BYTES;
 
       CR_UNROLL
@@ -161,6 +165,9 @@ class Sampler {
   }
 
 public:
+  static constexpr bool WEIGHS =
+      LAYOUT == CR_LAYOUT_BYTES_4 && FILTER == CR_FILTER_BILINEAR;
+
   const CrWarpLayer &layer;
 
   CR_DEVICE
@@ -254,7 +261,7 @@ public:
     return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
   }
 
-  /* Then the samples just made are wrong, and only GENERAL can make them. */
+  /* Then the samples just made are wrong, and need a path that weighs them. */
   CR_DEVICE bool met_uneven_alpha () const
   {
     return cr_layout_may_have_alpha (LAYOUT) &&

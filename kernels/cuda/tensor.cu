@@ -45,6 +45,7 @@ template <class Source>
 struct TensorPainter : Source
 {
   static constexpr int GROUP = 1;
+  static constexpr bool WEIGHS = false;
 
   const CrWarpArgs &args;
 

@@ -2,10 +2,11 @@
 /* Walks one output tile of a warp with a Painter, which has:
  *
  *   GROUP                              the samples that a thread makes in a row
+ *   WEIGHS                             whether it has the TRANSLUCENT path
  *   region, arrival, stage             as Sampler
  *   move_to, move_down                 as Sampler
  *   can_store_whole (x)                false if its group needs a careful store
- *   paint<PATH> (x, y)                 false to leave the rest to GENERAL
+ *   paint<PATH> (x, y)                 false to leave the rest to a later path
  *   paint_background (x, y) */
 #pragma once
 
@@ -57,10 +58,13 @@ paint_tile (const CrWarpArgs &args, int index, int row, Painter painter)
   finish_copies ();
 
   if (path == PLAIN && region == CR_REGION_INSIDE &&
-      painter.can_store_whole (x))
+      painter.can_store_whole (x)) {
     paint_rows<PLAIN> (painter, x, y, end, tile.row_step);
-  else if (path != GENERAL && FILTER != CR_FILTER_BICUBIC)
+    if constexpr (Painter::WEIGHS)
+      paint_rows<TRANSLUCENT> (painter, x, y, end, tile.row_step);
+  } else if (path != GENERAL && FILTER != CR_FILTER_BICUBIC) {
     paint_rows<NEAR_EDGE> (painter, x, y, end, tile.row_step);
+  }
   paint_rows<GENERAL> (painter, x, y, end, tile.row_step);
   return true;
 }

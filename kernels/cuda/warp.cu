@@ -11,7 +11,7 @@ shade (const Sampler<LAYOUT, FILTER> &sampler, int x, int y,
     CrSample (&samples)[N])
 {
   make_group<PATH> (samples, [&] (int k) {
-    int coverage = PATH == PLAIN ? CR_WHOLE : sampler.coverage (x, y, k);
+    int coverage = PATH < NEAR_EDGE ? CR_WHOLE : sampler.coverage (x, y, k);
     CrSample sample =
         PATH != GENERAL || coverage ? sampler.template sample<PATH> (k) : 0;
 
@@ -58,9 +58,9 @@ struct LayerPainter : Sampler<LAYOUT, FILTER>
     CrSample samples[GROUP] = {};
 
     shade<PATH> (*this, x, y, samples);
-    if (PATH != GENERAL && this->met_uneven_alpha ())
+    if ((PATH == PLAIN || PATH == NEAR_EDGE) && this->met_uneven_alpha ())
       return false;
-    if (PATH == PLAIN)
+    if (PATH < NEAR_EDGE)
       store_aligned (cr_row (&dst, y) + x * BYTES, pack<BYTES> (samples));
     else
       store_words (dst, y, x * BYTES, pack<BYTES> (samples));
@@ -86,6 +86,7 @@ struct PairPainter : SamplerPair<CR_LAYOUT_1_IN_2, CR_LAYOUT_2_IN_4, FILTER, 2>
   using Samplers::luma;
 
   static constexpr int GROUP = cr_group_samples (CR_LAYOUT_1_IN_2);
+  static constexpr bool WEIGHS = false;
 
   const CrPlane &dst;
 

@@ -76,6 +76,18 @@ __funnelshift_r (uint32_t low, uint32_t high, uint32_t shift)
   return (uint32_t) ((low | (uint64_t) high << 32) >> shift % 32);
 }
 
+inline uint32_t
+__umulhi (uint32_t a, uint32_t b)
+{
+  return (uint32_t) ((uint64_t) a * b >> 32);
+}
+
+inline float
+__fdividef (float dividend, float divisor)
+{
+  return dividend / divisor;
+}
+
 inline void
 copy_16_to_shared (uint8_t *to, const uint8_t *from)
 {
