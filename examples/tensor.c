@@ -4,6 +4,8 @@
 #include "cudacommon.h"
 
 #define SIDE 320
+#define SIZE_PROPERTIES \
+  "width=" G_STRINGIFY (SIDE) " height=" G_STRINGIFY (SIDE)
 
 static void
 use_tensor (GstBuffer *buffer)
@@ -49,12 +51,9 @@ main (int argc, char **argv)
   start_cuda ();
   pipeline = launch (
       "cudatrianglesrc marker=true num-buffers=1 ! "
-      "video/x-raw(memory:CUDAMemory),format=NV12,width=640,height=360 "
-      "! cudatensor video-direction=90r width=" G_STRINGIFY (
-          SIDE) " height=" G_STRINGIFY (SIDE) " ! "
-                                              "other/"
-                                              "tensors(memory:CUDAMemory) ! "
-                                              "appsink name=sink");
+      "video/x-raw(memory:CUDAMemory),format=NV12,width=640,height=360 ! "
+      "cudatensor video-direction=90r " SIZE_PROPERTIES " ! "
+      "other/tensors(memory:CUDAMemory) ! appsink name=sink");
   sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
 

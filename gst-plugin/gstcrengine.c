@@ -213,8 +213,7 @@ gst_cr_engine_check_caps_size (
 static gboolean
 wants_gpu (const GstCrEngine *engine, const CrJob *job)
 {
-  gsize bytes = MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
-  gboolean large = bytes >=
+  gboolean large = cr_job_bytes (job) >=
       (job->kind == CR_JOB_TURN ? MIN_GPU_TURN_BYTES : MIN_GPU_RESAMPLED_BYTES);
 
   if (engine->wanted != GST_CR_BACKEND_AUTO)

@@ -22,8 +22,7 @@ guint
 gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job)
 {
   static gsize processors;
-  gsize bytes = MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
-  gsize useful = bytes /
+  gsize useful = cr_job_bytes (job) /
       (job->kind == CR_JOB_TURN ? TURN_BYTES_PER_THREAD
                                 : RESAMPLED_BYTES_PER_THREAD);
 

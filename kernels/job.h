@@ -192,6 +192,13 @@ cr_image_bytes (const CrImage *image)
   return bytes;
 }
 
+/* The larger image, which is what a job's cost follows. */
+CR_INLINE uint64_t
+cr_job_bytes (const CrJob *job)
+{
+  return CR_MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
+}
+
 CR_INLINE int64_t
 cr_linear_at (const CrLinear *linear, int x, int y)
 {

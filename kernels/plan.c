@@ -128,7 +128,7 @@ shows_outside (const CrScene *scene, int axis)
 /* Chroma is judged at the middle of the pixels that it serves, wherever it is
  * sited, so that it fades where luma does. */
 static CrEdgePair
-plan_edges (const CrScene *scene, const CrLayer *to, int axis)
+plan_edges (const CrScene *scene, const CrLayer *to, int axis, bool shown)
 {
   const double *row = &scene->map.m[axis ? 3 : 0];
   double per_x = row[0] * (1 << to->sub_x), per_y = row[1] * (1 << to->sub_y);
@@ -139,7 +139,7 @@ plan_edges (const CrScene *scene, const CrLayer *to, int axis)
                            per_x / shrink, per_y / shrink),
     (int32_t) lround (fmin (half / shrink + 0.5, MAX_REACH) * CR_WHOLE) };
 
-  if (scene->border != CR_BORDER_COLOR || !shows_outside (scene, axis))
+  if (scene->border != CR_BORDER_COLOR || !shown)
     return (CrEdgePair){ .reach = (int32_t) MAX_REACH * CR_WHOLE };
   edges.offset.origin += CR_HALF_FRACTION;
   return edges;
@@ -147,8 +147,8 @@ plan_edges (const CrScene *scene, const CrLayer *to, int axis)
 
 /* Returns whether the layer's samples map one to one. */
 static bool
-plan_layer (
-    const CrScene *scene, int index, bool subsampled_output, CrWarpLayer *plan)
+plan_layer (const CrScene *scene, int index, bool subsampled_output,
+    const bool outside[2], CrWarpLayer *plan)
 {
   const CrLayer *from = &scene->format.layer[index];
   const CrLayer *to = subsampled_output ? from : &scene->format.layer[0];
@@ -172,7 +172,8 @@ plan_layer (
     .y = to_linear (map.m[5], map.m[3], map.m[4]),
     .probes_across = averages ? count_probes (map.m[0], map.m[3]) : 1,
     .probes_down = averages ? count_probes (map.m[1], map.m[4]) : 1,
-    .edges = { plan_edges (scene, to, 0), plan_edges (scene, to, 1) },
+    .edges = { plan_edges (scene, to, 0, outside[0]),
+        plan_edges (scene, to, 1, outside[1]) },
     .background = scene->background[index],
   };
   plan->probe_x =
@@ -185,16 +186,17 @@ plan_layer (
 static void
 plan_warp (const CrScene *scene, bool subsampled_output, CrWarp *warp)
 {
+  const bool outside[2] = { shows_outside (scene, 0),
+    shows_outside (scene, 1) };
   bool one_to_one = true, shrinks = false;
 
   warp->packed_422 = scene->format.packed_422;
   warp->n_layers = scene->format.n_layers;
-  warp->border = shows_outside (scene, 0) || shows_outside (scene, 1)
-      ? scene->border
-      : CR_BORDER_CLAMP;
+  warp->border = outside[0] || outside[1] ? scene->border : CR_BORDER_CLAMP;
 
   for (int i = 0; i < warp->n_layers; i++) {
-    one_to_one &= plan_layer (scene, i, subsampled_output, &warp->layer[i]);
+    one_to_one &=
+        plan_layer (scene, i, subsampled_output, outside, &warp->layer[i]);
     shrinks |= cr_warp_layer_probes (&warp->layer[i]) > 1;
   }
 

@@ -274,10 +274,7 @@ cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
   CR_UNROLL
   for (int i = 1; i < n * n; i++)
     differences |= taps[i] ^ taps[0];
-  if (layout == CR_LAYOUT_4_IN_8
-          ? cr_alpha (layout, layer, differences) == 0
-          : ((uint32_t) differences & layer->alpha_max << layer->alpha_shift) ==
-              0)
+  if (cr_alpha (layout, layer, differences) == 0)
     return plain;
   if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
     return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);

@@ -60,6 +60,14 @@ set_random_directions (gpointer element)
   return NULL;
 }
 
+static void
+stop_setter (GThread *setter)
+{
+  g_atomic_int_set (&stop_setting, TRUE);
+  g_thread_join (setter);
+  g_atomic_int_set (&stop_setting, FALSE);
+}
+
 TEST (live, frames_stay_whole_under_another_threads_changes, ON_ALL)
 {
   static const gchar *const whole[] = { "123/456", "41/52/63", "654/321",
@@ -75,9 +83,7 @@ TEST (live, frames_stay_whole_under_another_threads_changes, ON_ALL)
     g_assert_true (g_strv_contains (whole, frame));
     g_hash_table_add (seen, (gpointer) frame);
   }
-  g_atomic_int_set (&stop_setting, TRUE);
-  g_thread_join (setter);
-  g_atomic_int_set (&stop_setting, FALSE);
+  stop_setter (setter);
 }
 
 TEST (live, a_real_source_survives_another_threads_changes, ON_ALL)
@@ -92,9 +98,7 @@ TEST (live, a_real_source_survives_another_threads_changes, ON_ALL)
   GThread *setter = g_thread_new ("setter", set_random_directions, element);
   g_autoptr (GPtrArray) samples = pipeline_collect (pipeline);
 
-  g_atomic_int_set (&stop_setting, TRUE);
-  g_thread_join (setter);
-  g_atomic_int_set (&stop_setting, FALSE);
+  stop_setter (setter);
   g_assert_cmpuint (samples->len, ==, 500);
 }
 

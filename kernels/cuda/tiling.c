@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tiling.h"
 
-#include <stdlib.h>
-
-#include "../sample.h"
+#include "../edges.h"
 
 /* Larger tiles give longer runs to memory, which gains up to 4% at 8K, but need
  * enough tiles to keep every multiprocessor busy: at 720p they lose up to 7%.
@@ -40,19 +38,21 @@ choose_shape (const CrJob *job, int multiprocessors)
       : CR_SHAPE_LARGE;
 }
 
+static int64_t
+box_side (const CrLinear *position, CrTiling tiling)
+{
+  CrRange range = cr_linear_range (position, tiling.width, tiling.height);
+
+  return (range.high - range.low) / CR_ONE + 1 + CR_MAX_TAPS;
+}
+
 /* Roughly, for the first layer. */
 static int64_t
 box_bytes (const CrWarpLayer *layer, CrTiling tiling)
 {
-  int64_t width = (llabs (layer->x.per_x) * tiling.width +
-                      llabs (layer->x.per_y) * tiling.height) /
-      CR_ONE;
-  int64_t height = (llabs (layer->y.per_x) * tiling.width +
-                       llabs (layer->y.per_y) * tiling.height) /
-      CR_ONE;
-
-  return ((width + CR_MAX_TAPS) * cr_layout_bytes (layer->layer.layout) + 32) *
-      (height + CR_MAX_TAPS);
+  return (box_side (&layer->x, tiling) * cr_layout_bytes (layer->layer.layout) +
+             32) *
+      box_side (&layer->y, tiling);
 }
 
 static CrTiling

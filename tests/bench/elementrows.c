@@ -105,7 +105,9 @@ bench_system (void)
     { "NV12", 64, 48, .angle = 3 },
     { "YUY2", 640, 480, .angle = 3 },
     { "RGB", 1920, 1080, .angle = 3 },
+    { "NV12", 1920, 1080, .angle = 37 },
     { "RGBA", 3840, 2160, .angle = 3 },
+    { "RGBA", 3840, 2160, .angle = 37 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (tasks); i++) {
