@@ -6,19 +6,19 @@
  *   a lossless turn   reads each pinned band over the bus
  *   a warp            reads pixels more than once, so each band is uploaded on
  * a stream of its own, and the tiles that it completes follow */
+#include <math.h>
+
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
 #include "gstcrgpu-private.h"
 
 #define STAGING_ALIGNMENT 256
 
-/* A copied band has enough bytes to keep every copier busy. An uploaded one
- * takes longer on the bus than its calls take on the host. */
-#define COPIED_BAND_BYTES \
-  (g_getenv ("CB") ? atoi (g_getenv ("CB")) << 10 : 4 << 20)
-#define UPLOADED_BAND_BYTES \
-  (g_getenv ("UB") ? atoi (g_getenv ("UB")) << 10 : 1 << 20)
-#define MAX_BANDS (g_getenv ("MB") ? atoi (g_getenv ("MB")) : 8)
+/* With n bands, 1/n of a frame overlaps with nothing and each band has a fixed
+ * cost, so the best n is the root of the frame's bytes over these. Waking the
+ * copiers costs far more than a band's calls to the driver. */
+#define COPIED_BAND_COST_BYTES 2e6
+#define UPLOADED_BAND_COST_BYTES 250e3
 
 static void
 free_staging (GstCrStaging *staging, gboolean pinned)
@@ -173,6 +173,12 @@ has_negative_stride (const CrImage *image)
   return FALSE;
 }
 
+static gint
+count_bands (const CrImage *image, gdouble cost_bytes)
+{
+  return (gint) fmax (sqrt ((gdouble) cr_image_bytes (image) / cost_bytes), 1);
+}
+
 gboolean
 gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
 {
@@ -180,15 +186,13 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
   gboolean is_turn = job->kind == CR_JOB_TURN;
   /* The copy engine takes no negative stride. */
   gboolean copies = !is_pinned || (!is_turn && has_negative_stride (&source));
-  gsize band_bytes = copies ? COPIED_BAND_BYTES : UPLOADED_BAND_BYTES;
-  CrBand band = { 0,
-    (gint) CLAMP (
-        cr_image_bytes (&source) / band_bytes, 1, (gsize) MAX_BANDS) };
+  CrBand band = CR_ONLY_BAND;
   CrImage pinned;
 
-  /* Then nothing else would use the bus while a band is uploaded. */
-  if (!copies && (is_turn || !run->tiling.over_bus))
-    band.count = 1;
+  /* Otherwise a single step fills the bus, and none could run beside it. */
+  if (copies || (!is_turn && run->tiling.over_bus))
+    band.count = count_bands (
+        &source, copies ? COPIED_BAND_COST_BYTES : UPLOADED_BAND_COST_BYTES);
 
   if (copies && !stage (run, TRUE, &job->src))
     return FALSE;
