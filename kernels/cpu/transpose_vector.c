@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Transposes a tile, block by block, into a buffer that stays in the cache, and
  * writes that out in whole cache lines. The next tile's reads and the last
- * tile's writes are spread between the blocks, so that memory is never idle. */
+ * tile's writes are spread evenly between the blocks, so that memory is never
+ * idle; in bursts of four blocks, one-byte samples take a fifth longer. */
 #include "vector.h"
 
 /* A tile's source columns, and its output run. With 128 columns one-byte
@@ -9,8 +10,14 @@
 #define COLUMNS 64
 #define RUN_BYTES 512
 
+/* The columns of blocks between two turns at memory. */
+#define BATCH 16
+
 /* Reads go down a column, which the hardware does not foresee. */
 #define PREFETCH_ROWS 32
+
+/* The part lines at an output row's ends are read before they are written. */
+#define PREFETCH_OUTPUT_ROWS 16
 
 /* A row of a buffer: what is left over from the run before, the run, and room
  * for the last three-byte block to spill. */
@@ -132,6 +139,7 @@ pad_block (const CrPlane *src, int start, int top, int rows, uint8_t *padded)
 typedef struct
 {
   int start, end, top, bottom;
+  int unwritten; /* the first such row */
   uint8_t *runs;
 } Tile;
 
@@ -141,9 +149,15 @@ CR_INLINE void
 write_run (const CrPlane *dst, const Tile *tile, int y, const uint8_t *run,
     uint8_t *next_run, bool stream)
 {
-  uint8_t *row = cr_row (dst, y);
+  uint8_t *row = cr_row (dst, y),
+          *ahead = cr_row (dst, y + PREFETCH_OUTPUT_ROWS);
   int at =
       tile->start - (int) ((uintptr_t) (row + tile->start) % CR_CACHE_LINE);
+
+  if (tile->start == 0)
+    __builtin_prefetch (ahead, 1);
+  if (tile->end == dst->row_bytes)
+    __builtin_prefetch (ahead + tile->end - 1, 1);
 
   if (at < 0) {
     at = CR_MIN (at + CR_CACHE_LINE, tile->end);
@@ -162,20 +176,39 @@ write_run (const CrPlane *dst, const Tile *tile, int y, const uint8_t *run,
         run + (tile->end - tile->start) - CR_CACHE_LINE, CR_CACHE_LINE);
 }
 
-/* Writes the output rows that come from `count` source columns of a tile. */
+/* Writes what is left of the output rows from a tile's first `columns`. */
 CR_INLINE void
-write_rows (const CrPlane *dst, const Tile *tile, int repeat, int first,
-    int count, uint8_t *next_runs, bool stream)
+write_rows (const CrPlane *dst, Tile *tile, int repeat, int columns,
+    uint8_t *next_runs, bool stream)
 {
-  int end = CR_MIN (tile->top + (first + count) * repeat, tile->bottom);
+  int end = CR_MIN (tile->top + columns * repeat, tile->bottom);
 
-  for (int y = tile->top + first * repeat; y < end; y++) {
-    int offset = (y - tile->top) / repeat * PITCH;
+  for (; tile->unwritten < end; tile->unwritten++) {
+    int y = tile->unwritten, offset = (y - tile->top) / repeat * PITCH;
 
     if (stream)
       write_run (dst, tile, y, tile->runs + offset, next_runs + offset, true);
     else
       write_run (dst, tile, y, tile->runs + offset, next_runs + offset, false);
+  }
+}
+
+/* Asks for `count` of a strip's cache lines, from number `first` on. A row's
+ * first part line came with the strip before, but wide strips push it far out.
+ */
+CR_INLINE void
+prefetch_lines (const uint8_t *strip, intptr_t stride, unsigned lines_in_row,
+    unsigned first, unsigned count)
+{
+  CR_UNROLL
+  for (unsigned i = 0; i < count; i++) {
+    const uint8_t *row =
+        strip + (intptr_t) ((first + i) / lines_in_row) * stride;
+    size_t line = (first + i) % lines_in_row;
+
+    if (line == 0 && lines_in_row > 1)
+      __builtin_prefetch (row, 0, 2);
+    __builtin_prefetch (row + (line + 1) * CR_CACHE_LINE - 1, 0, 2);
   }
 }
 
@@ -186,7 +219,11 @@ transpose (CrMove move, const CrTurnPlane *plane)
             repeat = CR_MOVE_IS_CHROMA_422 (move) ? 2 : 1;
   const int side = block_side (move), step = side * bytes, rows = side * repeat;
   const int run_bytes = RUN_BYTES / step * step;
+  const int batches_in_tile = COLUMNS / BATCH * (run_bytes / step);
+  const int lines_in_row = COLUMNS * bytes / CR_CACHE_LINE,
+            lines_in_batch = rows * BATCH * bytes / CR_CACHE_LINE;
   const CrPlane src = plane->src, dst = plane->dst;
+  const int padded_rows = CR_CEIL_DIV (src.rows, rows) * rows;
   const CrCoding coding = plane->coding;
   const bool stream = should_stream (&dst);
   _Alignas(CR_CACHE_LINE) uint8_t buffers[2][COLUMNS * PITCH];
@@ -198,48 +235,47 @@ transpose (CrMove move, const CrTurnPlane *plane)
         strip_bytes = CR_MIN (COLUMNS * bytes, src.row_bytes - first);
 
     for (int start = 0; start < dst.row_bytes; start += run_bytes) {
-      int written = 0, share = CR_CEIL_DIV (COLUMNS, run_bytes / step);
+      unsigned batches = 0;
 
       tile = (Tile){ start, CR_MIN (start + run_bytes, dst.row_bytes),
         left * repeat, CR_MIN ((left + COLUMNS) * repeat, dst.rows),
-        buffers[n_tiles++ % 2] + CR_CACHE_LINE };
+        left * repeat, buffers[n_tiles++ % 2] + CR_CACHE_LINE };
 
-      for (int at = start; at < tile.end; at += step, written += share) {
+      for (int at = start; at < tile.end; at += step) {
         int top = at / bytes * repeat;
-        const uint8_t *from = cr_row (&src, top) + first;
         int last_whole =
             top + rows <= src.rows ? src.row_bytes - first - 16 : -1;
+        int wraps = top + PREFETCH_ROWS >= src.rows;
+        const uint8_t *from = cr_row (&src, top) + first;
+        const uint8_t *ahead =
+            cr_row (&src, top + PREFETCH_ROWS - wraps * padded_rows) + first +
+            wraps * COLUMNS * bytes;
         uint8_t *to = tile.runs + (at - start);
 
-        for (int i = 0; i < rows; i++) {
-          int y = top + PREFETCH_ROWS + i, wraps = y >= src.rows;
-          const uint8_t *ahead = src.data +
-              (intptr_t) (y - wraps * src.rows) * src.stride + first +
-              wraps * COLUMNS * bytes;
+        for (int x = 0, line = 0; x < strip_bytes; line += lines_in_batch) {
+          prefetch_lines (
+              ahead, src.stride, lines_in_row, line, lines_in_batch);
+          for (int end = CR_MIN (x + BATCH * bytes, strip_bytes); x < end;
+               x += step, to += side * PITCH) {
+            uint8_t padded[32 * 16];
 
-          CR_UNROLL
-          for (int k = 0; k <= COLUMNS * bytes; k += CR_CACHE_LINE)
-            __builtin_prefetch (ahead + CR_MIN (k, COLUMNS * bytes - 1), 0, 2);
-        }
-
-        for (int x = 0; x < strip_bytes; x += step, to += side * PITCH) {
-          uint8_t padded[32 * 16];
-
-          if (x <= last_whole) {
-            transpose_block (move, coding, from + x, src.stride, to);
-          } else {
-            pad_block (&src, first + x, top, rows,
-                memset (padded, 0, 16 * (size_t) rows));
-            transpose_block (move, coding, padded, 16, to);
+            if (x <= last_whole) {
+              transpose_block (move, coding, from + x, src.stride, to);
+            } else {
+              pad_block (&src, first + x, top, rows,
+                  memset (padded, 0, 16 * (size_t) rows));
+              transpose_block (move, coding, padded, 16, to);
+            }
           }
+          write_rows (&dst, &last, repeat,
+              (int) (++batches * COLUMNS / batches_in_tile), tile.runs, stream);
         }
-        write_rows (&dst, &last, repeat, written, share, tile.runs, stream);
       }
-      write_rows (&dst, &last, repeat, written, COLUMNS, tile.runs, stream);
+      write_rows (&dst, &last, repeat, COLUMNS, tile.runs, stream);
       last = tile;
     }
   }
-  write_rows (&dst, &last, repeat, 0, COLUMNS, last.runs, stream);
+  write_rows (&dst, &last, repeat, COLUMNS, last.runs, stream);
   finish_streaming ();
 }
 
