@@ -2,7 +2,7 @@
 /* Transposes a tile, block by block, into a buffer that stays in the cache, and
  * writes that out in whole cache lines. The next tile's reads and the last
  * tile's writes are spread evenly between the blocks, so that memory is never
- * idle; in bursts of four blocks, one-byte samples take a fifth longer. */
+ * idle; with four times the burst, one-byte samples take a fifth longer. */
 #include "vector.h"
 
 /* A tile's source columns, and its output run. With 128 columns one-byte
@@ -10,7 +10,7 @@
 #define COLUMNS 64
 #define RUN_BYTES 512
 
-/* The columns of blocks between two turns at memory. */
+/* The columns that are transposed between two bursts of reads and writes. */
 #define BATCH 16
 
 /* Reads go down a column, which the hardware does not foresee. */
@@ -129,10 +129,14 @@ transpose_block (CrMove move, CrCoding coding, const uint8_t *from,
 static void
 pad_block (const CrPlane *src, int start, int top, int rows, uint8_t *padded)
 {
-  for (int i = 0; i < rows; i++)
-    memcpy (padded + 16 * i,
-        cr_row (src, CR_MIN (top + i, src->rows - 1)) + start,
-        CR_MIN (16, src->row_bytes - start));
+  for (int i = 0; i < rows; i++, padded += 16) {
+    const uint8_t *from = cr_row (src, CR_MIN (top + i, src->rows - 1)) + start;
+
+    if (start + 16 <= src->row_bytes)
+      store_16 (padded, load_16 (from));
+    else
+      memcpy (memset (padded, 0, 16), from, src->row_bytes - start);
+  }
 }
 
 /* Output bytes `start` to `end` of output rows `top` to `bottom`. */
@@ -164,10 +168,10 @@ write_run (const CrPlane *dst, const Tile *tile, int y, const uint8_t *run,
     memcpy (row, run - tile->start, at);
   }
   for (; at + CR_CACHE_LINE <= tile->end; at += CR_CACHE_LINE) {
-    CR_UNROLL
-    for (int i = 0; i < CR_CACHE_LINE; i += 16)
-      (stream ? stream_16 : store_16) (
-          row + at + i, load_16 (run + (at + i - tile->start)));
+    if (stream)
+      stream_line (row + at, run + (at - tile->start));
+    else
+      memcpy (row + at, run + (at - tile->start), CR_CACHE_LINE);
   }
   if (tile->end == dst->row_bytes)
     memcpy (row + at, run + (at - tile->start), tile->end - at);
@@ -262,8 +266,7 @@ transpose (CrMove move, const CrTurnPlane *plane)
             if (x <= last_whole) {
               transpose_block (move, coding, from + x, src.stride, to);
             } else {
-              pad_block (&src, first + x, top, rows,
-                  memset (padded, 0, 16 * (size_t) rows));
+              pad_block (&src, first + x, top, rows, padded);
               transpose_block (move, coding, padded, 16, to);
             }
           }

@@ -61,6 +61,22 @@ stream_16 (uint8_t *to, U32x4 vector)
 #endif
 }
 
+/* The same for a copy to one whole cache line. */
+CR_INLINE void
+stream_line (uint8_t *to, const uint8_t *from)
+{
+#ifdef __AVX2__
+  CR_UNROLL
+  for (int i = 0; i < CR_CACHE_LINE; i += 32)
+    _mm256_stream_si256 ((__m256i *) (to + i),
+        _mm256_loadu_si256 ((const __m256i *) (from + i)));
+#else
+  CR_UNROLL
+  for (int i = 0; i < CR_CACHE_LINE; i += 16)
+    stream_16 (to + i, load_16 (from + i));
+#endif
+}
+
 /* Streamed writes are not ordered before a later unlock without this. */
 CR_INLINE void
 finish_streaming (void)
