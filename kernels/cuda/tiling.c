@@ -32,7 +32,7 @@ choose_shape (const CrJob *job, int multiprocessors)
     return CR_SHAPE_SMALL;
   if (kib >= HUGE_FROM_KIB)
     return CR_SHAPE_HUGE;
-  /* RGB takes three times the loads, and is up to 8% slower in large tiles. */
+  /* RGB takes three times the loads, and is up to 15% slower in large tiles. */
   return kib < LARGE_FROM_KIB || job->turn.move[0] == CR_MOVE_3
       ? CR_SHAPE_MEDIUM
       : CR_SHAPE_LARGE;

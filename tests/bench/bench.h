@@ -70,14 +70,17 @@ void work_free (Work *work);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Work, work_free)
 Row work_row (const Work *work, const gchar *suffix);
 gchar *work_properties (const Work *work);
-gboolean work_matches (const Work *work, const CrImage *output);
+
+/* Ends the run if an `exact` contender's output is not the expected one. For
+ * others it notes a turn that is not lossless, or a picture that is not alike.
+ */
+void work_check (
+    const Work *work, const gchar *name, const CrImage *output, gboolean exact);
 
 CrImage image_at (const GstVideoInfo *info, guint8 *data);
 
 /* Enough frames of this size to overflow every cache. */
 gint ring_length (gsize frame_bytes);
-
-const gchar *direction_nick (GstVideoOrientationMethod direction);
 
 /* elements.c: a chain of elements, fed from a ring of frames. */
 typedef enum
@@ -87,7 +90,7 @@ typedef enum
   FEED_CUDA,
 } Feed;
 
-/* `exact`: the output must be the expected one. */
+/* `exact` is as in work_check. */
 Contender chain_contender (const gchar *name, const Work *work, Feed feed,
     gboolean exact, const gchar *chain, ...) G_GNUC_PRINTF (5, 6);
 

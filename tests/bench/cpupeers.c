@@ -55,8 +55,8 @@ ring_free (gpointer data)
   Ring *ring = data;
   CrImage output = ring_image (ring, TRUE, ring->last);
 
-  if (ring->turns && !work_matches (ring->work, &output))
-    g_error ("a CPU peer's output is wrong");
+  if (ring->turns)
+    work_check (ring->work, "a CPU peer", &output, TRUE);
   g_free (ring->inputs);
   g_free (ring->outputs);
   g_free (ring);
@@ -183,9 +183,8 @@ free_filter (gpointer data)
   for (gint i = 0; i < CR_MAX_PLANES; i++)
     output.plane[i] =
         (CrPlane){ .data = last->data[i], .stride = last->linesize[i] };
-  if (filter->ring->work->task.angle == 0 &&
-      !work_matches (filter->ring->work, &output))
-    g_error ("FFmpeg's output is wrong");
+  work_check (filter->ring->work, "FFmpeg", &output,
+      filter->ring->work->task.angle == 0);
   for (gint i = 0; i < filter->ring->length; i++)
     av_frame_free (&filter->outputs[i]);
   av_frame_free (&filter->input);

@@ -6,6 +6,7 @@
 typedef struct
 {
   const Work *work;
+  const gchar *name;
   gboolean exact;
   GstElement *pipeline;
   GstPad *feeder, *collector;
@@ -83,9 +84,9 @@ check_output (const Chain *chain)
   GstCrFrame frame;
 
   gst_cr_frame_init_video (&frame, last_output (chain), &chain->work->out);
-  if (!gst_cr_frame_map (&frame, GST_MAP_READ, &error) ||
-      !work_matches (chain->work, &frame.image))
-    g_error ("a chain's output is wrong");
+  gst_cr_frame_map (&frame, GST_MAP_READ, &error);
+  g_assert_no_error (error);
+  work_check (chain->work, chain->name, &frame.image, chain->exact);
   gst_cr_frame_unmap (&frame);
 }
 
@@ -94,8 +95,7 @@ free_chain (gpointer data)
 {
   Chain *chain = data;
 
-  if (chain->exact)
-    check_output (chain);
+  check_output (chain);
   for (gint i = 0; i < chain->length; i++) {
     gst_clear_buffer (&chain->inputs[i]);
     gst_clear_buffer (&chain->outputs[i]);
@@ -224,6 +224,7 @@ chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact,
 
   chain = g_new0 (Chain, 1);
   chain->work = work;
+  chain->name = name;
   chain->exact = exact;
   chain->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   gst_bin_add (GST_BIN (chain->pipeline), bin);

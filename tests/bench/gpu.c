@@ -117,8 +117,8 @@ device_ring_new (const Work *work)
   return ring;
 }
 
-gboolean
-device_ring_check (const DeviceRing *ring, Contender contender)
+Contender
+device_ring_check (const DeviceRing *ring, Contender contender, gboolean exact)
 {
   CrImage host = ring->job.dst;
   g_autofree guint8 *memory = g_malloc0 (ring->slot_bytes);
@@ -131,7 +131,8 @@ device_ring_check (const DeviceRing *ring, Contender contender)
   for (gint i = 0; i < host.n_planes; i++)
     copy_plane (&host.plane[i], CU_MEMORYTYPE_HOST, &ring->job.dst.plane[i],
         CU_MEMORYTYPE_DEVICE);
-  return work_matches (ring->work, &host);
+  work_check (ring->work, contender.name, &host, exact);
+  return contender;
 }
 
 typedef struct
@@ -174,9 +175,7 @@ kernel_contender (
   Contender contender = { name, run_kernel, gpu_finish,
     g_memdup2 (&kernel, sizeof kernel), g_free };
 
-  if (!device_ring_check (ring, contender))
-    g_error ("the output of %s is wrong", name);
-  return contender;
+  return device_ring_check (ring, contender, TRUE);
 }
 
 Contender

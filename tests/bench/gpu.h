@@ -26,8 +26,9 @@ DeviceRing device_ring_new (const Work *work);
 CrPlane device_ring_plane (
     const DeviceRing *ring, gboolean output, gint plane, gint frame);
 
-/* Runs one frame into a spoiled output, and compares that with the expected. */
-gboolean device_ring_check (const DeviceRing *ring, Contender contender);
+/* Runs one frame into a spoiled output for work_check. Returns `contender`. */
+Contender device_ring_check (
+    const DeviceRing *ring, Contender contender, gboolean exact);
 
 void gpu_finish (gpointer unused);
 

@@ -73,15 +73,6 @@ peer_new (const DeviceRing *ring)
   return peer;
 }
 
-static Contender
-checked (const DeviceRing *ring, Contender contender)
-{
-  if (ring->work->task.angle == 0 && !device_ring_check (ring, contender))
-    report_note ("%s does not give the exact bytes for %s", contender.name,
-        direction_nick (ring->work->task.direction));
-  return contender;
-}
-
 #endif
 
 #ifdef HAVE_NPP
@@ -165,9 +156,10 @@ npp_contender (const DeviceRing *ring)
         (peer->plane[i].bytes == 2 && ring->work->task.angle != 0))
       return (Contender){ 0 };
   }
-  return checked (ring,
+  return device_ring_check (ring,
       (Contender){
-          "NPP", run_npp, gpu_finish, g_steal_pointer (&peer), g_free });
+          "NPP", run_npp, gpu_finish, g_steal_pointer (&peer), g_free },
+      FALSE);
 }
 
 #else
@@ -281,9 +273,10 @@ cvcuda_contender (const DeviceRing *ring)
       plane->tensors[k] =
           wrap (device_ring_plane (ring, k % 2, i, k / 2), plane->bytes);
   }
-  return checked (ring,
+  return device_ring_check (ring,
       (Contender){ "CV-CUDA", run_cvcuda, gpu_finish, g_steal_pointer (&peer),
-          free_cvcuda });
+          free_cvcuda },
+      FALSE);
 }
 
 #else

@@ -2,10 +2,16 @@
 /* A task's job, its input, and the output that every contender is held to. */
 #include "bench.h"
 
+#include <stdlib.h>
+
 #include "cpu/cpu.h"
 
 /* Several times an H100's 50 MB of L2, and a server CPU's L3. */
 #define RING_BYTES (256 << 20)
+
+/* Filters round differently, but noise in the wrong place is tens of levels
+ * off. */
+#define MAX_ALIKE_LEVELS 2
 
 gint
 ring_length (gsize frame_bytes)
@@ -13,7 +19,7 @@ ring_length (gsize frame_bytes)
   return (gint) CLAMP (RING_BYTES / frame_bytes, 3, 1024);
 }
 
-const gchar *
+static const gchar *
 direction_nick (GstVideoOrientationMethod direction)
 {
   return g_enum_get_value (
@@ -164,8 +170,8 @@ work_properties (const Work *work)
       work->task.direction, work->task.angle, work->task.filter);
 }
 
-gboolean
-work_matches (const Work *work, const CrImage *output)
+static gboolean
+is_expected (const Work *work, const CrImage *output)
 {
   for (gint i = 0; i < work->job.dst.n_planes; i++) {
     const CrPlane *expected = &work->job.dst.plane[i];
@@ -177,4 +183,40 @@ work_matches (const Work *work, const CrImage *output)
     }
   }
   return TRUE;
+}
+
+/* In the middle of each plane, since peers treat edges in their own ways. */
+static gdouble
+mean_difference (const Work *work, const CrImage *output)
+{
+  gdouble sum = 0, count = 0;
+
+  for (gint i = 0; i < work->job.dst.n_planes; i++) {
+    const CrPlane *expected = &work->job.dst.plane[i];
+
+    for (gint y = expected->rows / 3; y < 2 * expected->rows / 3; y++) {
+      for (gint at = expected->row_bytes / 3; at < 2 * expected->row_bytes / 3;
+           at++, count++)
+        sum +=
+            abs (cr_row (expected, y)[at] - cr_row (&output->plane[i], y)[at]);
+    }
+  }
+  return sum / count;
+}
+
+void
+work_check (
+    const Work *work, const gchar *name, const CrImage *output, gboolean exact)
+{
+  g_autofree gchar *row = work_row (work, "").name;
+  gdouble difference;
+
+  if (is_expected (work, output))
+    return;
+  if (exact)
+    g_error ("the output of %s is wrong for %s", name, row);
+  difference = mean_difference (work, output);
+  if (work->task.angle == 0 || difference > MAX_ALIKE_LEVELS)
+    report_note ("%s gives other bytes for %s, by %.1f levels in the middle",
+        name, row, difference);
 }
