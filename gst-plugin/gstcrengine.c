@@ -7,11 +7,11 @@
 
 /* For system memory under backend=auto, from `cudarotate-bench system`. Below
  * these sizes the GPU saves under 0.1 ms a frame, which is not worth a context.
- * Pageable input must be copied once for the GPU, and this many threads turn it
- * in about that time. */
+ * Pageable input must be copied once for the GPU, and in about that time the
+ * CPU mirrors it, or with this many threads transposes it. */
 #define MIN_GPU_TURN_BYTES ((gsize) 256 * 1024)
 #define MIN_GPU_RESAMPLED_BYTES ((gsize) 16 * 1024)
-#define THREADS_THAT_BEAT_STAGING 4
+#define THREADS_THAT_BEAT_STAGING 8
 
 enum
 {
@@ -231,8 +231,9 @@ cpu_is_faster (
 {
   return engine->wanted == GST_CR_BACKEND_AUTO && !engine->cuda_caps && in &&
       job->kind == CR_JOB_TURN &&
-      gst_cr_workers_count (&engine->workers, job) >=
-      THREADS_THAT_BEAT_STAGING &&
+      (!(job->turn.orientation & CR_TRANSPOSE) ||
+          gst_cr_workers_count (&engine->workers, job) >=
+              THREADS_THAT_BEAT_STAGING) &&
       !gst_cr_gpu_can_reach (engine->gpu, in->buffer);
 }
 

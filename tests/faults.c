@@ -269,16 +269,17 @@ TEST (faults, auto_picks_the_faster_side_for_system_memory, ON_STANDIN)
   {
     gint side, threads;
     gboolean takes_pool;
-    const gchar *active;
-  } cases[] = { { 64, 1, TRUE, "cpu" }, { 512, 1, FALSE, "cuda" },
-    { 512, 4, FALSE, "cpu" }, { 512, 4, TRUE, "cuda" } };
+    const gchar *direction, *active;
+  } cases[] = { { 64, 1, TRUE, "90r", "cpu" }, { 512, 4, FALSE, "90r", "cuda" },
+    { 512, 8, FALSE, "90r", "cpu" }, { 512, 8, TRUE, "90r", "cuda" },
+    { 512, 1, FALSE, "180", "cpu" }, { 512, 1, TRUE, "180", "cuda" } };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     GstVideoInfo info =
         video_info (GST_VIDEO_FORMAT_GRAY8, cases[i].side, cases[i].side);
     g_autoptr (Rig) rig =
-        rig_new ("cudarotate backend=auto video-direction=90r n-threads=%d",
-            cases[i].threads);
+        rig_new ("cudarotate backend=auto video-direction=%s n-threads=%d",
+            cases[i].direction, cases[i].threads);
 
     rig_set_input (rig, &info);
     gst_buffer_unref (rig_process (rig,

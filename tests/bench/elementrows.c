@@ -88,8 +88,8 @@ measure_system (Task task, Feed feed)
   if (GST_CHECK_VERSION (1, 24, 0) && task.angle == 0 && task.width >= 1920)
     row_add (&row,
         chain_contender ("cudaconvertscale", work, feed, FALSE,
-            "cudaupload ! cudaconvertscale video-direction=90r ! "
-            "cudadownload"));
+            "cudaupload ! cudaconvertscale video-direction=%d ! cudadownload",
+            task.direction));
   row_measure (&row);
 }
 
@@ -101,6 +101,8 @@ bench_system (void)
     { "YUY2", 640, 480, QUARTER_TURN },
     { "NV12", 1920, 1080, QUARTER_TURN },
     { "RGBA", 3840, 2160, QUARTER_TURN },
+    { "YUY2", 640, 480, .direction = GST_VIDEO_ORIENTATION_HORIZ },
+    { "NV12", 1920, 1080, .direction = GST_VIDEO_ORIENTATION_HORIZ },
     { "RGBA", 3840, 2160, .direction = GST_VIDEO_ORIENTATION_HORIZ },
     { "NV12", 64, 48, .angle = 3 },
     { "YUY2", 640, 480, .angle = 3 },
