@@ -242,10 +242,9 @@ random_side (void)
 }
 
 static void
-check_random_turn (GstVideoFormat format, gint round)
+check_turn (GstVideoFormat format, gint width, gint height, gint direction)
 {
-  GstCrSettings settings = { .direction = round % 8 };
-  gint width = random_side (), height = random_side ();
+  GstCrSettings settings = { .direction = direction };
   GstVideoInfo info = video_info (format, width, height);
   g_autoptr (Picture) input = picture_new_noise (&info, TRUE),
                       expected = oracle_turn (input, settings.direction);
@@ -257,6 +256,14 @@ check_random_turn (GstVideoFormat format, gint round)
   gst_cr_format_describe (&info, 0, &scene);
   scene.map = cr_view_map (&view, scene.in, scene.out);
   check_scene (&scene, input, expected, 0);
+}
+
+static void
+check_random_turn (GstVideoFormat format, gint round)
+{
+  gint width = random_side (), height = random_side ();
+
+  check_turn (format, width, height, round % 8);
 }
 
 static gint
@@ -391,6 +398,26 @@ for_every_format (
 TEST (kernels, turns_match_the_oracle, ON_ALL)
 {
   for_every_format (check_random_turn, 8 * rounds (5));
+}
+
+/* Large planes are written round the cache, in lines that rows rarely align to.
+ */
+TEST (kernels, streamed_turns_match_the_oracle, ON_CPU)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_GRAY8,
+    GST_VIDEO_FORMAT_GRAY16_LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA,
+    GST_VIDEO_FORMAT_RGBA64_LE, GST_VIDEO_FORMAT_YUY2 };
+  const gint plane_bytes = 1200000;
+
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
+    gint bytes = gst_video_format_get_info (formats[i])->pixel_stride[0];
+
+    for (gint round = 0; round < 8 * rounds (1); round++) {
+      gint width = random_int (80, 600) / bytes;
+
+      check_turn (formats[i], width, plane_bytes / bytes / width, round % 8);
+    }
+  }
 }
 
 TEST (kernels, warps_match_the_oracle, ON_ALL)

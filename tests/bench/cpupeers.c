@@ -122,7 +122,8 @@ libyuv_contender (const Work *work)
       "libyuv.so.0", bytes == 4 ? "ARGBRotate" : "RotatePlane");
 
   if (function && work->task.angle == 0 &&
-      work->task.direction <= GST_VIDEO_ORIENTATION_90L && bytes != 3) {
+      work->task.direction <= GST_VIDEO_ORIENTATION_90L &&
+      (bytes == 1 || bytes == 4)) {
     Ring *ring = ring_new (work, TRUE);
 
     ring->function = function;

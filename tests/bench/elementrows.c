@@ -50,6 +50,11 @@ bench_cpu (void)
   for (gint i = 0; i < 24; i++)
     measure_cpu ((Task){ formats[i % 3], sizes[i / 3 % 2][0],
         sizes[i / 3 % 2][1], .direction = directions[i / 6] });
+  /* Rows that do not end on a cache line, and a webcam's format. */
+  measure_cpu (
+      (Task){ "I420", 1080, 1920, .direction = GST_VIDEO_ORIENTATION_180 });
+  measure_cpu (
+      (Task){ "YUY2", 1920, 1080, .direction = GST_VIDEO_ORIENTATION_180 });
   measure_cpu ((Task){ "RGBx", 1920, 1080, .angle = 37 });
   measure_cpu ((Task){ "I420", 1920, 1080, .angle = 37 });
 }
