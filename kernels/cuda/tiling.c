@@ -24,10 +24,13 @@
 #define MAX_BOX_BYTES (24 * 1024)
 
 static CrShape
-choose_shape (const CrJob *job, int multiprocessors)
+choose_shape (const CrJob *job, int multiprocessors, bool over_bus)
 {
   int64_t kib = (int64_t) cr_image_bytes (&job->dst) / 1024 / multiprocessors;
 
+  /* The bus wants long runs: NV12 takes a quarter longer in small tiles. */
+  if (over_bus)
+    return CR_SHAPE_HUGE;
   /* Without a transpose, rows stay long runs in any tile. */
   if (!(job->turn.orientation & CR_TRANSPOSE) || kib < MEDIUM_FROM_KIB)
     return CR_SHAPE_SMALL;
@@ -100,9 +103,7 @@ CrTiling
 cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
 {
   if (job->kind == CR_JOB_TURN)
-    return (CrTiling){
-      .shape = over_bus ? CR_SHAPE_LARGE : choose_shape (job, multiprocessors)
-    };
+    return (CrTiling){ .shape = choose_shape (job, multiprocessors, over_bus) };
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
   return choose_warp_tile (job, multiprocessors, over_bus);
