@@ -2,6 +2,10 @@
 /* Copies or mirrors rows, 16 bytes at a time. */
 #include "vector.h"
 
+/* Rows that run backwards hide from the hardware's prefetcher, so each asks for
+ * the one that is at least this far on. */
+#define PREFETCH_BYTES 8192
+
 /* Output bytes `at` to `at + 16` of a row that ends at `end`. `phase` is where
  * in a three-byte pixel they start. */
 CR_INLINE U32x4
@@ -56,12 +60,12 @@ blocks_in_step (CrMove move)
 /* Fills a row from byte `at`, a sample's first, and returns how far it got. */
 CR_INLINE int
 make_blocks (const CrTurnPlane *plane, CrMove move, bool mirror, bool stream,
-    int y, int at, int limit)
+    int y, int ahead, int at, int limit)
 {
   const int blocks = blocks_in_step (move);
   const uint8_t *end = cr_row (&plane->src, y) + plane->src.row_bytes;
   const uint8_t *next =
-      cr_row (&plane->src, CR_MIN (y + 1, plane->src.rows - 1));
+      cr_row (&plane->src, CR_MIN (y + ahead, plane->src.rows - 1));
   uint8_t *to = cr_row (&plane->dst, y);
 
   for (; at + 16 * blocks <= limit; at += 16 * blocks) {
@@ -102,11 +106,12 @@ make_rows (const CrTurnPlane *shared, CrMove move, bool mirror)
             lines = CR_CACHE_LINE * blocks_in_step (move);
   /* At an odd width, a packed 4:2:2 block also reads the pair before it. */
   const int limit = plane.dst.row_bytes - (pairs && plane.odd_width ? 4 : 0);
+  const int ahead = CR_CEIL_DIV (PREFETCH_BYTES, plane.dst.row_bytes);
   const bool large = should_stream (&plane.dst);
 
   for (int y = 0; y < plane.dst.rows; y++) {
     const uint8_t *row = cr_row (&plane.dst, y),
-                  *next = cr_row (&plane.dst, y + 1);
+                  *next = cr_row (&plane.dst, y + ahead);
     int first =
         large ? find_first_line (row, sample_bytes, step, limit) : limit;
     int end = first + (limit - first) / lines * lines, done = 0;
@@ -114,11 +119,12 @@ make_rows (const CrTurnPlane *shared, CrMove move, bool mirror)
     if (end > first) {
       if (end < plane.dst.row_bytes)
         __builtin_prefetch (next + plane.dst.row_bytes - 1, 1);
-      if (make_blocks (&plane, move, mirror, false, y, 0, first) < first)
-        make_blocks (&plane, move, mirror, false, y, first - step, first);
-      done = make_blocks (&plane, move, mirror, true, y, first, end);
+      if (make_blocks (&plane, move, mirror, false, y, ahead, 0, first) < first)
+        make_blocks (
+            &plane, move, mirror, false, y, ahead, first - step, first);
+      done = make_blocks (&plane, move, mirror, true, y, ahead, first, end);
     }
-    done = make_blocks (&plane, move, mirror, false, y, done, limit);
+    done = make_blocks (&plane, move, mirror, false, y, ahead, done, limit);
     if (done < plane.dst.row_bytes)
       cr_mirror_row_scalar (shared, y, done);
   }
