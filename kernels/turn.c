@@ -50,28 +50,42 @@ transposed_bytes (CrMove move, int rows)
   return rows * CR_MOVE_BYTES (move);
 }
 
+CrImage
+cr_image_band (
+    const CrImage *image, uint32_t orientation, int index, int n_bands)
+{
+  CrImage band = *image;
+
+  for (int i = 0; i < band.n_planes; i++) {
+    CrPlane *plane = &band.plane[i];
+    int start = cr_band_start (plane->rows, index, n_bands);
+    int end = cr_band_start (plane->rows, index + 1, n_bands);
+
+    plane->data =
+        cr_row (plane, orientation & CR_FLIP_Y ? plane->rows - end : start);
+    plane->rows = end - start;
+  }
+  return band;
+}
+
 void
 cr_turn_band (const CrJob *job, int index, int n_bands, CrJob *band)
 {
   band->kind = CR_JOB_TURN;
   band->turn = job->turn;
-  band->src = job->src;
+  band->src = cr_image_band (&job->src, job->turn.orientation, index, n_bands);
+  if (!(job->turn.orientation & CR_TRANSPOSE)) {
+    band->dst = cr_image_band (&job->dst, 0, index, n_bands);
+    return;
+  }
+
   band->dst = job->dst;
-
   for (int i = 0; i < job->src.n_planes; i++) {
-    CrPlane *src = &band->src.plane[i], *dst = &band->dst.plane[i];
-    int start = cr_band_start (src->rows, index, n_bands);
-    int end = cr_band_start (src->rows, index + 1, n_bands);
+    CrPlane *dst = &band->dst.plane[i];
+    CrMove move = job->turn.move[i];
 
-    src->data = cr_row (
-        src, job->turn.orientation & CR_FLIP_Y ? src->rows - end : start);
-    src->rows = end - start;
-    if (job->turn.orientation & CR_TRANSPOSE) {
-      dst->data += transposed_bytes (job->turn.move[i], start);
-      dst->row_bytes = transposed_bytes (job->turn.move[i], src->rows);
-    } else {
-      dst->data = cr_row (dst, start);
-      dst->rows = src->rows;
-    }
+    dst->data += transposed_bytes (
+        move, cr_band_start (job->src.plane[i].rows, index, n_bands));
+    dst->row_bytes = transposed_bytes (move, band->src.plane[i].rows);
   }
 }

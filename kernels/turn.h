@@ -21,6 +21,11 @@ CrTurnPlane cr_turn_plane (const CrJob *job, int index);
 /* The first row of one of `n_bands` ranges that cover a plane. */
 int cr_band_start (int rows, int index, int n_bands);
 
+/* That range of each plane, counted from the bottom if `orientation` reads so.
+ */
+CrImage cr_image_band (
+    const CrImage *image, uint32_t orientation, int index, int n_bands);
+
 /* Makes `band` a job of its own for one of `n_bands` ranges of source rows.
  * Its planes may have no rows. */
 void cr_turn_band (const CrJob *job, int index, int n_bands, CrJob *band);

@@ -126,19 +126,19 @@ TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
   };
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
-    g_autofree gchar *line = g_strdup_printf (
+    const gchar *line =
         "videotestsrc num-buffers=2 pattern=zone-plate kx2=90 ky2=70 kt=60 ! "
         "video/x-raw,format=%s,width=2560,height=2304 ! "
-        "identity drop-allocation=%d ! %s canvas=fit interpolation=nearest @ ! "
-        "%s ! appsink name=sink",
-        cases[i / 2].format, i % 2, cases[i / 2].element, cases[i / 2].output);
-    g_autoptr (GString) on_cpu = g_string_new (line);
+        "identity drop-allocation=%d ! %s canvas=fit interpolation=nearest "
+        "%s ! %s ! appsink name=sink";
+    g_autoptr (GPtrArray) expected =
+        pipeline_collect (pipeline_new (line, cases[i / 2].format, i % 2,
+            cases[i / 2].element, "backend=cpu", cases[i / 2].output));
     StandinCounts before = driver_counts ();
-    g_autoptr (GPtrArray) result = pipeline_collect (pipeline_new ("%s", line)),
-                          expected = NULL;
+    g_autoptr (GPtrArray) result =
+        pipeline_collect (pipeline_new (line, cases[i / 2].format, i % 2,
+            cases[i / 2].element, "@", cases[i / 2].output));
 
-    g_string_replace (on_cpu, "@", "backend=cpu", 1);
-    expected = pipeline_collect (pipeline_new ("%s", on_cpu->str));
     assert_same_frames (result, expected);
     if (target == ON_STANDIN)
       g_assert_cmpint (

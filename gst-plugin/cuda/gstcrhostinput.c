@@ -4,8 +4,8 @@
  *
  *   pageable memory   the CPU copies each band to pinned staging
  *   a lossless turn   reads each pinned band over the bus
- *   a warp            reads pixels more than once, so each band is uploaded on
- * a stream of its own, and the tiles that it completes follow */
+ *   a warp            reads pixels more than once, so each band is uploaded,
+ *                     and the tiles that it completes follow */
 #include <math.h>
 
 #include "gstcrdebug.h"
@@ -76,21 +76,13 @@ stage (const GstCrRun *run, gboolean pinned, CrImage *image)
 }
 
 /* One band of a plain copy, cut as the turn `orientation` cuts its source. */
-static void
-cut_copy (const CrImage *from, const CrImage *to, guint32 orientation,
-    CrBand band, CrJob *part)
+static CrJob
+cut_copy (
+    const CrImage *from, const CrImage *to, guint32 orientation, CrBand band)
 {
-  CrJob copy = {
-    .turn.orientation = orientation & CR_FLIP_Y, .src = *to, .dst = *to
-  };
-  CrImage destination;
-
-  cr_turn_band (&copy, band.index, band.count, part);
-  destination = part->src;
-  copy.src = *from;
-  cr_turn_band (&copy, band.index, band.count, part);
-  part->dst = destination;
-  part->turn.orientation = 0;
+  return (CrJob){ .kind = CR_JOB_TURN,
+    .src = cr_image_band (from, orientation, band.index, band.count),
+    .dst = cr_image_band (to, orientation, band.index, band.count) };
 }
 
 static gboolean
@@ -155,9 +147,8 @@ static gboolean
 warp_band (
     const GstCrRun *run, const CrJob *job, const CrImage *pinned, CrBand band)
 {
-  CrJob part;
+  CrJob part = cut_copy (pinned, &job->src, 0, band);
 
-  cut_copy (pinned, &job->src, 0, band, &part);
   return (band.count > 1 ? upload_aside (run, &part)
                          : upload (run, &part, run->stream)) &&
       gst_cr_run_launch (run, job, band);
@@ -202,10 +193,9 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
 
   for (; band.index < band.count; band.index++) {
     if (copies) {
-      CrJob part;
+      CrJob part = cut_copy (
+          &source, &pinned, is_turn ? job->turn.orientation : 0, band);
 
-      cut_copy (
-          &source, &pinned, is_turn ? job->turn.orientation : 0, band, &part);
       gst_cr_workers_run (run->workers, &part);
     }
     if (is_turn ? !turn_band (run, job, band)

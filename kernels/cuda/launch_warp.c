@@ -115,30 +115,27 @@ place_box (const CrJob *job, const CrWarpLayer *layer, Grid grid,
     CrWarpTile *tile, CrLaunch *launch)
 {
   const CrPlane *src = &job->src.plane[layer->layer.plane];
-  CrBox box = tile->box;
+  CrBox *box = &tile->box;
   int bytes = cr_layout_bytes (layer->layer.layout);
-  int64_t width = span_axis (job, layer, false, grid, tile, &box.left),
-          height = span_axis (job, layer, true, grid, tile, &box.top);
+  int64_t width = span_axis (job, layer, false, grid, tile, &box->left),
+          height = span_axis (job, layer, true, grid, tile, &box->top);
   /* A row starts up to 15 bytes early, on an aligned address. An odd number of
    * blocks spreads a column over the banks. */
   int64_t blocks = CR_CEIL_DIV (width * bytes + 15, 16),
           pitch = 16 * (blocks | 1);
-  int64_t end = box.offset + pitch * height + BOX_SLACK;
+  int64_t end = box->offset + pitch * height + BOX_SLACK;
   bool aligned = src->stride % 16 == 0 &&
       (bytes == 3 || (uintptr_t) (src->data + layer->src_offset) % bytes == 0);
 
   /* Bands need the rows of an unstaged box too. An unknown one takes all. */
-  tile->box.top = box.top;
-  tile->box.height = height ? (int32_t) height : layer->src_height;
+  box->height = height ? (int32_t) height : layer->src_height;
   if (!width || !height || !aligned || end > MAX_SHARED_BYTES ||
       blocks > launch->threads ||
       layer->layer.layout == CR_LAYOUT_BYTE_AND_ALPHA)
     return;
-  box.width = (int32_t) width;
-  box.height = (int32_t) height;
-  box.pitch = (int32_t) pitch;
-  box.copiers_shift = ceil_log2 (blocks);
-  tile->box = box;
+  box->width = (int32_t) width;
+  box->pitch = (int32_t) pitch;
+  box->copiers_shift = ceil_log2 (blocks);
   launch->shared_bytes = CR_MAX (launch->shared_bytes, (unsigned) end);
 }
 
