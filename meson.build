@@ -34,6 +34,7 @@ endif
 
 subdir('kernels')
 subdir('gst-plugin')
+subdir('tools')
 subdir('examples')
 subdir('tests')
 

@@ -103,4 +103,6 @@ foreach program : ['arm64', 'packages']
 endforeach
 add_test_setup('everyday', exclude_suites: 'release', is_default: true)
 
+subdir('tools/camera')
+subdir('tools/upright')
 subdir('bench')
