@@ -1,37 +1,11 @@
-plugin_sources = files(
-  'gstcrengine.c',
-  'gstcrenums.c',
-  'gstcrformat.c',
-  'gstcrframe.c',
-  'gstcrnegotiation.c',
-  'gstcrpools.c',
-  'gstcrsettings.c',
-  'gstcrtags.c',
-  'gstcrtransform.c',
-  'gstcrworkers.c',
-  'gstcudarotate.c',
-  'gstcudarotatecaps.c',
-  'gstcudarotatemeta.c',
-  'gstcudatensor.c',
-  'gstcudatrianglesrc.c',
-  'plugin.c',
-)
+plugin_sources = files('plugin.c')
 plugin_deps = [gst_dep, gst_base_dep, gst_video_dep, libm]
+plugin_include = [kernels_include, include_directories('.', 'backend', 'transform', 'elements')]
 
-if have_cuda
-  plugin_sources += files(
-    'cuda/gstcrcontext.c',
-    'cuda/gstcrdriver.c',
-    'cuda/gstcrhostinput.c',
-    'cuda/gstcrkernels.c',
-    'cuda/gstcrmemory.c',
-    'cuda/gstcrpinned.c',
-    'cuda/gstcrrun.c',
-  )
-  plugin_deps += [cuda_dep, dependency('gmodule-no-export-2.0')]
-else
-  plugin_sources += files('gstcrgpu-none.c')
-endif
+# Each layer uses only those before it.
+subdir('backend')
+subdir('transform')
+subdir('elements')
 
 configure_file(output: 'config.h', configuration: {
   'HAVE_CUDA': have_cuda,
@@ -40,7 +14,7 @@ configure_file(output: 'config.h', configuration: {
 })
 
 plugin = library('gstcudarotate', plugin_sources,
-  include_directories: kernels_include,
+  include_directories: plugin_include,
   link_whole: kernels_library,
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
@@ -62,7 +36,7 @@ plugin_internals = declare_dependency(
     link_with: kernels_library,
     build_by_default: false,
   ),
-  include_directories: [kernels_include, include_directories('.')],
+  include_directories: plugin_include,
   dependencies: plugin_deps,
 )
 

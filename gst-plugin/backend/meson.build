@@ -1,0 +1,22 @@
+plugin_sources += files(
+  'gstcrengine.c',
+  'gstcrformat.c',
+  'gstcrframe.c',
+  'gstcrpools.c',
+  'gstcrworkers.c',
+)
+
+if have_cuda
+  plugin_sources += files(
+    'cuda/gstcrcontext.c',
+    'cuda/gstcrdriver.c',
+    'cuda/gstcrhostinput.c',
+    'cuda/gstcrkernels.c',
+    'cuda/gstcrmemory.c',
+    'cuda/gstcrpinned.c',
+    'cuda/gstcrrun.c',
+  )
+  plugin_deps += [cuda_dep, dependency('gmodule-no-export-2.0')]
+else
+  plugin_sources += files('gstcrgpu-none.c')
+endif

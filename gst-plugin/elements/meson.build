@@ -1,0 +1,7 @@
+plugin_sources += files(
+  'gstcudarotate.c',
+  'gstcudarotatecaps.c',
+  'gstcudarotatemeta.c',
+  'gstcudatensor.c',
+  'gstcudatrianglesrc.c',
+)

@@ -1,0 +1,7 @@
+plugin_sources += files(
+  'gstcrenums.c',
+  'gstcrnegotiation.c',
+  'gstcrsettings.c',
+  'gstcrtags.c',
+  'gstcrtransform.c',
+)
