@@ -9,20 +9,22 @@
 #include "common.h"
 
 #define AAC "audio/mpeg,mpegversion=4"
+/* Otherwise encodebin drops and repeats frames to reach a constant rate. */
+#define AS_TIMED "|variable-framerate=true"
+#define H264 "video/x-h264" AS_TIMED ":"
 
 /* Audio that is already in the output's codec is copied, not decoded. */
 static const struct
 {
   const gchar *extension, *profile, *copied_audio;
 } formats[] = {
-  { ".mp4", "video/quicktime,variant=iso:video/x-h264:" AAC,
+  { ".mp4", "video/quicktime,variant=iso:" H264 AAC, AAC ",stream-format=raw" },
+  { ".mov", "video/quicktime,variant=apple:" H264 AAC,
       AAC ",stream-format=raw" },
-  { ".mov", "video/quicktime,variant=apple:video/x-h264:" AAC,
-      AAC ",stream-format=raw" },
-  { ".mkv", "video/x-matroska:video/x-h264:" AAC, AAC ",stream-format=raw" },
-  { ".jpg", "image/jpeg", "audio/x-raw" },
-  { ".jpeg", "image/jpeg", "audio/x-raw" },
-  { ".png", "image/png", "audio/x-raw" },
+  { ".mkv", "video/x-matroska:" H264 AAC, AAC ",stream-format=raw" },
+  { ".jpg", "image/jpeg" AS_TIMED, "audio/x-raw" },
+  { ".jpeg", "image/jpeg" AS_TIMED, "audio/x-raw" },
+  { ".png", "image/png" AS_TIMED, "audio/x-raw" },
 };
 
 static void
@@ -58,9 +60,18 @@ raise_quality (GstElement *element)
   if (g_str_has_prefix (GST_OBJECT_NAME (element), "x264enc")) {
     gst_util_set_object_arg (G_OBJECT (element), "pass", "quant");
     gst_util_set_object_arg (G_OBJECT (element), "speed-preset", "veryfast");
+    /* With reordering, qtmux ends a variable-rate track too soon. */
+    g_object_set (element, "bframes", 0, "option-string", "bframes=0", NULL);
   } else if (g_str_has_prefix (GST_OBJECT_NAME (element), "jpegenc")) {
     g_object_set (element, "quality", 95, NULL);
   }
+}
+
+/* A photo is the first picture: phones store a gain map after it. */
+static GstPadProbeReturn
+keep_first (GstPad *pad, GstPadProbeInfo *info, gpointer seen)
+{
+  return (*(guint *) seen)++ ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
 static gboolean
@@ -139,10 +150,18 @@ convert (
   g_autoptr (GstElement) pipeline = build (input, partial, format, properties);
   g_autoptr (GstElement) rotate =
       gst_bin_get_by_name (GST_BIN (pipeline), "rotate");
+  GStatBuf written;
   gboolean done;
 
+  if (g_str_has_prefix (formats[format].profile, "image/"))
+    gst_pad_add_probe (rotate->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+        keep_first, g_new0 (guint, 1), g_free);
   g_timeout_add (200, show_progress, rotate);
   done = play (pipeline);
+  if (done && (g_stat (partial, &written) != 0 || written.st_size == 0)) {
+    g_printerr ("No picture came out of %s\n", input);
+    done = FALSE;
+  }
   if (done && g_rename (partial, output) != 0) {
     g_printerr ("Could not write %s: %s\n", output, g_strerror (errno));
     done = FALSE;

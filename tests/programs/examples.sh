@@ -25,6 +25,24 @@ photo_is_turned() {
   assert_looks_like "out.$1" stored.png transpose=clock
 }
 
+second_image_is_left_out() {
+  ffmpeg -v error -f lavfi -i color=gray:s=80x44 -frames:v 1 gain.jpg
+  cat photo.jpg gain.jpg >both.jpg
+  "$examples/upright" photo.jpg alone.jpg
+  "$examples/upright" both.jpg first.jpg
+  cmp alone.jpg first.jpg
+}
+
+frame_times() {
+  ffprobe -v error -select_streams v -show_entries frame=pts_time -of default=nw=1:nk=1 "$1" | xargs printf '%.3f\n'
+}
+
+variable_rate_is_kept() {
+  ffmpeg -v error -f lavfi -i testsrc2=r=60:d=2 -vf 'select=lt(t\,1)+not(mod(n\,6))' -vsync vfr variable.mp4
+  "$examples/upright" variable.mp4 timed.mp4
+  diff <(frame_times variable.mp4) <(frame_times timed.mp4)
+}
+
 input_and_old_output_survive_failures() {
   mkdir failures
   cp phone.mp4 failures/kept.mp4
@@ -66,6 +84,8 @@ done
 for extension in jpg png; do
   check "upright writes $extension" photo_is_turned "$extension"
 done
+check "upright takes a photo's first image" second_image_is_left_out
+check "upright keeps each frame's time" variable_rate_is_kept
 check "upright spoils nothing when it fails" input_and_old_output_survive_failures
 check "spin" spin_turns_all_the_way
 check "webcam without a camera" webcam_offers_the_test_source
