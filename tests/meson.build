@@ -32,6 +32,8 @@ endif
 foreach suite, targets : suites
   test_sources += suite + '.c'
 endforeach
+suites += {'pins': everywhere}
+test_sources += files('pins/bytes.c', 'pins/caps.c')
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
   test_sources += 'tsan.c'

@@ -110,8 +110,15 @@ picture_to_buffer (const Picture *picture)
 Picture *
 picture_new_noise (const GstVideoInfo *info, gboolean translucent)
 {
+  return picture_new_seeded_noise (info, translucent, g_test_rand_int ());
+}
+
+Picture *
+picture_new_seeded_noise (
+    const GstVideoInfo *info, gboolean translucent, guint32 seed)
+{
   Picture *picture = picture_new (info);
-  guint64 state = (guint32) g_test_rand_int ();
+  guint64 state = seed;
 
   FOR_EACH_SAMPLE (picture) {
     guint max = (guint) picture_max (picture, c);

@@ -29,6 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 
 /* Random samples; alpha is opaque unless `translucent`. */
 Picture *picture_new_noise (const GstVideoInfo *info, gboolean translucent);
+Picture *picture_new_seeded_noise (
+    const GstVideoInfo *info, gboolean translucent, guint32 seed);
 Picture *picture_new_solid (
     const GstVideoInfo *info, const gdouble *components);
 

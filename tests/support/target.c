@@ -19,7 +19,7 @@ GST_PLUGIN_STATIC_DECLARE (cudarotate);
 
 Target target;
 
-static Test tests[256];
+static Test tests[1024];
 static guint n_tests;
 static GstContext *shared_context;
 
