@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrenums.h"
 
+#include <gst/video/video.h>
+
 #include "geometry.h"
-#include "gstcrengine.h"
+#include "job.h"
 
 #define DEFINE_ENUM(name, Name, ...) \
   GType name##_get_type (void) \
@@ -13,12 +15,6 @@
       g_once_init_leave (&type, g_enum_register_static (#Name, values)); \
     return type; \
   }
-
-DEFINE_ENUM (gst_cr_backend, GstCudaRotateBackend,
-    { GST_CR_BACKEND_AUTO,
-        "The GPU for CUDA memory, the faster side for system memory", "auto" },
-    { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
-    { GST_CR_BACKEND_CPU, "The CPU", "cpu" })
 
 DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
     { GST_VIDEO_ORIENTATION_IDENTITY, "No change", "none" },

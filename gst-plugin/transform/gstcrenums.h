@@ -10,7 +10,6 @@ typedef enum
   GST_CR_CHANNEL_ORDER_BGR,
 } GstCrChannelOrder;
 
-GType gst_cr_backend_get_type (void);
 GType gst_cr_method_get_type (void);
 GType gst_cr_flip_get_type (void);
 GType gst_cr_canvas_get_type (void);
