@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Devices, contexts, modules, and the counters and faults that tests use. */
+/* Devices, contexts, and the counters and faults that tests use. */
 #include "driver.h"
 
 #include <stdio.h>
@@ -69,16 +69,19 @@ current_device (void)
 }
 
 void *
-new_object (void)
+new_object (size_t size)
 {
+  Object *object = g_malloc0 (size);
+
+  object->context = current_context ();
   count_objects (1, 0);
-  return g_memdup2 (&(Object){ current_context () }, sizeof (Object));
+  return object;
 }
 
 void
 free_object (void *object)
 {
-  drain (NULL);
+  drain ();
   count_objects (-1, 0);
   g_free (object);
 }
@@ -92,7 +95,7 @@ cuInit (unsigned flags)
 CUresult
 cuDriverGetVersion (int *version)
 {
-  *version = CUDA_VERSION;
+  *version = admit (STANDIN_DRIVER_VERSION) ? CUDA_VERSION : 11040;
   return CUDA_SUCCESS;
 }
 
@@ -167,6 +170,15 @@ cuDeviceGetAttribute (int *value, CUdevice_attribute attribute, CUdevice device)
 }
 
 CUresult
+cuCtxGetDevice (CUdevice *device)
+{
+  if (!current_context ())
+    return CUDA_ERROR_INVALID_CONTEXT;
+  *device = current_device ();
+  return CUDA_SUCCESS;
+}
+
+CUresult
 cuCtxPushCurrent (CUcontext context)
 {
   g_assert (context_depth < (int) G_N_ELEMENTS (context_stack));
@@ -190,7 +202,7 @@ cuCtxCreate_v2 (CUcontext *context, unsigned flags, CUdevice device)
 {
   if (!admit (STANDIN_CONTEXT_CREATE))
     return CUDA_ERROR_OUT_OF_MEMORY;
-  *context = g_realloc (new_object (), sizeof **context);
+  *context = new_object (sizeof **context);
   (*context)->device = device;
   return cuCtxPushCurrent (*context);
 }

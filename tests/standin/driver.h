@@ -21,14 +21,20 @@ extern GRecMutex driver_lock;
 CUcontext current_context (void);
 CUdevice current_device (void);
 
+/* Whether there is a context, and `object` is NULL or belongs to it. */
+gboolean is_current (const void *object);
+
 /* Counts a call, and tells whether it may succeed. */
 gboolean admit (StandinCall call);
 void count_objects (long objects, long bytes);
 
-void *new_object (void);
+void *new_object (size_t size);
 void free_object (void *object);
 
 void expose_device_memory (gboolean exposed);
 
-/* Runs all that a wait for `stream` would; NULL is everything. */
-void drain (CUstream stream);
+CUresult enqueue_launch (const StandinKernel *kernel,
+    const CUlaunchConfig *config, const void *args);
+
+/* Runs all queued work. */
+void drain (void);

@@ -63,7 +63,7 @@ release (const char *address, gboolean on_device)
   size_t page = getpagesize ();
   LOCKED;
 
-  drain (NULL);
+  drain ();
   for (GList *link = blocks; link; link = link->next) {
     Block *block = link->data;
 

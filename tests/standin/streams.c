@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Streams, and the copies, events and launches that wait in them. */
-#define _GNU_SOURCE
 #include "driver.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 /* As a real driver's, the queue is not endless. */
@@ -12,29 +10,38 @@
 #undef cuStreamDestroy
 CUresult cuStreamDestroy (CUstream stream);
 
+struct CUstream_st
+{
+  Object object;
+  gboolean ignores_null_stream;
+};
+
+struct CUevent_st
+{
+  Object object;
+  guint64 record; /* the latest one's number, or 0 */
+};
+
 typedef struct
 {
+  guint64 number, awaits;
+  CUcontext context;
   CUstream stream;
+
   CUDA_MEMCPY2D copy;
+
   const StandinKernel *kernel;
   CUlaunchConfig config;
   void *args;
-  CUevent records, awaits;
+
+  CUhostFn function;
+  void *data;
+  GThread *thread;
+  gint returned;
 } Work;
 
-typedef struct
-{
-  Object object;
-  const StandinKernel *kernel;
-} Function;
-
-typedef struct
-{
-  Object object;
-  GPtrArray *functions;
-} Module;
-
 static GQueue queue = G_QUEUE_INIT;
+static guint64 last_number;
 
 static void
 run_work (Work *work)
@@ -54,62 +61,119 @@ run_work (Work *work)
     memcpy (to + (copy->dstY + y) * copy->dstPitch + copy->dstXInBytes,
         from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes,
         copy->WidthInBytes);
+  if (work->thread)
+    g_thread_join (work->thread);
   g_free (work->args);
   g_free (work);
 }
 
-/* Work on the NULL stream waits for all before it, and all after it wait for
- * it. Of another stream, only what an awaited event stands behind is run. */
-void
-drain (CUstream stream)
+static gpointer
+call_function (gpointer data)
 {
-  GQueue due = G_QUEUE_INIT;
-  gboolean everything = !stream, reached = FALSE;
-  CUevent awaited = NULL;
-  CUstream other = stream;
-  LOCKED;
+  Work *work = data;
 
-  for (GList *link = queue.tail, *before; link; link = before) {
-    const Work *work = link->data;
-
-    before = link->prev;
-    reached |= work->stream == stream;
-    everything |= reached && !work->stream;
-    if (awaited && work->records == awaited)
-      other = work->stream;
-    if (everything || work->stream == stream || work->stream == other) {
-      awaited = work->awaits ? work->awaits : awaited;
-      g_queue_unlink (&queue, link);
-      g_queue_push_head_link (&due, link);
-    }
-  }
-  if (due.length == 0)
-    return;
-
-  expose_device_memory (TRUE);
-  g_queue_clear_full (&due, (GDestroyNotify) run_work);
-  expose_device_memory (FALSE);
+  work->function (work->data);
+  g_atomic_int_set (&work->returned, TRUE);
+  return NULL;
 }
 
+/* A host function gets a thread, since it may block while the driver is used.
+ */
 static gboolean
+is_ready (Work *work)
+{
+  if (work->function && !work->thread)
+    work->thread = g_thread_new ("host function", call_function, work);
+  return !work->function || g_atomic_int_get (&work->returned);
+}
+
+/* The NULL stream takes turns with its context's blocking streams. */
+static gboolean
+must_follow (const Work *later, const Work *earlier)
+{
+  CUstream named = later->stream ? later->stream : earlier->stream;
+
+  if (later->awaits == earlier->number)
+    return TRUE;
+  return later->context == earlier->context &&
+      (later->stream == earlier->stream ||
+          ((!later->stream || !earlier->stream) &&
+              !named->ignores_null_stream));
+}
+
+/* Runs the work with that number and only what it must follow; with
+ * `everything`, all before it. FALSE if a host function is in the way. */
+static gboolean
+try_to_finish (guint64 number, gboolean everything)
+{
+  g_autoptr (GSList) due = NULL;
+  GSList *next;
+  LOCKED;
+
+  for (GList *link = queue.tail; link; link = link->prev) {
+    Work *work = link->data;
+    gboolean is_due =
+        everything ? work->number <= number : work->number == number;
+
+    for (GSList *later = due; later && !is_due; later = later->next)
+      is_due = must_follow (later->data, work);
+    if (is_due)
+      due = g_slist_prepend (due, work);
+  }
+  if (!due)
+    return TRUE;
+
+  expose_device_memory (TRUE);
+  for (next = due; next && is_ready (next->data); next = next->next) {
+    g_queue_remove (&queue, next->data);
+    run_work (next->data);
+  }
+  expose_device_memory (FALSE);
+  return !next;
+}
+
+static void
+finish (guint64 number, gboolean everything)
+{
+  while (!try_to_finish (number, everything))
+    g_usleep (1000);
+}
+
+void
+drain (void)
+{
+  LOCKED;
+  finish (last_number, TRUE);
+}
+
+gboolean
 is_current (const void *object)
 {
   return current_context () &&
       (!object || ((const Object *) object)->context == current_context ());
 }
 
-static CUresult
-enqueue (Work work, StandinCall call)
+static guint64
+append (Work work)
 {
   LOCKED;
 
+  if (queue.length >= MAX_QUEUED)
+    drain ();
+  work.number = ++last_number;
+  work.context = current_context ();
+  g_queue_push_tail (&queue, g_memdup2 (&work, sizeof work));
+  return work.number;
+}
+
+static CUresult
+enqueue (Work work, StandinCall call)
+{
   if (!is_current (work.stream) || !admit (call)) {
     g_free (work.args);
     return CUDA_ERROR_LAUNCH_FAILED;
   }
-  if (queue.length == MAX_QUEUED)
-    drain (NULL);
-  g_queue_push_tail (&queue, g_memdup2 (&work, sizeof work));
+  append (work);
   return CUDA_SUCCESS;
 }
 
@@ -118,7 +182,8 @@ cuStreamCreate (CUstream *stream, unsigned flags)
 {
   if (!is_current (NULL) || !admit (STANDIN_STREAM_CREATE))
     return CUDA_ERROR_OUT_OF_MEMORY;
-  *stream = new_object ();
+  *stream = new_object (sizeof **stream);
+  (*stream)->ignores_null_stream = flags & CU_STREAM_NON_BLOCKING;
   return CUDA_SUCCESS;
 }
 
@@ -135,18 +200,33 @@ cuStreamDestroy (CUstream stream)
   return cuStreamDestroy_v2 (stream);
 }
 
+static guint64
+find_latest (CUstream stream)
+{
+  LOCKED;
+
+  for (GList *link = queue.tail; link; link = link->prev) {
+    const Work *work = link->data;
+
+    if (work->stream == stream)
+      return work->number;
+  }
+  return 0;
+}
+
 CUresult
 cuStreamSynchronize (CUstream stream)
 {
   if (!stream && !is_current (NULL))
     return CUDA_ERROR_INVALID_CONTEXT;
-  drain (stream);
+  finish (stream ? find_latest (stream) : append ((Work){ 0 }), FALSE);
   return admit (STANDIN_WAIT) ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
 }
 
 CUresult
 cuCtxSynchronize (void)
 {
+  drain ();
   return cuStreamSynchronize (NULL);
 }
 
@@ -155,27 +235,40 @@ cuEventCreate (CUevent *event, unsigned flags)
 {
   if (!is_current (NULL) || !admit (STANDIN_EVENT))
     return CUDA_ERROR_OUT_OF_MEMORY;
-  *event = new_object ();
+  *event = new_object (sizeof **event);
   return CUDA_SUCCESS;
 }
 
+/* Queued work knows a record by its number, so it need not run first. */
 CUresult
 cuEventDestroy (CUevent event)
 {
-  free_object (event);
+  count_objects (-1, 0);
+  g_free (event);
   return CUDA_SUCCESS;
 }
 
 CUresult
 cuEventRecord (CUevent event, CUstream stream)
 {
-  return enqueue ((Work){ .stream = stream, .records = event }, STANDIN_EVENT);
+  if (!is_current (event) || !is_current (stream) || !admit (STANDIN_EVENT))
+    return CUDA_ERROR_LAUNCH_FAILED;
+  event->record = append ((Work){ .stream = stream });
+  return CUDA_SUCCESS;
 }
 
 CUresult
 cuStreamWaitEvent (CUstream stream, CUevent event, unsigned flags)
 {
-  return enqueue ((Work){ .stream = stream, .awaits = event }, STANDIN_EVENT);
+  return enqueue (
+      (Work){ .stream = stream, .awaits = event->record }, STANDIN_EVENT);
+}
+
+CUresult
+cuEventSynchronize (CUevent event)
+{
+  finish (event->record, FALSE);
+  return admit (STANDIN_EVENT_WAIT) ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
 }
 
 CUresult
@@ -195,76 +288,25 @@ cuMemcpy2D (const CUDA_MEMCPY2D *copy)
 {
   CUresult result = cuMemcpy2DAsync (copy, NULL);
 
-  drain (NULL);
+  finish (find_latest (NULL), FALSE);
   return result;
 }
 
-/* The image is ignored: this library holds the host build of the same source.
- */
 CUresult
-cuModuleLoadData (CUmodule *module, const void *image)
+enqueue_launch (
+    const StandinKernel *kernel, const CUlaunchConfig *config, const void *args)
 {
-  if (!is_current (NULL) || !admit (STANDIN_MODULE_LOAD))
-    return CUDA_ERROR_NO_BINARY_FOR_GPU;
-  count_objects (1, 0);
-  *module = g_memdup2 (&(Module){ { current_context () },
-                           g_ptr_array_new_with_free_func (g_free) },
-      sizeof (Module));
-  return CUDA_SUCCESS;
-}
-
-CUresult
-cuModuleUnload (CUmodule module)
-{
-  if (!is_current (module))
-    return CUDA_ERROR_INVALID_CONTEXT;
-  g_ptr_array_unref (((Module *) module)->functions);
-  free_object (module);
-  return CUDA_SUCCESS;
-}
-
-CUresult
-cuModuleGetFunction (CUfunction *function, CUmodule module, const char *name)
-{
-  g_autofree char *symbol = g_strconcat ("standin_", name, NULL);
-  Function found = { { current_context () }, dlsym (RTLD_DEFAULT, symbol) };
-
-  if (!is_current (module) || !found.kernel)
-    return CUDA_ERROR_NOT_FOUND;
-  *function = g_memdup2 (&found, sizeof found);
-  g_ptr_array_add (((Module *) module)->functions, *function);
-  return CUDA_SUCCESS;
-}
-
-/* The second device stands for one whose kernels come from older PTX. */
-CUresult
-cuFuncGetAttribute (
-    int *value, CUfunction_attribute attribute, CUfunction function)
-{
-  if (!is_current (function) || attribute != CU_FUNC_ATTRIBUTE_PTX_VERSION)
-    return CUDA_ERROR_INVALID_VALUE;
-  *value = current_device () == 0 ? 90 : 75;
-  return CUDA_SUCCESS;
-}
-
-CUresult
-cuLaunchKernelEx (const CUlaunchConfig *config, CUfunction function,
-    void **args, void **extra)
-{
-  const StandinKernel *kernel = ((Function *) function)->kernel;
-
-  if (!is_current (function) || config->gridDimX == 0 ||
-      config->gridDimY - 1 >= 65535 || config->blockDimX - 1 >= 1024 ||
-      config->gridDimZ * config->blockDimY * config->blockDimZ != 1 ||
-      config->sharedMemBytes > 48 * 1024 || kernel->args_size > 4096)
-    return CUDA_ERROR_INVALID_VALUE;
-  if (config->numAttrs > 0 &&
-      config->attrs->id ==
-          CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
-    admit (STANDIN_EARLY_START);
   return enqueue ((Work){ .stream = config->hStream,
                       .kernel = kernel,
                       .config = *config,
-                      .args = g_memdup2 (args[0], kernel->args_size) },
+                      .args = g_memdup2 (args, kernel->args_size) },
       STANDIN_LAUNCH);
+}
+
+CUresult
+cuLaunchHostFunc (CUstream stream, CUhostFn function, void *data)
+{
+  return enqueue (
+      (Work){ .stream = stream, .function = function, .data = data },
+      STANDIN_HOST_FUNCTION);
 }
