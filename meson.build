@@ -17,10 +17,40 @@ libm = cc.find_library('m')
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: gst_version, required: get_option('cuda'))
 have_cuda = nvcc.found() and gst_cuda_dep.found()
+embedded_code = 'no CUDA'
+
+if have_cuda
+  cuda_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
+  host_compiler = get_option('cuda-host-compiler')
+  nvcc_host_args = host_compiler == '' ? [] : ['-ccbin', host_compiler]
+
+  # Each nvcc takes only some compilers and C libraries, and a toolkit may be
+  # installed in part. Better to learn that here than in mid-build.
+  trial = run_command(nvcc, nvcc_host_args, '-std=c++17', '--ptx', '-x', 'cu', '/dev/null',
+    '-include', 'curand_kernel.h', '-o', meson.current_build_dir() / 'trial.ptx', check: false)
+  said = trial.stderr().strip().substring(0, 1000)
+  problem = ''
+  if cuda_version.version_compare('< 12')
+    problem = 'is too old: install CUDA Toolkit 12 or later'
+  elif 'curand_kernel.h: No such file' in said
+    problem = 'lacks curand_kernel.h: install the headers of cuRAND'
+  elif trial.returncode() != 0
+    problem = ('does not work with the host\'s C++ compiler or its headers. Name a compiler that it supports, ' +
+      'as in -Dcuda-host-compiler=g++-12, or install a later CUDA Toolkit. It says:\n' + said)
+  endif
+  if problem != ''
+    problem = '@0@ (CUDA @1@) @2@'.format(nvcc.full_path(), cuda_version, problem)
+    if get_option('cuda').enabled()
+      error(problem)
+    endif
+    warning('Building without the GPU back end, since', problem)
+    have_cuda = false
+  endif
+endif
 
 if have_cuda
   # nvcc may be a link or a wrapper, so only it knows where its toolkit lies.
-  nvcc_plan = run_command(nvcc, '--dryrun', '-x', 'cu', '-E', '/dev/null', check: true).stderr()
+  nvcc_plan = run_command(nvcc, nvcc_host_args, '--dryrun', '-x', 'cu', '-E', '/dev/null', check: true).stderr()
   cuda_bin = nvcc_plan.split('_HERE_=')[1].split('\n')[0]
   cuda_args = []
   foreach word : nvcc_plan.split('"')
@@ -38,5 +68,4 @@ subdir('tools')
 subdir('examples')
 subdir('tests')
 
-summary('GPU back end', have_cuda ? 'CUDA, for sm_' + ' sm_'.join(cuda_architectures) :
-  'none: this build is CPU-only')
+summary('GPU back end', have_cuda ? embedded_code : 'none: this build is CPU-only')

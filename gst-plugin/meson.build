@@ -8,6 +8,7 @@ subdir('transform')
 subdir('elements')
 
 configure_file(output: 'config.h', configuration: {
+  'EMBEDDED_CODE': '"@0@"'.format(embedded_code),
   'HAVE_CUDA': have_cuda,
   'PACKAGE': '"@0@"'.format(meson.project_name()),
   'VERSION': '"@0@"'.format(meson.project_version()),

@@ -13,6 +13,7 @@ plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (gst_cr_debug, "cudarotate", 0,
       "cudarotate, cudatensor and cudatrianglesrc");
+  GST_INFO ("version " VERSION ", built with " EMBEDDED_CODE);
 
   return GST_ELEMENT_REGISTER (cudarotate, plugin) &&
       GST_ELEMENT_REGISTER (cudatensor, plugin) &&
@@ -20,5 +21,6 @@ plugin_init (GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, cudarotate,
-    "Rotates and flips video on CUDA GPUs or the CPU", plugin_init, VERSION,
-    "LGPL", PACKAGE, "Unknown package origin")
+    "Rotates and flips video on CUDA GPUs or the CPU (built with " EMBEDDED_CODE
+    ")",
+    plugin_init, VERSION, "LGPL", PACKAGE, "Unknown package origin")

@@ -1,8 +1,15 @@
 cuda_architectures = get_option('cuda-architectures')
+listed = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+foreach architecture : cuda_architectures
+  if 'sm_' + architecture.strip('af') not in listed
+    error('cuda-architectures has @0@, but CUDA @1@ builds only for @2@'.format(
+      architecture, cuda_version, ','.join(listed).replace('sm_', '')))
+  endif
+endforeach
+
 if cuda_architectures.length() == 0
   # Machine code runs on every later GPU of its generation, so the first of each
   # is enough.
-  listed = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
   foreach generation : range(5, 30)
     foreach minor : range(10)
       if 'sm_@0@@1@'.format(generation, minor) in listed
@@ -11,13 +18,33 @@ if cuda_architectures.length() == 0
       endif
     endforeach
   endforeach
+  # Not so on Jetson: Orin, and Thor by its name in CUDA 12.
+  foreach jetson : ['87', '101']
+    if 'sm_' + jetson in listed
+      cuda_architectures += jetson
+    endif
+  endforeach
 endif
 
-# The driver compiles the PTX for a GPU that has no machine code here.
-nvcc_args = ['-std=c++17', '--threads=0', '-Wno-deprecated-gpu-targets', '-Xfatbin=-compress-all',
-  '-gencode=arch=compute_@0@,code=compute_@0@'.format(cuda_architectures[0])]
+oldest = cuda_architectures[0]
+newest = oldest
+foreach architecture : cuda_architectures
+  oldest = architecture.version_compare('<' + oldest) ? architecture : oldest
+  newest = architecture.version_compare('>' + newest) ? architecture : newest
+endforeach
+
+# For a GPU with no machine code here, the driver compiles the newest PTX that it
+# can. The oldest fills any gap, and later GPUs get the newest one's features.
+ptx = oldest == newest ? [oldest] : [oldest, newest]
+embedded_code = 'CUDA @0@ for sm_@1@, and PTX for compute_@2@'.format(
+  cuda_version, ' sm_'.join(cuda_architectures), ' compute_'.join(ptx))
+
+nvcc_args = nvcc_host_args + ['-std=c++17', '--threads=0', '-Wno-deprecated-gpu-targets', '-Xfatbin=-compress-all']
 foreach architecture : cuda_architectures
   nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+endforeach
+foreach architecture : ptx
+  nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(architecture)
 endforeach
 if get_option('werror')
   nvcc_args += '-Werror=all-warnings'
