@@ -170,7 +170,7 @@ fail_each (StandinCall call, const gchar *chain, const gchar *backend,
     g_assert_cmpuint (outcome.errors, <=, !survives);
     g_assert_cmpuint (outcome.warnings, <=, survives);
     if (call == STANDIN_LAUNCH || call == STANDIN_EVENT ||
-        call == STANDIN_UPLOAD || call == STANDIN_MODULE_LOAD)
+        call == STANDIN_UPLOAD)
       g_assert_cmpuint (outcome.errors + outcome.warnings, ==, 1);
     if (outcome.errors == 0)
       g_assert_cmpuint (outcome.frames->len, ==, healthy.frames->len);
@@ -222,9 +222,48 @@ TEST (faults, no_stream_can_be_made, ON_STANDIN)
 }
 #endif
 
-TEST (faults, the_module_does_not_load, ON_STANDIN)
+#define MISFIT "*driver is for CUDA 11.4*GPU is sm_90*built with CUDA 1?.*sm_*"
+
+static GstBusSyncReply
+count_misfits (GstBus *bus, GstMessage *message, gpointer count)
 {
-  check_fault (STANDIN_MODULE_LOAD);
+  g_autoptr (GError) error = NULL;
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING) {
+    gst_message_parse_warning (message, &error, NULL);
+    *(gint *) count += g_pattern_match_simple (MISFIT, error->message);
+  }
+  return GST_BUS_PASS;
+}
+
+/* As with a driver that is too old, or a GPU that the build left out. */
+TEST (faults, kernels_that_do_not_load_leave_the_work_to_the_cpu, ON_STANDIN)
+{
+  const gchar *line = "cudatrianglesrc backend=%s count=9 num-buffers=3 ! "
+                      "%s,format=NV12,width=160,height=120 ! cudarotate "
+                      "backend=%s angle=10 ! %s ! appsink name=sink";
+  g_autoptr (GPtrArray) expected = pipeline_collect (
+      pipeline_new (line, "cpu", "video/x-raw", "cpu", "video/x-raw"));
+
+  driver_fail (STANDIN_MODULE_LOAD, 0, ALWAYS);
+  driver_fail (STANDIN_DRIVER_VERSION, 0, ALWAYS);
+  for (gint i = 0; i < 4; i++) {
+    GstElement *pipeline =
+        pipeline_new (line, "auto", i % 2 ? CUDA_CAPS : "video/x-raw", "auto",
+            i / 2 ? CUDA_CAPS : "video/x-raw");
+    g_autoptr (GPtrArray) result = NULL;
+    gint warnings = 0;
+
+    gst_bus_set_sync_handler (
+        GST_ELEMENT_BUS (pipeline), count_misfits, &warnings, NULL);
+    result = pipeline_collect (pipeline);
+    assert_same_frames (result, expected);
+    g_assert_cmpint (warnings, ==, 2);
+  }
+  assert_pipeline_fails (
+      pipeline_new (line, "cpu", "video/x-raw", "cuda", "video/x-raw"), MISFIT);
+  driver_fail (STANDIN_MODULE_LOAD, 0, 0);
+  driver_fail (STANDIN_DRIVER_VERSION, 0, 0);
 }
 
 TEST (faults, memory_runs_out_at_each_allocation, ON_STANDIN)

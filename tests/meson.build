@@ -27,6 +27,7 @@ suites = {
 test_sources = files('support/oracle.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
 if have_cuda
   suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
+  suites += {'table': ['standin', 'gpu']}
   test_sources += 'support/device.c'
 endif
 foreach suite, targets : suites

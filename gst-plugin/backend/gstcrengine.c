@@ -235,10 +235,10 @@ wants_gpu (const GstCrEngine *engine, const CrJob *job)
 
   if (engine->wanted != GST_CR_BACKEND_AUTO)
     return engine->wanted == GST_CR_BACKEND_CUDA;
-  return engine->cuda_caps ||
-      (!engine->gpu_failed &&
-          (engine->uses_gpu || engine->cuda_input || large) &&
-          !gst_cr_gpu_find_obstacle ());
+  return !engine->gpu_failed &&
+      (engine->cuda_caps ||
+          ((engine->uses_gpu || engine->cuda_input || large) &&
+              !gst_cr_gpu_find_obstacle ()));
 }
 
 /* Only a frame shows whether upstream took the pinned pool. */
@@ -258,7 +258,9 @@ cpu_is_faster (
 static gboolean
 fall_back (GstCrEngine *engine, GError *error)
 {
-  if (engine->wanted != GST_CR_BACKEND_AUTO || engine->cuda_caps ||
+  /* CUDA caps need a context that works, though not our kernels. */
+  if (engine->wanted != GST_CR_BACKEND_AUTO ||
+      (engine->cuda_caps && error->domain != GST_LIBRARY_ERROR) ||
       error->domain == GST_STREAM_ERROR)
     return gst_cr_engine_post_error (engine, error);
 

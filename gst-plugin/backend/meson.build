@@ -8,12 +8,14 @@ plugin_sources += files(
 
 if have_cuda
   plugin_sources += files(
+    'cuda/gstcrblock.c',
     'cuda/gstcrcontext.c',
     'cuda/gstcrdriver.c',
     'cuda/gstcrhostinput.c',
     'cuda/gstcrkernels.c',
     'cuda/gstcrmemory.c',
     'cuda/gstcrpinned.c',
+    'cuda/gstcrqueue.c',
     'cuda/gstcrrun.c',
   )
   plugin_deps += [cuda_dep, dependency('gmodule-no-export-2.0')]

@@ -53,6 +53,12 @@ producer_free (Producer *producer)
   g_free (producer);
 }
 
+GstCudaContext *
+producer_context (Producer *producer)
+{
+  return producer->context;
+}
+
 GstBuffer *
 producer_acquire (Producer *producer)
 {
@@ -106,18 +112,56 @@ in_context_of (GstBuffer *buffer, Producer *producer)
   return memory && memory->context == producer->context;
 }
 
+static gpointer
+find_in_driver (const gchar *name)
+{
+  GModule *driver = g_module_open ("libcuda.so.1", 0);
+  gpointer symbol;
+
+  g_assert_true (g_module_symbol (driver, name, &symbol));
+  g_module_close (driver);
+  return symbol;
+}
+
 gsize
 producer_device_memory_used (Producer *producer)
 {
-  GModule *driver = g_module_open ("libcuda.so.1", 0);
-  CUresult (*get_info) (gsize * unused, gsize * total);
+  __typeof__ (&cuMemGetInfo) get_info = find_in_driver ("cuMemGetInfo_v2");
   gsize unused, total;
 
-  g_assert_true (
-      g_module_symbol (driver, "cuMemGetInfo_v2", (gpointer *) &get_info));
   g_assert_true (gst_cuda_context_push (producer->context));
   g_assert_cmpint (get_info (&unused, &total), ==, CUDA_SUCCESS);
   gst_cuda_context_pop (NULL);
-  g_module_close (driver);
   return total - unused;
+}
+
+static void
+stall (void *data)
+{
+  g_autoptr (GAsyncQueue) keys = data;
+
+  if (!g_async_queue_timeout_pop (keys, 30 * G_TIME_SPAN_SECOND))
+    g_error ("the host waits for a stream that is stalled");
+}
+
+Gate *
+gate_close (GstCudaContext *context, GstCrStream *stream)
+{
+  __typeof__ (&cuLaunchHostFunc) launch = find_in_driver ("cuLaunchHostFunc");
+  GAsyncQueue *keys = g_async_queue_new ();
+
+  g_assert_true (gst_cuda_context_push (context));
+  g_assert_cmpint (
+      launch (gst_cr_stream_handle (stream), stall, g_async_queue_ref (keys)),
+      ==, CUDA_SUCCESS);
+  gst_cuda_context_pop (NULL);
+  return (Gate *) keys;
+}
+
+void
+gate_open (Gate *gate)
+{
+  g_autoptr (GAsyncQueue) keys = (GAsyncQueue *) gate;
+
+  g_async_queue_push (keys, "key");
 }

@@ -2,6 +2,7 @@
 /* Frames in CUDA memory, made as an application would make them. */
 #pragma once
 
+#include "cuda/gstcrcompat.h"
 #include "rig.h"
 
 /* A context, a stream of its own where GStreamer has them, and a pool. */
@@ -12,6 +13,8 @@ Producer *producer_new (
     const GstVideoInfo *info, guint device_id, Producer *sibling);
 void producer_free (Producer *producer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Producer, producer_free)
+
+GstCudaContext *producer_context (Producer *producer);
 
 GstBuffer *producer_acquire (Producer *producer);
 
@@ -26,3 +29,10 @@ gboolean in_context_of (GstBuffer *buffer, Producer *producer);
 
 /* Bytes in use on the first GPU, as seen from the producer's context. */
 gsize producer_device_memory_used (Producer *producer);
+
+/* Stalls a stream, on a real GPU too. A host that waits for that stream
+ * meanwhile fails the test. */
+typedef struct _Gate Gate;
+
+Gate *gate_close (GstCudaContext *context, GstCrStream *stream);
+void gate_open (Gate *gate);

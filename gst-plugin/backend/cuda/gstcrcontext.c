@@ -1,48 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Finding a GPU, and sharing its context and stream with the pipeline. */
+/* Opening a GPU, and sharing its context and stream with the pipeline. */
 #include "gstcrdebug.h"
-#include "gstcrdriver.h"
 #include "gstcrgpu-private.h"
-
-/* The order matters: libgstcuda aborts after a failed load, and 1.22 hangs in
- * its second gst_cuda_context_new if cuInit fails there. */
-static gpointer
-probe (gpointer unused)
-{
-  g_autoptr (GError) error = NULL;
-  static gchar obstacle[256];
-  gint devices = 0;
-
-  if (!gst_cuda_load_library ())
-    return "the NVIDIA driver (libcuda.so.1) is not installed";
-  if (!gst_cr_driver_load ())
-    return "the NVIDIA driver is too old for CUDA 12";
-  if (!gst_cr_cuda_check (CuInit (0), "start the NVIDIA driver", &error) ||
-      !gst_cr_cuda_check (
-          CuDeviceGetCount (&devices), "count the CUDA devices", &error)) {
-    g_strlcpy (obstacle, error->message, sizeof obstacle);
-    return obstacle;
-  }
-  if (devices == 0)
-    return "the NVIDIA driver finds no CUDA device";
-  gst_cuda_memory_init_once ();
-  return NULL;
-}
-
-const gchar *
-gst_cr_gpu_find_obstacle (void)
-{
-  static GOnce once = G_ONCE_INIT;
-
-  return g_once (&once, probe, NULL);
-}
 
 GstCrGpu *
 gst_cr_gpu_new (GstElement *element)
 {
   GstCrGpu *gpu = g_new0 (GstCrGpu, 1);
 
-  gpu->element = element;
+  gpu->element = gpu->queue.element = element;
   g_rec_mutex_init (&gpu->lock);
   return gpu;
 }
@@ -81,14 +47,6 @@ device_of (GstCudaContext *context)
 
   g_object_get (context, "cuda-device-id", &device_id, NULL);
   return (gint) device_id;
-}
-
-gboolean
-gst_cr_gpu_push (GstCrGpu *gpu, GError **error)
-{
-  return gst_cr_cuda_check (
-      CuCtxPushCurrent (gst_cuda_context_get_handle (gpu->context)),
-      "enter the CUDA context", error);
 }
 
 gboolean
@@ -138,15 +96,12 @@ static void
 replace_context (GstCrGpu *gpu, GstCudaContext *context)
 {
   if (gpu->open && gst_cuda_context_push (gpu->context)) {
-    /* A frame that we did not wait for may still be running our kernels. */
-    gst_cuda_result (CuStreamSynchronize (gst_cr_stream_handle (gpu->stream)));
+    gst_cr_queue_clear (&gpu->queue);
     gst_cr_host_input_clear (&gpu->host_input);
-    gst_cr_kernels_unload (&gpu->kernels);
     gst_cuda_context_pop (NULL);
   }
   gst_cr_stream_replace (&gpu->stream, NULL);
   gpu->open = gpu->stream_settled = FALSE;
-  gpu->logged_tiling = (CrTiling){ 0 };
 
   g_rec_mutex_lock (&gpu->lock);
   gst_object_replace ((GstObject **) &gpu->context, GST_OBJECT_CAST (context));

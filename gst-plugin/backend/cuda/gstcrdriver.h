@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Calling the driver: the functions that libgstcuda does not wrap in every
- * version, and planes in its terms. */
+ * version, events, and planes in its terms. */
 #pragma once
 
 #include "gstcrcompat.h"
 #include "job.h"
 
 #define GST_CR_DRIVER_FUNCTIONS(F) \
+  F (cuCtxGetDevice) \
   F (cuEventCreate) \
   F (cuEventDestroy) \
   F (cuEventRecord) \
+  F (cuEventSynchronize) \
   F (cuFuncGetAttribute) \
-  F (cuLaunchKernelEx) \
   F (cuStreamWaitEvent)
 
 #define GST_CR_DRIVER_MEMBER(name) __typeof__ (name) *(name);
@@ -19,13 +20,25 @@
 typedef struct
 {
   GST_CR_DRIVER_FUNCTIONS (GST_CR_DRIVER_MEMBER)
+  GST_CR_DRIVER_MEMBER (cuLaunchKernelEx) /* NULL before CUDA 11.8 */
 } GstCrDriver;
 
 /* Ready once gst_cr_gpu_find_obstacle has found none. */
 extern GstCrDriver gst_cr_driver;
 
-/* After gst_cuda_load_library. FALSE if the driver lacks a function. */
-gboolean gst_cr_driver_load (void);
+/* Pop it with gst_cuda_context_pop. */
+gboolean gst_cr_context_push (GstCudaContext *context, GError **error);
+
+/* The rest need a pushed context. An event starts as NULL, and is made when it
+ * is first recorded. */
+gboolean gst_cr_event_record (CUevent *event, CUstream stream, GError **error);
+gboolean gst_cr_event_wait (CUevent event, GError **error);
+void gst_cr_event_clear (CUevent *event);
+
+/* Makes what `later` gets from now on run after all that `earlier` has now. The
+ * host does not wait. */
+gboolean gst_cr_streams_order (
+    CUstream earlier, CUstream later, CUevent *event, GError **error);
 
 /* A copy of all of `from`. The driver takes no negative stride. */
 static inline CUDA_MEMCPY2D

@@ -1,18 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Brings input in host memory within a kernel's reach, in bands of rows, so
- * that all stages of a frame work at once:
+/* A frame comes in bands of rows, so that all its stages work at once:
  *
  *   pageable memory   the CPU copies each band to pinned staging
  *   a lossless turn   reads each pinned band over the bus
  *   a warp            reads pixels more than once, so each band is uploaded,
  *                     and the tiles that it completes follow */
+#include "gstcrhostinput.h"
+
 #include <math.h>
 
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
-#include "gstcrgpu-private.h"
-
-#define STAGING_ALIGNMENT 256
 
 /* With n bands, 1/n of a frame overlaps with nothing and each band has a fixed
  * cost, so the best n is the root of the frame's bytes over these. Waking the
@@ -20,59 +18,14 @@
 #define COPIED_BAND_COST_BYTES 2e6
 #define UPLOADED_BAND_COST_BYTES 250e3
 
-static void
-free_staging (GstCrStaging *staging, gboolean pinned)
-{
-  if (staging->data)
-    gst_cuda_result (pinned ? CuMemFreeHost (staging->data)
-                            : CuMemFree ((CUdeviceptr) staging->data));
-  *staging = (GstCrStaging){ NULL, 0 };
-}
-
 void
 gst_cr_host_input_clear (GstCrHostInput *input)
 {
-  free_staging (&input->pinned, TRUE);
-  free_staging (&input->device, FALSE);
-  if (input->uploaded)
-    gst_cuda_result (
-        gst_cr_driver.cuEventDestroy (g_steal_pointer (&input->uploaded)));
+  gst_cr_block_clear (&input->pinned);
+  gst_cr_block_clear (&input->device);
+  gst_cr_event_clear (&input->uploaded);
   if (input->stream)
     gst_cuda_result (CuStreamDestroy (g_steal_pointer (&input->stream)));
-}
-
-/* Gives `image` addresses in staging memory. */
-static gboolean
-stage (const GstCrRun *run, gboolean pinned, CrImage *image)
-{
-  GstCrStaging *staging =
-      pinned ? &run->gpu->host_input.pinned : &run->gpu->host_input.device;
-  gsize offsets[CR_MAX_PLANES], size = 0;
-
-  for (gint i = 0; i < image->n_planes; i++) {
-    image->plane[i].stride =
-        GST_ROUND_UP_N (image->plane[i].row_bytes, STAGING_ALIGNMENT);
-    offsets[i] = size;
-    size += (gsize) image->plane[i].stride * image->plane[i].rows;
-  }
-
-  if (size > staging->size) {
-    CUdeviceptr device = 0;
-    void *host = NULL;
-
-    free_staging (staging, pinned);
-    if (!gst_cr_cuda_check (
-            pinned ? CuMemAllocHost (&host, size) : CuMemAlloc (&device, size),
-            pinned ? "allocate pinned staging memory"
-                   : "allocate staging memory on the GPU",
-            run->error))
-      return FALSE;
-    *staging = (GstCrStaging){ pinned ? host : (guint8 *) device, size };
-  }
-
-  for (gint i = 0; i < image->n_planes; i++)
-    image->plane[i].data = staging->data + offsets[i];
-  return TRUE;
 }
 
 /* One band of a plain copy, cut as the turn `orientation` cuts its source. */
@@ -104,7 +57,7 @@ upload (const GstCrRun *run, const CrJob *part, CUstream stream)
 static gboolean
 upload_aside (const GstCrRun *run, const CrJob *part)
 {
-  GstCrHostInput *input = &run->gpu->host_input;
+  GstCrHostInput *input = run->input;
 
   /* A blocking stream would take turns with the NULL stream. */
   if (!input->stream &&
@@ -114,20 +67,9 @@ upload_aside (const GstCrRun *run, const CrJob *part)
     input->stream = NULL;
     return FALSE;
   }
-  if (!input->uploaded &&
-      !gst_cr_cuda_check (gst_cr_driver.cuEventCreate (
-                              &input->uploaded, CU_EVENT_DISABLE_TIMING),
-          "create a CUDA event", run->error)) {
-    input->uploaded = NULL;
-    return FALSE;
-  }
   if (upload (run, part, input->stream) &&
-      gst_cr_cuda_check (
-          gst_cr_driver.cuEventRecord (input->uploaded, input->stream),
-          "record a CUDA event", run->error) &&
-      gst_cr_cuda_check (
-          gst_cr_driver.cuStreamWaitEvent (run->stream, input->uploaded, 0),
-          "wait for a CUDA event", run->error))
+      gst_cr_streams_order (
+          input->stream, run->queue->handle, &input->uploaded, run->error))
     return TRUE;
   /* The copy must not outlive its buffer, and no kernel waits for it. */
   gst_cuda_result (CuStreamSynchronize (input->stream));
@@ -140,7 +82,8 @@ turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
   CrJob part;
 
   cr_turn_band (job, band.index, band.count, &part);
-  return gst_cr_run_launch (run, &part, CR_ONLY_BAND);
+  return gst_cr_queue_launch (
+      run->queue, &part, run->tiling, CR_ONLY_BAND, run->error);
 }
 
 static gboolean
@@ -150,8 +93,8 @@ warp_band (
   CrJob part = cut_copy (pinned, &job->src, 0, band);
 
   return (band.count > 1 ? upload_aside (run, &part)
-                         : upload (run, &part, run->stream)) &&
-      gst_cr_run_launch (run, job, band);
+                         : upload (run, &part, run->queue->handle)) &&
+      gst_cr_queue_launch (run->queue, job, run->tiling, band, run->error);
 }
 
 static gboolean
@@ -185,10 +128,14 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
     band.count = count_bands (
         &source, copies ? COPIED_BAND_COST_BYTES : UPLOADED_BAND_COST_BYTES);
 
-  if (copies && !stage (run, TRUE, &job->src))
+  if (copies &&
+      !gst_cr_block_lay_out (
+          &run->input->pinned, GST_CR_BLOCK_PINNED, &job->src, run->error))
     return FALSE;
   pinned = job->src;
-  if (!is_turn && !stage (run, FALSE, &job->src))
+  if (!is_turn &&
+      !gst_cr_block_lay_out (
+          &run->input->device, GST_CR_BLOCK_DEVICE, &job->src, run->error))
     return FALSE;
 
   for (; band.index < band.count; band.index++) {

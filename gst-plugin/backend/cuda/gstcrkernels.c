@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrkernels.h"
 
+#include "config.h"
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
 
@@ -11,6 +12,34 @@ typedef struct
    * architecture's PTX does not wait for its predecessor. */
   gint architecture;
 } Kernel;
+
+/* Like gst_cr_cuda_check, and tells what the driver, the GPU and the kernels
+ * are. */
+static gboolean
+check_load (CUresult result, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  gint driver, major, minor;
+  CUdevice device;
+
+  if (gst_cr_cuda_check (result, "load the CUDA kernels", &cause))
+    return TRUE;
+  if (result == CUDA_ERROR_OUT_OF_MEMORY ||
+      !gst_cuda_result (CuDriverGetVersion (&driver)) ||
+      !gst_cuda_result (gst_cr_driver.cuCtxGetDevice (&device)) ||
+      !gst_cuda_result (CuDeviceGetAttribute (
+          &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)) ||
+      !gst_cuda_result (CuDeviceGetAttribute (
+          &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
+      "%s. The driver is for CUDA %d.%d and the GPU is sm_%d%d, but the plugin "
+      "was built with " EMBEDDED_CODE,
+      cause->message, driver / 1000, driver % 1000 / 10, major, minor);
+  return FALSE;
+}
 
 static const Kernel *
 find_kernel (GstCrKernels *kernels, const CrLaunch *launch, GError **error)
@@ -25,17 +54,17 @@ find_kernel (GstCrKernels *kernels, const CrLaunch *launch, GError **error)
     return kept;
 
   if (!*module &&
-      !gst_cr_cuda_check (
-          CuModuleLoadData (module, cr_module_image (launch->module)),
-          "load the CUDA kernels; the driver may be too old for them, or the "
-          "build may lack this GPU's architecture",
+      !check_load (gst_cr_driver.cuLaunchKernelEx
+              ? CuModuleLoadData (module, cr_module_image (launch->module))
+              : CUDA_ERROR_NOT_SUPPORTED,
           error)) {
     *module = NULL;
     return NULL;
   }
-  if (!gst_cr_cuda_check (
+  /* The driver may put off loading until a kernel is asked for. */
+  if (!check_load (
           CuModuleGetFunction (&kernel.function, *module, launch->kernel),
-          "find a CUDA kernel", error) ||
+          error) ||
       !gst_cr_cuda_check (
           gst_cr_driver.cuFuncGetAttribute (&kernel.architecture,
               CU_FUNC_ATTRIBUTE_PTX_VERSION, kernel.function),

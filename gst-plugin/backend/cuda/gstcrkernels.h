@@ -12,6 +12,8 @@ typedef struct
   GHashTable *by_name; /* keyed by the address in CrLaunch.kernel */
 } GstCrKernels;
 
+/* The error is a GST_LIBRARY_ERROR if this driver or GPU cannot run the code
+ * that was embedded. The context and its memory then still work. */
 gboolean gst_cr_kernels_launch (
     GstCrKernels *kernels, CrLaunch *launch, CUstream stream, GError **error);
 void gst_cr_kernels_unload (GstCrKernels *kernels);

@@ -2,6 +2,7 @@
 /* One frame on the GPU: its maps, its stream, the launch and the wait. Kernels
  * write output in host memory themselves, over the bus. */
 #include "gstcrdebug.h"
+#include "gstcrdriver.h"
 #include "gstcrgpu-private.h"
 
 typedef enum
@@ -33,33 +34,6 @@ gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
   return find_place (gpu, buffer) != PLACE_PAGEABLE;
 }
 
-gboolean
-gst_cr_run_launch (const GstCrRun *run, const CrJob *job, CrBand band)
-{
-  CrLaunch launch;
-
-  cr_launch_prepare (job, run->tiling, &launch);
-  if (band.count > 1)
-    cr_launch_limit_warp (job, band, &launch);
-  if (memcmp (&run->tiling, &run->gpu->logged_tiling, sizeof run->tiling) !=
-      0) {
-    GST_DEBUG_OBJECT (run->gpu->element,
-        "tiling: %s on %ux%u tiles, %u threads and %u shared bytes each",
-        launch.kernel, launch.grid_x, launch.grid_y, launch.threads,
-        launch.shared_bytes);
-    run->gpu->logged_tiling = run->tiling;
-  }
-  return gst_cr_kernels_launch (
-      &run->gpu->kernels, &launch, run->stream, run->error);
-}
-
-static gboolean
-wait_for (GstCrStream *stream, GError **error)
-{
-  return gst_cr_cuda_check (CuStreamSynchronize (gst_cr_stream_handle (stream)),
-      "finish a frame on the GPU", error);
-}
-
 static gboolean
 run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
     GstBuffer *out, GstCrWorkers *workers, GError **error)
@@ -73,19 +47,22 @@ run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
   GstCrStream *stream = out_stream ? out_stream
       : in_stream                  ? in_stream
                                    : gpu->stream;
-  GstCrRun run = { gpu, workers, gst_cr_stream_handle (stream),
+  GstCrRun run = { &gpu->queue, &gpu->host_input, workers,
     cr_tiling_choose (job, gpu->multiprocessors, !out_memory), error };
 
+  if (!gst_cr_queue_begin (&gpu->queue, stream, error))
+    return FALSE;
   if (in_stream && in_stream != stream &&
       GST_MEMORY_FLAG_IS_SET (in_memory, GST_CR_NEED_SYNC) &&
-      !wait_for (in_stream, error))
+      !gst_cr_queue_follow (&gpu->queue, in_stream, error))
     return FALSE;
 
   if (in_place == PLACE_DEVICE
-          ? !gst_cr_run_launch (&run, job, CR_ONLY_BAND)
+          ? !gst_cr_queue_launch (
+                &gpu->queue, job, run.tiling, CR_ONLY_BAND, error)
           : !gst_cr_run_from_host (&run, job, in_place == PLACE_PINNED)) {
     /* Earlier bands must not outlive their buffers. */
-    wait_for (stream, NULL);
+    gst_cr_queue_wait (&gpu->queue, NULL);
     return FALSE;
   }
 
@@ -96,7 +73,7 @@ run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
     return TRUE;
   if (out_memory)
     GST_MEMORY_FLAG_UNSET (out_memory, GST_CR_NEED_SYNC);
-  return wait_for (stream, error);
+  return gst_cr_queue_wait (&gpu->queue, error);
 }
 
 static gboolean
@@ -130,7 +107,7 @@ gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     return FALSE;
 
   if (map (out, out_place, GST_MAP_WRITE, &job->dst, error)) {
-    if (gst_cr_gpu_push (gpu, error)) {
+    if (gst_cr_context_push (gpu->context, error)) {
       done = run_mapped (gpu, job, in ? in->buffer : NULL, in_place,
           out->buffer, workers, error);
       gst_cuda_context_pop (NULL);

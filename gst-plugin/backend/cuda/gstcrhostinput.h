@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Brings input in host memory within a kernel's reach. Make every call with the
+ * context pushed. */
+#pragma once
+
+#include "gstcrqueue.h"
+#include "gstcrworkers.h"
+
+/* Each part is made at its first use. */
+typedef struct
+{
+  GstCrBlock pinned, device;
+  CUstream stream;
+  CUevent uploaded;
+} GstCrHostInput;
+
+/* The frame in hand. */
+typedef struct
+{
+  GstCrQueue *queue;
+  GstCrHostInput *input;
+  GstCrWorkers *workers;
+  CrTiling tiling;
+  GError **error;
+} GstCrRun;
+
+/* Queues the job, and may move its source. Wait for it before the next. */
+gboolean gst_cr_run_from_host (
+    const GstCrRun *run, CrJob *job, gboolean is_pinned);
+
+void gst_cr_host_input_clear (GstCrHostInput *input);
