@@ -4,14 +4,8 @@
  */
 #pragma once
 
+#include "mesh.h"
 #include "sample.h"
-
-typedef enum
-{
-  CR_REGION_INSIDE,
-  CR_REGION_EDGE,
-  CR_REGION_OUTSIDE,
-} CrRegion;
 
 /* How far a CrLinear strays, over a rectangle, from its top left value. */
 typedef struct

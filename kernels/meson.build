@@ -28,6 +28,7 @@ kernel_sources = files(
   'cpu/warp.c',
   'geometry.c',
   'plan.c',
+  'tables.c',
   'turn.c',
 )
 

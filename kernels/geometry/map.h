@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Where each point of the output lies in the input: all of a view's steps in
+ * one value. */
+#pragma once
+
+#include "../geometry.h"
+#include "../mesh.h"
+#include "../tables.h"
+
+typedef struct
+{
+  int x, y, width, height;
+} CrRect;
+
+typedef struct
+{
+  /* From the output to the whole input frame, unless `bent`. Values that are
+   * whole but for rounding noise are exactly whole. */
+  CrAffine affine;
+
+  /* The input pixels that make the picture: what a crop or a region leaves, or
+   * the whole frame if `bent`. Nothing else is read, and the border starts at
+   * its edges. If it is empty, the output is all background. */
+  CrRect window;
+
+  /* Whether the picture gets fewer pixels along either of its axes than a turn
+   * alone would give it. */
+  bool shrinks;
+
+  /* If `framed`, the background starts at this rectangle of the output, not at
+   * the window's edges. */
+  bool framed;
+  CrPoint frame_start, frame_end;
+
+  bool bent;
+} CrMap;
+
+CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
+
+/* For one region of a batch, given in input pixels and clipped here. */
+CrMap cr_map_new_for_region (
+    const CrView *view, CrSize in, CrRect region, CrSize out);
+
+/* These return false, for a point that has no image. */
+bool cr_map_to_input (const CrMap *map, CrPoint *point);
+bool cr_map_to_output (const CrMap *map, CrPoint *point);
+
+/* Adds a bent map's mesh to `tables`, or returns false for lack of memory.
+ * Without `outlined`, the margins mark only what the lens cannot see, since a
+ * border fills in round the picture. */
+bool cr_map_build_mesh (const CrMap *map, CrSize out, bool outlined,
+    CrTables *tables, CrMesh *mesh);
