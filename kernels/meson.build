@@ -26,19 +26,19 @@ kernel_sources = files(
   'cpu/pattern.c',
   'cpu/scalar.c',
   'cpu/warp.c',
-  'geometry.c',
   'plan.c',
   'tables.c',
   'turn.c',
 )
 
+subdir('geometry')
 if have_cuda
   subdir('cuda')
 endif
 
 kernels_library = static_library('kernels', kernel_sources,
   include_directories: have_cuda ? include_directories('cuda') : [],
-  link_whole: vector_libraries,
+  link_whole: [vector_libraries, geometry_library],
   dependencies: libm,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',

@@ -2,7 +2,7 @@
 /* Turns a map and a format into a job, all but its images. */
 #pragma once
 
-#include "geometry.h"
+#include "geometry/map.h"
 
 typedef struct
 {

@@ -48,7 +48,7 @@ static CrJob
 draw_job (void)
 {
   CrScene scene = { .format.n_layers = 1, .in.aspect = 1 };
-  CrView view = { .center_x = 0.5, .center_y = 0.5 };
+  CrView view = CR_VIEW_INIT;
   CrJob job = { 0 };
   int bytes;
 

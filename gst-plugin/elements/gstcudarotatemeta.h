@@ -4,7 +4,7 @@
 
 #include <gst/video/video.h>
 
-#include "geometry.h"
+#include "geometry/map.h"
 
 /* `map` takes output to input coordinates. Returns TRUE if the meta should be
  * copied as it is; one that had to move is on `out` already. */

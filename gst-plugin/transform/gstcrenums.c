@@ -3,7 +3,7 @@
 
 #include <gst/video/video.h>
 
-#include "geometry.h"
+#include "geometry/map.h"
 #include "job.h"
 
 #define DEFINE_ENUM(name, Name, ...) \

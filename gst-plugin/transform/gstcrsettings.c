@@ -188,9 +188,14 @@ gst_cr_settings_view (const GstCrSettings *settings)
       orientations[settings->direction == GST_VIDEO_ORIENTATION_AUTO
               ? settings->tagged
               : settings->direction];
+  CrView view = CR_VIEW_INIT;
 
-  return (CrView){ cr_orientation_then (upright, settings->flip),
-    settings->angle, settings->canvas, settings->center_x, settings->center_y };
+  view.orientation = cr_orientation_then (upright, settings->flip);
+  view.angle = settings->angle;
+  view.canvas = settings->canvas;
+  view.center_x = settings->center_x;
+  view.center_y = settings->center_y;
+  return view;
 }
 
 CrSize

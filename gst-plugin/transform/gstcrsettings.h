@@ -2,7 +2,7 @@
 /* The properties that shape a frame, as one value that can be latched. */
 #pragma once
 
-#include "geometry.h"
+#include "geometry/map.h"
 #include "gstcrengine.h"
 #include "gstcrenums.h"
 

@@ -3,14 +3,9 @@
  * one value. */
 #pragma once
 
-#include "../geometry.h"
 #include "../mesh.h"
 #include "../tables.h"
-
-typedef struct
-{
-  int x, y, width, height;
-} CrRect;
+#include "view.h"
 
 typedef struct
 {
@@ -44,6 +39,10 @@ CrMap cr_map_new_for_region (
 /* These return false, for a point that has no image. */
 bool cr_map_to_input (const CrMap *map, CrPoint *point);
 bool cr_map_to_output (const CrMap *map, CrPoint *point);
+
+/* Replaces a box of the input by the bounds of the part of it that shows in the
+ * output, or returns false if none does. */
+bool cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box);
 
 /* Adds a bent map's mesh to `tables`, or returns false for lack of memory.
  * Without `outlined`, the margins mark only what the lens cannot see, since a

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What makes a view impossible, in words for its user. */
+#include <math.h>
+#include <stdio.h>
+
+#include "view.h"
+
+/* In frames. It keeps the homography's arithmetic finite. */
+#define MAX_CORNER 1000
+
+static bool
+is_convex (const CrPoint corners[4])
+{
+  int clockwise = 0, anticlockwise = 0;
+
+  for (int i = 0; i < 4; i++) {
+    CrPoint a = corners[i], b = corners[(i + 1) % 4], c = corners[(i + 2) % 4];
+    double turn = (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x);
+
+    clockwise += turn > CR_NOISE;
+    anticlockwise += turn < -CR_NOISE;
+  }
+  return clockwise == 4 || anticlockwise == 4;
+}
+
+bool
+cr_corners_check (const CrPoint corners[4], CrReason *why)
+{
+  const CrPoint *c = corners;
+  const char *fault = is_convex (corners)
+      ? NULL
+      : "make a folded or flat quadrilateral: give the top left, top right, "
+        "bottom right and bottom left, in that order";
+
+  for (int i = 0; i < 4; i++) {
+    if (!(fabs (c[i].x) <= MAX_CORNER && fabs (c[i].y) <= MAX_CORNER))
+      fault = "are too far out: give fractions of the frame, not pixels";
+  }
+  if (fault && why)
+    snprintf (why->text, sizeof why->text,
+        "The corners (%g, %g), (%g, %g), (%g, %g) and (%g, %g) %s", c[0].x,
+        c[0].y, c[1].x, c[1].y, c[2].x, c[2].y, c[3].x, c[3].y, fault);
+  return !fault;
+}
+
+static bool
+check_crop (const CrView *view, CrSize in, CrReason *why)
+{
+  bool swap = view->orientation & CR_TRANSPOSE;
+  int width = swap ? in.height : in.width, height = swap ? in.width : in.height;
+
+  if (view->crop_left < width - view->crop_right &&
+      view->crop_top < height - view->crop_bottom)
+    return true;
+  if (why)
+    snprintf (why->text, sizeof why->text,
+        "crop-left=%d, crop-right=%d, crop-top=%d and crop-bottom=%d leave "
+        "nothing of the upright %dx%d picture",
+        view->crop_left, view->crop_right, view->crop_top, view->crop_bottom,
+        width, height);
+  return false;
+}
+
+/* Allows for the rounding of the smaller size, as in 854x480. */
+static bool
+has_shape (const CrLens *lens, double width, double height)
+{
+  return fabs (width * lens->height - height * lens->width) <=
+      fmax (width + height, (double) lens->width + lens->height) / 2;
+}
+
+static bool
+check_lens (const CrLens *lens, CrSize in, CrReason *why)
+{
+  if (lens->model == CR_LENS_NONE || has_shape (lens, in.width, in.height) ||
+      has_shape (lens, in.width * in.aspect, in.height))
+    return true;
+  if (why)
+    snprintf (why->text, sizeof why->text,
+        "The lens was calibrated at %dx%d, which is another shape than the "
+        "input's %dx%d",
+        lens->width, lens->height, in.width, in.height);
+  return false;
+}
+
+CrViewFault
+cr_view_check (const CrView *view, CrSize in, CrReason *why)
+{
+  if (!check_lens (&view->lens, in, why))
+    return CR_VIEW_BAD_LENS;
+  if (!cr_corners_check (view->corners, why))
+    return CR_VIEW_BAD_CORNERS;
+  return check_crop (view, in, why) ? CR_VIEW_GOOD : CR_VIEW_BAD_CROP;
+}

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A user's geometric settings, and the output's size that follows from them. */
+#pragma once
+
+#include "affine.h"
+
+typedef enum
+{
+  CR_CANVAS_KEEP,
+  CR_CANVAS_EXPAND,
+  CR_CANVAS_CROP,
+  CR_CANVAS_FIT,
+  CR_CANVAS_FILL,
+  CR_CANVAS_STRETCH,
+  CR_CANVAS_CROP_FIT,
+} CrCanvas;
+
+typedef enum
+{
+  CR_LENS_NONE,
+  CR_LENS_PINHOLE,
+  CR_LENS_FISHEYE,
+} CrLensModel;
+
+/* A calibration in OpenCV's terms, so here the first pixel's centre is (0, 0).
+ * Matrices go row by row. All zeros is no lens. */
+typedef struct
+{
+  CrLensModel model;
+  int width, height;
+  double camera[9];
+  /* Pinhole: k1, k2, p1, p2, k3, k4, k5, k6. Fisheye: k1 to k4. */
+  double distortion[8];
+  double rectification[9];
+  double projection[9]; /* the corrected picture's camera matrix */
+} CrLens;
+
+/* The steps, in their order. Numbers are finite; angles are in degrees. */
+typedef struct
+{
+  CrLens lens;
+  double lens_k1, lens_k2;
+  uint32_t orientation;
+  double yaw, pitch;
+  CrPoint corners[4]; /* clockwise from the top left, as fractions */
+  int crop_left, crop_right, crop_top, crop_bottom; /* 0 or more */
+  double angle; /* clockwise */
+  CrCanvas canvas;
+  double center_x, center_y;
+  double zoom;
+  double pan_x, pan_y;
+} CrView;
+
+/* The view that changes nothing. */
+#define CR_VIEW_INIT \
+  { \
+    .corners = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }, .center_x = 0.5, \
+    .center_y = 0.5, .zoom = 1 \
+  }
+
+typedef enum
+{
+  CR_VIEW_GOOD,
+  CR_VIEW_BAD_LENS,
+  CR_VIEW_BAD_CORNERS,
+  CR_VIEW_BAD_CROP,
+} CrViewFault;
+
+/* A sentence for the user, with the numbers. */
+typedef struct
+{
+  char text[320];
+} CrReason;
+
+/* Finds the first fault; `why` may be NULL. A bad view is still safe to use:
+ * it has some size, and its map is all background. */
+CrViewFault cr_view_check (const CrView *view, CrSize in, CrReason *why);
+
+/* The part of that check which needs no size. */
+bool cr_corners_check (const CrPoint corners[4], CrReason *why);
+
+/* Whether the output takes its width and pixel shape from the input's other
+ * axis. */
+bool cr_view_swaps_axes (const CrView *view);
+
+/* Whether the natural size is the input's, swapped or not, for every input. */
+bool cr_view_keeps_size (const CrView *view);
+
+/* Whether the output may have any size, not only the natural one. */
+bool cr_view_scales (const CrView *view);
+
+/* `even` rounds a computed size for a subsampled format. The result can exceed
+ * CR_MAX_SIDE. */
+CrSize cr_view_natural_size (const CrView *view, CrSize in, bool even);
+
+/* The affine part of cr_map_new. */
+CrAffine cr_view_map (const CrView *view, CrSize in, CrSize out);
