@@ -26,6 +26,7 @@ typedef struct
   gsize bytes; /* read and written for one frame */
   Contender contenders[MAX_CONTENDERS];
   gint n_contenders;
+  gboolean lacks_first;
 } Row;
 
 /* What a row does to a frame. */
@@ -39,7 +40,16 @@ typedef struct
   gboolean translucent;
   gboolean tensor;
   gint tensor_side; /* 0 for the upright size */
+  const gchar *settings; /* further properties, as in a launch line */
+  const gchar *moving; /* a property that takes a new value on every frame */
+  const gchar *to; /* the output's format, if it is another */
+  gint to_width, to_height; /* 0 for the upright size */
+  gboolean crops; /* it reads no more than it writes */
+  gint regions; /* boxes, each cut out to a float16 tensor */
 } Task;
+
+#define UHD .width = 3840, .height = 2160
+#define FULL_HD .width = 1920, .height = 1080
 
 /* A task, worked out. */
 typedef struct
@@ -56,6 +66,13 @@ typedef struct
 void report_start (const gchar *section);
 void report_note (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 void report_figure (const gchar *name, gdouble value, const gchar *unit);
+/* The run goes on, but ends with a failing status. */
+void report_failure (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+gboolean report_has_failures (void);
+
+/* Only the rows whose names match the expression are measured. */
+void report_choose_rows (GRegex *names);
+gboolean report_wants (const gchar *row);
 gboolean report_write_json (const gchar *path, GError **error);
 
 /* Ignores a contender without a name, which is how a peer says "not here". */
@@ -63,6 +80,9 @@ void row_add (Row *row, Contender contender);
 
 /* Times the row, prints it, and frees what it holds. */
 void row_measure (Row *row);
+
+/* Microseconds a frame, roughly and quickly. Frees the contender. */
+gdouble contender_time (Contender contender);
 
 /* work.c */
 Work *work_new (Task task);
@@ -82,23 +102,8 @@ CrImage image_at (const GstVideoInfo *info, guint8 *data);
 /* Enough frames of this size to overflow every cache. */
 gint ring_length (gsize frame_bytes);
 
-/* elements.c: a chain of elements, fed from a ring of frames. */
-typedef enum
-{
-  FEED_PAGEABLE,
-  FEED_OFFERED_POOL,
-  FEED_CUDA,
-} Feed;
-
-/* `exact` is as in work_check. */
-Contender chain_contender (const gchar *name, const Work *work, Feed feed,
-    gboolean exact, const gchar *chain, ...) G_GNUC_PRINTF (5, 6);
-
 /* cpupeers.c */
-Contender memcpy_contender (const Work *work);
 Contender scalar_contender (const Work *work);
-Contender libyuv_contender (const Work *work);
-Contender ffmpeg_contender (const Work *work);
 
 /* scalar.c */
 void scalar_half_turn (const guint8 *in, guint8 *out, gint width, gint height);
@@ -118,6 +123,21 @@ void bench_tensor (void);
 void bench_source (void);
 void bench_turn_sweep (void);
 void bench_warp_sweep (void);
+void bench_convert (void);
+void bench_pairs (void);
+void bench_scale (void);
+void bench_lens (void);
+void bench_models (void);
+void bench_neighbours (void);
+void bench_video_angles (void);
+void bench_cliffs (void);
+void bench_cpu_convert (void);
+void bench_cpu_pairs (void);
+void bench_cpu_scale (void);
+void bench_cpu_lens (void);
+void bench_cpu_models (void);
+void bench_cpu_angles (void);
+void bench_cpu_cliffs (void);
 
 /* gpu.c: waits for all work in the context of a buffer in CUDA memory. */
 void gpu_wait_for (GstBuffer *buffer);

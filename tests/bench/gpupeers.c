@@ -5,7 +5,8 @@
 
 #ifdef HAVE_NPP
 #include <nppi_data_exchange_and_initialization.h>
-#include <nppi_geometry_transforms.h>
+
+#include "nppcontext.h"
 #endif
 #ifdef HAVE_CVCUDA
 #include <cvcuda/OpFlip.h>
@@ -129,19 +130,7 @@ npp_contender (const DeviceRing *ring)
   static NppStreamContext context;
   g_autofree Peer *peer = peer_new (ring);
 
-  context = (NppStreamContext){ .hStream = gpu_stream,
-    .nMultiProcessorCount =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-    .nMaxThreadsPerMultiProcessor =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-    .nMaxThreadsPerBlock =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-    .nSharedMemPerBlock =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-    .nCudaDevAttrComputeCapabilityMajor =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-    .nCudaDevAttrComputeCapabilityMinor =
-        gpu_attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) };
+  context = npp_stream_context ();
   peer->state = &context;
 
   for (gint i = 0; i < ring->job.src.n_planes; i++) {

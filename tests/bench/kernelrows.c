@@ -6,9 +6,6 @@ static const gint sizes[][2] = { { 640, 480 }, { 1280, 720 }, { 1920, 1080 },
   { 1921, 1081 }, { 3840, 2160 }, { 7680, 4320 } };
 static const gchar *const main_formats[] = { "RGBA", "RGB", "NV12", "GRAY8" };
 
-#define UHD .width = 3840, .height = 2160
-#define FULL_HD .width = 1920, .height = 1080
-
 static const Task angle_tasks[] = {
   { "RGBx", UHD, .angle = 37 },
   { "RGBA", UHD, .angle = 37 },

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "bench.h"
+#include "trial.h"
 
 #include <gmodule.h>
 
 GST_PLUGIN_STATIC_DECLARE (cudarotate);
 
-static gchar *json_path, *photo;
+static gchar *json_path, *photo, *rows, *opencv;
 
 gpointer
 find_peer_symbol (const gchar *library, const gchar *name)
@@ -44,8 +44,23 @@ static const struct
   { "system", bench_system, TRUE },
   { "turn-sweep", bench_turn_sweep, TRUE },
   { "warp-sweep", bench_warp_sweep, TRUE },
+  { "convert", bench_convert, TRUE },
+  { "pairs", bench_pairs, TRUE },
+  { "scale", bench_scale, TRUE },
+  { "lens", bench_lens, TRUE },
+  { "models", bench_models, TRUE },
+  { "neighbours", bench_neighbours, TRUE },
+  { "video-angles", bench_video_angles, TRUE },
+  { "cliffs", bench_cliffs, TRUE },
 #endif
   { "cpu", bench_cpu, FALSE },
+  { "cpu-convert", bench_cpu_convert, FALSE },
+  { "cpu-pairs", bench_cpu_pairs, FALSE },
+  { "cpu-scale", bench_cpu_scale, FALSE },
+  { "cpu-lens", bench_cpu_lens, FALSE },
+  { "cpu-models", bench_cpu_models, FALSE },
+  { "cpu-angles", bench_cpu_angles, FALSE },
+  { "cpu-cliffs", bench_cpu_cliffs, FALSE },
   { "quality", bench_photo, FALSE },
 };
 
@@ -57,6 +72,10 @@ parse_options (gint *argc, gchar ***argv, GError **error)
         "Also write the figures here", "FILE" },
     { "photo", 0, 0, G_OPTION_ARG_FILENAME, &photo,
         "The picture for the quality section", "FILE" },
+    { "rows", 0, 0, G_OPTION_ARG_STRING, &rows,
+        "Measure only the rows whose names match", "REGEX" },
+    { "opencv", 0, 0, G_OPTION_ARG_FILENAME, &opencv,
+        "The command that runs opencv.py", "COMMAND" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("[SECTION...]");
@@ -80,7 +99,10 @@ parse_options (gint *argc, gchar ***argv, GError **error)
       return FALSE;
     }
   }
-  return TRUE;
+  opencv_set_command (opencv);
+  if (rows)
+    report_choose_rows (g_regex_new (rows, 0, 0, error));
+  return *error == NULL;
 }
 
 static void
@@ -94,6 +116,8 @@ run_sections (const gchar *const *chosen)
           "the GPU sections are left out: %s", gst_cr_gpu_find_obstacle ());
       continue;
     }
+    if (sections[i].needs_gpu)
+      open_shared_context ();
     report_start (sections[i].name);
     sections[i].run ();
   }
@@ -113,5 +137,5 @@ main (int argc, char **argv)
   }
   if (error)
     g_printerr ("%s\n", error->message);
-  return error != NULL;
+  return error || report_has_failures ();
 }

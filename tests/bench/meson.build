@@ -1,6 +1,7 @@
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
-bench_sources = files('cpupeers.c', 'elementrows.c', 'elements.c', 'main.c', 'report.c', 'work.c')
+bench_sources = files('chain.c', 'cliffs.c', 'cpupeers.c', 'cpurows.c', 'elementrows.c', 'ffmpeg.c', 'main.c', 'opencv.c',
+  'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c', 'work.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']
@@ -8,7 +9,7 @@ endif
 
 peer_headers = {'LIBYUV': 'libyuv.h'}
 if have_cuda
-  bench_sources += files('gpu.c', 'gpupeers.c', 'kernelrows.c')
+  bench_sources += files('cvcuda.c', 'gpu.c', 'gpupeers.c', 'gpurows.c', 'kernelrows.c', 'npp.c', 'surfaces.c')
   bench_args += cuda_args
   peer_headers += {'NPP': 'nppi_geometry_transforms.h', 'CVCUDA': 'cvcuda/OpRotate.h'}
 endif
@@ -17,6 +18,10 @@ foreach peer, header : peer_headers
     bench_args += '-DHAVE_' + peer
   endif
 endforeach
+
+if cc.has_function('mallinfo2')
+  bench_args += '-DHAVE_MALLINFO2'
+endif
 
 ffmpeg_deps = [dependency('libavfilter', required: false), dependency('libavutil', required: false)]
 if ffmpeg_deps[0].found()
@@ -30,5 +35,6 @@ executable('cudarotate-bench', bench_sources,
     dependencies: plugin_internals,
     override_options: 'optimization=2',
   ),
-  dependencies: [plugin_internals, ffmpeg_deps, dependency('gmodule-2.0'), dependency('gstreamer-app-1.0')],
+  dependencies: [plugin_internals, ffmpeg_deps, dependency('gio-2.0'), dependency('gmodule-2.0'),
+    dependency('gstreamer-app-1.0')],
 )

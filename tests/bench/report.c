@@ -6,15 +6,18 @@
 
 #define PASSES 9
 #define PASS_MICROSECONDS 5000
+#define QUICK_MICROSECONDS 500
 
 static const gchar *current_section;
 static GString *json;
+static GRegex *chosen_rows;
+static gboolean failed;
 
 void
 report_start (const gchar *section)
 {
   current_section = section;
-  g_print ("\n%-40s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy",
+  g_print ("\n%-64s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy",
       "peer: its us/frame (its time over ours)");
 }
 
@@ -35,6 +38,37 @@ report_note (const gchar *format, ...)
     g_print ("(%s)\n", note);
 }
 
+void
+report_failure (const gchar *format, ...)
+{
+  g_autofree gchar *text = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_print ("FAILED: %s\n", text);
+  failed = TRUE;
+}
+
+gboolean
+report_has_failures (void)
+{
+  return failed;
+}
+
+void
+report_choose_rows (GRegex *names)
+{
+  chosen_rows = names;
+}
+
+gboolean
+report_wants (const gchar *row)
+{
+  return !chosen_rows || g_regex_match (chosen_rows, row, 0, NULL);
+}
+
 static void
 begin_record (const gchar *name)
 {
@@ -46,7 +80,7 @@ begin_record (const gchar *name)
 void
 report_figure (const gchar *name, gdouble value, const gchar *unit)
 {
-  g_print ("%-40s %9.2f %s\n", name, value, unit);
+  g_print ("%-64s %9.2f %s\n", name, value, unit);
   begin_record (name);
   g_string_append_printf (json, ", \"%s\": %.2f}", unit, value);
 }
@@ -66,6 +100,8 @@ row_add (Row *row, Contender contender)
   g_assert (row->n_contenders < MAX_CONTENDERS);
   if (contender.name)
     row->contenders[row->n_contenders++] = contender;
+  else if (row->n_contenders == 0)
+    row->lacks_first = TRUE;
 }
 
 /* Microseconds a frame. `next` moves on through the contender's ring. */
@@ -81,6 +117,29 @@ time_pass (const Contender *contender, gint frames, gint *next)
   return (gdouble) (g_get_monotonic_time () - start) / frames;
 }
 
+static gint
+frames_to_fill (const Contender *contender, gdouble microseconds, gint *next)
+{
+  gint frames = 1;
+
+  time_pass (contender, 1, next);
+  while (time_pass (contender, frames, next) * frames < microseconds)
+    frames *= 2;
+  return frames;
+}
+
+gdouble
+contender_time (Contender contender)
+{
+  gint next = 0,
+       frames = frames_to_fill (&contender, QUICK_MICROSECONDS, &next);
+  gdouble first = time_pass (&contender, frames, &next),
+          second = time_pass (&contender, frames, &next);
+
+  contender.free (contender.data);
+  return MIN (first, second);
+}
+
 static int
 compare_times (const void *a, const void *b)
 {
@@ -94,13 +153,9 @@ time_row (const Row *row, gdouble *medians)
   gint frames[MAX_CONTENDERS], next[MAX_CONTENDERS] = { 0 };
   gdouble times[MAX_CONTENDERS][PASSES];
 
-  for (gint i = 0; i < row->n_contenders; i++) {
-    time_pass (&row->contenders[i], 1, &next[i]);
-    for (frames[i] = 1;
-         time_pass (&row->contenders[i], frames[i], &next[i]) * frames[i] <
-         PASS_MICROSECONDS;)
-      frames[i] *= 2;
-  }
+  for (gint i = 0; i < row->n_contenders; i++)
+    frames[i] =
+        frames_to_fill (&row->contenders[i], PASS_MICROSECONDS, &next[i]);
   for (gint pass = 0; pass < PASSES; pass++) {
     for (gint i = 0; i < row->n_contenders; i++)
       times[i][pass] = time_pass (&row->contenders[i], frames[i], &next[i]);
@@ -111,8 +166,8 @@ time_row (const Row *row, gdouble *medians)
   }
 }
 
-void
-row_measure (Row *row)
+static void
+report_row (const Row *row)
 {
   g_autoptr (GString) peers = g_string_new (NULL);
   g_autofree gchar *share = NULL;
@@ -138,9 +193,17 @@ row_measure (Row *row)
           peers, "  %s: %.1f (%.2f)", name, times[i], times[i] / times[0]);
   }
   g_string_append (json, "}}");
-  g_print ("%-40s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth,
+  g_print ("%-64s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth,
       share ? share : "", peers->str);
+}
 
+void
+row_measure (Row *row)
+{
+  if (row->lacks_first)
+    report_failure ("%s did not run", row->name);
+  else if (report_wants (row->name))
+    report_row (row);
   for (gint i = 0; i < row->n_contenders; i++) {
     if (row->contenders[i].free)
       row->contenders[i].free (row->contenders[i].data);

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Times a chain of elements between two bare pads. Like fakesink, the far pad
  * offers no pool and no meta. */
-#include "bench.h"
+#include "trial.h"
 
 typedef struct
 {
-  const Work *work;
+  Trial *trial;
   const gchar *name;
   gboolean exact;
-  GstElement *pipeline;
+  GstElement *pipeline, *moved;
   GstPad *feeder, *collector;
   GstCaps *memory; /* what the far pad takes */
   GstBufferPool *pool;
@@ -59,13 +59,21 @@ ignore_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return TRUE;
 }
 
+static gboolean
+try_push (Chain *chain, gint frame)
+{
+  if (chain->moved)
+    g_object_set (
+        chain->moved, chain->trial->task.moving, frame % 100 * 0.1, NULL);
+  return gst_pad_push (chain->feeder,
+             gst_buffer_ref (chain->inputs[frame % chain->length])) ==
+      GST_FLOW_OK;
+}
+
 static void
 push (gpointer data, gint frame)
 {
-  Chain *chain = data;
-
-  if (gst_pad_push (chain->feeder,
-          gst_buffer_ref (chain->inputs[frame % chain->length])) != GST_FLOW_OK)
+  if (!try_push (data, frame))
     g_error ("a chain stopped taking frames");
 }
 
@@ -78,24 +86,10 @@ finish (gpointer data)
 }
 
 static void
-check_output (const Chain *chain)
-{
-  g_autoptr (GError) error = NULL;
-  GstCrFrame frame;
-
-  gst_cr_frame_init_video (&frame, last_output (chain), &chain->work->out);
-  gst_cr_frame_map (&frame, GST_MAP_READ, &error);
-  g_assert_no_error (error);
-  work_check (chain->work, chain->name, &frame.image, chain->exact);
-  gst_cr_frame_unmap (&frame);
-}
-
-static void
 free_chain (gpointer data)
 {
   Chain *chain = data;
 
-  check_output (chain);
   for (gint i = 0; i < chain->length; i++) {
     gst_clear_buffer (&chain->inputs[i]);
     gst_clear_buffer (&chain->outputs[i]);
@@ -103,13 +97,25 @@ free_chain (gpointer data)
   gst_element_set_state (chain->pipeline, GST_STATE_NULL);
   gst_buffer_pool_set_active (chain->pool, FALSE);
   gst_object_unref (chain->pool);
+  gst_clear_object (&chain->moved);
   gst_object_unref (chain->pipeline);
   gst_object_unref (chain->feeder);
   gst_object_unref (chain->collector);
   gst_caps_unref (chain->memory);
+  trial_unref (chain->trial);
   g_free (chain->inputs);
   g_free (chain->outputs);
   g_free (chain);
+}
+
+static void
+check_and_free_chain (gpointer data)
+{
+  Chain *chain = data;
+
+  if (!chain->moved)
+    trial_check (chain->trial, chain->name, last_output (chain), chain->exact);
+  free_chain (chain);
 }
 
 static GstPad *
@@ -137,7 +143,8 @@ find_pool (Chain *chain, GstCaps *caps, Feed feed)
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
   GstBufferPool *pool = NULL;
 
-  if (feed != FEED_PAGEABLE && gst_pad_peer_query (chain->feeder, query) &&
+  if (feed != FEED_PAGEABLE && feed != FEED_ONE &&
+      gst_pad_peer_query (chain->feeder, query) &&
       gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
   if (!pool) {
@@ -145,7 +152,7 @@ find_pool (Chain *chain, GstCaps *caps, Feed feed)
         gst_buffer_pool_get_config (pool = gst_video_buffer_pool_new ());
 
     gst_buffer_pool_config_set_params (
-        config, caps, (guint) chain->work->in.size, 0, 0);
+        config, caps, (guint) chain->trial->in.size, 0, 0);
     gst_buffer_pool_set_config (pool, config);
   }
   gst_buffer_pool_set_active (pool, TRUE);
@@ -161,31 +168,27 @@ new_input (Chain *chain)
   if (gst_buffer_pool_acquire_buffer (chain->pool, &buffer, NULL) !=
           GST_FLOW_OK ||
       !gst_video_frame_map (
-          &from, &chain->work->in, chain->work->input, GST_MAP_READ) ||
-      !gst_video_frame_map (&to, &chain->work->in, buffer, GST_MAP_WRITE))
+          &from, &chain->trial->in, chain->trial->input, GST_MAP_READ) ||
+      !gst_video_frame_map (&to, &chain->trial->in, buffer, GST_MAP_WRITE))
     g_error ("could not fill the ring");
   gst_video_frame_copy (&to, &from);
   gst_video_frame_unmap (&from);
   gst_video_frame_unmap (&to);
+  trial_add_regions (chain->trial, buffer);
   return buffer;
 }
 
-static void
+static gboolean
 start (Chain *chain, Feed feed)
 {
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&chain->work->in);
+  gboolean cuda = feed == FEED_CUDA || feed == FEED_ONE_IN_CUDA;
+  g_autoptr (GstCaps) caps = trial_input_caps (chain->trial, cuda);
   GstSegment segment;
 
-  chain->memory = gst_caps_new_simple (
-      "video/x-raw", "format", G_TYPE_STRING, chain->work->task.format, NULL);
-  if (feed == FEED_CUDA) {
-    gst_caps_set_features (
-        caps, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
-    gst_caps_set_features (
-        chain->memory, 0, gst_caps_features_from_string (GST_CR_CUDA_FEATURE));
-  }
+  chain->memory = trial_output_caps (chain->trial, cuda);
   chain->feeder = new_pad (chain, GST_PAD_SRC);
   chain->collector = new_pad (chain, GST_PAD_SINK);
+  share_context (chain->pipeline);
   gst_element_set_state (chain->pipeline, GST_STATE_PLAYING);
 
   gst_segment_init (&segment, GST_FORMAT_TIME);
@@ -197,40 +200,68 @@ start (Chain *chain, Feed feed)
   for (gint i = 0; i < chain->length; i++)
     chain->inputs[i] = new_input (chain);
   /* This uploads the ring and fills the output pool. */
-  for (gint i = 0; i < chain->length + 2; i++)
-    push (chain, i);
+  for (gint i = 0; i < chain->length + 2; i++) {
+    if (!try_push (chain, i))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static Chain *
+chain_new (const gchar *name, Task task, Feed feed, const gchar *line)
+{
+  g_autoptr (GError) error = NULL;
+  GstElement *bin = gst_parse_bin_from_description_full (
+      line, FALSE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  Chain *chain;
+
+  if (!bin) {
+    report_note ("%s is left out: %s", name, error->message);
+    return NULL;
+  }
+  chain = g_new0 (Chain, 1);
+  chain->trial = trial_get (task);
+  chain->name = name;
+  chain->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  gst_bin_add (GST_BIN (chain->pipeline), bin);
+  if (task.moving)
+    chain->moved = gst_bin_get_by_name (GST_BIN (bin), "ours");
+  chain->length = feed == FEED_ONE || feed == FEED_ONE_IN_CUDA
+      ? 1
+      : trial_ring_length (chain->trial);
+  chain->inputs = g_new0 (GstBuffer *, chain->length);
+  chain->outputs = g_new0 (GstBuffer *, chain->length);
+  if (!start (chain, feed)) {
+    report_note ("%s is left out where it refuses the job", name);
+    g_clear_pointer (&chain, free_chain);
+  }
+  return chain;
 }
 
 Contender
-chain_contender (const gchar *name, const Work *work, Feed feed, gboolean exact,
-    const gchar *description, ...)
+chain_contender (const gchar *name, Task task, Feed feed, const gchar *line)
 {
-  g_autofree gchar *text = NULL;
-  g_autoptr (GError) error = NULL;
-  va_list arguments;
-  GstElement *bin;
-  Chain *chain;
+  Chain *chain = chain_new (name, task, feed, line);
 
-  va_start (arguments, description);
-  text = g_strdup_vprintf (description, arguments);
-  va_end (arguments);
+  return (Contender){ chain ? name : NULL, push, finish, chain,
+    check_and_free_chain };
+}
 
-  bin = gst_parse_bin_from_description_full (
-      text, FALSE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
-  if (!bin) {
-    report_note ("%s is left out: %s", name, error->message);
-    return (Contender){ 0 };
-  }
+Contender
+element_contender (const gchar *name, Task task, Feed feed, const gchar *more)
+{
+  g_autofree gchar *line = task_element (task, more);
+  Contender contender = chain_contender (name, task, feed, line);
 
-  chain = g_new0 (Chain, 1);
-  chain->work = work;
-  chain->name = name;
-  chain->exact = exact;
-  chain->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
-  gst_bin_add (GST_BIN (chain->pipeline), bin);
-  chain->length = CR_CEIL_DIV (ring_length (work->in.size), 2);
-  chain->inputs = g_new0 (GstBuffer *, chain->length);
-  chain->outputs = g_new0 (GstBuffer *, chain->length);
-  start (chain, feed);
-  return (Contender){ name, push, finish, chain, free_chain };
+  if (contender.name)
+    ((Chain *) contender.data)->exact = TRUE;
+  if (feed == FEED_ONE || feed == FEED_ONE_IN_CUDA)
+    contender.free = free_chain;
+  return contender;
+}
+
+GstBuffer *
+chain_last_output (Contender contender)
+{
+  return last_output (contender.data);
 }

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* FFmpeg's filters as a peer, on one thread. */
+#include "hostring.h"
+
+#ifdef HAVE_FFMPEG
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+
+typedef struct
+{
+  HostRing ring;
+  AVFilterGraph *graph;
+  AVFilterContext *source, *sink;
+  AVFrame *input, **outputs;
+} Filter;
+
+static void
+keep_memory (void *opaque, uint8_t *data)
+{
+}
+
+static void
+run_ffmpeg (gpointer data, gint frame)
+{
+  Filter *filter = data;
+  const GstVideoInfo *info = &filter->ring.trial->in;
+  Planes in = host_ring_input (&filter->ring, frame);
+  AVFrame *output = filter->outputs[filter->ring.last];
+
+  filter->input->format = av_buffersink_get_format (filter->sink);
+  filter->input->width = info->width;
+  filter->input->height = info->height;
+  filter->input->pts = frame;
+  filter->input->buf[0] = av_buffer_create (
+      in.data[0], info->size, keep_memory, NULL, AV_BUFFER_FLAG_READONLY);
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info); i++) {
+    filter->input->data[i] = in.data[i];
+    filter->input->linesize[i] = in.stride[i];
+  }
+  av_frame_unref (output);
+  if (av_buffersrc_add_frame (filter->source, filter->input) < 0 ||
+      av_buffersink_get_frame (filter->sink, output) < 0)
+    g_error ("FFmpeg gave no frame");
+}
+
+static void
+check_last_output (Filter *filter)
+{
+  const AVFrame *last = filter->outputs[filter->ring.last];
+  const GstVideoInfo *info = &filter->ring.trial->out;
+  g_autoptr (GstBuffer) output = gst_buffer_new_and_alloc (info->size);
+
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info); i++) {
+    for (gint y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (info, i); y++)
+      gst_buffer_fill (output, info->offset[i] + y * info->stride[i],
+          last->data[i] + y * last->linesize[i],
+          MIN (info->stride[i], last->linesize[i]));
+  }
+  trial_check (filter->ring.trial, "FFmpeg", output, FALSE);
+}
+
+static void
+free_filter (gpointer data)
+{
+  Filter *filter = data;
+
+  check_last_output (filter);
+  for (gint i = 0; i < filter->ring.length; i++)
+    av_frame_free (&filter->outputs[i]);
+  av_frame_free (&filter->input);
+  avfilter_graph_free (&filter->graph);
+  host_ring_clear (&filter->ring);
+  g_free (filter->outputs);
+  g_free (filter);
+}
+
+static gchar *
+describe_graph (Task task)
+{
+  gboolean turns = task.direction == GST_VIDEO_ORIENTATION_90R;
+  GString *graph = g_string_new (NULL);
+
+  g_string_printf (graph,
+      "buffer@in=video_size=%dx%d:pix_fmt=%s:time_base=1/30", task.width,
+      task.height,
+      g_str_equal (task.format, "I420")       ? "yuv420p"
+          : g_str_equal (task.format, "RGB")  ? "rgb24"
+          : g_str_equal (task.format, "RGBx") ? "rgb0"
+                                              : "rgba");
+  if (task.to_width)
+    g_string_append_printf (graph, ",scale=%d:%d:flags=%s",
+        turns ? task.to_height : task.to_width,
+        turns ? task.to_width : task.to_height, task_filter (task));
+  if (task.direction)
+    g_string_append (graph, turns ? ",transpose=clock" : ",hflip");
+  if (task.angle != 0)
+    g_string_append_printf (graph, ",rotate=%g*PI/180", task.angle);
+  return g_string_free (g_string_append (graph, ",buffersink@out"), FALSE);
+}
+
+Contender
+ffmpeg_contender (Task task)
+{
+  g_autofree gchar *description = describe_graph (task);
+  Filter *filter;
+
+  /* Its vertical flip only negates a stride, which moves no pixel. */
+  if (task.direction == GST_VIDEO_ORIENTATION_180 ||
+      task.direction == GST_VIDEO_ORIENTATION_VERT)
+    return (Contender){ 0 };
+
+  filter = g_new0 (Filter, 1);
+  *filter = (Filter){ .ring = host_ring_new (task),
+    .graph = avfilter_graph_alloc (),
+    .input = av_frame_alloc () };
+  filter->graph->nb_threads = 1;
+  if (avfilter_graph_parse_ptr (filter->graph, description, NULL, NULL, NULL) <
+          0 ||
+      avfilter_graph_config (filter->graph, NULL) < 0)
+    g_error ("FFmpeg refused %s", description);
+  filter->source = avfilter_graph_get_filter (filter->graph, "buffer@in");
+  filter->sink = avfilter_graph_get_filter (filter->graph, "buffersink@out");
+  filter->outputs = g_new (AVFrame *, filter->ring.length);
+  for (gint i = 0; i < filter->ring.length; i++) {
+    filter->outputs[i] = av_frame_alloc ();
+    run_ffmpeg (filter, i);
+  }
+  return (Contender){ "FFmpeg", run_ffmpeg, NULL, filter, free_filter };
+}
+
+#else
+
+Contender
+ffmpeg_contender (Task task)
+{
+  report_note ("FFmpeg is left out: it was not found at build time");
+  return (Contender){ 0 };
+}
+
+#endif
