@@ -108,4 +108,5 @@ add_test_setup('everyday', exclude_suites: 'release', is_default: true)
 
 subdir('tools/camera')
 subdir('tools/upright')
+subdir('geometry')
 subdir('bench')

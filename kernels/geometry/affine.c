@@ -5,6 +5,27 @@
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
+CrBox
+cr_box_of_rect (CrRect rect)
+{
+  return (CrBox){ { rect.x, rect.y },
+    { (double) rect.x + rect.width, (double) rect.y + rect.height } };
+}
+
+CrBox
+cr_box_clip (CrBox a, CrBox b)
+{
+  return (CrBox){ { fmax (a.start.x, b.start.x), fmax (a.start.y, b.start.y) },
+    { fmin (a.end.x, b.end.x), fmin (a.end.y, b.end.y) } };
+}
+
+bool
+cr_box_is_empty (CrBox box)
+{
+  return !(
+      box.end.x - box.start.x > CR_NOISE && box.end.y - box.start.y > CR_NOISE);
+}
+
 uint32_t
 cr_orientation_then (uint32_t first, uint32_t second)
 {
@@ -74,6 +95,23 @@ cr_affine_then (CrAffine first, CrAffine second)
   return (CrAffine){ { b[0] * a[0] + b[1] * a[3], b[0] * a[1] + b[1] * a[4],
       origin.x, b[3] * a[0] + b[4] * a[3], b[3] * a[1] + b[4] * a[4],
       origin.y } };
+}
+
+CrBox
+cr_affine_bounds (const CrAffine *affine, CrBox box)
+{
+  CrBox bounds = { { INFINITY, INFINITY }, { -INFINITY, -INFINITY } };
+
+  for (int i = 0; i < 4; i++) {
+    CrPoint p = cr_affine_apply (affine, i & 1 ? box.end.x : box.start.x,
+        i & 2 ? box.end.y : box.start.y);
+
+    bounds.start =
+        (CrPoint){ fmin (bounds.start.x, p.x), fmin (bounds.start.y, p.y) };
+    bounds.end =
+        (CrPoint){ fmax (bounds.end.x, p.x), fmax (bounds.end.y, p.y) };
+  }
+  return bounds;
 }
 
 bool

@@ -35,6 +35,12 @@ typedef struct
   double m[6];
 } CrAffine;
 
+CrBox cr_box_of_rect (CrRect rect);
+
+/* What two boxes share, which may be empty. */
+CrBox cr_box_clip (CrBox a, CrBox b);
+bool cr_box_is_empty (CrBox box);
+
 uint32_t cr_orientation_then (uint32_t first, uint32_t second);
 
 /* From the upright frame to the frame as stored, whose sides are given. */
@@ -49,6 +55,9 @@ CrPoint cr_direction (double degrees);
 CrPoint cr_affine_apply (const CrAffine *affine, double x, double y);
 CrAffine cr_affine_invert (const CrAffine *affine);
 CrAffine cr_affine_then (CrAffine first, CrAffine second);
+
+/* The bounds of a box's image. */
+CrBox cr_affine_bounds (const CrAffine *affine, CrBox box);
 
 /* Whether every pixel falls exactly on one pixel, with no scaling. */
 bool cr_affine_is_one_to_one (const CrAffine *affine);

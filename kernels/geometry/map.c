@@ -1,32 +1,176 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "map.h"
 
-#include <math.h>
+#include "canvas.h"
+#include "outline.h"
+
+static double
+snap (double value)
+{
+  return fabs (value - round (value)) < CR_NOISE ? round (value) : value;
+}
+
+static void
+snap_affine (CrAffine *affine)
+{
+  for (int i = 0; i < 6; i++) {
+    bool is_offset = i % 3 == 2;
+
+    if (is_offset || round (affine->m[i]) != 0)
+      affine->m[i] = snap (affine->m[i]);
+  }
+}
+
+static CrBox
+shown_part (const CrMap *map, CrSize out)
+{
+  CrBox all = { { 0, 0 }, { out.width, out.height } };
+
+  return map->framed
+      ? cr_box_clip (all, (CrBox){ map->frame_start, map->frame_end })
+      : all;
+}
+
+static bool
+holds (CrBox outer, CrBox inner)
+{
+  return fmax (fmax (outer.start.x - inner.start.x, inner.end.x - outer.end.x),
+             fmax (outer.start.y - inner.start.y, inner.end.y - outer.end.y)) <
+      1e-6;
+}
+
+static void
+add_bend (CrMap *map, const CrSubject *subject, CrSize in, CrSize out)
+{
+  CrAffine flat;
+
+  map->window = (CrRect){ 0, 0, in.width, in.height };
+  map->shrinks = true;
+
+  /* Such as corners that make a parallelogram. A window cannot hold its crop.
+   */
+  if (!subject->cropped && cr_bend_is_affine (&subject->bend, &flat)) {
+    for (int i = 0; i < 6; i++)
+      flat.m[i] = fabs (flat.m[i]) < 1e-13 ? 0 : flat.m[i];
+    map->affine = cr_affine_then (map->affine, flat);
+    return;
+  }
+  map->bent = true;
+  map->bend = subject->bend;
+  map->cropped = subject->cropped;
+  map->crop = cr_box_of_rect (subject->kept);
+  map->covered = subject->solid &&
+      holds (subject->inner,
+          cr_affine_bounds (&map->affine, shown_part (map, out)));
+}
+
+static CrMap
+make_map (const CrView *view, CrSize in, const CrRect *region, CrSize out)
+{
+  CrSubject subject = cr_subject_new (view, in, region);
+  CrPlacement placement = cr_canvas_place (view, &subject, out);
+  CrBox frame = placement.frame;
+  CrMap map = {
+    .affine = placement.affine,
+    .window = subject.empty ? (CrRect){ 0 } : subject.kept,
+    .shrinks = placement.scaled_down,
+    /* A level picture is its own frame. */
+    .framed = view->canvas == CR_CANVAS_CROP_FIT &&
+        (subject.bent || fmod (view->angle, 180) != 0),
+    .frame_start = { snap (frame.start.x), snap (frame.start.y) },
+    .frame_end = { snap (frame.end.x), snap (frame.end.y) },
+  };
+  const double *m = map.affine.m;
+
+  if (subject.bent)
+    add_bend (&map, &subject, in, out);
+  snap_affine (&map.affine);
+  if (!map.bent)
+    map.shrinks &= fmax (hypot (m[0], m[1]), hypot (m[3], m[4])) > 1 + CR_NOISE;
+  return map;
+}
 
 CrMap
 cr_map_new (const CrView *view, CrSize in, CrSize out)
 {
-  CrMap map = { .affine = cr_view_map (view, in, out),
-    .window = { 0, 0, in.width, in.height } };
-  const double *m = map.affine.m;
+  return make_map (view, in, NULL, out);
+}
 
-  map.shrinks = cr_view_scales (view) &&
-      fmax (hypot (m[0], m[1]), hypot (m[3], m[4])) > 1 + CR_NOISE;
-  return map;
+CrMap
+cr_map_new_for_region (const CrView *view, CrSize in, CrRect region, CrSize out)
+{
+  return make_map (view, in, &region, out);
+}
+
+CrAffine
+cr_view_map (const CrView *view, CrSize in, CrSize out)
+{
+  return cr_map_new (view, in, out).affine;
+}
+
+static bool
+deliver (CrPoint found, CrPoint *point)
+{
+  if (!isfinite (found.x) || !isfinite (found.y))
+    return false;
+  *point = found;
+  return true;
 }
 
 bool
 cr_map_to_input (const CrMap *map, CrPoint *point)
 {
-  *point = cr_affine_apply (&map->affine, point->x, point->y);
-  return true;
+  CrPoint at = cr_affine_apply (&map->affine, point->x, point->y);
+
+  if (map->bent) {
+    CrSighting seen = cr_bend_apply (&map->bend,
+        cr_homography_apply (&map->bend.to_ray, (CrRay){ at.x, at.y, 1 }));
+
+    if (seen.sight <= 0)
+      return false;
+    at = (CrPoint){ seen.x, seen.y };
+  }
+  return deliver (at, point);
 }
 
 bool
 cr_map_to_output (const CrMap *map, CrPoint *point)
 {
   CrAffine inverse = cr_affine_invert (&map->affine);
+  CrRay ray = { point->x, point->y, 1 };
 
-  *point = cr_affine_apply (&inverse, point->x, point->y);
+  if (map->bent) {
+    CrHomography back = cr_homography_invert (map->bend.to_ray);
+
+    if (!cr_bend_undo (&map->bend, *point, &ray))
+      return false;
+    ray = cr_homography_apply (&back, ray);
+  }
+  return ray.z > 0 &&
+      deliver (cr_affine_apply (&inverse, ray.x / ray.z, ray.y / ray.z), point);
+}
+
+bool
+cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box)
+{
+  CrAffine inverse = cr_affine_invert (&map->affine);
+  CrBox part = cr_box_clip (*box, cr_box_of_rect (map->window));
+  CrBox shown = shown_part (map, out);
+
+  if (cr_box_is_empty (part))
+    return false;
+  if (map->bent) {
+    CrOutline outline;
+
+    cr_outline_trace (&outline, &map->bend, part,
+        map->cropped ? map->crop : cr_affine_bounds (&map->affine, shown));
+    cr_outline_move (&outline, cr_homography_of_affine (inverse), shown);
+    part = cr_outline_bounds (&outline);
+  } else {
+    part = cr_box_clip (cr_affine_bounds (&inverse, part), shown);
+  }
+  if (cr_box_is_empty (part))
+    return false;
+  *box = part;
   return true;
 }

@@ -5,7 +5,7 @@
 
 #include "../mesh.h"
 #include "../tables.h"
-#include "view.h"
+#include "bend.h"
 
 typedef struct
 {
@@ -19,7 +19,7 @@ typedef struct
   CrRect window;
 
   /* Whether the picture gets fewer pixels along either of its axes than a turn
-   * alone would give it. */
+   * alone would give it. If `bent` it may: the mesh tells where. */
   bool shrinks;
 
   /* If `framed`, the background starts at this rectangle of the output, not at
@@ -27,7 +27,14 @@ typedef struct
   bool framed;
   CrPoint frame_start, frame_end;
 
+  /* If `bent`, `affine` leads to the corrected frame, and `bend` from there. */
   bool bent;
+  CrBend bend;
+
+  /* These are for a bent map. If `cropped`, the picture is only `crop` of the
+   * corrected frame. If `covered`, it fills the output, or its frame. */
+  bool cropped, covered;
+  CrBox crop;
 } CrMap;
 
 CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
@@ -40,12 +47,13 @@ CrMap cr_map_new_for_region (
 bool cr_map_to_input (const CrMap *map, CrPoint *point);
 bool cr_map_to_output (const CrMap *map, CrPoint *point);
 
-/* Replaces a box of the input by the bounds of the part of it that shows in the
- * output, or returns false if none does. */
+/* Replaces a box of the input by the bounds of its image, clipped to the
+ * output, or returns false if nothing is left. */
 bool cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box);
 
 /* Adds a bent map's mesh to `tables`, or returns false for lack of memory.
- * Without `outlined`, the margins mark only what the lens cannot see, since a
- * border fills in round the picture. */
+ * The margins include a `framed` map's frame. Without `outlined`, they mark
+ * only what the lens cannot see and what is cropped, since a border fills in
+ * round the picture. */
 bool cr_map_build_mesh (const CrMap *map, CrSize out, bool outlined,
     CrTables *tables, CrMesh *mesh);

@@ -1,165 +1,82 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "view.h"
 
-#include <math.h>
-#include <stdio.h>
+#include "canvas.h"
 
-static const uint32_t quarter_turns[4] = {
-  0,
-  CR_TRANSPOSE | CR_FLIP_Y,
-  CR_FLIP_X | CR_FLIP_Y,
-  CR_TRANSPOSE | CR_FLIP_X,
-};
-
-/* Where the canvas follows the picture, whole turns are orientations. */
-static CrView
-simplify (const CrView *view)
+static bool
+lens_bends (const CrLens *lens)
 {
-  CrView simple = *view;
-  int quarters = cr_whole_quarters (view->angle);
+  bool bends = lens->model == CR_LENS_FISHEYE;
 
-  if (quarters >= 0 &&
-      (view->canvas == CR_CANVAS_EXPAND ||
-          (view->canvas == CR_CANVAS_CROP && quarters % 2 == 0))) {
-    simple.orientation =
-        cr_orientation_then (view->orientation, quarter_turns[quarters]);
-    simple.angle = 0;
-    simple.canvas = CR_CANVAS_KEEP;
+  for (int i = 0; i < 9 && lens->model == CR_LENS_PINHOLE; i++) {
+    bends |= (i < 8 && lens->distortion[i] != 0) ||
+        lens->projection[i] != lens->camera[i] ||
+        lens->rectification[i] != (i % 4 == 0);
   }
-  return simple;
+  return bends;
 }
 
-static CrSize
-upright_size (uint32_t orientation, CrSize in)
+bool
+cr_view_bends (const CrView *view)
 {
-  return orientation & CR_TRANSPOSE
-      ? (CrSize){ in.height, in.width, 1 / in.aspect }
-      : in;
+  return lens_bends (&view->lens) || view->lens_k1 != 0 || view->lens_k2 != 0 ||
+      cr_whole_quarters (view->yaw) != 0 ||
+      cr_whole_quarters (view->pitch) != 0 || cr_view_has_corners (view);
 }
 
-/* The bounding box of a turned frame on screen, in pixel heights. */
-static CrPoint
-turned_bounds (CrSize size, CrPoint turn)
+bool
+cr_view_has_corners (const CrView *view)
 {
-  double width = size.width * size.aspect;
+  static const CrView plain = CR_VIEW_INIT;
 
-  return (CrPoint){ width * fabs (turn.x) + size.height * fabs (turn.y),
-    width * fabs (turn.y) + size.height * fabs (turn.x) };
+  for (int i = 0; i < 4; i++) {
+    if (view->corners[i].x != plain.corners[i].x ||
+        view->corners[i].y != plain.corners[i].y)
+      return true;
+  }
+  return false;
 }
 
-/* The largest scale at which `inner`, turned, lies within `outer`. */
-static double
-scale_to_fit (CrSize inner, CrPoint turn, CrSize outer)
+bool
+cr_view_crops (const CrView *view)
 {
-  CrPoint bounds = turned_bounds (inner, turn);
-
-  return fmin (outer.width * outer.aspect / bounds.x, outer.height / bounds.y);
+  return view->crop_left || view->crop_right || view->crop_top ||
+      view->crop_bottom;
 }
 
 bool
 cr_view_swaps_axes (const CrView *view)
 {
-  return simplify (view).orientation & CR_TRANSPOSE;
+  return cr_canvas_orientation (view) & CR_TRANSPOSE;
 }
 
 bool
 cr_view_keeps_size (const CrView *view)
 {
-  CrCanvas canvas = simplify (view).canvas;
+  bool follows =
+      view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP;
 
-  return canvas != CR_CANVAS_EXPAND && canvas != CR_CANVAS_CROP;
+  return !cr_view_crops (view) && !cr_canvas_resizes (view) &&
+      !(follows && cr_view_bends (view));
 }
 
 bool
 cr_view_scales (const CrView *view)
 {
-  return view->canvas >= CR_CANVAS_FIT;
-}
-
-static int
-round_side_up (double side, int step)
-{
-  return (int) fmax (ceil (fmin (side, 1e9) / step - CR_NOISE), 1) * step;
-}
-
-static int
-round_side_down (double side, int step)
-{
-  return (int) fmax (floor (side / step + CR_NOISE), 1) * step;
+  return view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_EXPAND &&
+      view->canvas != CR_CANVAS_CROP;
 }
 
 CrSize
 cr_view_natural_size (const CrView *view, CrSize in, bool even)
 {
-  CrView simple = simplify (view);
-  CrSize size = upright_size (simple.orientation, in);
-  CrPoint turn = cr_direction (simple.angle);
-  int step = even ? 2 : 1;
+  CrView sized = *view;
+  CrSubject subject;
 
-  if (simple.canvas == CR_CANVAS_EXPAND) {
-    CrPoint bounds = turned_bounds (size, turn);
-
-    size.width = round_side_up (bounds.x / size.aspect, step);
-    size.height = round_side_up (bounds.y, step);
-  } else if (simple.canvas == CR_CANVAS_CROP) {
-    double scale = scale_to_fit (size, turn, size);
-
-    /* A square's quarter turn is lossless and keeps an odd size. */
-    if (scale < 1) {
-      size.width = round_side_down (size.width * scale, step);
-      size.height = round_side_down (size.height * scale, step);
-    }
-  }
-  return size;
-}
-
-static CrAffine
-orient (CrAffine upright, uint32_t orientation, CrSize in)
-{
-  const double sides[2] = { in.width, in.height };
-  CrAffine map;
-
-  for (int axis = 0; axis < 2; axis++) {
-    int from = orientation & CR_TRANSPOSE ? 1 - axis : axis;
-    bool flip = orientation & (axis ? CR_FLIP_Y : CR_FLIP_X);
-
-    for (int i = 0; i < 3; i++)
-      map.m[3 * axis + i] = upright.m[3 * from + i] * (flip ? -1 : 1);
-    map.m[3 * axis + 2] += flip ? sides[axis] : 0;
-  }
-  return map;
-}
-
-CrAffine
-cr_view_map (const CrView *view, CrSize in, CrSize out)
-{
-  CrView simple = simplify (view);
-  CrSize upright = upright_size (simple.orientation, in);
-  CrPoint turn = cr_direction (simple.angle), pivot = { 0.5, 0.5 }, moved;
-  double shrink = 1;
-  CrAffine map;
-
-  if (view->canvas == CR_CANVAS_KEEP)
-    pivot = (CrPoint){ view->center_x, view->center_y };
-  else if (view->canvas == CR_CANVAS_FIT)
-    shrink = 1 / scale_to_fit (upright, turn, out);
-  else if (view->canvas == CR_CANVAS_FILL)
-    shrink = scale_to_fit (out, turn, upright);
-
-  map = (CrAffine){ { turn.x * shrink * out.aspect / upright.aspect,
-      turn.y * shrink / upright.aspect, 0, -turn.y * shrink * out.aspect,
-      turn.x * shrink, 0 } };
-  moved = cr_affine_apply (&map, pivot.x * out.width, pivot.y * out.height);
-  map.m[2] = pivot.x * upright.width - moved.x;
-  map.m[5] = pivot.y * upright.height - moved.y;
-  map = orient (map, simple.orientation, in);
-
-  for (int i = 0; i < 6; i++) {
-    double whole = round (map.m[i]);
-    bool is_offset = i % 3 == 2;
-
-    if (fabs (map.m[i] - whole) < CR_NOISE && (is_offset || whole != 0))
-      map.m[i] = whole;
-  }
-  return map;
+  /* These change no size, but would have a bent outline traced. */
+  sized.pan_x = sized.pan_y = 0;
+  if (cr_view_scales (view))
+    sized.canvas = CR_CANVAS_KEEP;
+  subject = cr_subject_new (&sized, in, NULL);
+  return cr_canvas_natural_size (&sized, &subject, even);
 }

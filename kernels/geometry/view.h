@@ -79,6 +79,12 @@ CrViewFault cr_view_check (const CrView *view, CrSize in, CrReason *why);
 /* The part of that check which needs no size. */
 bool cr_corners_check (const CrPoint corners[4], CrReason *why);
 
+/* Whether any step before the crop, other than the orientation, does anything.
+ */
+bool cr_view_bends (const CrView *view);
+bool cr_view_has_corners (const CrView *view);
+bool cr_view_crops (const CrView *view);
+
 /* Whether the output takes its width and pixel shape from the input's other
  * axis. */
 bool cr_view_swaps_axes (const CrView *view);

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "canvas.h"
+
+/* A size that need not be whole. */
+typedef struct
+{
+  double width, height, aspect;
+} Extent;
+
+/* The quarter turns that count as an orientation, since the canvas follows the
+ * picture; or -1. */
+static int
+followed_quarters (const CrView *view)
+{
+  int quarters = cr_whole_quarters (view->angle);
+
+  return view->canvas == CR_CANVAS_EXPAND ||
+          (view->canvas == CR_CANVAS_CROP && quarters % 2 == 0)
+      ? quarters
+      : -1;
+}
+
+uint32_t
+cr_canvas_orientation (const CrView *view)
+{
+  static const uint32_t turns[4] = {
+    0,
+    CR_TRANSPOSE | CR_FLIP_Y,
+    CR_FLIP_X | CR_FLIP_Y,
+    CR_TRANSPOSE | CR_FLIP_X,
+  };
+
+  return cr_orientation_then (
+      view->orientation, turns[CR_MAX (followed_quarters (view), 0)]);
+}
+
+bool
+cr_canvas_resizes (const CrView *view)
+{
+  return (view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP) &&
+      followed_quarters (view) < 0;
+}
+
+static CrPoint
+remaining_turn (const CrView *view)
+{
+  return cr_direction (followed_quarters (view) < 0 ? view->angle : 0);
+}
+
+static CrPoint
+sides_of (CrBox box)
+{
+  return (CrPoint){ box.end.x - box.start.x, box.end.y - box.start.y };
+}
+
+static Extent
+upright_extent (const CrView *view, CrBox box, double aspect)
+{
+  CrPoint sides = sides_of (box);
+
+  return cr_canvas_orientation (view) & CR_TRANSPOSE
+      ? (Extent){ sides.y, sides.x, 1 / aspect }
+      : (Extent){ sides.x, sides.y, aspect };
+}
+
+/* The bounding box of a turned frame on screen, in pixel heights. */
+static CrPoint
+turned_bounds (Extent size, CrPoint turn)
+{
+  double width = size.width * size.aspect;
+
+  return (CrPoint){ width * fabs (turn.x) + size.height * fabs (turn.y),
+    width * fabs (turn.y) + size.height * fabs (turn.x) };
+}
+
+/* The largest scale at which `inner`, turned, lies within `outer`. */
+static double
+scale_to_fit (Extent inner, CrPoint turn, Extent outer)
+{
+  CrPoint bounds = turned_bounds (inner, turn);
+
+  return fmin (outer.width * outer.aspect / bounds.x, outer.height / bounds.y);
+}
+
+/* What canvas=crop leaves, before rounding. */
+static Extent
+level_part (Extent size, CrPoint turn)
+{
+  double scale = scale_to_fit (size, turn, size);
+
+  return (Extent){ size.width * scale, size.height * scale, size.aspect };
+}
+
+static int
+round_side_up (double side, int step)
+{
+  return (int) fmax (ceil (fmin (side, 1e9) / step - CR_NOISE), 1) * step;
+}
+
+static int
+round_side_down (double side, int step)
+{
+  return (int) fmax (floor (side / step + CR_NOISE), 1) * step;
+}
+
+CrSize
+cr_canvas_natural_size (const CrView *view, const CrSubject *subject, bool even)
+{
+  Extent kept =
+      upright_extent (view, cr_box_of_rect (subject->kept), subject->aspect);
+  Extent placed = upright_extent (view, subject->placed, subject->aspect);
+  CrSize size = { (int) kept.width, (int) kept.height, kept.aspect };
+  CrPoint turn = remaining_turn (view);
+  int step = even ? 2 : 1;
+
+  /* What is lossless, such as a square's quarter turn, keeps an odd size. */
+  if (view->canvas == CR_CANVAS_EXPAND &&
+      (cr_canvas_resizes (view) || placed.width != kept.width ||
+          placed.height != kept.height)) {
+    CrPoint bounds = turned_bounds (placed, turn);
+
+    size.width = round_side_up (bounds.x / size.aspect, step);
+    size.height = round_side_up (bounds.y, step);
+  } else if (view->canvas == CR_CANVAS_CROP) {
+    Extent part = level_part (placed, turn);
+
+    if (part.width < kept.width) {
+      size.width = round_side_down (part.width, step);
+      size.height = round_side_down (part.height, step);
+    }
+  }
+  return size;
+}
+
+/* The picture's pixel heights for one of the output's, along the output's axes.
+ */
+static CrPoint
+choose_shrink (CrCanvas canvas, Extent picture, CrPoint turn, Extent out)
+{
+  CrPoint bounds = turned_bounds (picture, turn);
+  double shrink = 1;
+
+  if (canvas == CR_CANVAS_STRETCH)
+    return (
+        CrPoint){ bounds.x / (out.width * out.aspect), bounds.y / out.height };
+  if (canvas == CR_CANVAS_FIT)
+    shrink = 1 / scale_to_fit (picture, turn, out);
+  else if (canvas == CR_CANVAS_FILL)
+    shrink = scale_to_fit (out, turn, picture);
+  else if (canvas == CR_CANVAS_CROP_FIT)
+    shrink =
+        1 / scale_to_fit (level_part (picture, turn), cr_direction (0), out);
+  return (CrPoint){ shrink, shrink };
+}
+
+static CrAffine
+turn_and_scale (
+    const CrView *view, const CrSubject *subject, CrPoint shrink, Extent out)
+{
+  Extent picture = upright_extent (view, subject->placed, subject->aspect);
+  CrPoint turn = remaining_turn (view), pivot = { 0.5, 0.5 }, moved;
+  CrAffine map = { { turn.x * shrink.x * out.aspect / picture.aspect,
+      turn.y * shrink.y / picture.aspect, 0, -turn.y * shrink.x * out.aspect,
+      turn.x * shrink.y, 0 } };
+
+  if (view->canvas == CR_CANVAS_KEEP)
+    pivot = (CrPoint){ view->center_x, view->center_y };
+  moved = cr_affine_apply (&map, pivot.x * out.width, pivot.y * out.height);
+  map.m[2] = pivot.x * picture.width - moved.x;
+  map.m[5] = pivot.y * picture.height - moved.y;
+  return map;
+}
+
+/* From the upright picture to the corrected frame. */
+static CrAffine
+orient (CrAffine upright, uint32_t orientation, CrBox box)
+{
+  CrPoint sides = sides_of (box);
+  CrAffine map;
+
+  for (int axis = 0; axis < 2; axis++) {
+    int from = orientation & CR_TRANSPOSE ? 1 - axis : axis;
+    bool flip = orientation & (axis ? CR_FLIP_Y : CR_FLIP_X);
+
+    for (int i = 0; i < 3; i++)
+      map.m[3 * axis + i] = upright.m[3 * from + i] * (flip ? -1 : 1);
+    map.m[3 * axis + 2] += (axis ? box.start.y : box.start.x) +
+        (flip ? (axis ? sides.y : sides.x) : 0);
+  }
+  return map;
+}
+
+/* How far a view of half-size `half` about `center` can move either way, along
+ * x and y at once and within `room`, without more of it leaving `box`. */
+static CrPoint
+limit_room (
+    CrPoint room, CrPoint center, CrPoint half, const CrAffine *map, CrBox box)
+{
+  CrPoint at = cr_affine_apply (map, center.x, center.y), rate[2];
+  double slack[2] = { fmin (at.x - box.start.x, box.end.x - at.x),
+    fmin (at.y - box.start.y, box.end.y - at.y) };
+  double share = 1;
+
+  for (int i = 0; i < 2; i++) {
+    rate[i] = (CrPoint){ fabs (map->m[3 * i]), fabs (map->m[3 * i + 1]) };
+    slack[i] = fmax (slack[i] - rate[i].x * half.x - rate[i].y * half.y, 0);
+    if (rate[i].x > 0)
+      room.x = fmin (room.x, slack[i] / rate[i].x);
+    if (rate[i].y > 0)
+      room.y = fmin (room.y, slack[i] / rate[i].y);
+  }
+  for (int i = 0; i < 2; i++) {
+    double needed = rate[i].x * room.x + rate[i].y * room.y;
+
+    if (needed > slack[i])
+      share = fmin (share, slack[i] / needed);
+  }
+  return (CrPoint){ room.x * share, room.y * share };
+}
+
+/* From the output to the output as it would be without zoom and pan. */
+static CrAffine
+zoom_and_pan (const CrView *view, const CrSubject *subject,
+    const CrPlacement *whole, Extent out)
+{
+  static const CrAffine identity = { { 1, 0, 0, 0, 1, 0 } };
+  CrPoint center = { out.width / 2, out.height / 2 };
+  CrPoint half = { center.x / view->zoom, center.y / view->zoom };
+  CrPoint room = { fmax (center.x - half.x, 0), fmax (center.y - half.y, 0) };
+
+  if (!subject->solid)
+    room = (CrPoint){ 0, 0 };
+  else if (view->canvas == CR_CANVAS_CROP_FIT)
+    room = limit_room (room, center, half, &identity, whole->frame);
+  else
+    room = limit_room (
+        view->canvas == CR_CANVAS_FILL ? (CrPoint){ INFINITY, INFINITY } : room,
+        center, half, &whole->affine, subject->inner);
+  return (
+      CrAffine){ { 1 / view->zoom, 0, center.x - half.x + view->pan_x * room.x,
+      0, 1 / view->zoom, center.y - half.y + view->pan_y * room.y } };
+}
+
+CrPlacement
+cr_canvas_place (const CrView *view, const CrSubject *subject, CrSize size)
+{
+  Extent out = { size.width, size.height, size.aspect };
+  Extent picture = upright_extent (view, subject->placed, subject->aspect);
+  CrPoint turn = remaining_turn (view);
+  CrPoint shrink = choose_shrink (view->canvas, picture, turn, out);
+  Extent level = level_part (picture, turn);
+  CrPoint bars = {
+    (out.width - level.width * level.aspect / (shrink.x * out.aspect)) / 2,
+    (out.height - level.height / shrink.y) / 2
+  };
+  CrPlacement placement = {
+    orient (turn_and_scale (view, subject, shrink, out),
+        cr_canvas_orientation (view), subject->placed),
+    fmax (shrink.x * out.aspect / picture.aspect, shrink.y) >
+        view->zoom * (1 + CR_NOISE),
+    { bars, { out.width - bars.x, out.height - bars.y } },
+  };
+
+  if (view->zoom != 1 || view->pan_x != 0 || view->pan_y != 0) {
+    CrAffine unzoom = zoom_and_pan (view, subject, &placement, out);
+    CrAffine zoom = cr_affine_invert (&unzoom);
+
+    placement.affine = cr_affine_then (unzoom, placement.affine);
+    placement.frame = cr_affine_bounds (&zoom, placement.frame);
+  }
+  return placement;
+}

@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "outline.h"
+
+#define FIRST_PIECES 4
+#define MAX_HALVINGS 6
+
+/* A piece of an edge is halved while it sags by more than this share of the
+ * focal length. Its halves then sag by 0.05 pixel at 1080p. */
+#define MAX_SAG 2e-4
+
+/* A centred box smaller than this share of one in the outline's middle moves.
+ */
+#define FAIR_SIZE 0.25
+
+typedef struct
+{
+  CrPoint point;
+  CrRay ray;
+} Sample;
+
+typedef struct
+{
+  const CrBend *bend;
+  CrOutline *outline;
+  bool seen;
+} Tracer;
+
+static double
+dot (CrRay a, CrRay b)
+{
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static CrPoint
+between (CrPoint a, CrPoint b, double share)
+{
+  return (CrPoint){ a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
+}
+
+static void
+append (CrOutline *outline, CrRay point)
+{
+  if (outline->count < CR_MAX_OUTLINE)
+    outline->point[outline->count++] = point;
+}
+
+static Sample
+take_sample (Tracer *tracer, CrPoint point)
+{
+  Sample sample = { .point = point };
+
+  tracer->seen |= cr_bend_undo (tracer->bend, point, &sample.ray);
+  return sample;
+}
+
+/* Appends what lies between two samples. */
+static void
+trace_piece (Tracer *tracer, Sample from, Sample to, int halvings)
+{
+  Sample middle = take_sample (tracer, between (from.point, to.point, 0.5));
+  CrRay a = from.ray, b = to.ray;
+  CrRay normal = { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z,
+    a.x * b.y - a.y * b.x };
+  double sag = dot (normal, middle.ray);
+  bool curved = halvings < MAX_HALVINGS &&
+      sag * sag > MAX_SAG * MAX_SAG * dot (normal, normal) *
+              dot (middle.ray, middle.ray);
+
+  if (curved)
+    trace_piece (tracer, from, middle, halvings + 1);
+  append (tracer->outline, middle.ray);
+  if (curved)
+    trace_piece (tracer, middle, to, halvings + 1);
+}
+
+void
+cr_outline_trace (CrOutline *outline, const CrBend *bend, CrBox box, CrBox clip)
+{
+  const CrPoint corners[5] = { box.start, { box.end.x, box.start.y }, box.end,
+    { box.start.x, box.end.y }, box.start };
+  CrPoint center = bend->center;
+  /* A box may hold all that the lens sees, with none of it on its edges. */
+  Tracer tracer = { bend, outline,
+    center.x >= box.start.x && center.x <= box.end.x &&
+        center.y >= box.start.y && center.y <= box.end.y };
+  Sample last = take_sample (&tracer, box.start);
+
+  outline->count = 0;
+  for (int side = 0; side < 4; side++) {
+    for (int piece = 1; piece <= FIRST_PIECES; piece++) {
+      Sample next = take_sample (&tracer,
+          between (
+              corners[side], corners[side + 1], (double) piece / FIRST_PIECES));
+
+      trace_piece (&tracer, last, next, 1);
+      append (outline, next.ray);
+      last = next;
+    }
+  }
+  if (!tracer.seen)
+    outline->count = 0;
+  cr_outline_move (outline, cr_homography_invert (bend->to_ray), clip);
+}
+
+/* Sutherland and Hodgman's step: keeps the side that `normal` points to. */
+static void
+cut (const CrOutline *outline, CrRay normal, CrOutline *kept)
+{
+  kept->count = 0;
+  for (int i = 0; i < outline->count; i++) {
+    CrRay a = outline->point[i ? i - 1 : outline->count - 1],
+          b = outline->point[i];
+    double from = dot (a, normal), to = dot (b, normal);
+
+    if ((from >= 0 && to < 0) || (from < 0 && to >= 0)) {
+      double s = from / (from - to);
+
+      append (kept,
+          (CrRay){ a.x + (b.x - a.x) * s, a.y + (b.y - a.y) * s,
+              a.z + (b.z - a.z) * s });
+    }
+    if (to >= 0)
+      append (kept, b);
+  }
+}
+
+void
+cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip)
+{
+  CrOutline spare;
+
+  for (int i = 0; i < outline->count; i++)
+    outline->point[i] = cr_homography_apply (&map, outline->point[i]);
+
+  /* Cut as rays, so that what lies behind the camera goes too. */
+  cut (outline, (CrRay){ 1, 0, -clip.start.x }, &spare);
+  cut (&spare, (CrRay){ -1, 0, clip.end.x }, outline);
+  cut (outline, (CrRay){ 0, 1, -clip.start.y }, &spare);
+  cut (&spare, (CrRay){ 0, -1, clip.end.y }, outline);
+
+  for (int i = 0; i < outline->count; i++) {
+    CrRay p = outline->point[i];
+
+    outline->point[i] =
+        (CrRay){ fmin (fmax (p.x / p.z, clip.start.x), clip.end.x),
+          fmin (fmax (p.y / p.z, clip.start.y), clip.end.y), 1 };
+  }
+}
+
+CrBox
+cr_outline_bounds (const CrOutline *outline)
+{
+  CrBox box = { { INFINITY, INFINITY }, { -INFINITY, -INFINITY } };
+
+  for (int i = 0; i < outline->count; i++) {
+    CrRay p = outline->point[i];
+
+    box.start =
+        (CrPoint){ CR_MIN (box.start.x, p.x), CR_MIN (box.start.y, p.y) };
+    box.end = (CrPoint){ CR_MAX (box.end.x, p.x), CR_MAX (box.end.y, p.y) };
+  }
+  return box;
+}
+
+/* The scale at which a box about `center` first touches the outline; 0 if it
+ * starts outside. */
+static double
+largest_scale (const CrOutline *outline, CrPoint center, CrPoint half)
+{
+  CrPoint unit = { 1 / half.x, 1 / half.y }, a = { 0, 0 };
+  double scale = 1;
+  bool inside = false;
+
+  for (int i = -1; i < outline->count; i++) {
+    CrRay p = outline->point[i < 0 ? outline->count - 1 : i];
+    CrPoint b = { (p.x - center.x) * unit.x, (p.y - center.y) * unit.y };
+    double area = a.x * b.y - a.y * b.x,
+           length = fabs (b.x - a.x) + fabs (b.y - a.y);
+
+    if (i >= 0 && length > 0) {
+      /* A square clears a segment along x, along y or along its normal. */
+      double x = CR_MAX (CR_MIN (a.x, b.x), -CR_MAX (a.x, b.x));
+      double y = CR_MAX (CR_MIN (a.y, b.y), -CR_MAX (a.y, b.y));
+      double clear = CR_MAX (x, y);
+
+      if (clear < scale && fabs (area) < scale * length)
+        scale = CR_MAX (clear, fabs (area) / length);
+      inside ^= (a.y > 0) != (b.y > 0) && (area > 0) == (b.y > 0);
+    }
+    a = b;
+  }
+  return inside ? scale : 0;
+}
+
+static CrPoint
+centroid (const CrOutline *outline)
+{
+  CrRay sum = { 0, 0, 0 };
+
+  for (int i = 0; i < outline->count; i++) {
+    CrRay a = outline->point[i ? i - 1 : outline->count - 1],
+          b = outline->point[i];
+    double area = a.x * b.y - a.y * b.x;
+
+    sum = (CrRay){ sum.x + (a.x + b.x) * area, sum.y + (a.y + b.y) * area,
+      sum.z + 3 * area };
+  }
+  return (CrPoint){ sum.x / sum.z, sum.y / sum.z };
+}
+
+bool
+cr_outline_inscribe (const CrOutline *outline, CrBox *box)
+{
+  CrPoint center = between (box->start, box->end, 0.5);
+  CrPoint half = { center.x - box->start.x, center.y - box->start.y };
+  double scale;
+
+  if (cr_box_is_empty (cr_outline_bounds (outline)))
+    return false;
+  scale = largest_scale (outline, center, half);
+  if (scale > 1 - CR_NOISE)
+    return true;
+
+  /* As the picture's edge nears the centre, the box gives way before it. */
+  if (scale < FAIR_SIZE) {
+    CrPoint outer = center, inner = centroid (outline);
+    double fair = FAIR_SIZE * largest_scale (outline, inner, half);
+
+    if (scale < fair) {
+      for (int i = 0; i < 24; i++) {
+        center = between (outer, inner, 0.5);
+        *(largest_scale (outline, center, half) < fair ? &outer : &inner) =
+            center;
+      }
+      center = inner;
+      scale = fair;
+    }
+  }
+  if (scale < 1e-6)
+    return false;
+  *box = (CrBox){ { center.x - half.x * scale, center.y - half.y * scale },
+    { center.x + half.x * scale, center.y + half.y * scale } };
+  return true;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The image of a box of the input in the corrected frame, as a polygon. */
+#pragma once
+
+#include "bend.h"
+
+/* Tracing gives up to 1024 points, and clipping a few more. */
+#define CR_MAX_OUTLINE 1088
+
+typedef struct
+{
+  int count;
+  CrRay point[CR_MAX_OUTLINE]; /* z is 1 once the outline is made */
+} CrOutline;
+
+/* The part of the image of `box` that lies within `clip`. */
+void cr_outline_trace (
+    CrOutline *outline, const CrBend *bend, CrBox box, CrBox clip);
+
+/* Maps the outline, and keeps what then lies within `clip`. */
+void cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip);
+
+CrBox cr_outline_bounds (const CrOutline *outline);
+
+/* Shrinks a box that holds the outline until the outline holds it. It keeps its
+ * shape, and also its centre while that leaves it a fair size. Returns false if
+ * there is no room. */
+bool cr_outline_inscribe (const CrOutline *outline, CrBox *box);

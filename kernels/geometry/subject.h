@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What a canvas has to place: the picture after every step up to the crop. */
+#pragma once
+
+#include <stddef.h>
+
+#include "bend.h"
+
+/* Boxes lie in the corrected frame, which is the input unless `bent`. */
+typedef struct
+{
+  double aspect;
+  CrRect kept; /* what a crop or a region leaves; never empty */
+  bool cropped;
+  bool empty; /* nothing shows, and `kept` is only a stand-in */
+
+  bool bent;
+  CrBend bend;
+
+  /* A bent picture is no rectangle, so these stand for it: the one that its
+   * canvas works with, and one without background. The second is found only for
+   * a canvas or a pan that needs it, and is `solid` if so. */
+  CrBox placed, inner;
+  bool solid;
+} CrSubject;
+
+/* `region` may be NULL. */
+CrSubject cr_subject_new (const CrView *view, CrSize in, const CrRect *region);
