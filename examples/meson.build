@@ -5,7 +5,7 @@ if meson.is_subproject() or not gst_controller_dep.found()
 endif
 
 # They find the plugin at run time, as any application does.
-needs = {'spin': gst_controller_dep, 'upright': [], 'webcam': gst_video_dep}
+needs = {'spin': gst_controller_dep, 'webcam': gst_video_dep}
 if have_cuda
   cuda_example_deps = [cuda_dep, dependency('gstreamer-app-1.0')]
   needs += {'embed': cuda_example_deps, 'tensor': cuda_example_deps}
@@ -14,3 +14,13 @@ endif
 foreach name, dependencies : needs
   examples += executable(name, name + '.c', dependencies: [gst_dep, dependencies])
 endforeach
+
+# The tool under its earlier name.
+if 'upright' in tools
+  examples += custom_target('upright',
+    input: tools['upright'],
+    output: 'upright',
+    command: ['cp', '@INPUT@', '@OUTPUT@'],
+    build_by_default: true,
+  )
+endif

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+has_installed=
 
 install_packages() {
   local package missing=() as_root=()
@@ -15,19 +16,39 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+  has_installed=yes
 }
 
-# Installs what is missing and builds the named targets.
-set_up() {
+# Installs what the plugin and cudarotate-upright need. A new build gets the given options of meson's.
+# shellcheck disable=SC2120 # scripts/demo gives some
+configure() {
   install_packages build-essential meson pkg-config libgl-dev gstreamer1.0-tools gstreamer1.0-libav \
-    libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x
-  [[ -f $build/build.ninja ]] || meson setup "$build" "$root"
+    libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x \
+    lib{json-glib,yaml,avcodec,avformat,avutil,swresample,swscale,gexiv2,heif,webp}-dev
+  if [[ ! -f $build/build.ninja ]]; then
+    meson setup "$build" "$root" "$@"
+  elif [[ $has_installed ]]; then
+    meson setup --reconfigure "$build" "$root"
+  fi
+}
+
+tell_if_cpu_only() {
   if ! grep -q '^#define HAVE_CUDA' "$build/gst-plugin/config.h"; then
     echo "This build is CPU-only: it found no CUDA Toolkit. For the GPU back end, install Toolkit 12 or 13"
     echo "from https://developer.nvidia.com/cuda-downloads, put nvcc on PATH, remove $build and run this again."
   fi
+}
+
+build_targets() {
   ninja -C "$build" "$@"
   export GST_PLUGIN_PATH=$build/gst-plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
+}
+
+# Installs what is missing and builds the named targets, for every GPU.
+set_up() {
+  configure
+  tell_if_cpu_only
+  build_targets "$@"
 }
 
 # Prints the totals of meson's JUnit reports, and fails if a test did.

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Many files into one folder. */
+#pragma once
+
+#include "job.h"
+
+/* Goes on after a failure, and returns whether there was none. */
+gboolean batch_convert (
+    const Options *options, const GPtrArray *inputs, const gchar *folder);

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "container.h"
+
+AVFormatContext *
+container_create (const FileType *type, const gchar *path, GError **error)
+{
+  g_autofree gchar *url = g_strconcat ("file:", path, NULL);
+  AVFormatContext *muxer = NULL;
+  gint status = avformat_alloc_output_context2 (&muxer, NULL, type->muxer, url);
+
+  if (status >= 0)
+    status = file_open (&muxer->pb, path, AVIO_FLAG_WRITE);
+  if (status < 0) {
+    (void) FAIL_AV (error, status, "the output cannot be written");
+    avformat_free_context (muxer);
+    return NULL;
+  }
+  /* FLAC in .mp4 counts as an experiment before FFmpeg 6. */
+  muxer->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
+  /* Otherwise the sound's lead-in would delay every frame. */
+  muxer->avoid_negative_ts = AVFMT_AVOID_NEG_TS_DISABLED;
+  return muxer;
+}
+
+void
+container_free (AVFormatContext *muxer)
+{
+  avio_closep (&muxer->pb);
+  avformat_free_context (muxer);
+}
+
+gboolean
+container_is_iso (const FileType *type)
+{
+  return g_str_equal (type->muxer, "mp4") || g_str_equal (type->muxer, "mov");
+}
+
+/* avformat_query_codec() is wrong both ways, so this writes a header. */
+gboolean
+container_holds (const FileType *type, const AVCodecParameters *parameters)
+{
+  AVFormatContext *trial = container_create (type, "/dev/null", NULL);
+  AVStream *stream;
+  gboolean holds;
+
+  if (!trial)
+    return FALSE;
+  stream = allocated (avformat_new_stream (trial, NULL));
+  holds = avcodec_parameters_copy (stream->codecpar, parameters) >= 0 &&
+      avformat_write_header (trial, NULL) >= 0;
+  container_free (trial);
+  return holds;
+}
+
+gboolean
+container_holds_encoded (const FileType *type, const AVCodecContext *encoder)
+{
+  g_autoptr (AVCodecParameters) parameters =
+      allocated (avcodec_parameters_alloc ());
+
+  return avcodec_parameters_from_context (parameters, encoder) >= 0 &&
+      container_holds (type, parameters);
+}

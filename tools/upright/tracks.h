@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The tracks beside the picture: copied, converted, or named as left out. */
+#pragma once
+
+#include "recode.h"
+#include "source.h"
+
+typedef struct
+{
+  const AVStream *input;
+  AVStream *output; /* NULL if it is left out */
+  Recoder *recoder; /* NULL if it is copied */
+  gint64 last_dts;
+  guint64 packets_shown;
+} Track;
+
+/* One Track for each of the source's streams. The picture's gets a stream
+ * without parameters. */
+GArray *tracks_plan (const Source *source, AVFormatContext *muxer);
+
+/* Notes every track but the picture, for an output that is a photo. */
+void tracks_leave_out (const Source *source);
+
+/* Takes a packet of the input's. NULL ends the track. */
+gboolean track_write (Track *track, const Job *job, AVFormatContext *muxer,
+    AVPacket *packet, GError **error);

@@ -1,0 +1,322 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "turner.h"
+
+#include "bridge.h"
+#include "pixels.h"
+
+#include <gst/app/app.h>
+
+/* Leaves room for the frames that a trimmed clip hides before its start. */
+#define TIME_OF_FIRST (GST_SECOND * 3600 * 1000)
+
+struct Turner
+{
+  const Source *source;
+  GstElement *pipeline, *cudarotate, *decoder;
+  GstAppSrc *entry;
+  GstAppSink *exit;
+  gint has_failed;
+
+  /* By their buffers' times: the frames on their way, without pixels. */
+  GHashTable *pending;
+  gboolean wants_alpha, has_output;
+  gint64 last_pts;
+  Scaler scaler;
+
+  TakeFrame take;
+  gpointer taker;
+};
+
+/* After an error nothing reads from appsrc, so a waiting push must be woken. */
+static GstBusSyncReply
+watch_bus (GstBus *bus, GstMessage *message, gpointer data)
+{
+  Turner *turner = data;
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
+    return GST_BUS_PASS;
+  if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_ERROR)
+    return GST_BUS_DROP;
+  g_atomic_int_set (&turner->has_failed, TRUE);
+  gst_app_src_end_of_stream (turner->entry);
+  return GST_BUS_PASS;
+}
+
+/* Lets cudarotate pass frames on with any strides. */
+static GstPadProbeReturn
+accept_strides (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_meta (info->data, GST_VIDEO_META_API_TYPE, NULL);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static gboolean
+is_told_to_use_cpu (GstElement *cudarotate)
+{
+  g_auto (GValue) backend = G_VALUE_INIT;
+  g_autofree gchar *nick = NULL;
+
+  g_object_get_property (G_OBJECT (cudarotate), "backend", &backend);
+  nick = gst_value_serialize (&backend);
+  return g_str_equal (nick, "cpu");
+}
+
+/* Adds a parser and a decoder after appsrc, if there are any for the track. */
+static void
+add_decoder (Turner *turner)
+{
+  const Source *source = turner->source;
+  const gchar *chosen = source->job->options->decoder, *parser_name, *nvdec;
+  g_autoptr (GstCaps) caps =
+      bridge_coded_caps (source->video, source->first, &parser_name, &nvdec);
+  g_autoptr (GstElement) parser = NULL, decoder = NULL;
+
+  if (caps && (chosen || !is_told_to_use_cpu (turner->cudarotate))) {
+    parser = gst_element_factory_make (parser_name, NULL);
+    decoder = gst_element_factory_make (chosen ? chosen : nvdec, NULL);
+  }
+  if (parser && decoder) {
+    gst_bin_add_many (GST_BIN (turner->pipeline), gst_object_ref_sink (parser),
+        gst_object_ref_sink (decoder), NULL);
+    if (gst_element_link_many (parser, decoder, turner->cudarotate, NULL)) {
+      gst_element_link (GST_ELEMENT (turner->entry), parser);
+      gst_app_src_set_caps (turner->entry, caps);
+      turner->decoder = decoder;
+      return;
+    }
+    gst_bin_remove_many (GST_BIN (turner->pipeline), parser, decoder, NULL);
+  }
+  if (chosen)
+    job_note (source->job, "%s does not take it, so FFmpeg decoded it", chosen);
+}
+
+Turner *
+turner_new (const Source *source, GstElement *cudarotate, gboolean may_decode,
+    TakeFrame take, gpointer taker)
+{
+  Turner *turner = g_new0 (Turner, 1);
+  g_autoptr (GstCaps) in_host_memory = gst_caps_from_string ("video/x-raw");
+  enum AVCodecID codec = source->job->type->codec;
+  guint background;
+
+  turner->source = source;
+  turner->take = take;
+  turner->taker = taker;
+  turner->pending =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, frame_free);
+  g_object_get (cudarotate, "background", &background, NULL);
+  turner->wants_alpha = background >> 24 != 0xff &&
+      (codec == AV_CODEC_ID_PNG || codec == AV_CODEC_ID_WEBP);
+
+  turner->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  turner->cudarotate = cudarotate;
+  turner->entry = g_object_new (GST_TYPE_APP_SRC, "format", GST_FORMAT_TIME,
+      "block", TRUE, "max-buffers", (guint64) 1, NULL);
+  turner->exit = g_object_new (GST_TYPE_APP_SINK, "caps", in_host_memory,
+      "sync", FALSE, "async", FALSE, "enable-last-sample", FALSE, "wait-on-eos",
+      FALSE, NULL);
+  gst_pad_add_probe (GST_BASE_SINK_PAD (turner->exit),
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, accept_strides, NULL, NULL);
+  gst_bin_add_many (GST_BIN (turner->pipeline), GST_ELEMENT (turner->entry),
+      cudarotate, GST_ELEMENT (turner->exit), NULL);
+  gst_element_link (cudarotate, GST_ELEMENT (turner->exit));
+  if (may_decode)
+    add_decoder (turner);
+  if (!turner->decoder)
+    gst_element_link (GST_ELEMENT (turner->entry), cudarotate);
+
+  gst_bus_set_sync_handler (
+      GST_ELEMENT_BUS (turner->pipeline), watch_bus, turner, NULL);
+  if (gst_element_set_state (turner->pipeline, GST_STATE_PLAYING) ==
+      GST_STATE_CHANGE_FAILURE)
+    g_atomic_int_set (&turner->has_failed, TRUE);
+  return turner;
+}
+
+gboolean
+turner_decodes (const Turner *turner)
+{
+  return turner->decoder != NULL;
+}
+
+static gboolean
+fail (Turner *turner, const gchar *reason, GError **error)
+{
+  if (turner->decoder)
+    g_set_error (error, UPRIGHT_ERROR, UPRIGHT_ERROR_DECODER, "%s: %s",
+        GST_OBJECT_NAME (gst_element_get_factory (turner->decoder)), reason);
+  else
+    (void) FAIL (error, "%s", reason);
+  return FALSE;
+}
+
+static gboolean
+read_bus (Turner *turner, GError **error)
+{
+  gboolean has_failed = g_atomic_int_get (&turner->has_failed);
+
+  for (;;) {
+    /* The flag is set just before its message is queued. */
+    g_autoptr (GstMessage) message = gst_bus_timed_pop (
+        GST_ELEMENT_BUS (turner->pipeline), has_failed ? GST_SECOND : 0);
+    g_autoptr (GError) cause = NULL;
+
+    if (!message)
+      return !has_failed || fail (turner, "the pipeline does not start", error);
+    if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
+      gst_message_parse_error (message, &cause, NULL);
+      return fail (turner, cause->message, error);
+    }
+    gst_message_parse_warning (message, &cause, NULL);
+    if (GST_MESSAGE_SRC (message) != GST_OBJECT (turner->cudarotate))
+      return fail (turner, cause->message, error);
+    job_note (turner->source->job, "%s", cause->message);
+  }
+}
+
+static void
+describe (Turner *turner)
+{
+  g_autoptr (GstCaps) caps =
+      gst_pad_get_current_caps (turner->cudarotate->sinkpads->data);
+  g_autofree gchar *input = gst_caps_to_string (caps), *backend = NULL;
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (
+      G_OBJECT (turner->cudarotate), "active-backend", &value);
+  backend = gst_value_serialize (&value);
+  g_printerr ("decoder: %s\nback end: %s, from %s\n",
+      turner->decoder
+          ? GST_OBJECT_NAME (gst_element_get_factory (turner->decoder))
+          : "FFmpeg",
+      backend, input);
+}
+
+static gboolean
+deliver (Turner *turner, GstSample *sample, GError **error)
+{
+  GstClockTime time = GST_BUFFER_PTS (gst_sample_get_buffer (sample));
+  g_autofree gpointer key = NULL;
+  g_autoptr (AVFrame) frame = NULL;
+
+  if (!g_hash_table_steal_extended (
+          turner->pending, &time, &key, (gpointer *) &frame))
+    return fail (turner, "a frame came out at another time", error);
+  if (frame->flags & AV_FRAME_FLAG_DISCARD)
+    return TRUE;
+  if (turner->has_output && frame->pts <= turner->last_pts)
+    return fail (turner, "frames came out in another order", error);
+  if (!bridge_sample_to_frame (sample, frame))
+    return fail (turner, "a frame came out that cannot be read", error);
+  if (!turner->has_output && turner->source->job->options->verbose)
+    describe (turner);
+  turner->has_output = TRUE;
+  turner->last_pts = frame->pts;
+  return turner->take (turner->taker, frame, error);
+}
+
+/* Since this follows every push, appsink needs no limit to stay short. */
+static gboolean
+deliver_ready (Turner *turner, GstClockTime patience, GError **error)
+{
+  for (;;) {
+    g_autoptr (GstSample) sample =
+        gst_app_sink_try_pull_sample (turner->exit, patience);
+
+    if (!sample)
+      return read_bus (turner, error);
+    if (!deliver (turner, sample, error))
+      return FALSE;
+  }
+}
+
+/* Takes the buffer and its description. */
+static gboolean
+push (Turner *turner, GstBuffer *buffer, AVFrame *description, GError **error)
+{
+  const Source *source = turner->source;
+  GstClockTime time = TIME_OF_FIRST +
+      av_rescale_q (description->pts - source->first->pts,
+          source->video->time_base, (AVRational){ 1, GST_SECOND });
+
+  GST_BUFFER_PTS (buffer) = time;
+  gst_app_src_push_buffer (turner->entry, buffer);
+  if (!g_hash_table_insert (
+          turner->pending, g_memdup2 (&time, sizeof time), description))
+    return fail (turner, "two frames have the same time", error);
+  return deliver_ready (turner, 0, error);
+}
+
+gboolean
+turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
+{
+  g_autoptr (AVFrame) model = pixels_describe (
+      frame, bridge_format (frame->format, turner->wants_alpha));
+  g_autoptr (AVFrame) usable =
+      scaler_convert (&turner->scaler, frame, model, FALSE, error);
+  g_autoptr (GstCaps) caps = usable ? bridge_raw_caps (usable) : NULL;
+
+  if (!usable)
+    return FALSE;
+  /* Some decoders store rows bottom up, which GStreamer cannot describe. */
+  if (usable->linesize[0] < 0) {
+    g_autoptr (AVFrame) stored = g_steal_pointer (&usable);
+
+    usable = pixels_describe (stored, stored->format);
+    if (av_frame_get_buffer (usable, 0) < 0)
+      return FAIL (error, "there is no memory for a frame");
+    av_frame_copy (usable, stored);
+  }
+  gst_app_src_set_caps (turner->entry, caps);
+  return push (
+      turner, bridge_frame_to_buffer (usable), g_steal_pointer (&model), error);
+}
+
+gboolean
+turner_push_packet (Turner *turner, const AVPacket *packet, GError **error)
+{
+  const AVFrame *first = turner->source->first;
+  AVFrame *description;
+
+  if (packet->pts == AV_NOPTS_VALUE)
+    return fail (turner, "a frame has no time", error);
+  if (av_packet_get_side_data (packet, AV_PKT_DATA_NEW_EXTRADATA, NULL))
+    return fail (turner, "the track's parameters change", error);
+  description = pixels_describe (first, first->format);
+  description->pts = packet->pts;
+  if (packet->duration > 0)
+    FRAME_DURATION (description) = packet->duration;
+  if ((packet->flags & AV_PKT_FLAG_DISCARD) || packet->pts < first->pts)
+    description->flags |= AV_FRAME_FLAG_DISCARD;
+  return push (turner, bridge_packet_to_buffer (packet), description, error);
+}
+
+static gboolean
+is_shown (gpointer time, gpointer frame, gpointer data)
+{
+  return !(((AVFrame *) frame)->flags & AV_FRAME_FLAG_DISCARD);
+}
+
+gboolean
+turner_finish (Turner *turner, GError **error)
+{
+  gst_app_src_end_of_stream (turner->entry);
+  do {
+    if (!deliver_ready (turner, 100 * GST_MSECOND, error))
+      return FALSE;
+  } while (!gst_app_sink_is_eos (turner->exit));
+  return !g_hash_table_find (turner->pending, is_shown, NULL) ||
+      fail (turner, "frames were lost", error);
+}
+
+void
+turner_free (Turner *turner)
+{
+  gst_element_set_state (turner->pipeline, GST_STATE_NULL);
+  gst_object_unref (turner->pipeline);
+  g_hash_table_unref (turner->pending);
+  scaler_clear (&turner->scaler);
+  g_free (turner);
+}

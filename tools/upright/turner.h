@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The pipeline around cudarotate. It takes decoded frames or, where a GStreamer
+ * decoder is to keep them in CUDA memory, packets:
+ *
+ *   appsrc [ ! h264parse ! nvh264dec ] ! cudarotate ! appsink
+ *
+ * Every frame comes out once, at its own time, or there is an error. */
+#pragma once
+
+#include "source.h"
+
+typedef struct Turner Turner;
+
+/* Called from within a push or the finish. */
+typedef gboolean (*TakeFrame) (gpointer taker, AVFrame *frame, GError **error);
+
+Turner *turner_new (const Source *source, GstElement *cudarotate,
+    gboolean may_decode, TakeFrame take, gpointer taker);
+void turner_free (Turner *turner);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Turner, turner_free)
+
+gboolean turner_decodes (const Turner *turner);
+gboolean turner_push_frame (
+    Turner *turner, const AVFrame *frame, GError **error);
+gboolean turner_push_packet (
+    Turner *turner, const AVPacket *packet, GError **error);
+gboolean turner_finish (Turner *turner, GError **error);
