@@ -156,6 +156,7 @@ typedef struct
   CrPatternFormat format;
   CrColorMatrix to_yuv;
   bool cosited_x, cosited_y;
+  const int *cancelled; /* or NULL; once it is set, the CPU stops drawing */
 } CrPattern;
 
 typedef enum

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Frames in CUDA memory: contexts, streams, pools, and what crosses the bus. */
+/* Frames in CUDA memory: formats, contexts and pools. */
 #include "support/device.h"
-
-#define HAS_STREAMS GST_CHECK_VERSION (1, 24, 0)
 
 TEST (cudamemory, every_format_turns_between_upload_and_download, ON_CUDA)
 {
@@ -147,58 +145,6 @@ TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
   }
 }
 
-/* What 20 more frames cost. */
-static StandinCounts
-steady_cost (const gchar *source, const gchar *rest)
-{
-  StandinCounts cost = { 0 };
-
-  for (gint frames = 10, sign = -1; frames <= 30; frames += 20, sign = 1) {
-    StandinCounts before = driver_counts ();
-
-    assert_pipeline_ends (pipeline_new (
-        "%s num-buffers=%d ! %s ! fakesink enable-last-sample=false", source,
-        frames, rest));
-    for (gint call = 0; call < STANDIN_N_CALLS; call++)
-      cost.calls[call] +=
-          sign * (driver_counts ().calls[call] - before.calls[call]);
-  }
-  g_assert_cmpint (cost.calls[STANDIN_ALLOCATE], ==, 0);
-  g_assert_cmpint (
-      cost.calls[STANDIN_CONTEXT_CREATE] + cost.calls[STANDIN_MODULE_LOAD], ==,
-      0);
-  g_assert_cmpint (
-      cost.calls[STANDIN_DOWNLOAD] + cost.calls[STANDIN_DEVICE_COPY], ==, 0);
-  return cost;
-}
-
-TEST (cudamemory, frames_stay_on_the_device, ON_STANDIN)
-{
-  StandinCounts before = driver_counts ();
-  StandinCounts cost = steady_cost ("cudatrianglesrc count=3",
-      CUDA_CAPS
-      ",format=NV12,width=64,height=48 ! cudarotate video-direction=90r "
-      "! cudarotate angle=5 ! cudarotate ! cudatensor");
-
-  g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 0);
-  g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 4L * 20);
-  g_assert_cmpint (cost.calls[STANDIN_WAIT], ==, HAS_STREAMS ? 0 : 4 * 20);
-  g_assert_cmpint (driver_counts ().calls[STANDIN_CONTEXT_CREATE] -
-          before.calls[STANDIN_CONTEXT_CREATE],
-      ==, 2);
-}
-
-TEST (cudamemory, only_kernels_built_to_wait_start_early, ON_STANDIN)
-{
-  const gchar *rest = CUDA_CAPS ",width=16,height=16 ! cudarotate angle=5";
-  StandinCounts recent = steady_cost ("cudatrianglesrc cuda-device-id=0", rest),
-                old = steady_cost ("cudatrianglesrc cuda-device-id=1", rest);
-
-  g_assert_cmpint (recent.calls[STANDIN_EARLY_START], ==, 2L * 20);
-  g_assert_cmpint (old.calls[STANDIN_LAUNCH], ==, 2L * 20);
-  g_assert_cmpint (old.calls[STANDIN_EARLY_START], ==, 0);
-}
-
 /* The source's slow kernel lets the others queue up, and each of them begins
  * where the one before it ends. */
 TEST (cudamemory, kernels_that_start_early_see_whole_frames, ON_GPU)
@@ -217,55 +163,6 @@ TEST (cudamemory, kernels_that_start_early_see_whole_frames, ON_GPU)
       pipeline_collect (pipeline_new (line, "backend=cuda", CUDA_CAPS));
 
   assert_same_frames (result, expected);
-}
-
-TEST (cudamemory, context_and_stream_are_shared_with_nvcodec, ON_STANDIN)
-{
-  StandinCounts before = driver_counts ();
-  StandinCounts with = steady_cost ("videotestsrc",
-      "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS
-      " ! cudarotate video-direction=90r");
-  StandinCounts after = driver_counts ();
-  StandinCounts without = steady_cost ("videotestsrc",
-      "video/x-raw,format=RGB,width=64,height=48 ! cudaupload ! " CUDA_CAPS);
-
-  g_assert_cmpint (
-      with.calls[STANDIN_UPLOAD], ==, without.calls[STANDIN_UPLOAD]);
-  g_assert_cmpint (with.calls[STANDIN_LAUNCH], ==, 20);
-  g_assert_cmpint (with.calls[STANDIN_WAIT] - without.calls[STANDIN_WAIT], ==,
-      HAS_STREAMS ? 0 : 20);
-  g_assert_cmpint (after.calls[STANDIN_CONTEXT_CREATE] -
-          before.calls[STANDIN_CONTEXT_CREATE],
-      ==, 2);
-}
-
-TEST (cudamemory, a_pinned_turn_is_one_launch_and_no_copy, ON_STANDIN)
-{
-  StandinCounts cost = steady_cost ("videotestsrc",
-      "video/x-raw,format=YUY2,width=64,height=48 ! cudarotate @ "
-      "video-direction=90r");
-
-  g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 0);
-  g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 20);
-  cost = steady_cost ("videotestsrc",
-      "video/x-raw,format=YUY2,width=64,height=48 ! identity "
-      "drop-allocation=true ! cudarotate @ angle=4");
-  g_assert_cmpint (cost.calls[STANDIN_UPLOAD], ==, 20);
-  g_assert_cmpint (cost.calls[STANDIN_LAUNCH], ==, 20);
-}
-
-TEST (cudamemory, staging_is_at_most_two_frames, ON_STANDIN)
-{
-  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_GRAY8, 256, 256);
-  g_autoptr (Picture) input = picture_new_noise (&info, FALSE);
-  g_autoptr (Rig) rig = rig_new ("cudarotate");
-
-  for (gint angle = 45; angle < 360; angle += 45) {
-    g_object_set (rig->element, "angle", (gdouble) angle, NULL);
-    picture_free (rig_run (rig, input));
-  }
-  /* The third frame is the output pool's. */
-  g_assert_cmpint (driver_counts ().live_bytes, <=, 3 * info.size + 4096);
 }
 
 static void
@@ -322,46 +219,6 @@ TEST (cudamemory, a_chosen_device_keeps_its_context, ON_STANDIN)
   output = rig_process (rig, producer_make (other, input));
   g_assert_false (in_context_of (output, other));
   assert_turns (rig, producer_make (same, input), input, same);
-}
-
-/* The second producer's stream is not the one that the element has settled on,
- * and it overwrites the buffer as soon as we return. */
-TEST (cudamemory, a_producer_may_reuse_its_buffer_at_once, ON_CUDA)
-{
-  GstVideoInfo info = target == ON_GPU
-      ? video_info (GST_VIDEO_FORMAT_RGBA, 1920, 1080)
-      : video_info (GST_VIDEO_FORMAT_RGBA, 40, 30);
-  g_autoptr (Picture) input = picture_new_noise (&info, TRUE),
-                      expected = oracle_turn (input, GST_VIDEO_ORIENTATION_90R);
-  g_autoptr (Producer) first = producer_new (&info, 0, NULL),
-                       second = producer_new (&info, 0, first);
-  g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90r");
-
-  gst_harness_set_src_caps (rig->harness, cuda_caps (&info));
-  for (gint i = 0; i < 10; i++) {
-    Producer *producer = i % 2 ? second : first;
-    g_autoptr (GstBuffer) output =
-        rig_process (rig, producer_make (producer, input));
-    g_autoptr (Picture) result = NULL;
-
-    producer_overwrite (producer);
-    result = picture_read (output, &expected->info);
-    assert_pictures_equal (result, expected);
-  }
-}
-
-TEST (cudamemory, output_is_right_for_a_consumer_on_another_stream, ON_CUDA)
-{
-  const gchar *line =
-      "cudatrianglesrc num-buffers=4 %s ! %s,format=RGBA,width=320,height=200 "
-      "! cudarotate %s angle=9 ! %s appsink name=sink";
-  g_autoptr (GPtrArray) expected = pipeline_collect (
-      pipeline_new (line, "backend=cpu", "video/x-raw", "backend=cpu", ""));
-  g_autoptr (GPtrArray) result =
-      pipeline_collect (pipeline_new (line, "", CUDA_CAPS, "",
-          "queue ! cudadownload ! video/x-raw ! cudaupload ! " CUDA_CAPS " !"));
-
-  assert_same_frames (result, expected);
 }
 
 static GstPadProbeReturn

@@ -286,6 +286,19 @@ TEST (faults, a_wait_fails, ON_STANDIN)
   check_fault (STANDIN_WAIT);
 }
 
+#if GST_CHECK_VERSION(1, 24, 0)
+TEST (faults, an_event_fails_on_the_way_to_a_hidden_consumer, ON_STANDIN)
+{
+  g_assert_cmpint (
+      fail_each (STANDIN_EVENT,
+          "cudatrianglesrc count=3 num-buffers=3 ! " CUDA_CAPS
+          ",width=64,height=48 "
+          "! cudarotate backend=%s angle=3 ! tee ! cudaupload ! " CUDA_CAPS,
+          "auto", FALSE),
+      >, 0);
+}
+#endif
+
 TEST (faults, a_call_fails_between_the_bands_of_a_warp, ON_STANDIN)
 {
   static const StandinCall calls[] = { STANDIN_STREAM_CREATE, STANDIN_EVENT,

@@ -16,9 +16,11 @@ suites = {
   'fuzz': everywhere,
   'kernels': everywhere,
   'live': everywhere,
+  'log': everywhere,
   'metas': everywhere,
   'negotiation': everywhere,
   'orientation': everywhere,
+  'pools': everywhere,
   'tags': everywhere,
   'tensor': everywhere,
   'trianglesrc': everywhere,
@@ -27,7 +29,7 @@ suites = {
 test_sources = files('support/oracle.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
 if have_cuda
   suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
-  suites += {'table': ['standin', 'gpu']}
+  suites += {'costs': ['standin'], 'streams': ['standin', 'gpu'], 'table': ['standin', 'gpu']}
   test_sources += 'support/device.c'
 endif
 foreach suite, targets : suites

@@ -205,3 +205,55 @@ TEST (trianglesrc, a_rate_of_zero_gives_one_picture, ON_ALL)
       pipeline_new ("cudatrianglesrc @ ! video/x-raw,width=20000 ! fakesink"),
       "*16384*");
 }
+
+static void
+assert_stops_soon (const gchar *properties, const gchar *caps)
+{
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "cudatrianglesrc @ count=100000 %s ! %s ! fakesink", properties, caps);
+  gint64 start;
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  g_usleep (G_USEC_PER_SEC / 2);
+  start = g_get_monotonic_time ();
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  /* Wide enough for a loaded machine: the work in hand would take minutes. */
+  g_assert_cmpint (g_get_monotonic_time () - start, <, 5 * G_TIME_SPAN_SECOND);
+}
+
+TEST (trianglesrc, stopping_abandons_a_slow_frame, ON_CPU)
+{
+  assert_stops_soon (
+      "n-threads=1", "video/x-raw,format=NV12,width=8192,height=8192");
+  assert_stops_soon (
+      "n-threads=3", "video/x-raw,format=NV12,width=8192,height=8192");
+}
+
+TEST (trianglesrc, slow_frames_do_not_pile_up_on_the_gpu, ON_GPU)
+{
+  assert_stops_soon ("", CUDA_CAPS ",width=1920,height=1080");
+}
+
+TEST (trianglesrc, a_seek_in_mid_frame_gives_a_whole_one, ON_CPU)
+{
+  const gchar *caps = "video/x-raw,width=640,height=480";
+  g_autoptr (GPtrArray) played = draw ("num-buffers=1 count=5", caps);
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "cudatrianglesrc @ name=it count=100000 ! %s ! appsink name=sink", caps);
+  g_autoptr (GstElement)
+      source = gst_bin_get_by_name (GST_BIN (pipeline), "it"),
+      sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (Picture) expected = sample_picture (played->pdata[0]),
+                      found = NULL;
+  g_autoptr (GstSample) sample = NULL;
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  g_usleep (G_USEC_PER_SEC / 20);
+  g_object_set (source, "count", 5, NULL);
+  g_assert_true (gst_element_seek_simple (
+      source, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+  sample = gst_app_sink_pull_preroll (GST_APP_SINK (sink));
+  found = sample_picture (sample);
+  assert_pictures_equal (found, expected);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}

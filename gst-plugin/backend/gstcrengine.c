@@ -4,14 +4,6 @@
 #include "gstcrdebug.h"
 #include "gstcrformat.h"
 
-/* For system memory under backend=auto, from `cudarotate-bench system`. Below
- * these sizes the GPU saves under 0.1 ms a frame, which is not worth a context.
- * Pageable input must be copied once for the GPU, and in about that time the
- * CPU mirrors it, or with this many threads transposes it. */
-#define MIN_GPU_TURN_BYTES ((gsize) 256 * 1024)
-#define MIN_GPU_RESAMPLED_BYTES ((gsize) 16 * 1024)
-#define THREADS_THAT_BEAT_STAGING 8
-
 enum
 {
   PROP_BACKEND = 1,
@@ -137,30 +129,41 @@ set_active (GstCrEngine *engine, GstCrBackend active)
   g_object_notify (G_OBJECT (engine->element), "active-backend");
 }
 
+static void
+set_started (GstCrEngine *engine, gboolean is_started)
+{
+  GST_OBJECT_LOCK (engine->element);
+  engine->is_started = is_started;
+  GST_OBJECT_UNLOCK (engine->element);
+}
+
 gboolean
 gst_cr_engine_start (GstCrEngine *engine)
 {
   GError *error = NULL;
 
   GST_OBJECT_LOCK (engine->element);
-  engine->wanted = engine->backend;
+  engine->situation = (GstCrSituation){ .wanted = engine->backend };
   engine->wanted_device = engine->device_id;
   engine->workers.n_threads = engine->n_threads;
   GST_OBJECT_UNLOCK (engine->element);
 
   g_clear_pointer (&engine->last_error, g_free);
-  engine->uses_gpu = engine->cuda_caps = engine->cuda_input =
-      engine->gpu_failed = engine->pool_suits_gpu = FALSE;
-  if (engine->wanted == GST_CR_BACKEND_CUDA &&
+  engine->pool_suits_gpu = FALSE;
+  engine->logged_choice = NULL;
+  engine->logged_threads = 0;
+  if (engine->situation.wanted == GST_CR_BACKEND_CUDA &&
       !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
     return gst_cr_engine_post_error (engine, error);
-  set_active (engine, engine->wanted);
+  set_active (engine, engine->situation.wanted);
+  set_started (engine, TRUE);
   return TRUE;
 }
 
 void
 gst_cr_engine_stop (GstCrEngine *engine)
 {
+  set_started (engine, FALSE);
   gst_cr_workers_stop (&engine->workers);
   gst_cr_gpu_close (engine->gpu);
 }
@@ -181,6 +184,37 @@ gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query)
 {
   return GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
       gst_cr_gpu_answer_context_query (engine->gpu, query);
+}
+
+/* GStreamer delivers a serialized query even to an inactive pad. It holds the
+ * stream lock, so one that finds the pad open ends before we are stopped. */
+gboolean
+gst_cr_engine_admit_query (GstCrEngine *engine, GstPad *pad, GstQuery *query)
+{
+  gboolean admitted;
+
+  if (!GST_QUERY_IS_SERIALIZED (query))
+    return TRUE;
+  GST_OBJECT_LOCK (pad);
+  admitted = !GST_PAD_IS_FLUSHING (pad);
+  GST_OBJECT_UNLOCK (pad);
+  GST_OBJECT_LOCK (engine->element);
+  admitted &= engine->is_started;
+  GST_OBJECT_UNLOCK (engine->element);
+
+  if (admitted &&
+      (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN ||
+          GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION))
+    gst_cr_gpu_release_inputs (engine->gpu);
+  return admitted;
+}
+
+void
+gst_cr_engine_notice_event (GstCrEngine *engine, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS ||
+      GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    gst_cr_gpu_release_inputs (engine->gpu);
 }
 
 static gboolean
@@ -226,49 +260,21 @@ gst_cr_engine_check_caps_size (
   return gst_cr_engine_check_size (engine, which, width, height);
 }
 
-/* Once the GPU is in use it stays so, and a moving angle keeps its pools. */
-static gboolean
-wants_gpu (const GstCrEngine *engine, const CrJob *job)
-{
-  gboolean large = cr_job_bytes (job) >=
-      (job->kind == CR_JOB_TURN ? MIN_GPU_TURN_BYTES : MIN_GPU_RESAMPLED_BYTES);
-
-  if (engine->wanted != GST_CR_BACKEND_AUTO)
-    return engine->wanted == GST_CR_BACKEND_CUDA;
-  return !engine->gpu_failed &&
-      (engine->cuda_caps ||
-          ((engine->uses_gpu || engine->cuda_input || large) &&
-              !gst_cr_gpu_find_obstacle ()));
-}
-
-/* Only a frame shows whether upstream took the pinned pool. */
-static gboolean
-cpu_is_faster (
-    const GstCrEngine *engine, const CrJob *job, const GstCrFrame *in)
-{
-  return engine->wanted == GST_CR_BACKEND_AUTO && !engine->cuda_caps && in &&
-      job->kind == CR_JOB_TURN &&
-      (!(job->turn.orientation & CR_TRANSPOSE) ||
-          gst_cr_workers_count (&engine->workers, job) >=
-              THREADS_THAT_BEAT_STAGING) &&
-      !gst_cr_gpu_can_reach (engine->gpu, in->buffer);
-}
-
 /* Takes `error`. Returns whether the CPU carries on. */
 static gboolean
 fall_back (GstCrEngine *engine, GError *error)
 {
   /* CUDA caps need a context that works, though not our kernels. */
-  if (engine->wanted != GST_CR_BACKEND_AUTO ||
-      (engine->cuda_caps && error->domain != GST_LIBRARY_ERROR) ||
+  if (engine->situation.wanted != GST_CR_BACKEND_AUTO ||
+      (engine->situation.cuda_caps && error->domain != GST_LIBRARY_ERROR) ||
       error->domain == GST_STREAM_ERROR)
     return gst_cr_engine_post_error (engine, error);
 
   GST_ELEMENT_WARNING (engine->element, RESOURCE, FAILED,
       ("%s. Carrying on with the CPU", error->message), (NULL));
   g_error_free (error);
-  engine->gpu_failed = TRUE;
-  engine->uses_gpu = FALSE;
+  engine->situation.gpu_failed = TRUE;
+  engine->situation.uses_gpu = FALSE;
   set_active (engine, GST_CR_BACKEND_CPU);
   return TRUE;
 }
@@ -279,13 +285,13 @@ gst_cr_engine_choose (GstCrEngine *engine, const CrJob *job, gboolean cuda_caps)
   GError *error = NULL;
   gboolean on_gpu;
 
-  engine->cuda_caps = cuda_caps;
-  on_gpu = wants_gpu (engine, job);
+  engine->situation.cuda_caps = cuda_caps;
+  on_gpu = gst_cr_choose_for_caps (&engine->situation, job).on_gpu;
   /* Even the CPU needs the context to allocate CUDA memory. */
   if ((on_gpu || cuda_caps) &&
       !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
     return fall_back (engine, error);
-  engine->uses_gpu = on_gpu;
+  engine->situation.uses_gpu = on_gpu;
   set_active (engine, on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
   return TRUE;
 }
@@ -294,8 +300,8 @@ gboolean
 gst_cr_engine_needs_new_pool (
     GstCrEngine *engine, const CrJob *job, GstBuffer *input)
 {
-  engine->cuda_input = gst_cr_buffer_is_cuda (input);
-  if (!wants_gpu (engine, job))
+  engine->situation.cuda_input = gst_cr_buffer_is_cuda (input);
+  if (!gst_cr_choose_for_caps (&engine->situation, job).on_gpu)
     return FALSE;
   return gst_cr_gpu_follow (engine->gpu, input, engine->wanted_device) ||
       !engine->pool_suits_gpu;
@@ -314,7 +320,15 @@ static gboolean
 run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     GError **error)
 {
+  guint threads = gst_cr_workers_count (&engine->workers, job);
   gboolean mapped;
+
+  if (threads != engine->logged_threads)
+    GST_DEBUG_OBJECT (engine->element, "kernel: %s code on %u threads, %s",
+        gst_cr_workers_instruction_set (), threads,
+        engine->workers.n_threads ? "as n-threads says"
+                                  : "for this frame size and processor count");
+  engine->logged_threads = threads;
 
   if (in &&
       (!gst_cr_gpu_check_host_read (in->buffer, error) ||
@@ -330,20 +344,21 @@ run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
   }
   if (in)
     gst_cr_frame_unmap (in);
-  return mapped;
+  return mapped && gst_cr_gpu_finish_host_write (out->buffer, error);
 }
 
 GstFlowReturn
 gst_cr_engine_run (
     GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out)
 {
+  GstCrChoice choice = gst_cr_choose_for_frame (&engine->situation, job,
+      &engine->workers, engine->gpu, in ? in->buffer : NULL, out->buffer);
   GError *error = NULL;
 
+  GST_CR_LOG_CHOICE (
+      engine->element, &engine->logged_choice, "back end", choice.words);
   gst_cr_gpu_fit_output (out);
-  set_active (engine,
-      engine->uses_gpu && !cpu_is_faster (engine, job, in)
-          ? GST_CR_BACKEND_CUDA
-          : GST_CR_BACKEND_CPU);
+  set_active (engine, choice.on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
   if (engine->active == GST_CR_BACKEND_CUDA &&
       !gst_cr_gpu_run (engine->gpu, job, in, out, &engine->workers, &error) &&
       !fall_back (engine, g_steal_pointer (&error)))
@@ -355,4 +370,16 @@ gst_cr_engine_run (
   }
   g_clear_pointer (&engine->last_error, g_free);
   return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_cr_engine_wait (GstCrEngine *engine)
+{
+  GError *error = NULL;
+
+  if (engine->active != GST_CR_BACKEND_CUDA ||
+      gst_cr_gpu_wait (engine->gpu, &error))
+    return GST_FLOW_OK;
+  gst_cr_engine_post_error (engine, error);
+  return GST_FLOW_ERROR;
 }

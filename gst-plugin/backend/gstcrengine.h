@@ -3,14 +3,7 @@
  * GPU and CPU, the pools that follow from it, and running a job. */
 #pragma once
 
-#include "gstcrgpu.h"
-
-typedef enum
-{
-  GST_CR_BACKEND_AUTO,
-  GST_CR_BACKEND_CUDA,
-  GST_CR_BACKEND_CPU,
-} GstCrBackend;
+#include "gstcrchoice.h"
 
 /* An element numbers its own properties from here. */
 #define GST_CR_ENGINE_N_PROPERTIES 5
@@ -24,14 +17,16 @@ typedef struct
   GstCrBackend backend, active;
   gint device_id;
   guint n_threads;
+  gboolean is_started;
 
   /* The streaming thread's. */
-  GstCrBackend wanted;
+  GstCrSituation situation;
   gint wanted_device;
   GstCrWorkers workers;
-  gboolean cuda_caps, cuda_input, gpu_failed;
-  gboolean uses_gpu, pool_suits_gpu;
+  gboolean pool_suits_gpu;
   gchar *last_error;
+  const gchar *logged_choice;
+  guint logged_threads;
 } GstCrEngine;
 
 void gst_cr_engine_install_properties (GObjectClass *klass);
@@ -51,6 +46,13 @@ void gst_cr_engine_stop (GstCrEngine *engine);
 
 void gst_cr_engine_set_context (GstCrEngine *engine, GstContext *context);
 gboolean gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query);
+
+/* Show these two all that arrives on a sink pad, so that input which the GPU is
+ * still reading goes back in time. A query that is not admitted has met the
+ * element as it starts or stops, and must fail. */
+gboolean gst_cr_engine_admit_query (
+    GstCrEngine *engine, GstPad *pad, GstQuery *query);
+void gst_cr_engine_notice_event (GstCrEngine *engine, GstEvent *event);
 
 /* Takes `caps`, and removes CUDA memory from them if there is no GPU. */
 GstCaps *gst_cr_caps_keep_usable (GstCaps *caps);
@@ -86,6 +88,9 @@ GstFlowReturn gst_cr_engine_check_allocation (
 /* `in` is NULL for a job without a source. */
 GstFlowReturn gst_cr_engine_run (
     GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out);
+
+/* Blocks until the GPU has finished every frame. */
+GstFlowReturn gst_cr_engine_wait (GstCrEngine *engine);
 
 /* Frees `error` and returns FALSE. GStreamer retries a failed negotiation, so
  * the same error is posted only once until a frame has gone through. */

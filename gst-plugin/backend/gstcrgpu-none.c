@@ -62,6 +62,17 @@ gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
 }
 
 gboolean
+gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error)
+{
+  return TRUE;
+}
+
+void
+gst_cr_gpu_release_inputs (GstCrGpu *gpu)
+{
+}
+
+gboolean
 gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
 {
   return FALSE;
@@ -93,6 +104,12 @@ gst_cr_gpu_fit_output (GstCrFrame *out)
 gboolean
 gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     GstCrWorkers *workers, GError **error)
+{
+  g_return_val_if_reached (FALSE);
+}
+
+gboolean
+gst_cr_gpu_wait (GstCrGpu *gpu, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }

@@ -32,6 +32,13 @@ gboolean gst_cr_buffer_is_cuda (GstBuffer *buffer);
 /* Refuses CUDA memory that libgstcuda would download wrongly. */
 gboolean gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error);
 
+/* Brings CUDA memory that the CPU has written up to date on the device. Leaves
+ * other buffers alone. */
+gboolean gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error);
+
+/* Blocks until no input buffer is kept for the GPU any more. */
+void gst_cr_gpu_release_inputs (GstCrGpu *gpu);
+
 /* The rest need an open GPU. */
 
 /* False if the CPU would have to copy the buffer first. */
@@ -53,7 +60,11 @@ GstBufferPool *gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered,
 /* Undoes what gst_cr_gpu_new_pool did to get the memory of a buffer. */
 void gst_cr_gpu_fit_output (GstCrFrame *out);
 
-/* `in` may be NULL, or any memory. `out` is from one of the two calls above.
- * `workers` help to copy pageable input. */
+/* `in` may be NULL. Both may be any memory; `workers` help to copy what is
+ * pageable. Output in CUDA memory may leave unfinished, with `in`'s buffer kept
+ * until it has been read. */
 gboolean gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in,
     GstCrFrame *out, GstCrWorkers *workers, GError **error);
+
+/* Blocks until every frame is finished. */
+gboolean gst_cr_gpu_wait (GstCrGpu *gpu, GError **error);

@@ -98,13 +98,19 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
       pool = gst_cr_gpu_new_pool (
           engine->gpu, NULL, request.caps, &request.size, 0, 0, NULL);
   } else {
-    if (engine->uses_gpu)
+    if (engine->situation.uses_gpu)
       request.allocator = pinned =
           gst_cr_gpu_new_pinned_allocator (engine->gpu);
     if (need_pool)
       pool = new_system_pool (&request, NULL);
     gst_query_add_allocation_param (query, pinned, &request.params);
   }
+
+  GST_DEBUG_OBJECT (engine->element, "input pool: offering %s",
+      gst_cr_caps_are_cuda (request.caps)
+          ? "CUDA memory on our stream, as the caps say"
+          : pinned ? "pinned memory, which the GPU reads over the bus"
+                   : "system memory, for the CPU");
 
   /* Without a pool upstream brings its own memory, which works too. */
   if (pool)
@@ -114,33 +120,55 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
   return TRUE;
 }
 
+/* An allocator that comes without a pool, as unixfdsink's, is the only memory
+ * that downstream may be able to take. Up to 1.26 that one also claims,
+ * wrongly, that gst_allocator_alloc cannot use it. */
+static gboolean
+is_demanded (GstAllocator *allocator, GstBufferPool *offered)
+{
+  return allocator && !offered && GST_ALLOCATOR_GET_CLASS (allocator)->alloc &&
+      g_strcmp0 (allocator->mem_type, GST_ALLOCATOR_SYSMEM) != 0;
+}
+
 static GstBufferPool *
 choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
     GError **error)
 {
+  const gchar *words;
+
   if (gst_cr_caps_are_cuda (request->caps)) {
     if (request->size > MAX_CUDA_TENSOR_BYTES && !is_video (request->caps)) {
       g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
           "A tensor in CUDA memory is limited to 2 GiB");
       return NULL;
     }
+    GST_DEBUG_OBJECT (
+        engine->element, "output pool: CUDA memory, as the caps say");
     gst_cr_gpu_meet_consumer (engine->gpu, offered);
     return gst_cr_gpu_new_pool (engine->gpu, offered, request->caps,
         &request->size, request->min, request->max, error);
   }
 
-  if (engine->uses_gpu) {
+  if (is_demanded (request->allocator, offered)) {
+    words = "downstream's allocator, as it comes without a pool";
+  } else if (engine->situation.uses_gpu) {
+    words = "pinned memory, which the GPU writes over the bus";
     gst_clear_object (&request->allocator);
     request->allocator = gst_cr_gpu_new_pinned_allocator (engine->gpu);
     request->align_rows = request->video_meta;
   } else if (offered && is_video (request->caps) &&
       configure (offered, request)) {
+    GST_DEBUG_OBJECT (
+        engine->element, "output pool: downstream's, as it suits");
     return gst_object_ref (offered);
-  } else if (request->allocator &&
-      GST_OBJECT_FLAG_IS_SET (
-          request->allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC)) {
-    gst_clear_object (&request->allocator);
+  } else {
+    words = "system memory, as downstream offers no pool that suits";
+    if (request->allocator &&
+        GST_OBJECT_FLAG_IS_SET (
+            request->allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC))
+      gst_clear_object (&request->allocator);
   }
+  GST_DEBUG_OBJECT (engine->element, "output pool: %s", words);
   return new_system_pool (request, error);
 }
 
@@ -169,7 +197,7 @@ gst_cr_engine_decide_pool (GstCrEngine *engine, GstQuery *query, gsize size)
   if (!pool)
     return gst_cr_engine_post_error (engine, error);
 
-  engine->pool_suits_gpu = engine->uses_gpu;
+  engine->pool_suits_gpu = engine->situation.uses_gpu;
   if (has_entry)
     gst_query_set_nth_allocation_pool (
         query, 0, pool, request.size, request.min, request.max);

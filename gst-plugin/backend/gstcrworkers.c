@@ -33,6 +33,12 @@ gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job)
                             : (guint) CLAMP (useful, 1, processors);
 }
 
+const gchar *
+gst_cr_workers_instruction_set (void)
+{
+  return cr_cpu_variants ()[0]->name;
+}
+
 static void
 run_band (gpointer data)
 {
@@ -68,6 +74,15 @@ gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job)
     if (bands[i].handle)
       gst_task_pool_join (workers->pool, bands[i].handle);
   }
+}
+
+void
+gst_cr_workers_copy (
+    GstCrWorkers *workers, const CrImage *to, const CrImage *from)
+{
+  CrJob copy = { .kind = CR_JOB_TURN, .src = *from, .dst = *to };
+
+  gst_cr_workers_run (workers, &copy);
 }
 
 void

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'gstcrchoice.c',
   'gstcrengine.c',
   'gstcrformat.c',
   'gstcrframe.c',
@@ -12,6 +13,7 @@ if have_cuda
     'cuda/gstcrcontext.c',
     'cuda/gstcrdriver.c',
     'cuda/gstcrhostinput.c',
+    'cuda/gstcrkeeper.c',
     'cuda/gstcrkernels.c',
     'cuda/gstcrmemory.c',
     'cuda/gstcrpinned.c',

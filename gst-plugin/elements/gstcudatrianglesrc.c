@@ -22,6 +22,10 @@
 #define DEFAULT_COUNT 100
 #define MAX_COUNT 100000
 
+/* The driver queues about a thousand frames, and stopping waits for them all.
+ * So from this many triangles times pixels, each frame is finished at once. */
+#define SLOW_FRAME_WORK 2e9
+
 enum
 {
   PROP_COUNT = GST_CR_ENGINE_N_PROPERTIES,
@@ -43,6 +47,8 @@ struct _GstCudaTriangleSrc
   guint count, seed;
   gboolean marker;
   GstVideoInfo info;
+
+  gint cancelled; /* atomic */
 
   /* The streaming thread's. */
   CrJob job;
@@ -137,8 +143,8 @@ gst_cuda_triangle_src_get_caps (GstBaseSrc *src, GstCaps *filter)
 static GstCaps *
 gst_cuda_triangle_src_fixate (GstBaseSrc *src, GstCaps *allowed)
 {
-  gboolean on_cpu =
-      GST_CUDA_TRIANGLE_SRC (src)->engine.wanted == GST_CR_BACKEND_CPU;
+  gboolean on_cpu = GST_CUDA_TRIANGLE_SRC (src)->engine.situation.wanted ==
+      GST_CR_BACKEND_CPU;
   g_autoptr (GstCaps) home = gst_caps_from_string (
       on_cpu ? "video/x-raw" : "video/x-raw(" GST_CR_CUDA_FEATURE ")");
   GstCaps *caps =
@@ -174,6 +180,7 @@ gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
   self->job = (CrJob){ .kind = CR_JOB_PATTERN,
     .dst = gst_cr_format_image (&info),
     .pattern = {
+        .cancelled = &self->cancelled,
         .width = info.width,
         .height = info.height,
         .format = GST_VIDEO_INFO_IS_YUV (&info) ? CR_PATTERN_NV12
@@ -285,6 +292,8 @@ gst_cuda_triangle_src_fill (GstPushSrc *src, GstBuffer *buffer)
 {
   GstCudaTriangleSrc *self = GST_CUDA_TRIANGLE_SRC (src);
   CrPattern *pattern = &self->job.pattern;
+  GstClockTime position = self->position;
+  GstFlowReturn flow;
   GstCrFrame out;
 
   if (!stamp (self, buffer))
@@ -299,7 +308,31 @@ gst_cuda_triangle_src_fill (GstPushSrc *src, GstBuffer *buffer)
   pattern->microseconds = GST_TIME_AS_USECONDS (GST_BUFFER_PTS (buffer));
 
   gst_cr_frame_init_video (&out, buffer, &self->info);
-  return gst_cr_engine_run (&self->engine, &self->job, NULL, &out);
+  flow = gst_cr_engine_run (&self->engine, &self->job, NULL, &out);
+  if (flow == GST_FLOW_OK &&
+      (gdouble) pattern->count * pattern->width * pattern->height >=
+          SLOW_FRAME_WORK)
+    flow = gst_cr_engine_wait (&self->engine);
+  if (flow != GST_FLOW_OK || !g_atomic_int_get (&self->cancelled))
+    return flow;
+
+  /* The frame may be half drawn, so it is still the next one. */
+  self->position = position;
+  return GST_FLOW_FLUSHING;
+}
+
+static gboolean
+gst_cuda_triangle_src_unlock (GstBaseSrc *src)
+{
+  g_atomic_int_set (&GST_CUDA_TRIANGLE_SRC (src)->cancelled, TRUE);
+  return TRUE;
+}
+
+static gboolean
+gst_cuda_triangle_src_unlock_stop (GstBaseSrc *src)
+{
+  g_atomic_int_set (&GST_CUDA_TRIANGLE_SRC (src)->cancelled, FALSE);
+  return TRUE;
 }
 
 static GstFlowReturn
@@ -382,6 +415,8 @@ gst_cuda_triangle_src_class_init (GstCudaTriangleSrcClass *klass)
 
   src_class->start = gst_cuda_triangle_src_start;
   src_class->stop = gst_cuda_triangle_src_stop;
+  src_class->unlock = gst_cuda_triangle_src_unlock;
+  src_class->unlock_stop = gst_cuda_triangle_src_unlock_stop;
   src_class->get_caps = gst_cuda_triangle_src_get_caps;
   src_class->fixate = gst_cuda_triangle_src_fixate;
   src_class->set_caps = gst_cuda_triangle_src_set_caps;

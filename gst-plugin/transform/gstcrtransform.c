@@ -193,6 +193,8 @@ gst_cr_transform_query (
     gst_query_set_caps_result (query, result);
     return TRUE;
   }
+  if (!gst_cr_engine_admit_query (&self->engine, trans->sinkpad, query))
+    return FALSE;
   return gst_cr_engine_answer_query (&self->engine, query) ||
       GST_BASE_TRANSFORM_CLASS (parent_class)->query (trans, direction, query);
 }
@@ -264,6 +266,7 @@ gst_cr_transform_sink_event (GstBaseTransform *trans, GstEvent *event)
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
   GstEventType type = GST_EVENT_TYPE (event);
 
+  gst_cr_engine_notice_event (&self->engine, event);
   if (type == GST_EVENT_CAPS)
     return handle_caps (self, event);
 

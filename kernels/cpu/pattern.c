@@ -81,6 +81,13 @@ store_row (const CrJob *job, const Tile *tile, int j)
 }
 /* NOLINTEND(clang-analyzer-core.*) */
 
+static bool
+is_cancelled (const CrPattern *pattern)
+{
+  return pattern->cancelled &&
+      __atomic_load_n (pattern->cancelled, __ATOMIC_RELAXED);
+}
+
 static void
 make_tile (const CrJob *job, int left, int top)
 {
@@ -100,6 +107,8 @@ make_tile (const CrJob *job, int left, int top)
   for (int i = 0; i < cr_pattern_triangles (pattern); i++) {
     CrTriangle triangle = make_triangle (pattern, i);
 
+    if (is_cancelled (pattern))
+      return;
     if (cr_triangle_may_touch (&triangle, left, top, tile.width, tile.height))
       draw (&triangle, &tile);
   }
@@ -114,7 +123,9 @@ cr_cpu_pattern (const CrJob *job, int band, int n_bands)
   /* Bands take turns, since the triangles are not spread evenly. */
   for (int top = band * TILE_HEIGHT; top < job->pattern.height;
        top += n_bands * TILE_HEIGHT) {
-    for (int left = 0; left < job->pattern.width; left += TILE_WIDTH)
+    for (int left = 0;
+         left < job->pattern.width && !is_cancelled (&job->pattern);
+         left += TILE_WIDTH)
       make_tile (job, left, top);
   }
 }

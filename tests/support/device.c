@@ -23,24 +23,43 @@ struct _Producer
   GstBufferPool *pool;
 };
 
-Producer *
-producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling)
+static Producer *
+make_producer (const GstVideoInfo *info, GstCudaContext *context,
+    gboolean hides_stream, guint max_buffers)
 {
   Producer *producer = g_new0 (Producer, 1);
   g_autoptr (GstCaps) caps = cuda_caps (info);
   GstStructure *config;
 
-  g_assert_null (gst_cr_gpu_find_obstacle ());
-  producer->context = sibling ? gst_object_ref (sibling->context)
-                              : gst_cuda_context_new (device_id);
+  producer->context = context;
   producer->stream = gst_cr_stream_new (producer->context);
   producer->pool = gst_cuda_buffer_pool_new (producer->context);
   config = gst_buffer_pool_get_config (producer->pool);
-  gst_buffer_pool_config_set_params (config, caps, (guint) info->size, 0, 0);
-  gst_cr_config_set_stream (config, producer->stream);
+  gst_buffer_pool_config_set_params (
+      config, caps, (guint) info->size, 0, max_buffers);
+  if (!hides_stream)
+    gst_cr_config_set_stream (config, producer->stream);
   g_assert_true (gst_buffer_pool_set_config (producer->pool, config));
   g_assert_true (gst_buffer_pool_set_active (producer->pool, TRUE));
   return producer;
+}
+
+Producer *
+producer_new (const GstVideoInfo *info, guint device_id, Producer *sibling)
+{
+  g_assert_null (gst_cr_gpu_find_obstacle ());
+  return make_producer (info,
+      sibling ? gst_object_ref (sibling->context)
+              : gst_cuda_context_new (device_id),
+      FALSE, 0);
+}
+
+Producer *
+producer_new_limited (const GstVideoInfo *info, Producer *sibling,
+    gboolean hides_stream, guint max_buffers)
+{
+  return make_producer (
+      info, gst_object_ref (sibling->context), hides_stream, max_buffers);
 }
 
 void
@@ -57,6 +76,12 @@ GstCudaContext *
 producer_context (Producer *producer)
 {
   return producer->context;
+}
+
+GstCrStream *
+producer_stream (Producer *producer)
+{
+  return producer->stream;
 }
 
 GstBuffer *
@@ -156,6 +181,14 @@ gate_close (GstCudaContext *context, GstCrStream *stream)
       ==, CUDA_SUCCESS);
   gst_cuda_context_pop (NULL);
   return (Gate *) keys;
+}
+
+Gate *
+gate_close_for (GstBuffer *buffer)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+
+  return gate_close (memory->context, gst_cr_memory_stream (memory));
 }
 
 void

@@ -5,16 +5,25 @@
 #include "cuda/gstcrcompat.h"
 #include "rig.h"
 
+#define HAS_STREAMS GST_CHECK_VERSION (1, 24, 0)
+
 /* A context, a stream of its own where GStreamer has them, and a pool. */
 typedef struct _Producer Producer;
 
 /* Shares `sibling`'s context, if there is one. */
 Producer *producer_new (
     const GstVideoInfo *info, guint device_id, Producer *sibling);
+
+/* In `sibling`'s context, with at most `max_buffers`, or any number for 0. Its
+ * memory may hide the stream that it works on, as cudaupload's does. */
+Producer *producer_new_limited (const GstVideoInfo *info, Producer *sibling,
+    gboolean hides_stream, guint max_buffers);
+
 void producer_free (Producer *producer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Producer, producer_free)
 
 GstCudaContext *producer_context (Producer *producer);
+GstCrStream *producer_stream (Producer *producer);
 
 GstBuffer *producer_acquire (Producer *producer);
 
@@ -35,4 +44,5 @@ gsize producer_device_memory_used (Producer *producer);
 typedef struct _Gate Gate;
 
 Gate *gate_close (GstCudaContext *context, GstCrStream *stream);
+Gate *gate_close_for (GstBuffer *buffer);
 void gate_open (Gate *gate);

@@ -15,6 +15,10 @@ gst_cr_block_reserve (
 
   if (size <= block->size)
     return TRUE;
+  if (block->data &&
+      !gst_cr_cuda_check (
+          CuStreamSynchronize (NULL), "finish a frame on the GPU", error))
+    return FALSE;
   gst_cr_block_clear (block);
   if (!gst_cr_cuda_check (
           pinned ? CuMemAllocHost (&host, size) : CuMemAlloc (&device, size),

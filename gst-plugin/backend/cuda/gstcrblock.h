@@ -19,7 +19,7 @@ typedef struct
   GstCrBlockKind kind;
 } GstCrBlock;
 
-/* Growing loses the contents, so no queued work may still use them. */
+/* Growing waits for the work that is queued, and loses the contents. */
 gboolean gst_cr_block_reserve (
     GstCrBlock *block, GstCrBlockKind kind, gsize size, GError **error);
 

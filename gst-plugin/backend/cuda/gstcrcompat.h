@@ -24,6 +24,8 @@ typedef GstCudaStream GstCrStream;
 #define gst_cr_stream_new gst_cuda_stream_new
 #define gst_cr_stream_handle gst_cuda_stream_get_handle
 #define gst_cr_memory_stream gst_cuda_memory_get_stream
+#define gst_cr_memory_is_pooled(memory) \
+  GST_IS_CUDA_POOL_ALLOCATOR ((memory)->mem.allocator)
 #define gst_cr_config_get_stream gst_buffer_pool_config_get_cuda_stream
 #define gst_cr_config_set_stream gst_buffer_pool_config_set_cuda_stream
 
@@ -37,6 +39,7 @@ typedef GstMiniObject GstCrStream;
 #define gst_cr_stream_new(context) ((void) (context), (GstCrStream *) NULL)
 #define gst_cr_stream_handle(stream) ((void) (stream), (CUstream) NULL)
 #define gst_cr_memory_stream(memory) ((void) (memory), (GstCrStream *) NULL)
+#define gst_cr_memory_is_pooled(memory) FALSE
 #define gst_cr_config_get_stream(config) ((void) (config), (GstCrStream *) NULL)
 #define gst_cr_config_set_stream(config, stream) ((void) (stream))
 

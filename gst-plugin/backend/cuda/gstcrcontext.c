@@ -3,6 +3,9 @@
 #include "gstcrdebug.h"
 #include "gstcrgpu-private.h"
 
+/* Marks a context query that this plugin's elements pass on unanswered. */
+#define OTHERS_ONLY "cudarotate-others-only"
+
 GstCrGpu *
 gst_cr_gpu_new (GstElement *element)
 {
@@ -34,10 +37,30 @@ gst_cr_gpu_answer_context_query (GstCrGpu *gpu, GstQuery *query)
 {
   gboolean answered;
 
+  if (gst_structure_has_field (gst_query_get_structure (query), OTHERS_ONLY))
+    return FALSE;
   g_rec_mutex_lock (&gpu->lock);
   answered = gst_cuda_handle_context_query (gpu->element, query, gpu->context);
   g_rec_mutex_unlock (&gpu->lock);
   return answered;
+}
+
+GstCudaContext *
+gst_cr_gpu_find_consumer_context (GstCrGpu *gpu)
+{
+  g_autoptr (GstQuery) query = gst_query_new_context (GST_CUDA_CONTEXT_TYPE);
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (gpu->element, "src");
+  GstCudaContext *context = NULL;
+  GstContext *answer = NULL;
+
+  gst_structure_set (gst_query_writable_structure (query), OTHERS_ONLY,
+      G_TYPE_BOOLEAN, TRUE, NULL);
+  if (gst_pad_peer_query (pad, query))
+    gst_query_parse_context (query, &answer);
+  if (answer)
+    gst_structure_get (gst_context_get_structure (answer),
+        GST_CUDA_CONTEXT_TYPE, GST_TYPE_CUDA_CONTEXT, &context, NULL);
+  return context;
 }
 
 static gint
@@ -95,13 +118,16 @@ gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
 static void
 replace_context (GstCrGpu *gpu, GstCudaContext *context)
 {
+  g_clear_pointer (&gpu->keeper, gst_cr_keeper_free);
   if (gpu->open && gst_cuda_context_push (gpu->context)) {
     gst_cr_queue_clear (&gpu->queue);
     gst_cr_host_input_clear (&gpu->host_input);
+    gst_cr_block_clear (&gpu->host_output);
     gst_cuda_context_pop (NULL);
   }
   gst_cr_stream_replace (&gpu->stream, NULL);
   gpu->open = gpu->stream_settled = FALSE;
+  gpu->logged_waiting = NULL;
 
   g_rec_mutex_lock (&gpu->lock);
   gst_object_replace ((GstObject **) &gpu->context, GST_OBJECT_CAST (context));
@@ -134,10 +160,11 @@ gst_cr_gpu_follow (GstCrGpu *gpu, GstBuffer *buffer, gint device_id)
     moved = TRUE;
   }
 
-  /* On the input's stream no frame has to wait. We move only once, so that a
+  /* On the input's stream no frame needs an event. We move only once, so that a
    * producer with several streams does not cost a pool for every frame. */
   stream = gst_cr_memory_stream (memory);
   if (gpu->open && !gpu->stream_settled && stream && stream != gpu->stream) {
+    GST_DEBUG_OBJECT (gpu->element, "stream: moving to the input's");
     gst_cr_stream_replace (&gpu->stream, stream);
     moved = TRUE;
   }

@@ -29,8 +29,8 @@ find_functions (void)
 
 /* The order matters: libgstcuda aborts after a failed load, and 1.22 hangs in
  * its second gst_cuda_context_new if cuInit fails there. */
-static gpointer
-probe (gpointer unused)
+static gchar *
+find_obstacle (void)
 {
   g_autoptr (GError) error = NULL;
   static gchar obstacle[256];
@@ -48,6 +48,16 @@ probe (gpointer unused)
     return "the NVIDIA driver finds no CUDA device";
   gst_cuda_memory_init_once ();
   return NULL;
+}
+
+static gpointer
+probe (gpointer unused)
+{
+  gchar *obstacle = find_obstacle ();
+
+  if (obstacle)
+    GST_INFO ("no usable GPU: %s", obstacle);
+  return obstacle;
 }
 
 const gchar *

@@ -4,6 +4,15 @@
 
 #include "gstcrgpu.h"
 #include "gstcrhostinput.h"
+#include "gstcrkeeper.h"
+
+/* What it takes for downstream to see finished frames. */
+typedef enum
+{
+  GST_CR_CONSUMER_IN_STEP, /* on our stream, or not one that shows itself */
+  GST_CR_CONSUMER_ON_UNKNOWN_STREAM,
+  GST_CR_CONSUMER_IN_OTHER_CONTEXT,
+} GstCrConsumer;
 
 struct _GstCrGpu
 {
@@ -18,10 +27,17 @@ struct _GstCrGpu
   gint multiprocessors;
   GstCrStream *stream; /* the one that our pools get */
   gboolean stream_settled;
-  gboolean consumer_has_own_stream;
+  GstCrConsumer consumer;
   GstCrQueue queue;
   GstCrHostInput host_input;
+  GstCrBlock host_output;
+  GstCrKeeper *keeper; /* made when an input first needs it */
+  const gchar *logged_waiting;
 };
+
+/* The context of the first CUDA element downstream, other than this plugin's,
+ * or NULL. Unlike an allocation query, this looks past a tee. */
+GstCudaContext *gst_cr_gpu_find_consumer_context (GstCrGpu *gpu);
 
 /* NULL unless the buffer is one block of CUDA memory. */
 GstCudaMemory *gst_cr_buffer_peek_cuda (GstBuffer *buffer);

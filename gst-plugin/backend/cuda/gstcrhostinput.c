@@ -28,18 +28,22 @@ gst_cr_host_input_clear (GstCrHostInput *input)
     gst_cuda_result (CuStreamDestroy (g_steal_pointer (&input->stream)));
 }
 
-/* One band of a plain copy, cut as the turn `orientation` cuts its source. */
-static CrJob
+typedef struct
+{
+  CrImage src, dst;
+} Copy;
+
+/* One band of a copy, cut as the turn `orientation` cuts its source. */
+static Copy
 cut_copy (
     const CrImage *from, const CrImage *to, guint32 orientation, CrBand band)
 {
-  return (CrJob){ .kind = CR_JOB_TURN,
-    .src = cr_image_band (from, orientation, band.index, band.count),
-    .dst = cr_image_band (to, orientation, band.index, band.count) };
+  return (Copy){ cr_image_band (from, orientation, band.index, band.count),
+    cr_image_band (to, orientation, band.index, band.count) };
 }
 
 static gboolean
-upload (const GstCrRun *run, const CrJob *part, CUstream stream)
+upload (const GstCrRun *run, const Copy *part, CUstream stream)
 {
   for (gint i = 0; i < part->src.n_planes; i++) {
     CUDA_MEMCPY2D copy = gst_cr_plane_copy (&part->dst.plane[i],
@@ -55,7 +59,7 @@ upload (const GstCrRun *run, const CrJob *part, CUstream stream)
 
 /* Beside the kernels that are queued so far, and ahead of the next. */
 static gboolean
-upload_aside (const GstCrRun *run, const CrJob *part)
+upload_aside (const GstCrRun *run, const Copy *part)
 {
   GstCrHostInput *input = run->input;
 
@@ -90,21 +94,11 @@ static gboolean
 warp_band (
     const GstCrRun *run, const CrJob *job, const CrImage *pinned, CrBand band)
 {
-  CrJob part = cut_copy (pinned, &job->src, 0, band);
+  Copy part = cut_copy (pinned, &job->src, 0, band);
 
   return (band.count > 1 ? upload_aside (run, &part)
                          : upload (run, &part, run->queue->handle)) &&
       gst_cr_queue_launch (run->queue, job, run->tiling, band, run->error);
-}
-
-static gboolean
-has_negative_stride (const CrImage *image)
-{
-  for (gint i = 0; i < image->n_planes; i++) {
-    if (image->plane[i].stride < 0)
-      return TRUE;
-  }
-  return FALSE;
 }
 
 static gint
@@ -118,8 +112,7 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
 {
   const CrImage source = job->src;
   gboolean is_turn = job->kind == CR_JOB_TURN;
-  /* The copy engine takes no negative stride. */
-  gboolean copies = !is_pinned || (!is_turn && has_negative_stride (&source));
+  gboolean copies = !is_pinned;
   CrBand band = CR_ONLY_BAND;
   CrImage pinned;
 
@@ -140,10 +133,10 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
 
   for (; band.index < band.count; band.index++) {
     if (copies) {
-      CrJob part = cut_copy (
+      Copy part = cut_copy (
           &source, &pinned, is_turn ? job->turn.orientation : 0, band);
 
-      gst_cr_workers_run (run->workers, &part);
+      gst_cr_workers_copy (run->workers, &part.dst, &part.src);
     }
     if (is_turn ? !turn_band (run, job, band)
                 : !warp_band (run, job, &pinned, band))

@@ -24,7 +24,9 @@ typedef struct
   GError **error;
 } GstCrRun;
 
-/* Queues the job, and may move its source. Wait for it before the next. */
+/* Queues the job, and may move its source. Pinned memory has no negative
+ * stride. Unless it is pinned and the output is on the device, the queue must
+ * be idle before, and be waited for after. */
 gboolean gst_cr_run_from_host (
     const GstCrRun *run, CrJob *job, gboolean is_pinned);
 

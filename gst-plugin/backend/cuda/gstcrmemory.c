@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Pools of CUDA memory, and the ways round libgstcuda's faults in them. */
+#include "gstcrdebug.h"
+#include "gstcrdriver.h"
 #include "gstcrformat.h"
 #include "gstcrgpu-private.h"
 
@@ -49,6 +51,34 @@ gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
       "CPU; use backend=cuda, NV12 or an even height",
       GST_VIDEO_INFO_NAME (&memory->info));
   return FALSE;
+}
+
+/* Left to the consumer's map, the upload would be queued where its copy does
+ * not wait for it, and might still be reading when we write the next frame. */
+gboolean
+gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+  GstCrStream *stream = memory ? gst_cr_memory_stream (memory) : NULL;
+  GstMapInfo map;
+  gboolean done;
+
+  if (!stream)
+    return TRUE;
+  if (!gst_memory_map (&memory->mem, &map, GST_MAP_READ | GST_MAP_CUDA)) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+        "Could not copy a frame to the GPU");
+    return FALSE;
+  }
+  gst_memory_unmap (&memory->mem, &map);
+
+  if (!gst_cr_context_push (memory->context, error))
+    return FALSE;
+  done = gst_cr_cuda_check (CuStreamSynchronize (gst_cr_stream_handle (stream)),
+      "copy a frame to the GPU", error);
+  gst_cuda_context_pop (NULL);
+  GST_MEMORY_FLAG_UNSET (memory, GST_CR_NEED_SYNC);
+  return done;
 }
 
 /* At odd heights 1.22 starts the V plane of I420 in mid-row, and later versions
@@ -121,13 +151,36 @@ adopt_stream (GstCrGpu *gpu, GstBufferPool *pool)
   return found;
 }
 
-/* cudadownload offers a pool without a stream, and may pass our memory on to a
- * copy that runs on another stream and does not wait for ours. */
+/* Some consumers read on a stream of their own without waiting for ours, or let
+ * go of a buffer before they have read it. cudadownload may pass our memory on
+ * to one, and a tee hides the pools of all. */
 void
 gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered)
 {
-  gpu->consumer_has_own_stream =
-      offered && !(is_ours (gpu, offered) && adopt_stream (gpu, offered));
+  GstCudaContext *context;
+  const gchar *words;
+
+  if (is_ours (gpu, offered) && adopt_stream (gpu, offered)) {
+    GST_DEBUG_OBJECT (gpu->element, "stream: downstream's, from its pool");
+    gpu->consumer = GST_CR_CONSUMER_IN_STEP;
+    return;
+  }
+
+  context = offered && GST_IS_CUDA_BUFFER_POOL (offered)
+      ? gst_object_ref (GST_CUDA_BUFFER_POOL (offered)->context)
+      : gst_cr_gpu_find_consumer_context (gpu);
+  if (context && context != gpu->context) {
+    gpu->consumer = GST_CR_CONSUMER_IN_OTHER_CONTEXT;
+    words = "ours, as a consumer's is in another context";
+  } else if (context || offered) {
+    gpu->consumer = GST_CR_CONSUMER_ON_UNKNOWN_STREAM;
+    words = "CUDA's default, as a consumer does not tell its own";
+  } else {
+    gpu->consumer = GST_CR_CONSUMER_IN_STEP;
+    words = "ours or the input's, as downstream asks for none";
+  }
+  GST_DEBUG_OBJECT (gpu->element, "stream: %s", words);
+  gst_clear_object (&context);
 }
 
 GstBufferPool *

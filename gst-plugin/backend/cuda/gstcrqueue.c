@@ -63,10 +63,6 @@ gst_cr_queue_upload_table (GstCrQueue *queue, const void *bytes, gsize size,
 
   /* Doubling keeps a table that grows with a slow zoom from allocating. */
   room = (gsize) 1 << g_bit_storage (MAX (size, MIN_TABLE_BYTES) - 1);
-  if (room > table->device.size && table->device.data &&
-      !gst_cr_cuda_check (CuStreamSynchronize (queue->handle),
-          "finish a frame on the GPU", error))
-    return NULL;
   if (!gst_cr_event_wait (*uploaded, error) ||
       !gst_cr_block_reserve (pinned, GST_CR_BLOCK_PINNED, room, error) ||
       !gst_cr_block_reserve (&table->device, GST_CR_BLOCK_DEVICE, room, error))

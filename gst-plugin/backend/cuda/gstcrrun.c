@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One frame on the GPU: its maps, its stream, the launch and the wait. Kernels
- * write output in host memory themselves, over the bus. */
+/* One frame on the GPU: its maps, its stream, the launch, and what keeps it in
+ * step with the neighbours. docs/memory.md gives the rules. */
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
 #include "gstcrgpu-private.h"
@@ -12,78 +12,186 @@ typedef enum
   PLACE_PAGEABLE,
 } Place;
 
-static Place
-find_place (GstCrGpu *gpu, GstBuffer *buffer)
+/* The input or the output. A job without a source has zeros for it. */
+typedef struct
+{
+  GstBuffer *buffer;
+  Place place;
+
+  /* On the device only. */
+  GstCudaMemory *memory;
+  GstCrStream *stream;
+  gboolean awaits_upload;
+} Side;
+
+static Side
+inspect (GstCrGpu *gpu, GstBuffer *buffer)
 {
   GstCudaMemory *memory = gst_cr_buffer_peek_cuda (buffer);
+  gboolean awaits_upload = memory &&
+      GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD);
 
-  if (!memory)
-    return gst_cr_buffer_is_pinned (buffer, gpu->context) ? PLACE_PINNED
-                                                          : PLACE_PAGEABLE;
+  if (!memory && gst_cr_buffer_is_pinned (buffer, gpu->context))
+    return (Side){ .buffer = buffer, .place = PLACE_PINNED };
   /* libgstcuda would upload a split row only in part; its host copy is whole.
    */
-  if (GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD) &&
-      gst_cr_memory_has_split_row (memory))
-    return PLACE_PAGEABLE;
-  return memory->context == gpu->context ? PLACE_DEVICE : PLACE_PAGEABLE;
+  if (!memory || memory->context != gpu->context ||
+      (awaits_upload && gst_cr_memory_has_split_row (memory)))
+    return (Side){ .buffer = buffer, .place = PLACE_PAGEABLE };
+  return (Side){ buffer, PLACE_DEVICE, memory, gst_cr_memory_stream (memory),
+    awaits_upload };
 }
 
 gboolean
 gst_cr_gpu_can_reach (GstCrGpu *gpu, GstBuffer *buffer)
 {
-  return find_place (gpu, buffer) != PLACE_PAGEABLE;
+  return inspect (gpu, buffer).place != PLACE_PAGEABLE;
 }
 
-static gboolean
-run_mapped (GstCrGpu *gpu, CrJob *job, GstBuffer *in, Place in_place,
-    GstBuffer *out, GstCrWorkers *workers, GError **error)
+/* NULL if the frame can leave unfinished. */
+static const gchar *
+find_reason_to_wait (GstCrGpu *gpu, const Side *in, const Side *out)
 {
-  GstCudaMemory *in_memory =
-      in && in_place == PLACE_DEVICE ? gst_cr_buffer_peek_cuda (in) : NULL;
-  GstCudaMemory *out_memory = gst_cr_buffer_peek_cuda (out);
-  GstCrStream *in_stream = in_memory ? gst_cr_memory_stream (in_memory) : NULL;
-  GstCrStream *out_stream =
-      out_memory ? gst_cr_memory_stream (out_memory) : NULL;
-  GstCrStream *stream = out_stream ? out_stream
-      : in_stream                  ? in_stream
-                                   : gpu->stream;
-  GstCrRun run = { &gpu->queue, &gpu->host_input, workers,
-    cr_tiling_choose (job, gpu->multiprocessors, !out_memory), error };
+  if (out->place != PLACE_DEVICE)
+    return "for each frame, as the CPU will read the output";
+  if (!out->stream)
+    return "for each frame, as the output has no stream (GStreamer 1.22)";
+  if (gpu->consumer == GST_CR_CONSUMER_IN_OTHER_CONTEXT)
+    return "for each frame, as a consumer is in another CUDA context";
+  if (in->place == PLACE_PAGEABLE)
+    return "for each frame, as the next one needs the same staging memory";
+  return NULL;
+}
 
-  if (!gst_cr_queue_begin (&gpu->queue, stream, error))
-    return FALSE;
-  if (in_stream && in_stream != stream &&
-      GST_MEMORY_FLAG_IS_SET (in_memory, GST_CR_NEED_SYNC) &&
-      !gst_cr_queue_follow (&gpu->queue, in_stream, error))
-    return FALSE;
+/* NULL if the producer's next write takes its turn behind our read. Only memory
+ * from a CUDA pool is sure to be refilled on its own stream: the rest may be a
+ * decoder's, an application's or another process's. */
+static const gchar *
+find_reason_to_keep (const Side *in, GstCrStream *ours)
+{
+  if (!in->buffer)
+    return NULL;
+  if (in->place != PLACE_DEVICE || in->awaits_upload)
+    return "never; the input is kept until read, as the CPU writes it";
+  if (!in->stream)
+    return "never; the input is kept until read, as it has no stream";
+  if (ours && in->stream != ours)
+    return "never; the input is kept until read, as it is on another stream";
+  if (!gst_cr_memory_is_pooled (in->memory))
+    return "never; the input is kept until read, as it is from no CUDA pool";
+  return NULL;
+}
 
-  if (in_place == PLACE_DEVICE
-          ? !gst_cr_queue_launch (
-                &gpu->queue, job, run.tiling, CR_ONLY_BAND, error)
-          : !gst_cr_run_from_host (&run, job, in_place == PLACE_PINNED)) {
-    /* Earlier bands must not outlive their buffers. */
-    gst_cr_queue_wait (&gpu->queue, NULL);
-    return FALSE;
-  }
+/* Lets the frame go without a wait. */
+static gboolean
+hand_over (GstCrGpu *gpu, const Side *in, const Side *out, GError **error)
+{
+  const gchar *reason = find_reason_to_keep (in, gpu->queue.stream);
 
-  /* The producer may refill the input the moment we return. Only a stream that
-   * it shares with us holds that back without a wait. */
-  if (out_stream && (!in || in_stream == out_stream) &&
-      !gpu->consumer_has_own_stream)
+  GST_CR_LOG_CHOICE (gpu->element, &gpu->logged_waiting, "waiting",
+      reason ? reason : "never; streams keep the frames in order");
+  if (gpu->queue.stream != out->stream &&
+      !gst_cr_queue_lead (&gpu->queue, out->stream, error))
+    return FALSE;
+  if (!reason)
     return TRUE;
-  if (out_memory)
-    GST_MEMORY_FLAG_UNSET (out_memory, GST_CR_NEED_SYNC);
-  return gst_cr_queue_wait (&gpu->queue, error);
+
+  if (!gpu->keeper && !(gpu->keeper = gst_cr_keeper_new (gpu->context, error)))
+    return FALSE;
+  gst_cr_keeper_keep (gpu->keeper, in->buffer, out->stream);
+  return TRUE;
+}
+
+static GstCrStream *
+choose_stream (GstCrGpu *gpu, const Side *in, const Side *out)
+{
+  if (!out->stream)
+    return in->stream ? in->stream : gpu->stream;
+  /* The default stream takes turns with all of GStreamer's. */
+  return gpu->consumer == GST_CR_CONSUMER_ON_UNKNOWN_STREAM ? NULL
+                                                            : out->stream;
 }
 
 static gboolean
-map (GstCrFrame *frame, Place place, GstMapFlags flags, CrImage *image,
+launch (const GstCrRun *run, CrJob *job, const Side *in, GstCrStream *stream)
+{
+  if (!gst_cr_queue_begin (run->queue, stream, run->error))
+    return FALSE;
+  if (in->place != PLACE_DEVICE)
+    return gst_cr_run_from_host (run, job, in->place == PLACE_PINNED);
+
+  /* NEED_SYNC is no guide: another branch of a tee clears it before it waits.
+   */
+  if (stream && in->stream && in->stream != stream &&
+      !gst_cr_queue_follow (run->queue, in->stream, run->error))
+    return FALSE;
+  return gst_cr_queue_launch (
+      run->queue, job, run->tiling, CR_ONLY_BAND, run->error);
+}
+
+static gboolean
+run_mapped (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
+    GstCrWorkers *workers, GError **error)
+{
+  const gchar *reason = find_reason_to_wait (gpu, in, out);
+  GstCrStream *stream = choose_stream (gpu, in, out);
+  GstCrRun run = { &gpu->queue, &gpu->host_input, workers,
+    cr_tiling_choose (job, gpu->multiprocessors, out->place != PLACE_DEVICE),
+    error };
+
+  if (!reason)
+    return launch (&run, job, in, stream) && hand_over (gpu, in, out, error);
+
+  GST_CR_LOG_CHOICE (gpu->element, &gpu->logged_waiting, "waiting", reason);
+  /* Earlier frames may have left unfinished, and still be reading staging. */
+  if (!gst_cr_queue_wait (&gpu->queue, error) ||
+      !launch (&run, job, in, stream) ||
+      !gst_cr_queue_wait (&gpu->queue, error))
+    return FALSE;
+  if (out->memory)
+    GST_MEMORY_FLAG_UNSET (out->memory, GST_CR_NEED_SYNC);
+  return TRUE;
+}
+
+/* Kernels write pinned output themselves, over the bus. Other host memory gets
+ * a copy of that. */
+static gboolean
+run_in_context (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
+    GstCrWorkers *workers, GError **error)
+{
+  const CrImage output = job->dst;
+  gboolean is_staged = out->place == PLACE_PAGEABLE, done;
+
+  if (!gst_cr_context_push (gpu->context, error))
+    return FALSE;
+  done = (!is_staged ||
+             gst_cr_block_lay_out (
+                 &gpu->host_output, GST_CR_BLOCK_PINNED, &job->dst, error)) &&
+      run_mapped (gpu, job, in, out, workers, error);
+  /* What was queued before a failure must not outlive its buffers. */
+  if (!done)
+    gst_cr_queue_wait (&gpu->queue, NULL);
+  gst_cuda_context_pop (NULL);
+
+  if (done && is_staged)
+    gst_cr_workers_copy (workers, &output, &job->dst);
+  return done;
+}
+
+static gboolean
+map (GstCrFrame *frame, Side *side, GstMapFlags flags, CrImage *image,
     GError **error)
 {
   if (!gst_cr_frame_map (
-          frame, flags | (place == PLACE_DEVICE ? GST_MAP_CUDA : 0), error))
+          frame, flags | (side->memory ? GST_MAP_CUDA : 0), error))
     return FALSE;
   *image = frame->image;
+
+  /* The copy engine takes no negative stride. */
+  for (gint i = 0; side->place == PLACE_PINNED && i < image->n_planes; i++) {
+    if (image->plane[i].stride < 0)
+      side->place = PLACE_PAGEABLE;
+  }
   return TRUE;
 }
 
@@ -91,30 +199,41 @@ gboolean
 gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     GstCrWorkers *workers, GError **error)
 {
-  Place in_place = in ? find_place (gpu, in->buffer) : PLACE_DEVICE,
-        out_place = find_place (gpu, out->buffer);
+  Side source = in ? inspect (gpu, in->buffer) : (Side){ 0 },
+       target = inspect (gpu, out->buffer);
   gboolean done = FALSE;
 
-  if (out_place == PLACE_PAGEABLE) {
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-        "Could not allocate pinned memory for the output");
-    return FALSE;
-  }
   if (in &&
-      ((in_place == PLACE_PAGEABLE &&
+      ((source.place == PLACE_PAGEABLE &&
            !gst_cr_gpu_check_host_read (in->buffer, error)) ||
-          !map (in, in_place, GST_MAP_READ, &job->src, error)))
+          !map (in, &source, GST_MAP_READ, &job->src, error)))
     return FALSE;
 
-  if (map (out, out_place, GST_MAP_WRITE, &job->dst, error)) {
-    if (gst_cr_context_push (gpu->context, error)) {
-      done = run_mapped (gpu, job, in ? in->buffer : NULL, in_place,
-          out->buffer, workers, error);
-      gst_cuda_context_pop (NULL);
-    }
+  if (map (out, &target, GST_MAP_WRITE, &job->dst, error)) {
+    done = run_in_context (gpu, job, &source, &target, workers, error);
     gst_cr_frame_unmap (out);
   }
   if (in)
     gst_cr_frame_unmap (in);
+  return done &&
+      (target.memory || gst_cr_gpu_finish_host_write (out->buffer, error));
+}
+
+gboolean
+gst_cr_gpu_wait (GstCrGpu *gpu, GError **error)
+{
+  gboolean done;
+
+  if (!gst_cr_context_push (gpu->context, error))
+    return FALSE;
+  done = gst_cr_queue_wait (&gpu->queue, error);
+  gst_cuda_context_pop (NULL);
   return done;
+}
+
+void
+gst_cr_gpu_release_inputs (GstCrGpu *gpu)
+{
+  if (gpu->keeper)
+    gst_cr_keeper_drain (gpu->keeper);
 }
