@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From a bent map to the mesh that the back ends interpolate. */
+#include "build_mesh.h"
+
 #include "margins.h"
 #include "patches.h"
 
@@ -29,6 +30,15 @@ sag (const float *above, const float *here, const float *below, int i)
       8;
 }
 
+/* For one output pixel. */
+CR_INLINE float
+squared_step (const float *above, const float *here, const float *below, int i)
+{
+  float across = here[i + 1] - here[i - 1], down = below[i] - above[i];
+
+  return (across * across + down * down) / (4 << 2 * CR_PATCH_SHIFT);
+}
+
 /* Returns the shift of the largest cell that is exact enough, or 0 for lack of
  * memory. Halving a cell quarters its error. */
 static int
@@ -37,6 +47,11 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
   const float width = (float) map->window.width,
               height = (float) map->window.height;
   const float limit = TOLERANCE * TOLERANCE;
+  const float pixels = fminf (width * height,
+      (float) (mesh->patch_columns * mesh->patch_rows << 2 * CR_PATCH_SHIFT));
+  /* Beyond 1080p the smallest cells take too long to make. To do without them,
+   * the tolerance grows with the frame, and wherever the map shrinks. */
+  const float excess = pixels > 1920 * 1088 ? pixels / (1920 * 1088) : 0;
   CrPoint middle = { width / 2, height / 2 };
   int shown = 0, too_rough = 0, far_too_rough = 0;
   CrGrid grid;
@@ -48,6 +63,11 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
     for (int i = 0; i < grid.columns; i++) {
       float x = sag (grid.above.x, grid.here.x, grid.below.x, i);
       float y = sag (grid.above.y, grid.here.y, grid.below.y, i);
+      float shrink =
+          (squared_step (grid.above.x, grid.here.x, grid.below.x, i) +
+              squared_step (grid.above.y, grid.here.y, grid.below.y, i)) /
+          2;
+      float laxity = excess * CR_MAX (shrink, 1);
       int near = shows (grid.here, i - 1, width, height) |
           shows (grid.here, i + 1, width, height) |
           shows (grid.above, i, width, height) |
@@ -55,7 +75,7 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
 
       shown += shows (grid.here, i, width, height);
       too_rough |= near & (x * x + y * y > limit);
-      far_too_rough |= near & (x * x + y * y > 16 * limit);
+      far_too_rough |= near & (x * x + y * y > 16 * limit * CR_MAX (laxity, 1));
     }
   }
   cr_grid_close (&grid);
@@ -86,7 +106,7 @@ store_nodes (CrGridRow row, int columns, CrRect window, CrNode *restrict nodes)
 }
 
 bool
-cr_map_build_mesh (
+CR_BUILD_MESH (
     const CrMap *map, CrSize out, bool outlined, CrTables *tables, CrMesh *mesh)
 {
   CrEdges edges = cr_edges_find (map, out, outlined);

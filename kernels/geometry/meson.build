@@ -1,20 +1,29 @@
+# The first two let the mesh's loops become vector code; no result changes.
+geometry_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off']
+
+mesh_objects = []
+foreach isa, flags : instruction_sets
+  mesh_objects += static_library('mesh-' + isa, 'build_mesh.c',
+    c_args: geometry_args + flags + ['-DCR_BUILD_MESH=cr_build_mesh_' + isa],
+    override_options: kernel_options,
+    gnu_symbol_visibility: 'hidden',
+  ).extract_all_objects(recursive: false)
+endforeach
+
 geometry_library = static_library('geometry',
   'affine.c',
   'bend.c',
-  'build_mesh.c',
   'canvas.c',
   'check.c',
   'distortion.c',
-  'grid.c',
+  'edges.c',
   'homography.c',
   'map.c',
-  'margins.c',
   'outline.c',
-  'patches.c',
   'subject.c',
   'view.c',
-  # These let the mesh's loops become vector code, and change no result.
-  c_args: ['-fno-math-errno', '-fno-trapping-math'],
+  objects: mesh_objects,
+  c_args: geometry_args,
   dependencies: libm,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Meshes, against the map that they stand for. */
+#include "geometry/build_mesh.h"
 #include "views.h"
 
 typedef struct
@@ -271,6 +272,36 @@ test_stretch (void)
   cr_tables_free (&built.tables);
 }
 
+static void
+test_instruction_sets (void)
+{
+  CrTables tables = { 0 };
+  Built built = { 0 };
+
+  for (int round = 0; round < 40; round++) {
+    CrView view = draw_bent_view ();
+    CrMesh mesh;
+
+    build (&built, &view, HD, HD, true);
+    cr_tables_reset (&tables);
+    g_assert_true (
+        cr_build_mesh_baseline (&built.map, HD, true, &tables, &mesh));
+    g_assert_cmpmem (&mesh, sizeof mesh, &built.mesh, sizeof mesh);
+    for (int i = 0; i < 2; i++) {
+      gsize count = (gsize) mesh.node_columns *
+          ((mesh.patch_rows << (CR_PATCH_SHIFT - mesh.shift)) + 1);
+      gsize size = count * (i ? sizeof (CrMargins) : sizeof (CrNode)),
+            offset = i ? mesh.margins : mesh.nodes;
+
+      g_assert_cmpmem (
+          tables.bytes + offset, size, built.tables.bytes + offset, size);
+    }
+    check_patches (&built);
+  }
+  cr_tables_free (&tables);
+  cr_tables_free (&built.tables);
+}
+
 #define PICK(...) \
   (((const gdouble[]){ __VA_ARGS__ })[g_test_rand_int_range ( \
       0, G_N_ELEMENTS (((const gdouble[]){ __VA_ARGS__ })))])
@@ -322,5 +353,6 @@ add_mesh_tests (void)
   g_test_add_func ("/mesh/hidden-edges", test_hidden_edges);
   g_test_add_func ("/mesh/frame-and-crop", test_frame_and_crop);
   g_test_add_func ("/mesh/stretch", test_stretch);
+  g_test_add_func ("/mesh/instruction-sets", test_instruction_sets);
   g_test_add_func ("/mesh/extremes", test_extremes);
 }
