@@ -82,8 +82,8 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
 
   if (has_edges && shown < FEW_NODES && cr_map_to_output (map, &middle) &&
       middle.x >= 0 && middle.y >= 0 &&
-      middle.x <= mesh->patch_columns << CR_PATCH_SHIFT &&
-      middle.y <= mesh->patch_rows << CR_PATCH_SHIFT)
+      middle.x <= mesh->patch_columns * (1 << CR_PATCH_SHIFT) &&
+      middle.y <= mesh->patch_rows * (1 << CR_PATCH_SHIFT))
     return CR_MIN_CELL_SHIFT;
   return CR_PATCH_SHIFT - too_rough - far_too_rough;
 }

@@ -90,7 +90,7 @@ cr_patches_summarize (CrMesh *mesh, uint8_t *tables, int row)
   CrPatch *patches =
       CR_TABLE (CrPatch, tables, mesh->patches) + row * mesh->patch_columns;
   CrMesh raised = *mesh;
-  Columns positions, depths;
+  Columns positions = { 0 }, depths = { 0 };
 
   gather_row (top, margins, count, true, &positions, &depths);
   for (int j = 1; j <= cells; j++)

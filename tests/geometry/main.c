@@ -9,5 +9,6 @@ main (int argc, char **argv)
   add_framing_tests ();
   add_bent_tests ();
   add_mesh_tests ();
+  add_files_tests ();
   return g_test_run ();
 }

@@ -53,3 +53,4 @@ gboolean shows_input (const CrMap *map, CrPoint point, gdouble slack);
 void add_framing_tests (void);
 void add_bent_tests (void);
 void add_mesh_tests (void);
+void add_files_tests (void);
