@@ -323,6 +323,35 @@ TEST (angles, bilinear_is_true_and_unbiased_across_an_8k_row, ON_ALL)
   g_assert_cmpfloat_with_epsilon (bias, 0, 0.02);
 }
 
+/* Positions in 256ths cost a level of 255 on full noise, which would hide the
+ * low bits. This noise is in those alone, and the tolerance is in codes. */
+TEST (angles, deep_formats_are_true_in_their_lowest_bits, ON_ALL)
+{
+  for (const GstVideoFormat *format = template_formats (FALSE); *format;
+       format++) {
+    g_autoptr (Picture) input = noise (*format, 61, 40);
+
+    if (picture_max (input, 0) == 255)
+      continue;
+    FOR_EACH_SAMPLE (input) {
+      if (c != GST_VIDEO_COMP_A)
+        AT (input, c, x, y) = fmod (AT (input, c, x, y), 128) +
+            (picture_max (input, c) + 1) * (c + 1) / 4 - 64;
+    }
+    for (gint cubic = 0; cubic < 2; cubic++) {
+      Recipe recipe = RECIPE (.angle = g_test_rand_double_range (0, 360),
+          .border = "mirror", .interpolation = cubic ? "bicubic" : "bilinear");
+      g_autofree gchar *properties = recipe_properties (&recipe);
+      g_autoptr (Picture) result = rotate (input, "%s", properties),
+                          expected =
+                              oracle_warp (input, &recipe, &result->info);
+
+      assert_pictures_near (
+          result, expected, (cubic ? 2 : 1) * 255 / picture_max (input, 0));
+    }
+  }
+}
+
 TEST (angles, shrinking_averages_the_footprint, ON_ALL)
 {
   g_autoptr (Picture) plate = noise (GST_VIDEO_FORMAT_GRAY8, 600, 600);

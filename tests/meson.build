@@ -27,6 +27,9 @@ suites = {
 }
 
 test_sources = files('support/oracle.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
+foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
+  test_sources += 'support/model' / part + '.c'
+endforeach
 if have_cuda
   suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
   suites += {'costs': ['standin'], 'streams': ['standin', 'gpu'], 'table': ['standin', 'gpu']}

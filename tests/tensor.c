@@ -144,7 +144,7 @@ check_against_oracle (const Tensor *tensor, const Picture *input, Recipe recipe)
         yuv ? yuv_to_rgb (expected, c, x, y) : AT (expected, c, x, y);
 
     /* Converting to RGB triples an error in Y and U. */
-    if (!isnan (byte))
+    if (!isnan (byte) && SLACK (expected, c, x, y) == 0)
       g_assert_cmpfloat_with_epsilon (
           VALUE (*tensor, c, x, y), byte, yuv ? 6 : 3);
   }

@@ -7,127 +7,6 @@
 
 #define IS(field, nick) g_str_equal (recipe->field, nick)
 
-Recipe
-random_recipe (void)
-{
-  static const gchar *const flips[] = { "none", "horizontal", "vertical" };
-  static const gchar *const canvases[] = { "keep", "expand", "crop", "fit",
-    "fill" };
-  static const gchar *const filters[] = { "nearest", "bilinear", "bicubic" };
-  static const gchar *const borders[] = { "color", "color", "clamp", "mirror",
-    "wrap" };
-  Recipe recipe;
-
-  recipe.direction = random_int (0, 7);
-  recipe.flip = random_item (flips);
-  recipe.canvas = random_item (canvases);
-  recipe.interpolation = random_item (filters);
-  recipe.border = random_item (borders);
-  recipe.angle = g_test_rand_double_range (-400, 400);
-  recipe.center_x = g_test_rand_double ();
-  recipe.center_y = g_test_rand_double ();
-  recipe.background = (guint32) g_test_rand_int ();
-  return recipe;
-}
-
-gchar *
-recipe_properties (const Recipe *recipe)
-{
-  return g_strdup_printf (
-      "video-direction=%d flip=%s canvas=%s interpolation=%s border=%s "
-      "angle=%.17g center-x=%.17g center-y=%.17g background=%u",
-      recipe->direction, recipe->flip, recipe->canvas, recipe->interpolation,
-      recipe->border, recipe->angle, recipe->center_x, recipe->center_y,
-      recipe->background);
-}
-
-gboolean
-direction_swaps (GstVideoOrientationMethod direction)
-{
-  return direction == GST_VIDEO_ORIENTATION_90R ||
-      direction == GST_VIDEO_ORIENTATION_90L ||
-      direction == GST_VIDEO_ORIENTATION_UL_LR ||
-      direction == GST_VIDEO_ORIENTATION_UR_LL;
-}
-
-/* The source of (x, y), where `right` and `bottom` are the source's far ends.
- */
-static void
-undo_direction (GstVideoOrientationMethod direction, gdouble right,
-    gdouble bottom, gdouble *x, gdouble *y)
-{
-  const gdouble sources[8][2] = { { *x, *y }, { *y, bottom - *x },
-    { right - *x, bottom - *y }, { right - *y, *x }, { right - *x, *y },
-    { *x, bottom - *y }, { *y, *x }, { right - *y, bottom - *x } };
-
-  *x = sources[direction][0];
-  *y = sources[direction][1];
-}
-
-Picture *
-oracle_turn (const Picture *in, GstVideoOrientationMethod direction)
-{
-  const GstVideoFormatInfo *finfo = in->info.finfo;
-  gboolean swaps = direction_swaps (direction);
-  GstVideoInfo info =
-      video_info (finfo->format, swaps ? in->info.height : in->info.width,
-          swaps ? in->info.width : in->info.height);
-  Picture *out = picture_new (&info);
-
-  FOR_EACH_SAMPLE (out) {
-    gdouble u = x, v = y, sum = 0;
-
-    if (!swaps || finfo->w_sub[c] == finfo->h_sub[c]) {
-      undo_direction (direction, in->width[c] - 1, in->height[c] - 1, &u, &v);
-      AT (out, c, x, y) = AT (in, c, (gint) u, (gint) v);
-      continue;
-    }
-    /* 4:2:2 chroma: the mean over the two pixels that the sample serves. */
-    for (gint k = 0; k < 2; k++) {
-      u = MIN (2 * x + k, info.width - 1);
-      v = y;
-      undo_direction (
-          direction, in->info.width - 1, in->info.height - 1, &u, &v);
-      sum += AT (in, c, (gint) u / 2, (gint) v);
-    }
-    AT (out, c, x, y) = floor (sum / 2);
-  }
-  return out;
-}
-
-void
-oracle_map (const Recipe *recipe, const GstVideoInfo *in,
-    const GstVideoInfo *out, gdouble *x, gdouble *y)
-{
-  gboolean swaps = direction_swaps (recipe->direction);
-  gdouble width = swaps ? in->height : in->width,
-          height = swaps ? in->width : in->height;
-  gdouble aspect =
-      swaps ? (gdouble) in->par_d / in->par_n : (gdouble) in->par_n / in->par_d;
-  gdouble out_aspect = (gdouble) out->par_n / out->par_d,
-          out_width = out->width * out_aspect;
-  gdouble radians = fmod (recipe->angle, 360) * G_PI / 180, c = cos (radians),
-          s = sin (radians), zoom = 1;
-  gdouble pivot_x = IS (canvas, "keep") ? recipe->center_x : 0.5,
-          pivot_y = IS (canvas, "keep") ? recipe->center_y : 0.5;
-  gdouble right = (*x - pivot_x * out->width) * out_aspect,
-          down = *y - pivot_y * out->height;
-
-  if (IS (canvas, "fit"))
-    zoom = MIN (out_width / (width * aspect * fabs (c) + height * fabs (s)),
-        out->height / (width * aspect * fabs (s) + height * fabs (c)));
-  if (IS (canvas, "fill"))
-    zoom =
-        MAX ((out_width * fabs (c) + out->height * fabs (s)) / (width * aspect),
-            (out_width * fabs (s) + out->height * fabs (c)) / height);
-
-  *x = pivot_x * width + (right * c + down * s) / zoom / aspect;
-  *y = pivot_y * height + (down * c - right * s) / zoom;
-  *x = IS (flip, "horizontal") ? width - *x : *x;
-  *y = IS (flip, "vertical") ? height - *y : *y;
-  undo_direction (recipe->direction, in->width, in->height, x, y);
-}
-
 typedef struct
 {
   gdouble x, y;
@@ -318,7 +197,8 @@ depth_inside (const Warp *luma, gdouble x, gdouble y)
 }
 
 Picture *
-oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
+oracle_released_warp (
+    const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
 {
   gboolean cubic = IS (interpolation, "bicubic"),
            nearest = IS (interpolation, "nearest");

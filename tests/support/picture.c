@@ -16,7 +16,8 @@ picture_new (const GstVideoInfo *info)
     picture->width[c] = GST_VIDEO_INFO_COMP_WIDTH (info, c);
     picture->height[c] = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
     picture->values[c] =
-        g_new0 (gdouble, (gsize) picture->width[c] * picture->height[c]);
+        g_new0 (gdouble, 2 * (gsize) picture->width[c] * picture->height[c]);
+    picture->slack[c] = &AT (picture, c, 0, picture->height[c]);
   }
   return picture;
 }
@@ -145,6 +146,8 @@ void
 assert_pictures_near (
     const Picture *actual, const Picture *expected, gdouble tolerance)
 {
+  gsize samples = 0, unknown = 0;
+
   g_assert_cmpint (actual->info.width, ==, expected->info.width);
   g_assert_cmpint (actual->info.height, ==, expected->info.height);
 
@@ -153,12 +156,19 @@ assert_pictures_near (
     gdouble allowed =
         tolerance ? MAX (tolerance * picture_max (expected, c) / 255, 1) : 0;
 
-    if (fabs (AT (actual, c, x, y) - AT (expected, c, x, y)) > allowed)
+    samples++;
+    if (isnan (AT (expected, c, x, y)))
+      unknown++;
+    else if (!(fabs (AT (actual, c, x, y) - AT (expected, c, x, y)) <=
+                 allowed + SLACK (expected, c, x, y)))
       g_error ("%s %dx%d: component %d at %d,%d is %g, not %g",
           GST_VIDEO_INFO_NAME (&actual->info), actual->info.width,
           actual->info.height, c, x, y, AT (actual, c, x, y),
           AT (expected, c, x, y));
   }
+  /* Exact comparisons are mostly of two known pictures. */
+  if (tolerance > 0 || unknown > 0)
+    count_comparison ((gdouble) unknown / (gdouble) samples);
 }
 
 GstVideoInfo

@@ -11,10 +11,14 @@ typedef struct
   gint n_components;
   gint width[4], height[4];
   gdouble *values[4];
+  gdouble *slack[4]; /* codes that a sample may be off, beyond a tolerance */
 } Picture;
 
 #define AT(picture, c, x, y) \
   ((picture)->values[c][(gsize) (y) * (picture)->width[c] + (x)])
+
+#define SLACK(picture, c, x, y) \
+  ((picture)->slack[c][(gsize) (y) * (picture)->width[c] + (x)])
 
 /* Loops over every sample, as c, x and y. */
 #define FOR_EACH_SAMPLE(picture) \
@@ -39,8 +43,8 @@ GstBuffer *picture_to_buffer (const Picture *picture);
 
 gdouble picture_max (const Picture *picture, gint component);
 
-/* Samples of `expected` that are NaN are not compared. The tolerance is in
- * 255ths of a component's range. */
+/* Samples of `expected` that are NaN are not compared, but counted. The
+ * tolerance is in 255ths of a component's range, and at least one code. */
 void assert_pictures_near (
     const Picture *actual, const Picture *expected, gdouble tolerance);
 #define assert_pictures_equal(actual, expected) \

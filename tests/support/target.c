@@ -22,6 +22,8 @@ Target target;
 static Test tests[1024];
 static guint n_tests;
 static GstContext *shared_context;
+static gdouble comparisons, unknown_shares;
+G_LOCK_DEFINE_STATIC (comparisons);
 
 void
 add_test (const gchar *path, Target targets, GTestFunc test)
@@ -58,6 +60,27 @@ rounds (gint quick)
   const gchar *effort = g_getenv ("CUDAROTATE_TEST_EFFORT");
 
   return MAX ((gint) (quick * (effort ? g_ascii_strtod (effort, NULL) : 1)), 1);
+}
+
+void
+count_comparison (gdouble share_unknown)
+{
+  G_LOCK (comparisons);
+  comparisons++;
+  unknown_shares += share_unknown;
+  G_UNLOCK (comparisons);
+}
+
+static void
+check_comparisons (void)
+{
+  if (unknown_shares > 0) {
+    g_test_message (
+        "%.0f pictures had no expected value in %.1f%% of their samples",
+        comparisons, 100 * unknown_shares / comparisons);
+    g_assert_cmpfloat (unknown_shares / comparisons, <=, 0.2);
+  }
+  comparisons = unknown_shares = 0;
 }
 
 static gpointer
@@ -112,6 +135,7 @@ run_test (gconstpointer data)
       target == ON_STANDIN || !dlsym (RTLD_DEFAULT, "standin_counts"));
   share_context (NULL);
   test->run ();
+  check_comparisons ();
   assert_driver_objects (before.live_objects);
 }
 

@@ -38,6 +38,10 @@ const gchar *target_backend (void);
 /* How many random cases to try: `quick`, times CUDAROTATE_TEST_EFFORT. */
 gint rounds (gint quick);
 
+/* Notes what share of a picture had no expected value. A test fails if that is
+ * more than a fifth, on average. */
+void count_comparison (gdouble share_unknown);
+
 #define random_int(low, high) g_test_rand_int_range (low, (high) + 1)
 #define random_item(array) (array)[random_int (0, G_N_ELEMENTS (array) - 1)]
 
