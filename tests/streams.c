@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Frames stay whole and the host does not wait, whichever streams the
  * neighbours use. A gate stalls the GPU, so these hold on a real one too. */
-#include "cuda/gstcrkeeper.h"
+#include "cuda/gstcrgpu-private.h"
 #include "support/device.h"
 
 #define N_FRAMES 3
@@ -325,6 +325,60 @@ TEST (streams, a_consumer_that_does_not_wait_gets_whole_frames, ON_CUDA)
     assert_same_frames (result, expected);
   }
 }
+
+#if HAS_STREAMS
+/* The kernel runs on the default stream, but this consumer knows only the
+ * memory's, and reads on one that takes turns with no other. */
+TEST (streams, syncing_the_memory_is_enough_behind_a_tee, ON_CUDA)
+{
+  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_RGBA, 16, 1);
+  g_autoptr (Rig) rig =
+      rig_new_chain ("cudarotate name=it video-direction=horiz ! " CUDA_CAPS
+                     " ! tee ! cudaupload");
+  g_autoptr (GstBuffer) earlier = NULL, output = NULL;
+  guint32 row[16], seen[16];
+  CUDA_MEMCPY2D copy = { .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+    .dstMemoryType = CU_MEMORYTYPE_HOST,
+    .dstHost = seen,
+    .srcPitch = sizeof row,
+    .dstPitch = sizeof row,
+    .WidthInBytes = sizeof row,
+    .Height = 1 };
+  GstCudaMemory *memory;
+  GstBuffer *input;
+  GThread *opener;
+  CUstream stream;
+  GstMapInfo map;
+
+  gst_harness_set_sink_caps_str (rig->harness, CUDA_CAPS);
+  rig_set_input (rig, &info);
+  for (gint i = 0; i < 16; i++)
+    row[i] = g_test_rand_int ();
+  input = gst_harness_create_buffer (rig->harness, sizeof row);
+  gst_buffer_fill (input, 0, row, sizeof row);
+  earlier = warm_up (rig, gst_harness_create_buffer (rig->harness, sizeof row));
+  memory = gst_cr_buffer_peek_cuda (earlier);
+  g_assert_true (gst_cuda_context_push (memory->context));
+  g_assert_cmpint (
+      CuStreamCreate (&stream, CU_STREAM_NON_BLOCKING), ==, CUDA_SUCCESS);
+
+  opener =
+      g_thread_new ("opener", open_later, gate_close (memory->context, NULL));
+  output = rig_process (rig, input);
+  gst_cuda_memory_sync (gst_cr_buffer_peek_cuda (output));
+  g_assert_true (gst_buffer_map (output, &map, GST_MAP_READ | GST_MAP_CUDA));
+  copy.srcDevice = (CUdeviceptr) map.data;
+  g_assert_cmpint (CuMemcpy2DAsync (&copy, stream), ==, CUDA_SUCCESS);
+  g_assert_cmpint (CuStreamSynchronize (stream), ==, CUDA_SUCCESS);
+  gst_buffer_unmap (output, &map);
+  for (gint i = 0; i < 16; i++)
+    g_assert_cmphex (seen[i], ==, row[15 - i]);
+
+  g_thread_join (opener);
+  g_assert_cmpint (CuStreamDestroy (stream), ==, CUDA_SUCCESS);
+  gst_cuda_context_pop (NULL);
+}
+#endif
 
 TEST (streams, the_cpu_leaves_no_upload_pending, ON_CUDA)
 {
