@@ -18,6 +18,7 @@
 
 #include "gstcrengine.h"
 #include "gstcrformat.h"
+#include "gstcrtimeline.h"
 
 #define DEFAULT_COUNT 100
 #define MAX_COUNT 100000
@@ -52,8 +53,7 @@ struct _GstCudaTriangleSrc
 
   /* The streaming thread's. */
   CrJob job;
-  GstClockTime position; /* in the next frame, or at its end when reversing */
-  gboolean reverse;
+  GstCrTimeline timeline;
 };
 
 static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE ("src",
@@ -245,46 +245,8 @@ gst_cuda_triangle_src_do_seek (GstBaseSrc *src, GstSegment *segment)
   GstCudaTriangleSrc *self = GST_CUDA_TRIANGLE_SRC (src);
 
   segment->time = segment->start;
-  self->position = segment->position;
-  self->reverse = segment->rate < 0;
+  self->timeline = (GstCrTimeline){ segment->position, segment->rate < 0 };
   return GST_CLOCK_TIME_IS_VALID (segment->position);
-}
-
-static GstClockTime
-frame_time (const GstVideoInfo *info, guint64 frame)
-{
-  return gst_util_uint64_scale (frame, info->fps_d * GST_SECOND, info->fps_n);
-}
-
-/* Stamps the next frame. FALSE at the end of the stream. */
-static gboolean
-stamp (GstCudaTriangleSrc *self, GstBuffer *buffer)
-{
-  const GstVideoInfo *info = &self->info;
-  guint64 frame;
-
-  if (!GST_CLOCK_TIME_IS_VALID (self->position) ||
-      (self->reverse && self->position == 0))
-    return FALSE;
-
-  /* A rate of 0/1 means one still picture. */
-  if (info->fps_n == 0) {
-    GST_BUFFER_PTS (buffer) = self->position;
-    self->position = GST_CLOCK_TIME_NONE;
-    return TRUE;
-  }
-
-  /* The last frame that starts no later than this, though times round down. */
-  frame = gst_util_uint64_scale_ceil (self->position + !self->reverse,
-              info->fps_n, info->fps_d * GST_SECOND) -
-      1;
-  GST_BUFFER_OFFSET (buffer) = frame;
-  GST_BUFFER_OFFSET_END (buffer) = frame + 1;
-  GST_BUFFER_PTS (buffer) = frame_time (info, frame);
-  GST_BUFFER_DURATION (buffer) =
-      frame_time (info, frame + 1) - GST_BUFFER_PTS (buffer);
-  self->position = frame_time (info, frame + !self->reverse);
-  return TRUE;
 }
 
 static GstFlowReturn
@@ -292,11 +254,11 @@ gst_cuda_triangle_src_fill (GstPushSrc *src, GstBuffer *buffer)
 {
   GstCudaTriangleSrc *self = GST_CUDA_TRIANGLE_SRC (src);
   CrPattern *pattern = &self->job.pattern;
-  GstClockTime position = self->position;
+  GstCrTimeline before = self->timeline;
   GstFlowReturn flow;
   GstCrFrame out;
 
-  if (!stamp (self, buffer))
+  if (!gst_cr_timeline_stamp (&self->timeline, &self->info, buffer))
     return GST_FLOW_EOS;
   gst_object_sync_values (GST_OBJECT (self), GST_BUFFER_PTS (buffer));
 
@@ -317,7 +279,7 @@ gst_cuda_triangle_src_fill (GstPushSrc *src, GstBuffer *buffer)
     return flow;
 
   /* The frame may be half drawn, so it is still the next one. */
-  self->position = position;
+  self->timeline = before;
   return GST_FLOW_FLUSHING;
 }
 

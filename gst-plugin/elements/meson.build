@@ -4,4 +4,5 @@ plugin_sources += files(
   'gstcudarotatemeta.c',
   'gstcudatensor.c',
   'gstcudatrianglesrc.c',
+  'gstcrtimeline.c',
 )
