@@ -215,7 +215,7 @@ JsonNode *
 gst_cr_document_load (const gchar *path, GError **error)
 {
   g_autofree gchar *text = load_text (path, error);
-  gchar *start;
+  gchar *start, *directive;
 
   if (!text)
     return NULL;
@@ -228,8 +228,9 @@ gst_cr_document_load (const gchar *path, GError **error)
   }
   if (*start == '{' || *start == '/')
     return parse_json (text, error);
+  directive = strstr (text, "%YAML");
   /* OpenCV before 5 starts with "%YAML:1.0", which is not YAML. */
-  if (g_str_has_prefix (start, "%YAML"))
-    *start = '#';
+  if (directive)
+    *directive = '#';
   return parse_yaml (text, error);
 }

@@ -50,7 +50,7 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
   const float pixels = fminf (width * height,
       (float) (mesh->patch_columns * mesh->patch_rows << 2 * CR_PATCH_SHIFT));
   /* Beyond 1080p the smallest cells take too long to make. To do without them,
-   * the tolerance grows with the frame, and wherever the map shrinks. */
+   * the tolerance grows with the area, and wherever the map shrinks. */
   const float excess = pixels > 1920 * 1088 ? pixels / (1920 * 1088) : 0;
   CrPoint middle = { width / 2, height / 2 };
   int shown = 0, too_rough = 0, far_too_rough = 0;
@@ -67,7 +67,7 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
           (squared_step (grid.above.x, grid.here.x, grid.below.x, i) +
               squared_step (grid.above.y, grid.here.y, grid.below.y, i)) /
           2;
-      float laxity = excess * CR_MAX (shrink, 1);
+      float laxity = excess * excess * CR_MAX (shrink, 1);
       int near = shows (grid.here, i - 1, width, height) |
           shows (grid.here, i + 1, width, height) |
           shows (grid.above, i, width, height) |

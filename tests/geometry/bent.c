@@ -197,6 +197,8 @@ test_no_background (void)
     CrSize out;
     CrMap map;
 
+    /* Or a narrow crop may miss the picture. */
+    view.yaw /= 2;
     draw_crop_and_angle (&view, HD);
     view.canvas = canvases[round % 3];
     view.zoom = g_test_rand_bit () ? 1 : draw (1, 3);
