@@ -18,8 +18,16 @@ typedef struct
   Rig *rig;
 } Scene;
 
-/* A real driver may block in an allocation while a gate is closed, so this
- * fills the output pool. It returns one of its buffers. */
+static void
+drain (Rig *rig)
+{
+  g_autoptr (GstQuery) query = gst_query_new_drain ();
+
+  gst_pad_peer_query (rig->harness->srcpad, query);
+}
+
+/* Allocating and freeing may block while a gate is closed, so this fills the
+ * output pool and has the input let go. It returns one of the outputs. */
 static GstBuffer *
 warm_up (Rig *rig, GstBuffer *input)
 {
@@ -29,6 +37,7 @@ warm_up (Rig *rig, GstBuffer *input)
     outputs[i] = rig_process (rig, gst_buffer_ref (input));
   for (gint i = 0; i < N_FRAMES; i++)
     gst_buffer_unref (outputs[i]);
+  drain (rig);
   gst_buffer_unref (input);
   return outputs[N_FRAMES];
 }
@@ -222,9 +231,7 @@ flush (Scene *scene)
 static void
 ask_to_drain (Scene *scene)
 {
-  g_autoptr (GstQuery) query = gst_query_new_drain ();
-
-  gst_pad_peer_query (scene->rig->harness->srcpad, query);
+  drain (scene->rig);
 }
 
 static void
