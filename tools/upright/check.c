@@ -31,7 +31,8 @@ check_times (const Clip *clip, GArray *times, AVRational unit, GError **error)
   for (guint i = 0; i < times->len; i++) {
     gdouble is = g_array_index (times, gint64, i) * av_q2d (unit);
     gdouble was = g_array_index (wanted, gint64, i) *
-        av_q2d (clip->source->video->time_base);
+            av_q2d (clip->source->video->time_base) -
+        clip->source->origin * av_q2d (AV_TIME_BASE_Q);
 
     if (fabs (is - was) > TOLERANCE_SECONDS)
       return FAIL (error, WRONG "the frame at %.4f s is at %.4f s", was, is);

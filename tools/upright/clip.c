@@ -102,7 +102,7 @@ write_waiting (Clip *clip, GError **error)
   while (clip->encoder && !g_queue_is_empty (&clip->waiting)) {
     g_autoptr (AVPacket) packet = g_queue_pop_head (&clip->waiting);
 
-    if (!track_write (track_at (clip, packet->stream_index), clip->source->job,
+    if (!track_write (track_at (clip, packet->stream_index), clip->source,
             clip->muxer, packet, error))
       return FALSE;
   }
@@ -158,7 +158,7 @@ clip_finish (Clip *clip, GError **error)
     return FALSE;
   for (guint i = 0; i < clip->tracks->len; i++) {
     if (!track_write (
-            track_at (clip, i), clip->source->job, clip->muxer, NULL, error))
+            track_at (clip, i), clip->source, clip->muxer, NULL, error))
       return FALSE;
   }
   status = av_write_trailer (clip->muxer);

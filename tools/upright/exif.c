@@ -16,6 +16,7 @@ static const struct
   const gchar *prefix, *description;
 } outdated[] = {
   { "Exif.Thumbnail.", "the EXIF thumbnail, which shows the old picture" },
+  { "Exif.Thumbnail.StripOffsets", "any further pages" },
   { "Xmp.xmp.Thumbnails", "the XMP thumbnail, which shows the old picture" },
   { "Xmp.GCamera.MotionPhoto", "the motion photo's tags" },
   { "Xmp.GCamera.MicroVideo", "the motion photo's tags" },

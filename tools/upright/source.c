@@ -110,14 +110,14 @@ open_decoder (Source *source, GError **error)
 static gint64
 find_origin (const Source *source)
 {
-  const AVStream *video = source->video;
+  const AVFormatContext *format = source->format;
+  gboolean has_clock = format->iformat &&
+      (format->iformat->flags & AVFMT_TS_DISCONT) &&
+      format->start_time != AV_NOPTS_VALUE;
 
-  if (video->start_time == AV_NOPTS_VALUE)
-    return 0;
-  if (source->format->iformat->flags & AVFMT_TS_DISCONT)
-    return source->format->start_time;
-  return MIN (
-      0, av_rescale_q (video->start_time, video->time_base, AV_TIME_BASE_Q));
+  return MIN (has_clock ? format->start_time : 0,
+      av_rescale_q_rnd (source->first->pts, source->video->time_base,
+          AV_TIME_BASE_Q, AV_ROUND_DOWN));
 }
 
 static gboolean
@@ -126,7 +126,6 @@ read_packet (Source *source, AVPacket **result, GError **error)
   g_autoptr (AVPacket) packet = allocated (av_packet_alloc ());
   gint status =
       source->is_at_end ? AVERROR_EOF : av_read_frame (source->format, packet);
-  gint64 origin;
 
   *result = NULL;
   if (source->demuxer_complaint.text[0] ||
@@ -141,11 +140,6 @@ read_packet (Source *source, AVPacket **result, GError **error)
   if (packet->flags & AV_PKT_FLAG_CORRUPT)
     return FAIL (error, DAMAGED " (track %d has an incomplete packet)",
         packet->stream_index + 1);
-
-  origin = av_rescale_q (source->origin, AV_TIME_BASE_Q,
-      source->format->streams[packet->stream_index]->time_base);
-  packet->pts -= packet->pts == AV_NOPTS_VALUE ? 0 : origin;
-  packet->dts -= packet->dts == AV_NOPTS_VALUE ? 0 : origin;
   *result = g_steal_pointer (&packet);
   return TRUE;
 }
@@ -303,7 +297,6 @@ open_with_ffmpeg (Source *source, const guint8 *head, GError **error)
   if (!open_demuxer (source, head, error) || !check_index (source, error) ||
       !open_decoder (source, error))
     return FALSE;
-  source->origin = find_origin (source);
   if (!decode_first (source, error))
     return FALSE;
   if (source->is_photo)
@@ -348,8 +341,11 @@ open_file (
     return open_heif (source, path, as_stored, error);
   if (!open_with_ffmpeg (source, head, error))
     return FALSE;
-  if (source->is_photo)
+  if (source->is_photo || source->decoder->codec_id == AV_CODEC_ID_APNG)
     source->exif = exif_read (source->job, path);
+  /* libjxl has turned it, and its EXIF only repeats that. */
+  if (source->exif && source->decoder->codec_id == AV_CODEC_ID_JPEGXL)
+    exif_reset_orientation (source->exif);
   return TRUE;
 }
 
@@ -367,6 +363,7 @@ source_open (
   }
   source->first =
       allocated (av_frame_clone (g_queue_peek_head (&source->frames)));
+  source->origin = find_origin (source);
   for (guint i = 0; i < G_N_ELEMENTS (colour_data); i++)
     inherit (source, colour_data[i].of_stream, colour_data[i].of_frame);
   inherit (source, AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX);

@@ -25,7 +25,7 @@ typedef struct
   GQueue frames; /* decoded and not yet taken; the first is among them */
   GQueue read_ahead; /* the packets that were read to get it */
 
-  gint64 origin; /* subtracted from every time, in AV_TIME_BASE */
+  gint64 origin; /* the output's zero, in AV_TIME_BASE */
   gint64 last_pts, last_duration;
   gboolean has_key_frame, is_at_end;
 } Source;

@@ -174,12 +174,16 @@ is_hidden (const Job *job, const AVPacket *packet, AVRational unit)
 }
 
 static gboolean
-mux (Track *track, const Job *job, AVFormatContext *muxer, AVPacket *packet,
-    AVRational unit, GError **error)
+mux (Track *track, const Source *source, AVFormatContext *muxer,
+    AVPacket *packet, AVRational unit, GError **error)
 {
+  const Job *job = source->job;
   const AVStream *output = track->output;
+  gint64 origin = av_rescale_q (source->origin, AV_TIME_BASE_Q, unit);
   gint status;
 
+  packet->pts -= packet->pts == AV_NOPTS_VALUE ? 0 : origin;
+  packet->dts -= packet->dts == AV_NOPTS_VALUE ? 0 : origin;
   if (is_hidden (job, packet, unit))
     return TRUE;
   av_packet_rescale_ts (packet, unit, output->time_base);
@@ -207,7 +211,7 @@ mux (Track *track, const Job *job, AVFormatContext *muxer, AVPacket *packet,
 }
 
 gboolean
-track_write (Track *track, const Job *job, AVFormatContext *muxer,
+track_write (Track *track, const Source *source, AVFormatContext *muxer,
     AVPacket *packet, GError **error)
 {
   GQueue packets = G_QUEUE_INIT;
@@ -215,10 +219,10 @@ track_write (Track *track, const Job *job, AVFormatContext *muxer,
 
   if (!track->recoder)
     return !packet || !track->output ||
-        mux (track, job, muxer, packet, track->input->time_base, error);
+        mux (track, source, muxer, packet, track->input->time_base, error);
   done = recoder_convert (track->recoder, packet, &packets, error);
   for (GList *link = packets.head; done && link; link = link->next)
-    done = mux (track, job, muxer, link->data,
+    done = mux (track, source, muxer, link->data,
         track->recoder->encoder->time_base, error);
   g_queue_clear_full (&packets, packet_free);
   return done;

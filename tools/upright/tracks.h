@@ -22,5 +22,5 @@ GArray *tracks_plan (const Source *source, AVFormatContext *muxer);
 void tracks_leave_out (const Source *source);
 
 /* Takes a packet of the input's. NULL ends the track. */
-gboolean track_write (Track *track, const Job *job, AVFormatContext *muxer,
-    AVPacket *packet, GError **error);
+gboolean track_write (Track *track, const Source *source,
+    AVFormatContext *muxer, AVPacket *packet, GError **error);
