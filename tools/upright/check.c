@@ -41,16 +41,20 @@ check_times (const Clip *clip, GArray *times, AVRational unit, GError **error)
 }
 
 /* By kind, since muxers add tracks and drop empty ones. They also fill the
- * pauses between subtitles. */
+ * pauses between subtitles, regroup PCM and strip ADTS headers, so either
+ * measure will do. */
 static gboolean
-check_counts (const Clip *clip, gint64 *surplus, GError **error)
+check_counts (const Clip *clip, Amount *surplus, GError **error)
 {
   for (guint i = 0; i < clip->tracks->len; i++) {
     const Track *track = &g_array_index (clip->tracks, Track, i);
     enum AVMediaType type = track->input->codecpar->codec_type;
 
-    if (track->output && type > AVMEDIA_TYPE_VIDEO &&
-        (surplus[type] -= (gint64) track->packets_shown) < 0)
+    if (!track->output || type <= AVMEDIA_TYPE_VIDEO)
+      continue;
+    surplus[type].packets -= track->shown.packets;
+    surplus[type].bytes -= track->shown.bytes;
+    if (surplus[type].packets < 0 && surplus[type].bytes < 0)
       return FAIL (error, WRONG "packets of track %u are missing", i + 1);
   }
   return TRUE;
@@ -62,16 +66,18 @@ check_packets (const Clip *clip, AVFormatContext *written,
 {
   g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (AVPacket) packet = allocated (av_packet_alloc ());
-  gint64 counts[AVMEDIA_TYPE_NB] = { 0 };
+  Amount counts[AVMEDIA_TYPE_NB] = { 0 };
   gint status;
 
   while ((status = av_read_frame (written, packet)) >= 0) {
     const AVStream *stream = written->streams[packet->stream_index];
+    Amount *count = &counts[MAX (0, stream->codecpar->codec_type)];
 
     if (stream == video &&
         !(packet->flags & (AV_PKT_FLAG_DISCARD | AV_PKT_FLAG_CORRUPT)))
       g_array_append_val (times, packet->pts);
-    counts[MAX (0, stream->codecpar->codec_type)]++;
+    count->packets++;
+    count->bytes += packet->size;
     av_packet_unref (packet);
   }
   if (status != AVERROR_EOF)

@@ -39,10 +39,18 @@ container_is_iso (const FileType *type)
 gboolean
 container_holds (const FileType *type, const AVCodecParameters *parameters)
 {
-  AVFormatContext *trial = container_create (type, "/dev/null", NULL);
+  const struct AVCodecTag *quicktime[] = { avformat_get_mov_audio_tags (),
+    NULL };
+  AVFormatContext *trial;
   AVStream *stream;
   gboolean holds;
 
+  /* This muxer takes sound of WAV's kinds too, but it does not play then. */
+  if (g_str_equal (type->muxer, "mov") &&
+      parameters->codec_type == AVMEDIA_TYPE_AUDIO &&
+      !av_codec_get_tag (quicktime, parameters->codec_id))
+    return FALSE;
+  trial = container_create (type, "/dev/null", NULL);
   if (!trial)
     return FALSE;
   stream = allocated (avformat_new_stream (trial, NULL));

@@ -200,8 +200,15 @@ mux (Track *track, const Source *source, AVFormatContext *muxer,
       output->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
       (track->last_dts - packet->dts) * av_q2d (output->time_base) < 0.5)
     packet->pts = packet->dts = track->last_dts + 1;
+  /* An edit list would cut off a last packet that has no length. */
+  if (!packet->duration && output->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+      track->last_dts != AV_NOPTS_VALUE && packet->dts > track->last_dts)
+    packet->duration = packet->dts - track->last_dts;
   track->last_dts = packet->dts;
-  track->packets_shown += packet->pts >= 0;
+  if (packet->pts >= 0) {
+    track->shown.packets++;
+    track->shown.bytes += packet->size;
+  }
   packet->stream_index = output->index;
   packet->pos = -1;
   status = av_interleaved_write_frame (muxer, packet);

@@ -7,11 +7,16 @@
 
 typedef struct
 {
+  gint64 packets, bytes;
+} Amount;
+
+typedef struct
+{
   const AVStream *input;
   AVStream *output; /* NULL if it is left out */
   Recoder *recoder; /* NULL if it is copied */
   gint64 last_dts;
-  guint64 packets_shown;
+  Amount shown;
 } Track;
 
 /* One Track for each of the source's streams. The picture's gets a stream

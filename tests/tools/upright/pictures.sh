@@ -163,7 +163,7 @@ for extension in mp4 mov mkv; do
   run_case -- trimmed_clip_shows_the_same_frames $extension
 done
 # Packets take this way to NVDEC too.
-if "$program" --decoder avdec_h264 missing out.mp4 2>&1 | grep 'no decoder' >/dev/null; then
+if [[ $("$program" --decoder avdec_h264 missing out.mp4 2>&1) == *'no decoder'* ]]; then
   skip "through a GStreamer decoder" "needs avdec_h264"
 else
   run_case -- variable_rate_is_kept mp4 --decoder avdec_h264

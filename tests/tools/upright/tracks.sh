@@ -95,6 +95,9 @@ run_case -- everything_is_kept mkv ass mkv
 run_case -- apple_tags_are_kept mov
 run_case -- apple_tags_are_kept mp4
 run_case -- sound_stays_in_step mov pcm_mulaw mp4 aac
+run_case -- sound_stays_in_step asf wmav2 mov aac
+run_case -- sound_stays_in_step mkv pcm_s16le mov pcm_s16le
+run_case -- sound_stays_in_step mkv alac mp4 alac
 run_case -- sound_stays_in_step mp4 aac webm opus
 run_case -- sound_stays_in_step mkv libopus mov aac
 run_case -- sound_stays_in_step mkv libopus mkv opus
