@@ -4,34 +4,10 @@
  * fail. */
 #pragma once
 
-#include "format.h"
-
-#define CR_MAX_SIDE 16384
-
-/* Any address and any stride, negative too. The GPU may read, but never
- * write, the rest of an aligned 16-byte block that holds part of a row. */
-typedef struct
-{
-  uint8_t *data;
-  int32_t stride;
-  int32_t row_bytes;
-  int32_t rows;
-} CrPlane;
-
-typedef struct
-{
-  CrPlane plane[CR_MAX_PLANES];
-  int32_t n_planes;
-} CrImage;
-
-/* An orientation finds the source of an output pixel: exchange x and y if
- * transposed, then count from the far side of each flipped source axis. */
-enum
-{
-  CR_FLIP_X = 1,
-  CR_FLIP_Y = 2,
-  CR_TRANSPOSE = 4,
-};
+#include "color.h"
+#include "output.h"
+#include "pass.h"
+#include "tables.h"
 
 /* What a lossless turn moves as one piece. */
 typedef enum
@@ -64,80 +40,34 @@ typedef struct
   CrMove move[CR_MAX_PLANES];
   CrCoding coding;
   int32_t src_width;
+  bool crops;
+  CrPart part[CR_MAX_PLANES];
 } CrTurn;
 
+/* Every mixer is separable along the source's axes. mix/ defines each. */
 typedef enum
 {
-  CR_FILTER_BILINEAR,
-  CR_FILTER_NEAREST,
-  CR_FILTER_BICUBIC,
-} CrFilter;
+  /* Nearest, bilinear or bicubic, at any position. */
+  CR_MIXER_POINT,
+  /* The same where pixels map one to one, so that only chroma is filtered. */
+  CR_MIXER_LATTICE,
+  /* Any filter at any stretch, where the map is parallel to the axes. */
+  CR_MIXER_SCALE,
+  /* Any filter at any stretch, under any map. */
+  CR_MIXER_FOOTPRINT,
+} CrMixer;
 
-typedef enum
-{
-  CR_BORDER_COLOR,
-  CR_BORDER_CLAMP,
-  CR_BORDER_MIRROR,
-  CR_BORDER_WRAP,
-} CrBorder;
-
-/* origin + x * per_x + y * per_y, in 32.32 fixed point. It is exact, so the
- * result does not depend on how a back end cuts the frame into tiles. */
+/* Read, mix, write: all that is no lossless turn in one format. */
 typedef struct
 {
-  int64_t origin, per_x, per_y;
-} CrLinear;
-
-#define CR_ONE ((int64_t) 1 << 32)
-
-/* Two opposite edges of the picture. `offset` is an output sample's distance
- * from the line between them, in output samples. At `reach`, in 256ths, no part
- * of the sample is covered any more. */
-typedef struct
-{
-  CrLinear offset;
-  int32_t reach;
-} CrEdgePair;
-
-typedef struct
-{
-  CrLayer layer;
-  int32_t src_offset; /* bytes from a row's start to its first sample */
-  int32_t src_width, src_height, dst_width, dst_height;
-  /* From an output sample to the filter's first tap and its fraction. */
-  CrLinear x, y;
-  /* A shrinking warp averages a grid of probes. The origins of probe_x and
-   * probe_y lead from the sample's position to the first of them. */
-  int32_t probes_across, probes_down;
-  CrLinear probe_x, probe_y;
-  CrEdgePair edges[2];
-  CrSample background;
-} CrWarpLayer;
-
-typedef struct
-{
-  CrFilter filter;
-  CrBorder border;
-  bool packed_422;
-  int32_t n_layers;
-  CrWarpLayer layer[CR_MAX_PLANES];
-} CrWarp;
-
-/* Three 8-bit values to three others, in 16.16 with the offset last. */
-typedef struct
-{
-  int32_t m[3][4];
-} CrColorMatrix;
-
-/* Follows a warp of one RGB layer, or of a luma and a chroma layer. */
-typedef struct
-{
-  uint32_t shift[3]; /* RGB: where each output channel lies in a sample */
-  CrColorMatrix matrix; /* YUV: to the output channels */
-  uint32_t background; /* one byte for each output channel */
-  /* byte * (gain + gain_rest) + bias; the rest makes byte / 255 exact. */
-  float gain[3], gain_rest[3], bias[3];
-} CrTensor;
+  CrMixer mixer;
+  /* A point mixer whose pass i gives layer i of the output as it is. Samples
+   * then stay whole, with their padding, and skip the slots. */
+  bool direct;
+  CrOutput output;
+  int32_t n_items;
+  int32_t items; /* offset of the CrItems in the tables */
+} CrResample;
 
 typedef enum
 {
@@ -162,35 +92,38 @@ typedef struct
 typedef enum
 {
   CR_JOB_TURN,
-  CR_JOB_WARP,
-  CR_JOB_TENSOR,
+  CR_JOB_RESAMPLE,
   CR_JOB_PATTERN,
 } CrJobKind;
 
+/* Only the images change from frame to frame; the rest is the plan, which caps
+ * and settings fix. */
 typedef struct
 {
   CrJobKind kind;
   CrImage src, dst;
   CrTurn turn;
-  CrWarp warp; /* for tensors too */
-  CrTensor tensor;
+  CrResample resample;
   CrPattern pattern;
+  const CrTables *tables; /* for CR_JOB_RESAMPLE */
 } CrJob;
 
-CR_INLINE uint8_t *
-cr_row (const CrPlane *plane, int y)
+/* `frame` is the whole input. */
+CR_INLINE void
+cr_job_set_source (CrJob *job, const CrImage *frame)
 {
-  return plane->data + (int64_t) y * plane->stride;
+  job->src = *frame;
+  if (job->kind == CR_JOB_TURN && job->turn.crops) {
+    for (int i = 0; i < frame->n_planes; i++)
+      job->src.plane[i] = cr_plane_part (&frame->plane[i], &job->turn.part[i]);
+  }
 }
 
-CR_INLINE uint64_t
-cr_image_bytes (const CrImage *image)
+CR_INLINE const CrItem *
+cr_job_item (const CrJob *job, int index)
 {
-  uint64_t bytes = 0;
-
-  for (int i = 0; i < image->n_planes; i++)
-    bytes += (uint64_t) image->plane[i].row_bytes * image->plane[i].rows;
-  return bytes;
+  return CR_TABLE (const CrItem, job->tables->bytes, job->resample.items) +
+      index;
 }
 
 /* The larger image, which is what a job's cost follows. */
@@ -198,27 +131,4 @@ CR_INLINE uint64_t
 cr_job_bytes (const CrJob *job)
 {
   return CR_MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
-}
-
-CR_INLINE int64_t
-cr_linear_at (const CrLinear *linear, int x, int y)
-{
-  return linear->origin + x * linear->per_x + y * linear->per_y;
-}
-
-/* The first byte of `abc` is the first input; the result is packed alike. */
-CR_INLINE uint32_t
-cr_color_convert (const CrColorMatrix *matrix, uint32_t abc)
-{
-  int a = abc & 0xff, b = abc >> 8 & 0xff, c = abc >> 16 & 0xff;
-  uint32_t result = 0;
-
-  CR_UNROLL
-  for (int i = 0; i < 3; i++) {
-    const int32_t *m = matrix->m[i];
-    int value = (m[0] * a + m[1] * b + m[2] * c + m[3]) >> 16;
-
-    result |= (uint32_t) CR_CLAMP (value, 0, 255) << 8 * i;
-  }
-  return result;
 }

@@ -22,11 +22,18 @@ foreach isa, flags : instruction_sets
 endforeach
 
 kernel_sources = files(
+  'color.c',
   'cpu/cpu.c',
   'cpu/pattern.c',
+  'cpu/resample_scalar.c',
   'cpu/scalar.c',
-  'cpu/warp.c',
-  'plan.c',
+  'format.c',
+  'plan/axes.c',
+  'plan/formulas.c',
+  'plan/passes.c',
+  'plan/plan.c',
+  'plan/survey.c',
+  'plan/weights.c',
   'tables.c',
   'turn.c',
 )

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "cpu/cpu.h"
-#include "plan.h"
+#include "plan/plan.h"
 
 #define ROUNDS 600
 #define MAX_SIDE 150
@@ -25,68 +25,78 @@ draw (uint32_t range)
   return (uint32_t) (state >> 33) % range;
 }
 
-static CrLayer
-draw_layer (void)
+static CrEncoding
+draw_encoding (void)
 {
-  static const CrLayer layers[] = {
-    { .layout = CR_LAYOUT_BYTES_1 },
-    { .layout = CR_LAYOUT_BYTES_2 },
-    { .layout = CR_LAYOUT_BYTES_3 },
-    { .layout = CR_LAYOUT_BYTES_4 },
-    { .layout = CR_LAYOUT_BYTES_4, .alpha_shift = 24, .alpha_max = 255 },
-    { .layout = CR_LAYOUT_1_IN_2, .big_endian = true, .max = { 65535 } },
-    { .layout = CR_LAYOUT_2_IN_4, .shift = { 6, 22 }, .max = { 1023, 1023 } },
-    { .layout = CR_LAYOUT_4_IN_8,
-        .shift = { 0, 16, 32, 48 },
-        .max = { 65535, 65535, 65535, 65535 } },
-  };
+  static const char *const names[] = { "GRAY8", "NV12", "I420", "YUY2", "RGB",
+    "BGRx", "RGBA", "A420", "P010_10LE", "I422_10BE", "RGB10A2_LE", "ARGB64" };
+  CrEncoding encoding = { .kr = 0.2126, .kb = 0.0722 };
 
-  return layers[draw (sizeof layers / sizeof *layers)];
+  encoding.format = cr_format_find (names[draw (sizeof names / sizeof *names)]);
+  encoding.full_range = draw (2);
+  encoding.cosited_x = draw (2);
+  return encoding;
 }
 
-static CrJob
-draw_job (void)
+static CrImage
+image_in (uint8_t *memory, const CrEncoding *encoding, CrSize size)
 {
-  CrScene scene = { .format.n_layers = 1, .in.aspect = 1 };
+  CrImage image = cr_format_image (encoding->format, size.width, size.height);
+
+  for (int i = 0; i < image.n_planes; i++) {
+    image.plane[i].data = memory + i * 2 * MAX_SIDE;
+    image.plane[i].stride = STRIDE;
+  }
+  return image;
+}
+
+/* The job's images are `source` and `expected`. */
+static CrJob
+draw_job (CrTables *tables)
+{
+  CrScene scene = { .in.aspect = 1, .n_maps = 1, .antialias = true };
   CrView view = CR_VIEW_INIT;
   CrJob job = { 0 };
-  int bytes;
+  CrImage frame;
+  CrMap map;
 
-  scene.format.layer[0] = draw_layer ();
+  scene.from = draw_encoding ();
+  scene.to = draw (2) ? scene.from : draw_encoding ();
   scene.in.width = 1 + (int) draw (MAX_SIDE);
   scene.in.height = 1 + (int) draw (MAX_SIDE);
-  scene.filter = draw (3);
+  scene.filter = draw (4);
   scene.border = draw (4);
   view.orientation = draw (8);
   view.angle = draw (2) ? draw (360) : 0;
   view.canvas = draw (2) ? CR_CANVAS_FIT : CR_CANVAS_KEEP;
+  view.zoom = draw (3) ? 1 : (1 + draw (15)) / 8.0;
   scene.out = cr_view_natural_size (&view, scene.in, false);
-  scene.map = cr_view_map (&view, scene.in, scene.out);
-  cr_plan_picture (&scene, &job);
+  map = cr_map_new (&view, scene.in, scene.out);
+  scene.maps = &map;
+  if (!cr_plan (&scene, tables, &job))
+    abort ();
 
-  bytes = cr_layout_bytes (scene.format.layer[0].layout);
-  job.src = (CrImage){
-    { { source, STRIDE, scene.in.width * bytes, scene.in.height } }, 1
-  };
-  job.dst = (CrImage){
-    { { expected, STRIDE, scene.out.width * bytes, scene.out.height } }, 1
-  };
+  frame = image_in (source, &scene.from, scene.in);
+  cr_job_set_source (&job, &frame);
+  job.dst = image_in (expected, &scene.to, scene.out);
   return job;
 }
 
 int
 main (void)
 {
+  CrTables tables = { 0 };
   uint64_t hash = 0;
 
   for (size_t i = 0; i < sizeof source; i++)
     source[i] = (uint8_t) draw (256);
 
   for (int round = 0; round < ROUNDS; round++) {
-    CrJob job = draw_job ();
+    CrJob job = draw_job (&tables);
 
     cr_cpu_run (cr_cpu_scalar (), &job, 0, 1);
-    job.dst.plane[0].data = actual;
+    for (int i = 0; i < job.dst.n_planes; i++)
+      job.dst.plane[i].data = actual + (job.dst.plane[i].data - expected);
     cr_cpu_run (cr_cpu_variants ()[0], &job, 0, 1);
     if (memcmp (actual, expected, sizeof actual) != 0) {
       printf ("%s differs from scalar in round %d\n",
@@ -96,6 +106,7 @@ main (void)
     for (size_t i = 0; i < sizeof actual; i++)
       hash = hash * 31 + actual[i];
   }
+  cr_tables_free (&tables);
   printf ("%016llx\n", (unsigned long long) hash);
   return EXIT_SUCCESS;
 }

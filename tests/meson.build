@@ -21,12 +21,13 @@ suites = {
   'negotiation': everywhere,
   'orientation': everywhere,
   'pools': everywhere,
+  'scenes': everywhere,
   'tags': everywhere,
   'tensor': everywhere,
   'trianglesrc': everywhere,
 }
 
-test_sources = files('support/oracle.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
+test_sources = files('support/backends.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
 foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach

@@ -337,7 +337,7 @@ run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
   mapped = gst_cr_frame_map (out, GST_MAP_WRITE, error);
   if (mapped) {
     if (in)
-      job->src = in->image;
+      cr_job_set_source (job, &in->image);
     job->dst = out->image;
     gst_cr_workers_run (&engine->workers, job);
     gst_cr_frame_unmap (out);

@@ -4,7 +4,13 @@
 
 #include <gst/video/video.h>
 
-#include "plan.h"
+#include "plan/plan.h"
+
+#if GST_CHECK_VERSION(1, 24, 0)
+#define GST_CR_FORMATS_NAMED_SINCE_1_24 ", GBR_16LE"
+#else
+#define GST_CR_FORMATS_NAMED_SINCE_1_24
+#endif
 
 /* The formats that libgstcuda's allocator knows. Any other aborts 1.22. */
 #define GST_CR_CUDA_FORMATS_1_22 \
@@ -14,7 +20,8 @@
   "RGB10A2_LE, BGR10A2_LE, RGBP, BGRP, GBR, GBRA"
 #define GST_CR_CUDA_FORMATS_1_24 \
   GST_CR_CUDA_FORMATS_1_22 \
-  ", P012_LE, I420_12LE, Y444_10LE, Y444_12LE, GBR_10LE, GBR_12LE"
+  ", P012_LE, I420_12LE, Y444_10LE, Y444_12LE, GBR_10LE, " \
+  "GBR_12LE" GST_CR_FORMATS_NAMED_SINCE_1_24
 #define GST_CR_CUDA_FORMATS_1_26 GST_CR_CUDA_FORMATS_1_24 ", VUYA"
 #define GST_CR_CUDA_FORMATS_1_28 GST_CR_CUDA_FORMATS_1_26 ", ARGB64"
 
@@ -45,13 +52,8 @@
 
 gboolean gst_cr_format_is_subsampled (const GstVideoFormatInfo *finfo);
 
-/* Sets the scene's format, siting and background from the stream's. */
-void gst_cr_format_describe (
-    const GstVideoInfo *info, guint32 background_argb, CrScene *scene);
+/* What the stream's codes mean. A missing matrix is taken to be BT.601. */
+CrEncoding gst_cr_format_encoding (const GstVideoInfo *info);
 
 /* The planes' sizes, without addresses. */
 CrImage gst_cr_format_image (const GstVideoInfo *info);
-
-/* Between 8-bit R, G, B and the stream's 8-bit Y, U, V. */
-CrColorMatrix gst_cr_format_rgb_to_yuv (const GstVideoInfo *info);
-CrColorMatrix gst_cr_format_yuv_to_rgb (const GstVideoInfo *info);

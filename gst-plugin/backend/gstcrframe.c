@@ -22,11 +22,11 @@ gst_cr_frame_init_tensor (
     GstCrFrame *frame, GstBuffer *buffer, gint width, gint height)
 {
   gint row_bytes = width * (gint) sizeof (gfloat);
-  CrPlane plane = { NULL, row_bytes, row_bytes, height };
+  CrPlane plane = { NULL, row_bytes, row_bytes, 3 * height };
 
   frame->buffer = buffer;
   frame->info = NULL;
-  frame->image = (CrImage){ { plane, plane, plane }, 3 };
+  frame->image = (CrImage){ { plane }, 1 };
 }
 
 void

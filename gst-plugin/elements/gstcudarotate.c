@@ -65,8 +65,7 @@ gst_cuda_rotate_set_output (GstCrTransform *base, GstCaps *caps)
 static gboolean
 gst_cuda_rotate_plan (GstCrTransform *base)
 {
-  cr_plan_picture (&base->scene, &base->job);
-  return TRUE;
+  return cr_plan (&base->scene, &base->tables, &base->job);
 }
 
 /* An angle that only passes through 0 is not worth two renegotiations. */
@@ -175,14 +174,14 @@ gst_cuda_rotate_transform_meta (
   GstCrTransform *base = GST_CR_TRANSFORM (trans);
 
   return gst_cuda_rotate_carry_meta (meta, in, &base->in_info, out,
-      &GST_CUDA_ROTATE (trans)->out_info, &base->scene.map);
+      &GST_CUDA_ROTATE (trans)->out_info, &base->map.affine);
 }
 
 static void
 update_field_flags (GstCrTransform *base, GstBuffer *out)
 {
   GstCrFields fields =
-      gst_cr_find_fields (&base->scene.map, &base->in_info, base->scene.out);
+      gst_cr_find_fields (&base->map.affine, &base->in_info, base->scene.out);
   GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (&base->in_info);
   gboolean top_first = order == GST_VIDEO_FIELD_ORDER_UNKNOWN
       ? GST_BUFFER_FLAG_IS_SET (out, GST_VIDEO_BUFFER_FLAG_TFF)

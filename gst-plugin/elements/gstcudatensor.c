@@ -257,25 +257,15 @@ static gboolean
 gst_cuda_tensor_plan (GstCrTransform *self)
 {
   const GstCrTensorSettings *settings = &self->settings.tensor;
-  CrColorMatrix to_rgb = gst_cr_format_yuv_to_rgb (&self->in_info);
-  CrTensor *tensor = &self->job.tensor;
+  CrTensorFormat tensor = { .bgr = settings->order == GST_CR_CHANNEL_ORDER_BGR,
+    .scale = settings->scale,
+    .batch = 1 };
 
-  if (!check_normalization (self))
-    return FALSE;
-
-  tensor->background = 0;
-  for (gint c = 0; c < 3; c++) {
-    gint color = settings->order == GST_CR_CHANNEL_ORDER_BGR ? 2 - c : c;
-
-    tensor->shift[c] = 8 * GST_VIDEO_INFO_COMP_POFFSET (&self->in_info, color);
-    memcpy (tensor->matrix.m[c], to_rgb.m[color], sizeof to_rgb.m[color]);
-    tensor->background |= (self->settings.background >> (16 - 8 * color) & 0xff)
-        << 8 * c;
-    cr_tensor_normalize (
-        tensor, c, settings->scale, settings->mean[c], settings->std[c]);
-  }
-  cr_plan_tensor (&self->scene, &self->job);
-  return TRUE;
+  memcpy (tensor.mean, settings->mean, sizeof tensor.mean);
+  memcpy (tensor.std, settings->std, sizeof tensor.std);
+  self->scene.tensor = &tensor;
+  return check_normalization (self) &&
+      cr_plan (&self->scene, &self->tables, &self->job);
 }
 
 static GstFlowReturn
@@ -286,8 +276,8 @@ gst_cuda_tensor_transform (
   GValue matrix = G_VALUE_INIT;
   GstCrFrame in, out;
 
-  write_array (g_value_init (&matrix, GST_TYPE_ARRAY), self->scene.map.m,
-      G_N_ELEMENTS (self->scene.map.m));
+  write_array (g_value_init (&matrix, GST_TYPE_ARRAY), self->map.affine.m,
+      G_N_ELEMENTS (self->map.affine.m));
   gst_structure_take_value (gst_custom_meta_get_structure (
                                 gst_buffer_add_custom_meta (output, META_NAME)),
       "matrix", &matrix);

@@ -163,6 +163,14 @@ gst_cuda_triangle_src_fixate (GstBaseSrc *src, GstCaps *allowed)
   return gst_caps_fixate (caps);
 }
 
+static CrColorMatrix
+rgb_to_yuv (const GstVideoInfo *info)
+{
+  CrEncoding encoding = gst_cr_format_encoding (info);
+
+  return cr_color_matrix_from_rgb (&encoding);
+}
+
 static gboolean
 gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
 {
@@ -186,7 +194,7 @@ gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
         .format = GST_VIDEO_INFO_IS_YUV (&info) ? CR_PATTERN_NV12
             : GST_VIDEO_INFO_HAS_ALPHA (&info)  ? CR_PATTERN_RGBA
                                                 : CR_PATTERN_RGB,
-        .to_yuv = gst_cr_format_rgb_to_yuv (&info),
+        .to_yuv = rgb_to_yuv (&info),
         .cosited_x = info.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED,
         .cosited_y = info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED,
     } };

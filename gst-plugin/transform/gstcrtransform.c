@@ -115,15 +115,19 @@ update_job (GstCrTransform *self)
     scene->out.aspect = natural.aspect;
   else if (scene->out.aspect == 0)
     scene->out.aspect = 1;
-  scene->map = cr_view_map (&view, scene->in, scene->out);
+  self->map = cr_map_new (&view, scene->in, scene->out);
+  scene->maps = &self->map;
+  scene->n_maps = 1;
+  scene->antialias = TRUE;
   scene->filter = self->settings.filter;
   scene->border = self->settings.border;
-  gst_cr_format_describe (&self->in_info, self->settings.background, scene);
+  scene->from = scene->to = gst_cr_format_encoding (&self->in_info);
+  scene->background = self->settings.background;
   self->job.src = gst_cr_format_image (&self->in_info);
   self->job_stale = !GST_CR_TRANSFORM_GET_CLASS (self)->plan (self);
 
   GST_OBJECT_LOCK (self);
-  self->pointer_map = scene->map;
+  self->pointer_map = self->map.affine;
   GST_OBJECT_UNLOCK (self);
   return !self->job_stale;
 }
@@ -330,7 +334,7 @@ static void
 warn_of_fields (GstCrTransform *self)
 {
   if (self->warned_of_fields ||
-      gst_cr_find_fields (&self->scene.map, &self->in_info, self->scene.out) !=
+      gst_cr_find_fields (&self->map.affine, &self->in_info, self->scene.out) !=
           GST_CR_FIELDS_LOST)
     return;
   self->warned_of_fields = TRUE;
@@ -428,6 +432,7 @@ gst_cr_transform_set_context (GstElement *element, GstContext *context)
 static void
 gst_cr_transform_finalize (GObject *object)
 {
+  cr_tables_free (&GST_CR_TRANSFORM (object)->tables);
   gst_cr_engine_clear (&GST_CR_TRANSFORM (object)->engine);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }

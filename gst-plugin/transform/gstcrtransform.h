@@ -11,7 +11,7 @@
 
 #include "gstcrsettings.h"
 #include "gstcrtags.h"
-#include "plan.h"
+#include "plan/plan.h"
 
 #define GST_TYPE_CR_TRANSFORM (gst_cr_transform_get_type ())
 #define GST_CR_TRANSFORM(object) ((GstCrTransform *) (object))
@@ -55,6 +55,8 @@ typedef struct
   gboolean negotiated, cuda_in, cuda_out;
   CrScene scene;
   CrJob job;
+  CrMap map;
+  CrTables tables;
   gboolean job_stale;
   gboolean streaming, warned_of_tag, warned_of_fields;
 } GstCrTransform;

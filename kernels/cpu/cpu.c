@@ -58,11 +58,8 @@ cr_cpu_run (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
     case CR_JOB_TURN:
       run_turn (cpu, job, band, n_bands);
       break;
-    case CR_JOB_WARP:
-      cr_cpu_warp (cpu, job, band, n_bands);
-      break;
-    case CR_JOB_TENSOR:
-      cr_cpu_tensor (cpu, job, band, n_bands);
+    case CR_JOB_RESAMPLE:
+      cpu->resample (job, band, n_bands);
       break;
     case CR_JOB_PATTERN:
       cr_cpu_pattern (job, band, n_bands);

@@ -4,31 +4,12 @@
 
 #include "../turn.h"
 
-/* The most samples that CrCpu.resample makes in one call. */
-#define CR_SPAN 64
-
-/* `length` output samples of one row. */
-typedef struct
-{
-  int x, y, length;
-} CrSpan;
-
-/* A sample's low and high words lie apart, so that each is a plain vector. */
-typedef struct
-{
-  _Alignas(32) uint32_t low[CR_SPAN];
-  uint32_t high[CR_SPAN]; /* set for 8-byte samples only */
-} CrSamples;
-
 typedef struct
 {
   const char *name;
   void (*transpose) (const CrTurnPlane *plane);
   void (*mirror) (const CrTurnPlane *plane);
-  /* Makes samples `first` to `end` of the span, and may spoil the others. It
-   * applies the border, but not the background. */
-  void (*resample) (const CrJob *job, int layer, CrSpan span, int first,
-      int end, CrSamples *out);
+  void (*resample) (const CrJob *job, int band, int n_bands);
 } CrCpu;
 
 /* What this processor can run, fastest first. The last is plain scalar C, and

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One sample at a time: the measure for the vector code, which also leaves its
- * rare cases here. */
+/* Lossless turns, one sample at a time: the measure for the vector code, which
+ * also leaves its rare cases here. */
 #include "parts.h"
 
 #include <string.h>
 
-#include "../fetch.h"
+#include "../mix/read.h"
 
 static uint32_t
 load_pair (const uint8_t *address)
@@ -83,36 +83,4 @@ cr_mirror_scalar (const CrTurnPlane *plane)
 {
   for (int y = 0; y < plane->dst.rows; y++)
     cr_mirror_row_scalar (plane, y, 0);
-}
-
-CR_INLINE void
-resample_part (CrLayout layout, const CrJob *job, const CrWarpLayer *layer,
-    CrSpan span, int first, int end, CrSamples *out)
-{
-  const CrWarp *warp = &job->warp;
-
-  for (int i = first; i < end; i++) {
-    int64_t x = cr_linear_at (&layer->x, span.x + i, span.y);
-    int64_t y = cr_linear_at (&layer->y, span.x + i, span.y);
-
-    cr_samples_set (layout, out, i,
-        warp->filter == CR_FILTER_NEAREST
-            ? cr_fetch (layout, CR_FILTER_NEAREST, &job->src, layer,
-                  warp->border, x, y)
-            : warp->filter == CR_FILTER_BILINEAR
-            ? cr_fetch (layout, CR_FILTER_BILINEAR, &job->src, layer,
-                  warp->border, x, y)
-            : cr_fetch (layout, CR_FILTER_BICUBIC, &job->src, layer,
-                  warp->border, x, y));
-  }
-}
-
-void
-cr_resample_scalar (const CrJob *job, int layer, CrSpan span, int first,
-    int end, CrSamples *out)
-{
-  const CrWarpLayer *plan = &job->warp.layer[layer];
-
-  CR_WITH_LAYOUT (
-      plan->layer.layout, resample_part, job, plan, span, first, end, out);
 }

@@ -3,7 +3,7 @@
  * (0, 0) to (width, height), and its first pixel's centre is (0.5, 0.5). */
 #pragma once
 
-#include "../job.h"
+#include "../image.h"
 
 /* Rounding noise, in pixels; far below the 1/256 that filters resolve. */
 #define CR_NOISE 1e-9

@@ -57,9 +57,10 @@ typedef struct
   Task task;
   GstVideoInfo in, out;
   CrAffine map;
+  CrTables tables;
   CrJob job; /* on tightly packed host images */
   GstBuffer *input; /* noise */
-  guint8 *expected; /* from plain scalar C */
+  guint8 *expected; /* from the CPU back end */
 } Work;
 
 /* report.c */

@@ -8,11 +8,12 @@
 
 /* Holds three 8K RGBA frames. */
 #define ARENA_BYTES ((gsize) 512 << 20)
+#define TABLE_BYTES (4 << 20)
 
 CUstream gpu_stream;
 
 static GstCrKernels kernels;
-static CUdeviceptr input_arena, output_arena;
+static CUdeviceptr input_arena, output_arena, table_arena;
 
 void
 gpu_enter (void)
@@ -28,6 +29,7 @@ gpu_enter (void)
   CHECK (CuStreamCreate (&gpu_stream, CU_STREAM_DEFAULT));
   CHECK (CuMemAlloc (&input_arena, ARENA_BYTES));
   CHECK (CuMemAlloc (&output_arena, ARENA_BYTES));
+  CHECK (CuMemAlloc (&table_arena, TABLE_BYTES));
 }
 
 gint
@@ -105,6 +107,13 @@ device_ring_new (const Work *work)
   ring.slot_bytes = GST_ROUND_UP_N (MAX (in_bytes, out_bytes), PITCH_ALIGNMENT);
   ring.length = (gint) (ARENA_BYTES / ring.slot_bytes);
 
+  if (cr_launch_needs_tables (&work->job)) {
+    gint size = (gint) work->tables.size;
+
+    copy_plane (&(CrPlane){ (guint8 *) table_arena, size, size, 1 },
+        CU_MEMORYTYPE_DEVICE, &(CrPlane){ work->tables.bytes, size, size, 1 },
+        CU_MEMORYTYPE_HOST);
+  }
   for (gint frame = 0; frame < ring.length; frame++) {
     for (gint i = 0; i < ring.job.src.n_planes; i++) {
       CrPlane plane = device_ring_plane (&ring, FALSE, i, frame);
@@ -155,7 +164,8 @@ run_kernel (gpointer data, gint frame)
         device_ring_plane (kernel->ring, FALSE, i, frame);
     kernel->job.dst.plane[i] = device_ring_plane (kernel->ring, TRUE, i, frame);
   }
-  cr_launch_prepare (&kernel->job, kernel->tiling, &launch);
+  cr_launch_prepare (
+      &kernel->job, kernel->tiling, (const guint8 *) table_arena, &launch);
   launch.may_start_early = !kernel->starts_late;
   gst_cr_kernels_launch (&kernels, &launch, gpu_stream, &error);
   g_assert_no_error (error);

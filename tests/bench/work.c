@@ -13,6 +13,11 @@
  * off. */
 #define MAX_ALIKE_LEVELS 2
 
+/* By GstVideoOrientationMethod. */
+static const guint32 orientations[] = { 0, CR_TRANSPOSE | CR_FLIP_Y,
+  CR_FLIP_X | CR_FLIP_Y, CR_TRANSPOSE | CR_FLIP_X, CR_FLIP_X, CR_FLIP_Y,
+  CR_TRANSPOSE, CR_TRANSPOSE | CR_FLIP_X | CR_FLIP_Y };
+
 gint
 ring_length (gsize frame_bytes)
 {
@@ -53,28 +58,10 @@ image_at (const GstVideoInfo *info, guint8 *data)
   return image;
 }
 
-static void
-plan_tensor (Work *work, const CrScene *scene)
-{
-  gint row_bytes = scene->out.width * (gint) sizeof (gfloat);
-  gsize plane_bytes = (gsize) row_bytes * scene->out.height;
-
-  cr_plan_tensor (scene, &work->job);
-  work->job.tensor.matrix = gst_cr_format_yuv_to_rgb (&work->in);
-  work->expected = g_malloc (3 * plane_bytes);
-  work->job.dst.n_planes = 3;
-  for (gint c = 0; c < 3; c++) {
-    work->job.tensor.shift[c] = 8 * c;
-    cr_tensor_normalize (&work->job.tensor, c, 1.0 / 255, 0, 1);
-    work->job.dst.plane[c] = (CrPlane){ work->expected + c * plane_bytes,
-      row_bytes, row_bytes, scene->out.height };
-  }
-}
-
 static gpointer
 make_other_half (gpointer job)
 {
-  cr_cpu_run (cr_cpu_scalar (), job, 1, 2);
+  cr_cpu_run (cr_cpu_variants ()[0], job, 1, 2);
   return NULL;
 }
 
@@ -83,45 +70,56 @@ work_new (Task task)
 {
   Work *work = g_new0 (Work, 1);
   GstVideoFormat format = gst_video_format_from_string (task.format);
-  CrScene scene = { .filter = task.filter };
-  GstCrSettings settings;
+  const CrTensorFormat tensor = {
+    .scale = 1.0 / 255, .std = { 1, 1, 1 }, .batch = 1
+  };
+  CrScene scene = { .tensor = task.tensor ? &tensor : NULL,
+    .in = { task.width, task.height, 1 },
+    .n_maps = 1,
+    .filter = task.filter,
+    .antialias = TRUE,
+    .background = 0xff000000 };
+  CrView view = CR_VIEW_INIT;
   guint8 *noise;
   GThread *helper;
-  CrView view;
+  CrMap map;
 
   work->task = task;
   gst_video_info_set_format (&work->in, format, task.width, task.height);
   /* Later versions leave the siting to the caps, whose default may differ. */
   if (GST_VIDEO_INFO_IS_YUV (&work->in))
     work->in.chroma_site = GST_VIDEO_CHROMA_SITE_MPEG2;
-  gst_cr_settings_init (
-      &settings, task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP);
-  settings.direction = task.direction;
-  settings.angle = task.angle;
-  view = gst_cr_settings_view (&settings);
+  view.canvas = task.tensor_side ? CR_CANVAS_FIT : CR_CANVAS_KEEP;
+  view.orientation = orientations[task.direction];
+  view.angle = task.angle;
 
-  scene.in = gst_cr_size_of (&work->in);
+  scene.from = scene.to = gst_cr_format_encoding (&work->in);
   scene.out = task.tensor_side
       ? (CrSize){ task.tensor_side, task.tensor_side, 1 }
-      : gst_cr_settings_natural_size (&settings, &work->in);
-  scene.map = work->map = cr_view_map (&view, scene.in, scene.out);
-  gst_cr_format_describe (&work->in, settings.background, &scene);
+      : cr_view_natural_size (&view, scene.in, FALSE);
+  map = cr_map_new (&view, scene.in, scene.out);
+  scene.maps = &map;
+  work->map = map.affine;
   gst_video_info_set_format (
       &work->out, format, scene.out.width, scene.out.height);
 
   noise = new_noise (&work->in, task.translucent);
   work->input = gst_buffer_new_wrapped (noise, work->in.size);
   work->job.src = image_at (&work->in, noise);
+  if (!cr_plan (&scene, &work->tables, &work->job))
+    g_error ("out of memory");
   if (task.tensor) {
-    plan_tensor (work, &scene);
+    work->job.dst =
+        cr_tensor_image (&tensor, scene.out.width, scene.out.height);
+    work->expected = g_malloc (cr_image_bytes (&work->job.dst));
+    work->job.dst.plane[0].data = work->expected;
   } else {
-    cr_plan_picture (&scene, &work->job);
     work->expected = g_malloc (work->out.size);
     work->job.dst = image_at (&work->out, work->expected);
   }
 
   helper = g_thread_new ("reference", make_other_half, &work->job);
-  cr_cpu_run (cr_cpu_scalar (), &work->job, 0, 2);
+  cr_cpu_run (cr_cpu_variants ()[0], &work->job, 0, 2);
   g_thread_join (helper);
   return work;
 }
@@ -130,6 +128,7 @@ void
 work_free (Work *work)
 {
   gst_buffer_unref (work->input);
+  cr_tables_free (&work->tables);
   g_free (work->expected);
   g_free (work);
 }

@@ -3,7 +3,7 @@
  *
  *   pageable memory   the CPU copies each band to pinned staging
  *   a lossless turn   reads each pinned band over the bus
- *   a warp            reads pixels more than once, so each band is uploaded,
+ *   anything else     reads pixels more than once, so each band is uploaded,
  *                     and the tiles that it completes follow */
 #include "gstcrhostinput.h"
 
@@ -91,7 +91,7 @@ turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
 }
 
 static gboolean
-warp_band (
+resample_band (
     const GstCrRun *run, const CrJob *job, const CrImage *pinned, CrBand band)
 {
   Copy part = cut_copy (pinned, &job->src, 0, band);
@@ -139,7 +139,7 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
       gst_cr_workers_copy (run->workers, &part.dst, &part.src);
     }
     if (is_turn ? !turn_band (run, job, band)
-                : !warp_band (run, job, &pinned, band))
+                : !resample_band (run, job, &pinned, band))
       return FALSE;
   }
   return TRUE;

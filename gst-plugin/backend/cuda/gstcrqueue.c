@@ -103,12 +103,19 @@ gboolean
 gst_cr_queue_launch (GstCrQueue *queue, const CrJob *job, CrTiling tiling,
     CrBand band, GError **error)
 {
+  const guint8 *tables = NULL;
   CrLaunch launch;
 
-  cr_launch_prepare (job, tiling, &launch);
+  if (cr_launch_needs_tables (job)) {
+    tables = gst_cr_queue_upload_table (queue, job->tables->bytes,
+        job->tables->size, job->tables->serial, error);
+    if (!tables)
+      return FALSE;
+  }
+  cr_launch_prepare (job, tiling, tables, &launch);
   log_kernel (queue, job, &launch);
   if (band.count > 1)
-    cr_launch_limit_warp (job, band, &launch);
+    cr_launch_limit (job, band, &launch);
   return gst_cr_kernels_launch (&queue->kernels, &launch, queue->handle, error);
 }
 

@@ -179,13 +179,13 @@ run_in_context (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
 }
 
 static gboolean
-map (GstCrFrame *frame, Side *side, GstMapFlags flags, CrImage *image,
-    GError **error)
+map (GstCrFrame *frame, Side *side, GstMapFlags flags, GError **error)
 {
+  const CrImage *image = &frame->image;
+
   if (!gst_cr_frame_map (
           frame, flags | (side->memory ? GST_MAP_CUDA : 0), error))
     return FALSE;
-  *image = frame->image;
 
   /* The copy engine takes no negative stride. */
   for (gint i = 0; side->place == PLACE_PINNED && i < image->n_planes; i++) {
@@ -206,10 +206,13 @@ gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
   if (in &&
       ((source.place == PLACE_PAGEABLE &&
            !gst_cr_gpu_check_host_read (in->buffer, error)) ||
-          !map (in, &source, GST_MAP_READ, &job->src, error)))
+          !map (in, &source, GST_MAP_READ, error)))
     return FALSE;
+  if (in)
+    cr_job_set_source (job, &in->image);
 
-  if (map (out, &target, GST_MAP_WRITE, &job->dst, error)) {
+  if (map (out, &target, GST_MAP_WRITE, error)) {
+    job->dst = out->image;
     done = run_in_context (gpu, job, &source, &target, workers, error);
     gst_cr_frame_unmap (out);
   }

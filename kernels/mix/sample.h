@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The arithmetic of resampling, for the CPU and the GPU. It is all integer and
- * each filter rounds once, so any exact way to compute it gives these bytes.
+/* The arithmetic of the plain filters, for the CPU and the GPU. It is all
+ * integer and each filter rounds once, so any exact way to compute it gives
+ * these bytes.
  *
  * Callers pass `layout` and `filter` as constants, which specialises the code.
  * The macros serve numbers and vectors of numbers alike. */
 #pragma once
 
-#include "job.h"
+#include "../job.h"
 
 /* Positions are rounded to 1/256 of a sample. */
 #define CR_FRACTION_SHIFT 24
@@ -18,8 +19,11 @@
 /* For unsigned values; the result has 8 more bits. */
 #define CR_LERP(a, b, f) (((a) << 8) + ((b) - (a)) * (f))
 
+/* The filters' macros give fine values. */
 #define CR_BILINEAR(a, b, c, d, fx, fy) \
-  ((CR_LERP (CR_LERP (a, b, fx), CR_LERP (c, d, fx), fy) + 32768) >> 16)
+  (CR_LERP (CR_LERP (a, b, fx), CR_LERP (c, d, fx), fy) >> 8)
+
+#define CR_ROUND_FINE(fine) (((fine) + 128) >> CR_FINE_BITS)
 
 /* Catmull-Rom weights. The inner two follow from the outer two, so that flat
  * areas and ramps come through exactly. */
@@ -36,17 +40,15 @@
   ((w)[0] * (a) + (w)[1] * (b) + (w)[2] * (c) + (w)[3] * (d))
 
 /* The second pass of the cubic over four filtered rows, not yet clamped. */
-#define CR_CUBIC_8(w, r) \
-  ((CR_DOT (w, (r)[0], (r)[1], (r)[2], (r)[3]) + (1 << 21)) >> 22)
+#define CR_CUBIC_8(w, r) (CR_DOT (w, (r)[0], (r)[1], (r)[2], (r)[3]) >> 14)
 
 /* The same for 16-bit values, in two halves to stay within 32 bits. */
 #define CR_CUBIC_16(w, r) \
   ((CR_DOT (w, (r)[0] >> 11, (r)[1] >> 11, (r)[2] >> 11, (r)[3] >> 11) + \
-       ((CR_DOT ( \
-             w, (r)[0] & 2047, (r)[1] & 2047, (r)[2] & 2047, (r)[3] & 2047) + \
-            (1 << 21)) >> \
+       (CR_DOT ( \
+            w, (r)[0] & 2047, (r)[1] & 2047, (r)[2] & 2047, (r)[3] & 2047) >> \
            11)) >> \
-      11)
+      3)
 
 /* Along each axis. */
 #define CR_FILTER_TAPS(filter) \
@@ -71,12 +73,6 @@ CR_INLINE int
 cr_fraction (int64_t position)
 {
   return (int) ((uint32_t) position >> CR_FRACTION_SHIFT);
-}
-
-CR_INLINE int
-cr_warp_layer_probes (const CrWarpLayer *layer)
-{
-  return layer->probes_across * layer->probes_down;
 }
 
 /* The colour border clamps here; its background is blended in afterwards. */
@@ -138,7 +134,7 @@ cr_alpha (CrLayout layout, const CrLayer *layer, CrSample sample)
 
 /* One channel's bits of a sample; OR them together. */
 CR_INLINE CrSample
-cr_place (CrLayout layout, const CrLayer *layer, uint32_t value, int channel)
+cr_pack (CrLayout layout, const CrLayer *layer, uint32_t value, int channel)
 {
   uint32_t shift = cr_channel_shift (layout, layer, channel);
 
@@ -147,43 +143,63 @@ cr_place (CrLayout layout, const CrLayer *layer, uint32_t value, int channel)
   return cr_native_order (layout, layer, value << shift);
 }
 
-/* Filters each channel on its own. `taps` go row by row. */
+/* One channel's fine value. `taps` go row by row. */
+CR_INLINE int
+cr_filter_channel (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps, int channel, int fx, int fy)
+{
+  const int n = CR_FILTER_TAPS (filter);
+  uint32_t v[CR_MAX_TAPS * CR_MAX_TAPS];
+  int wx[4], wy[4], rows[4], value;
+
+  CR_UNROLL
+  for (int i = 0; i < n * n; i++)
+    v[i] = cr_channel (layout, layer, taps[i], channel);
+  if (filter == CR_FILTER_NEAREST)
+    return (int) v[0] << CR_FINE_BITS;
+  if (filter == CR_FILTER_BILINEAR)
+    return (int) CR_BILINEAR (v[0], v[1], v[2], v[3], fx, fy);
+
+  CR_CUBIC_WEIGHTS (wx, fx);
+  CR_CUBIC_WEIGHTS (wy, fy);
+  CR_UNROLL
+  for (int i = 0; i < 16; i += 4)
+    rows[i / 4] =
+        CR_DOT (wx, (int) v[i], (int) v[i + 1], (int) v[i + 2], (int) v[i + 3]);
+  value = cr_layout_is_bytewise (layout) ? CR_CUBIC_8 (wy, rows)
+                                         : CR_CUBIC_16 (wy, rows);
+  return CR_CLAMP (
+      value, 0, (int) cr_channel_max (layout, layer, channel) << CR_FINE_BITS);
+}
+
+/* Filters each channel on its own. */
 CR_INLINE CrSample
 cr_filter_channels (CrLayout layout, CrFilter filter, const CrLayer *layer,
     const CrSample *taps, int fx, int fy)
 {
-  const int n = CR_FILTER_TAPS (filter);
   CrSample result = 0;
-  int wx[4], wy[4];
-
-  CR_CUBIC_WEIGHTS (wx, fx);
-  CR_CUBIC_WEIGHTS (wy, fy);
 
   CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++) {
-    uint32_t v[CR_MAX_TAPS * CR_MAX_TAPS];
-    int value;
-
-    CR_UNROLL
-    for (int i = 0; i < n * n; i++)
-      v[i] = cr_channel (layout, layer, taps[i], c);
-
-    if (filter == CR_FILTER_BILINEAR) {
-      value = (int) CR_BILINEAR (v[0], v[1], v[2], v[3], fx, fy);
-    } else {
-      int rows[4];
-
-      CR_UNROLL
-      for (int i = 0; i < 16; i += 4)
-        rows[i / 4] = CR_DOT (
-            wx, (int) v[i], (int) v[i + 1], (int) v[i + 2], (int) v[i + 3]);
-      value = cr_layout_is_bytewise (layout) ? CR_CUBIC_8 (wy, rows)
-                                             : CR_CUBIC_16 (wy, rows);
-      value = CR_CLAMP (value, 0, (int) cr_channel_max (layout, layer, c));
-    }
-    result |= cr_place (layout, layer, value, c);
-  }
+  for (int c = 0; c < cr_layout_channels (layout); c++)
+    result |= cr_pack (layout, layer,
+        CR_ROUND_FINE (
+            cr_filter_channel (layout, filter, layer, taps, c, fx, fy)),
+        c);
   return result;
+}
+
+CR_INLINE bool
+cr_alpha_is_uneven (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps)
+{
+  const int n = CR_FILTER_TAPS (filter);
+  CrSample differences = 0;
+
+  CR_UNROLL
+  for (int i = 1; i < n * n; i++)
+    differences |= taps[i] ^ taps[0];
+  return cr_layout_may_have_alpha (layout) &&
+      cr_alpha (layout, layer, differences) != 0;
 }
 
 /* Colour weighted by alpha, so that what is invisible leaves no fringe. */
@@ -225,7 +241,7 @@ cr_weighted_result (CrLayout layout, const CrLayer *layer,
     if (cr_channel_shift (layout, layer, c) != layer->alpha_shift)
       value = (uint64_t) (CR_MAX (color, 0) + sum->alpha / 2) /
           (uint64_t) sum->alpha;
-    result |= cr_place (layout, layer,
+    result |= cr_pack (layout, layer,
         (uint32_t) CR_MIN (value, cr_channel_max (layout, layer, c)), c);
   }
   return result;
@@ -266,15 +282,8 @@ cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
   const int n = CR_FILTER_TAPS (filter);
   int wx[4] = { CR_WHOLE - fx, fx }, wy[4] = { CR_WHOLE - fy, fy };
   CrWeighted sum = { { 0 }, 0 };
-  CrSample differences = 0;
 
-  if (!cr_layout_may_have_alpha (layout))
-    return plain;
-
-  CR_UNROLL
-  for (int i = 1; i < n * n; i++)
-    differences |= taps[i] ^ taps[0];
-  if (cr_alpha (layout, layer, differences) == 0)
+  if (!cr_alpha_is_uneven (layout, filter, layer, taps))
     return plain;
   if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
     return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);
@@ -299,35 +308,26 @@ cr_filter (CrLayout layout, CrFilter filter, const CrLayer *layer,
       cr_filter_channels (layout, filter, layer, taps, fx, fy));
 }
 
-/* The mean of a shrinking warp's probes. */
-typedef struct
-{
-  uint32_t plain[CR_MAX_CHANNELS];
-  CrWeighted weighted;
-} CrMean;
-
+/* The same as fine values. Weighted colour has no more bits than the source. */
 CR_INLINE void
-cr_mean_add (
-    CrLayout layout, const CrLayer *layer, CrMean *mean, CrSample probe)
+cr_filter_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps, int fx, int fy, int *fine)
 {
+  bool uneven = cr_alpha_is_uneven (layout, filter, layer, taps);
+  CrSample weighted =
+      uneven ? cr_filter (layout, filter, layer, taps, fx, fy) : 0;
+
   CR_UNROLL
   for (int c = 0; c < cr_layout_channels (layout); c++)
-    mean->plain[c] += cr_channel (layout, layer, probe, c);
-  if (cr_layer_has_alpha (layout, layer))
-    cr_weighted_add (layout, layer, &mean->weighted, probe, 1);
+    fine[c] = uneven && layer->component[c] != CR_ALPHA
+        ? (int) cr_channel (layout, layer, weighted, c) << CR_FINE_BITS
+        : cr_filter_channel (layout, filter, layer, taps, c, fx, fy);
 }
 
-CR_INLINE CrSample
-cr_mean_result (
-    CrLayout layout, const CrLayer *layer, const CrMean *mean, uint32_t probes)
+CR_INLINE int
+cr_working_value (const CrRounding *rounding, int fine)
 {
-  CrSample plain = 0;
+  int value = (fine + rounding->bias) >> rounding->drop;
 
-  CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++)
-    plain |=
-        cr_place (layout, layer, (mean->plain[c] + probes / 2) / probes, c);
-  return cr_layer_has_alpha (layout, layer)
-      ? cr_weighted_result (layout, layer, &mean->weighted, plain)
-      : plain;
+  return CR_MIN (value, rounding->limit);
 }

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The definition of the writer: from a sample's working values, through the
+ * colour matrix and over the background, to codes, samples and floats. */
+#pragma once
+
+#include <math.h>
+#include <string.h>
+
+#include "sample.h"
+
+/* `own` is the component's own working value, and a, b and c the grid's first
+ * three. Those that its formula does not read may hold anything. */
+CR_INLINE int
+cr_component_code (const CrComponent *component, int own, int a, int b, int c)
+{
+  const int32_t *w = component->weights;
+  int sum = component->offset;
+
+  if (component->formula == CR_FORMULA_SAME)
+    return own;
+  sum += component->formula == CR_FORMULA_MIXED ? w[0] * a + w[1] * b + w[2] * c
+                                                : w[0] * own;
+  return CR_CLAMP (sum >> component->shift, 0, component->max);
+}
+
+/* The code of component `index`, from the four working values of a grid. */
+CR_INLINE int
+cr_output_code (
+    const CrOutput *output, int index, const int *values, int coverage)
+{
+  const CrComponent *component = &output->component[index],
+                    *alpha = &output->component[CR_ALPHA];
+  int own = index < 2 ? (index ? values[1] : values[0])
+                      : (index == 2 ? values[2] : values[3]);
+  uint32_t code =
+      cr_component_code (component, own, values[0], values[1], values[2]);
+  uint32_t above = coverage, below = CR_WHOLE - coverage;
+
+  if (coverage == 0 || coverage == CR_WHOLE)
+    return coverage ? (int) code : component->background;
+
+  if (output->weighs && index != CR_ALPHA) {
+    uint64_t seen = above *
+        (uint64_t) cr_component_code (alpha, values[CR_ALPHA], 0, 0, 0),
+             behind = below * (uint64_t) alpha->background;
+
+    if (seen + behind > 0)
+      return (int) ((seen * code + behind * component->background +
+                        (seen + behind) / 2) /
+          (seen + behind));
+  }
+  return (int) CR_ROUND_FINE (above * code + below * component->background);
+}
+
+/* Spelled out as fused operations, which leave a compiler no choice that could
+ * change a bit. */
+CR_INLINE float
+cr_normalize (const CrNormalization *normalization, int code)
+{
+  float value = (float) code;
+
+  return fmaf (value, normalization->gain,
+      fmaf (value, normalization->gain_rest, normalization->bias));
+}
+
+/* The bits of the nearest float16, with ties to even. */
+CR_INLINE uint32_t
+cr_half_bits (float value)
+{
+#ifdef __CUDA_ARCH__
+  uint16_t half;
+
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+  return half;
+#else
+  float size = fabsf (value);
+  uint32_t bits, sign = signbit (value) ? 0x8000 : 0;
+
+  if (size >= 65520)
+    return sign | 0x7c00;
+  if (size < 0x1p-14f)
+    return sign | (uint32_t) lrintf (size * 0x1p24f);
+  memcpy (&bits, &size, sizeof bits);
+  return sign | (bits - (112u << 23) + 0xfff + (bits >> 13 & 1)) >> 13;
+#endif
+}
+
+/* What is stored for one code of a tensor of floats. */
+CR_INLINE uint32_t
+cr_float_bits (const CrOutput *output, int component, int code)
+{
+  float value = cr_normalize (&output->normalization[component], code);
+  uint32_t bits;
+
+  if (output->store == CR_STORE_FLOAT16)
+    return cr_half_bits (value);
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}

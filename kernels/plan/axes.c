@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Decides how far each pass's filter is stretched, and gives it its tables. */
+#include "parts.h"
+
+#include <math.h>
+
+#include "../mix/sample.h"
+
+/* A border can repeat a deeply shrunk picture any number of times. To bound the
+ * work, the filter out there is stretched no further than this many source
+ * samples, shared among the output's rows or columns... */
+#define OUTER_SAMPLES_ALONG_AXIS 65536.0
+
+/* ...or, at a free angle, this many sources shared among its samples. */
+#define OUTER_SOURCES 4.0
+#define MIN_OUTER_STRETCH 4.0
+
+static CrLinear
+position_along (const CrPass *pass, int axis)
+{
+  return axis ? pass->y : pass->x;
+}
+
+static void
+plan_lattice_axis (const CrPass *pass, int axis, CrLatticeAxis *lattice)
+{
+  CrLinear position = position_along (pass, axis);
+  int64_t step = position.per_x + position.per_y;
+  int probes = pass->spread[axis] ? 2 : 1;
+
+  *lattice = (CrLatticeAxis){ .stride = cr_whole (2 * step) };
+  for (int parity = 0; parity < 2; parity++) {
+    int64_t at = position.origin + parity * step;
+
+    lattice->first[parity] = cr_whole (at);
+    for (int probe = 0; probe < probes; probe++, at += pass->spread[axis]) {
+      uint8_t *weights =
+          &lattice->weights[parity][cr_whole (at) - lattice->first[parity]];
+      int quarters = pass->filter == CR_FILTER_NEAREST
+          ? 0
+          : cr_fraction (at) / (CR_WHOLE / 4);
+
+      weights[0] += (4 - quarters) / probes;
+      weights[1] += quarters / probes;
+    }
+  }
+}
+
+void
+cr_plan_lattice (CrItem *item)
+{
+  for (int i = 0; i < item->n_passes; i++) {
+    for (int axis = 0; axis < 2; axis++)
+      plan_lattice_axis (&item->pass[i], axis, &item->axis[i][axis].lattice);
+  }
+}
+
+/* Source pixels for each output pixel, along one axis of the source. */
+static double
+picture_ratio (const CrSurvey *survey, int axis)
+{
+  const double *row = &survey->affine.m[axis ? 3 : 0];
+
+  return hypot (row[0], row[1]);
+}
+
+/* The filter follows the picture's ratio, so a turn alone stretches no plane's.
+ * Chroma that is being subsampled gets up to twice that. So does 4:2:2 on its
+ * side, gradually, since its grids are then of different shapes. */
+static double
+find_stretch (
+    const CrSurvey *survey, const CrItem *item, const CrPass *pass, int axis)
+{
+  double ratio = survey->scene->antialias && survey->map->shrinks
+      ? fmax (picture_ratio (survey, axis), 1)
+      : 1;
+  double most = ratio *
+      (cr_subsamples (&item->grid[pass->grid], &pass->layer) ? 2
+                                                             : fmin (ratio, 2));
+  double stretch = fmin (cr_pass_step (pass, axis), most);
+
+  if (pass->filter == CR_FILTER_NEAREST)
+    return 1;
+  return CR_CLAMP (stretch, 1, axis ? pass->src_height : pass->src_width);
+}
+
+/* Gives a pass the tables of an earlier one with the same samples, if any. */
+static bool
+share_tables (CrItem *item, int index)
+{
+  const CrPass *pass = &item->pass[index];
+
+  for (int i = 0; i < index; i++) {
+    if (item->pass[i].grid == pass->grid &&
+        item->pass[i].layer.sub_x == pass->layer.sub_x) {
+      item->axis[index][0] = item->axis[i][0];
+      item->axis[index][1] = item->axis[i][1];
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool
+plan_scale_axis (
+    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+{
+  const CrPass *pass = &item->pass[index];
+  const CrGrid *grid = &item->grid[pass->grid];
+  CrLinear position = position_along (pass, axis);
+  int count = axis == item->transposed ? grid->width : grid->height;
+  CrFilterShape shape = {
+    .filter = pass->filter,
+    .stretch = find_stretch (survey, item, pass, axis),
+    .size = axis ? pass->src_height : pass->src_width,
+    .border = survey->outside[axis] ? survey->scene->border : CR_BORDER_COLOR,
+  };
+
+  shape.outer_stretch = fmin (shape.stretch, OUTER_SAMPLES_ALONG_AXIS / count);
+  return cr_weights_add_windows (&shape, (double) position.origin / CR_ONE,
+      (double) (position.per_x + position.per_y) / CR_ONE, count, tables,
+      &item->axis[index][axis].scale);
+}
+
+bool
+cr_plan_scale (const CrSurvey *survey, CrTables *tables, CrItem *item)
+{
+  for (int i = 0; i < item->n_passes; i++) {
+    if (!share_tables (item, i) &&
+        (!plan_scale_axis (survey, item, i, 0, tables) ||
+            !plan_scale_axis (survey, item, i, 1, tables)))
+      return false;
+  }
+  return true;
+}
+
+static double
+outer_stretch (const CrSurvey *survey)
+{
+  const CrScene *scene = survey->scene;
+  const CrRect *window = &survey->map->window;
+
+  if (scene->border == CR_BORDER_COLOR)
+    return INFINITY;
+  return fmax (MIN_OUTER_STRETCH,
+      sqrt (OUTER_SOURCES * window->width * window->height / scene->out.width /
+          scene->out.height));
+}
+
+static int
+to_steps (double stretch)
+{
+  return (int) lround (CR_STRETCH_STEPS * log2 (CR_CLAMP (stretch, 0.5, 1e6)));
+}
+
+/* One bank of kernels, at every step of stretch, serves all passes. */
+static bool
+plan_bent_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
+{
+  double stretches[CR_MAX_STRETCH + CR_STRETCH_STEPS + 1];
+  bool stretched = survey->scene->filter != CR_FILTER_NEAREST;
+  int count = 1;
+  int32_t kernels;
+
+  for (int i = 0; i < 2 * item->n_passes; i++) {
+    const CrPass *pass = &item->pass[i / 2];
+    CrFootprintAxis *axis = &item->axis[i / 2][i % 2].footprint;
+    int own = to_steps (cr_pass_step (pass, i % 2) /
+        fmax (picture_ratio (survey, i % 2), 1e-9));
+    bool subsamples = cr_subsamples (&item->grid[pass->grid], &pass->layer);
+
+    axis->most =
+        stretched && survey->scene->antialias ? item->mesh.stretch[i % 2] : 0;
+    axis->bias = CR_MIN (own, stretched && subsamples ? CR_STRETCH_STEPS : 0);
+    axis->outer = to_steps (outer_stretch (survey));
+    count = CR_MAX (count, axis->most + axis->bias + 1);
+  }
+
+  for (int i = 0; i < count; i++)
+    stretches[i] = exp2 ((double) i / CR_STRETCH_STEPS);
+  kernels =
+      cr_weights_add_kernels (survey->scene->filter, stretches, count, tables);
+  for (int i = 0; i < 2 * item->n_passes; i++)
+    item->axis[i / 2][i % 2].footprint.kernels = kernels;
+  return kernels >= 0;
+}
+
+static bool
+plan_footprint_axis (
+    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+{
+  double stretch = find_stretch (survey, item, &item->pass[index], axis);
+  const double stretches[2] = { fmin (stretch, outer_stretch (survey)),
+    stretch };
+  int differ = stretches[0] < stretch;
+  CrFootprintAxis *plan = &item->axis[index][axis].footprint;
+
+  *plan = (CrFootprintAxis){ .bias = differ,
+    .kernels = cr_weights_add_kernels (
+        item->pass[index].filter, stretches, 1 + differ, tables) };
+  return plan->kernels >= 0;
+}
+
+bool
+cr_plan_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
+{
+  if (survey->map->bent)
+    return plan_bent_footprint (survey, tables, item);
+  for (int i = 0; i < item->n_passes; i++) {
+    if (!share_tables (item, i) &&
+        (!plan_footprint_axis (survey, item, i, 0, tables) ||
+            !plan_footprint_axis (survey, item, i, 1, tables)))
+      return false;
+  }
+  return true;
+}

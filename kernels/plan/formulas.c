@@ -1,0 +1,299 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Plans the writer: each component's formula, and where its code is stored. */
+#include "parts.h"
+
+#include <math.h>
+
+#include "../mix/sample.h"
+
+/* A full-scale code is this many bits long before its formula's last shift,
+ * which leaves room for a matrix to overshoot. */
+#define SUM_BITS 29
+
+#define WORKING_BITS 16
+
+/* A plain filter gives tensors whole bytes of Y, U and V, and these go through
+ * a matrix in 16.16. Models have been tuned on exactly those values. */
+#define BYTE_MATRIX_BITS 16
+
+static bool
+is_deep_tensor (const CrScene *scene)
+{
+  return scene->tensor && scene->tensor->type != CR_TENSOR_UINT8 &&
+      scene->from.format->depth > 8;
+}
+
+static CrEncoding
+tensor_encoding (const CrTensorFormat *tensor)
+{
+  static const char *const names[2][2] = { { "RGBP", "BGRP" },
+    { "RGB", "BGR" } };
+
+  return (CrEncoding){ .full_range = true,
+    .format = cr_format_find (names[tensor->layout][tensor->bgr]) };
+}
+
+CrImage
+cr_tensor_image (const CrTensorFormat *tensor, int width, int height)
+{
+  static const int value_bytes[] = {
+    [CR_TENSOR_FLOAT32] = 4, [CR_TENSOR_FLOAT16] = 2, [CR_TENSOR_UINT8] = 1
+  };
+  int planes = tensor->layout == CR_TENSOR_NCHW ? 3 : 1;
+  int row_bytes = width * value_bytes[tensor->type] * 3 / planes;
+
+  return (CrImage){
+    { { NULL, row_bytes, row_bytes, height * planes * tensor->batch } }, 1
+  };
+}
+
+CrConversion
+cr_conversion_new (const CrScene *scene)
+{
+  const CrEncoding *from = &scene->from;
+  CrConversion conversion = {
+    .to = scene->tensor ? tensor_encoding (scene->tensor) : scene->to
+  };
+  const CrEncoding *to = &conversion.to;
+
+  conversion.same = !scene->tensor && to->format == from->format &&
+      to->full_range == from->full_range &&
+      (to->format->model != CR_MODEL_YUV ||
+          (to->kr == from->kr && to->kb == from->kb));
+  return conversion;
+}
+
+static int
+count_colors (const CrFormat *format)
+{
+  return format->model == CR_MODEL_GRAY ? 1 : 3;
+}
+
+/* A component in real numbers: gains on the source's codes, less their offsets.
+ */
+typedef struct
+{
+  double gain[CR_N_COMPONENTS];
+  int offset, max;
+} Recipe;
+
+static int
+source_offset (const CrScene *scene, int component)
+{
+  return component == CR_ALPHA ? 0 : cr_color_offset (&scene->from, component);
+}
+
+static int
+source_depth (const CrScene *scene, int component)
+{
+  const CrFormat *format = scene->from.format;
+
+  return component == CR_ALPHA ? format->alpha_depth : format->depth;
+}
+
+static Recipe
+find_recipe (const CrScene *scene, const CrEncoding *to, int component)
+{
+  /* Floats from deep input count in 256ths of a byte. */
+  int unit = is_deep_tensor (scene) ? 256 : 1;
+  Recipe recipe = { 0 };
+
+  if (component == CR_ALPHA) {
+    int depth = source_depth (scene, CR_ALPHA);
+
+    recipe.max = (1 << to->format->alpha_depth) - 1;
+    if (depth)
+      recipe.gain[CR_ALPHA] = (double) recipe.max / ((1 << depth) - 1);
+    else
+      recipe.offset = recipe.max;
+  } else if (component < count_colors (to->format)) {
+    recipe.max = ((1 << to->format->depth) - 1) * unit;
+    recipe.offset = cr_color_offset (to, component);
+    for (int j = 0; j < 3; j++)
+      recipe.gain[j] = unit * cr_color_gain (to, component, &scene->from, j);
+  }
+  return recipe;
+}
+
+static unsigned
+inputs_of (const Recipe *recipe)
+{
+  unsigned inputs = 0;
+
+  for (int j = 0; j < CR_N_COMPONENTS; j++)
+    inputs |= (unsigned) (recipe->gain[j] != 0) << j;
+  return inputs;
+}
+
+/* Whether the code is the source's own, shifted left by `bits`. */
+static bool
+is_shift (const CrScene *scene, const Recipe *recipe, int component, int *bits)
+{
+  bool is_power = frexp (recipe->gain[component], bits) == 0.5;
+
+  --*bits;
+  return is_power && inputs_of (recipe) == 1u << component &&
+      recipe->offset == ldexp (source_offset (scene, component), *bits);
+}
+
+static CrComponent
+fix_recipe (const CrScene *scene, const CrConversion *conversion,
+    const Recipe *recipe, int index, int shift)
+{
+  unsigned inputs = inputs_of (recipe);
+  CrComponent component = { .formula = !inputs ? CR_FORMULA_CONSTANT
+        : inputs == 1u << index                ? CR_FORMULA_SCALED
+                                               : CR_FORMULA_MIXED,
+    .offset = (2 * recipe->offset + 1) << (shift - 1),
+    .shift = shift,
+    .max = recipe->max };
+
+  for (int j = 0; j < CR_N_COMPONENTS; j++) {
+    int extra = conversion->extra_bits[j];
+    int32_t weight = (int32_t) lround (ldexp (recipe->gain[j], shift - extra));
+
+    if (weight == 0)
+      continue;
+    component.weights[component.formula == CR_FORMULA_MIXED ? j : 0] = weight;
+    component.offset -= weight * (source_offset (scene, j) << extra);
+  }
+  return component;
+}
+
+static void
+plan_components (
+    const CrScene *scene, CrConversion *conversion, CrResample *resample)
+{
+  bool byte_matrix = scene->tensor && scene->from.format->depth == 8 &&
+      scene->from.format->model == CR_MODEL_YUV &&
+      resample->mixer <= CR_MIXER_LATTICE;
+  Recipe recipes[CR_N_COMPONENTS];
+  unsigned shared = 0;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    recipes[i] = find_recipe (scene, &conversion->to, i);
+    shared |= inputs_of (&recipes[i]) & ~(1u << i);
+    conversion->reads[conversion->to.format->sub_x && (i == 1 || i == 2)] |=
+        inputs_of (&recipes[i]);
+    conversion->extra_bits[i] = byte_matrix
+        ? 0
+        : CR_MIN (WORKING_BITS - source_depth (scene, i), CR_FINE_BITS);
+    conversion->limit[i] = (1 << WORKING_BITS) - 1;
+  }
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    CrComponent *component = &resample->output.component[i];
+    int bits;
+
+    /* Then the mixer rounds straight to the code. */
+    if (!(shared >> i & 1) && is_shift (scene, &recipes[i], i, &bits)) {
+      *component =
+          (CrComponent){ .formula = CR_FORMULA_SAME, .max = recipes[i].max };
+      conversion->extra_bits[i] = bits;
+      conversion->limit[i] = recipes[i].max;
+    } else {
+      /* Two bits of alpha have a working value of only ten. */
+      int room = i == CR_ALPHA ? 1 : 0;
+
+      *component = fix_recipe (scene, conversion, &recipes[i], i,
+          byte_matrix
+              ? BYTE_MATRIX_BITS
+              : SUM_BITS + room - (32 - __builtin_clz (recipes[i].max | 1)));
+    }
+  }
+}
+
+static uint32_t
+premultiply (uint32_t argb)
+{
+  uint32_t alpha = argb >> 24, result = alpha << 24;
+
+  for (int shift = 0; shift < 24; shift += 8)
+    result |= ((argb >> shift & 0xff) * alpha + 127) / 255 << shift;
+  return result;
+}
+
+static void
+plan_layer (const CrScene *scene, const CrConversion *conversion, int index,
+    CrResample *resample)
+{
+  const CrOutput *output = &resample->output;
+  CrOutputLayer *plan = &resample->output.layer[index];
+  CrLayer *layer = &plan->layer;
+
+  *plan = (CrOutputLayer){ .layer = conversion->to.format->layer[index] };
+  plan->grid = layer->sub_x;
+  if (scene->tensor) {
+    plan->first_row = layer->plane * scene->out.height;
+    layer->plane = 0;
+  }
+
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+    int component = layer->component[c];
+
+    if (component == CR_NO_COMPONENT)
+      plan->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
+    else
+      plan->background |= cr_pack (
+          layer->layout, layer, output->component[component].background, c);
+  }
+  plan->background |= plan->padding;
+
+  /* A direct job needs the background's alpha there, but no one writes it. */
+  if (layer->layout == CR_LAYOUT_BYTE_AND_ALPHA) {
+    layer->layout = CR_LAYOUT_BYTES_1;
+    layer->component[1] = CR_NO_COMPONENT;
+  }
+}
+
+static void
+plan_floats (const CrScene *scene, CrOutput *output)
+{
+  const CrTensorFormat *tensor = scene->tensor;
+
+  output->store =
+      tensor->type == CR_TENSOR_FLOAT32 ? CR_STORE_FLOAT32 : CR_STORE_FLOAT16;
+  for (int c = 0; c < 3; c++) {
+    CrNormalization *to = &output->normalization[tensor->bgr ? 2 - c : c];
+    double gain =
+        tensor->scale / tensor->std[c] / (is_deep_tensor (scene) ? 256 : 1);
+
+    to->gain = (float) gain;
+    to->gain_rest = (float) (gain - to->gain);
+    to->bias = (float) (-tensor->mean[c] / tensor->std[c]);
+  }
+}
+
+void
+cr_plan_output (
+    const CrScene *scene, CrConversion *conversion, CrResample *resample)
+{
+  const CrFormat *format = conversion->to.format;
+  CrOutput *output = &resample->output;
+  bool has_alpha = scene->from.format->alpha_depth,
+       straight = format->alpha_depth && !scene->premultiplied;
+  uint32_t background = format->alpha_depth && scene->premultiplied
+      ? premultiply (scene->background)
+      : scene->background;
+
+  /* Where pixels map one to one, nothing can leave a fringe. */
+  conversion->weighs =
+      straight && has_alpha && resample->mixer != CR_MIXER_LATTICE;
+  *output = (CrOutput){ .packed_422 = cr_format_is_packed_422 (format),
+    .weighs = conversion->weighs || (straight && !has_alpha),
+    .n_grids = 1 + format->sub_x,
+    .n_layers = format->n_layers,
+    .item_rows = scene->out.height * format->n_layers };
+
+  plan_components (scene, conversion, resample);
+  if (conversion->weighs)
+    conversion->reads[output->n_grids - 1] |= 1u << CR_ALPHA;
+  for (int i = 0; i < CR_N_COMPONENTS; i++)
+    output->component[i].background =
+        cr_color_encode (&conversion->to, background, i) *
+        (is_deep_tensor (scene) ? 256 : 1);
+  for (int i = 0; i < format->n_layers; i++)
+    plan_layer (scene, conversion, i, resample);
+  if (scene->tensor && scene->tensor->type != CR_TENSOR_UINT8)
+    plan_floats (scene, output);
+}

@@ -1,0 +1,326 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Decides which layers go onto which grids, and where their samples lie. */
+#include "parts.h"
+
+#include <math.h>
+
+#include "../mix/sample.h"
+
+/* Only absurd pixel shapes reach these; they keep positions within 31 bits. */
+#define MAX_STEP 32768.0
+#define MAX_ORIGIN 536870912.0
+#define MAX_REACH 2097152.0
+
+static int64_t
+to_fixed (double value, double limit)
+{
+  return llround (CR_CLAMP (value, -limit, limit) * (double) CR_ONE);
+}
+
+static CrLinear
+to_linear (double origin, double per_x, double per_y)
+{
+  return (CrLinear){ to_fixed (origin, MAX_ORIGIN), to_fixed (per_x, MAX_STEP),
+    to_fixed (per_y, MAX_STEP) };
+}
+
+/* Where a layer's first sample lies along one axis, in half pixels. */
+static int
+first_site (int sub, bool cosited)
+{
+  return sub && !cosited ? 2 : 1;
+}
+
+void
+cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids)
+{
+  for (int i = 0; i < CR_MAX_GRIDS; i++) {
+    int sub_x = i * to->format->sub_x, sub_y = i * to->format->sub_y;
+
+    grids[i] = (CrGrid){
+      .width = CR_CEIL_DIV (scene->out.width, 1 << sub_x),
+      .height = CR_CEIL_DIV (scene->out.height, 1 << sub_y),
+      .sub_x = sub_x,
+      .sub_y = sub_y,
+      .site_x = first_site (sub_x, to->cosited_x),
+      .site_y = first_site (sub_y, to->cosited_y),
+    };
+  }
+}
+
+/* Two edges of a picture that is `size` long and begins where `row`, of a map
+ * from the output, gives 0. Chroma is judged at the middle of the pixels that
+ * it serves, wherever it is sited, so that it fades where luma does. */
+static CrEdgePair
+plan_edge_pair (const CrGrid *grid, const double *row, double size)
+{
+  double per_x = row[0] * (1 << grid->sub_x),
+         per_y = row[1] * (1 << grid->sub_y);
+  double half = size / 2, shrink = hypot (per_x, per_y);
+  double first = ((per_x + per_y) / 2 + row[2] - half) / shrink;
+  CrEdgePair edges = { to_linear (CR_CLAMP (first, -MAX_REACH, MAX_REACH),
+                           per_x / shrink, per_y / shrink),
+    (int32_t) lround (fmin (half / shrink + 0.5, MAX_REACH) * CR_WHOLE) };
+
+  edges.offset.origin += CR_HALF_FRACTION;
+  return edges;
+}
+
+static CrEdgePair
+plan_edges (const CrSurvey *survey, const CrGrid *grid, int axis)
+{
+  const CrMap *map = survey->map;
+  const CrSize *out = &survey->scene->out;
+  double start = axis ? map->frame_start.y : map->frame_start.x,
+         end = axis ? map->frame_end.y : map->frame_end.x;
+  bool shown = map->framed ? start > CR_MAP_NOISE ||
+          end < (axis ? out->height : out->width) - CR_MAP_NOISE
+                           : survey->outside[axis];
+
+  if (survey->scene->border != CR_BORDER_COLOR || !shown)
+    return (CrEdgePair){ .reach = (int32_t) MAX_REACH * CR_WHOLE };
+  if (map->framed)
+    return plan_edge_pair (
+        grid, (const double[]){ !axis, axis, -start }, end - start);
+  return plan_edge_pair (grid, &survey->affine.m[axis ? 3 : 0],
+      axis ? map->window.height : map->window.width);
+}
+
+/* The map from a grid's sample numbers to a layer's. */
+static CrAffine
+layer_map (const CrSurvey *survey, const CrLayer *from, const CrGrid *to,
+    const int *phase, bool sited)
+{
+  const CrEncoding *encoding = &survey->scene->from;
+  const double *m = survey->affine.m;
+  double from_x = 1 << from->sub_x, from_y = 1 << from->sub_y;
+  double to_x = 1 << to->sub_x, to_y = 1 << to->sub_y;
+  CrPoint first = cr_affine_apply (&survey->affine,
+      (sited ? to->site_x : to_x) / 2, (sited ? to->site_y : to_y) / 2);
+
+  /* A mesh's positions are added later. */
+  if (survey->map->bent)
+    first = (CrPoint){ 0, 0 };
+  first.x +=
+      phase[0] - first_site (from->sub_x, sited && encoding->cosited_x) / 2.0;
+  first.y +=
+      phase[1] - first_site (from->sub_y, sited && encoding->cosited_y) / 2.0;
+  return (
+      CrAffine){ { m[0] * to_x / from_x, m[1] * to_y / from_x, first.x / from_x,
+      m[3] * to_x / from_y, m[4] * to_y / from_y, first.y / from_y } };
+}
+
+/* The map that a lossless turn gives a plane, whose size is rounded up. Where
+ * 4:2:2 is transposed, it leads to the middle of two rows, and repeats columns.
+ */
+static CrAffine
+permutation_map (const CrSurvey *survey, const CrPass *pass, const CrGrid *grid,
+    uint32_t orientation)
+{
+  CrAffine map = { { 0 } };
+
+  for (int axis = 0; axis < 2; axis++) {
+    bool along_y = axis != !!(orientation & CR_TRANSPOSE);
+    double step = (double) (1 << (along_y ? grid->sub_y : grid->sub_x)) /
+        (1 << (axis ? pass->layer.sub_y : pass->layer.sub_x));
+    double size = step < 1 ? survey->map->window.width * step
+        : axis             ? pass->src_height
+                           : pass->src_width;
+    bool flips = orientation & (axis ? CR_FLIP_Y : CR_FLIP_X);
+
+    map.m[3 * axis + along_y] = flips ? -step : step;
+    map.m[3 * axis + 2] = (flips ? size - step / 2 : step / 2) - 0.5;
+  }
+  return map;
+}
+
+/* Sets the pass's positions, without any filter's bias. Returns whether each of
+ * its samples is one of the source's. */
+static bool
+place_samples (const CrSurvey *survey, const CrResample *resample,
+    const CrGrid *grid, const int *phase, CrPass *pass)
+{
+  const CrLayer *layer = &pass->layer;
+  CrAffine map = layer_map (survey, layer, grid, phase, false);
+  /* Then the siting is ignored, to give the bytes of the lossless turn. */
+  bool whole = survey->keeps_chroma && !survey->map->bent &&
+      cr_affine_is_one_to_one (&map);
+  bool averages = cr_subsamples (grid, layer) &&
+      resample->mixer <= CR_MIXER_LATTICE && pass->filter != CR_FILTER_NEAREST;
+  uint32_t orientation;
+
+  if (resample->mixer == CR_MIXER_LATTICE && layer->sub_x &&
+      layer->sub_x == grid->sub_x && cr_permutes (survey, &orientation)) {
+    map = permutation_map (survey, pass, grid, orientation);
+    whole = averages = true;
+  } else if (!whole) {
+    map = layer_map (survey, layer, grid, phase, true);
+    whole = !survey->map->bent && !layer->sub_x && !grid->sub_x &&
+        cr_affine_is_one_to_one (&map);
+  }
+  pass->x = to_linear (map.m[2], map.m[0], map.m[1]);
+  pass->y = to_linear (map.m[5], map.m[3], map.m[4]);
+
+  for (int axis = 0; averages && axis < 2; axis++) {
+    double spread = fmin (cr_pass_step (pass, axis), 2) - 1;
+
+    /* Less would hardly move a weight. */
+    pass->spread[axis] = spread > 1.0 / 16 ? to_fixed (spread, 1) : 0;
+    (axis ? &pass->y : &pass->x)->origin -= pass->spread[axis] / 2;
+  }
+  return whole;
+}
+
+static CrFilter
+choose_filter (const CrSurvey *survey, const CrResample *resample)
+{
+  const CrScene *scene = survey->scene;
+
+  if (resample->mixer == CR_MIXER_LATTICE)
+    return scene->tensor && scene->filter == CR_FILTER_NEAREST
+        ? CR_FILTER_NEAREST
+        : CR_FILTER_BILINEAR;
+  if (resample->mixer == CR_MIXER_POINT && scene->filter == CR_FILTER_LANCZOS)
+    return CR_FILTER_BICUBIC;
+  return scene->filter;
+}
+
+/* Gives slots to the pass's channels that are among `wanted`, and returns those
+ * that are left. */
+static unsigned
+assign_slots (const CrConversion *conversion, unsigned wanted, CrPass *pass)
+{
+  int probe_bits = !!pass->spread[0] + !!pass->spread[1];
+
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    int component = pass->layer.component[c], drop;
+
+    pass->channel[c].slot = CR_NO_SLOT;
+    if (component == CR_NO_COMPONENT || !(wanted >> component & 1))
+      continue;
+    wanted &= ~(1u << component);
+    drop = CR_FINE_BITS + probe_bits - conversion->extra_bits[component];
+    pass->channel[c] = (CrRounding){ CR_SLOT (pass->grid, component),
+      1 << drop >> 1, drop, conversion->limit[component] };
+    /* As in a lossless turn, the mean of two rows of 4:2:2 is rounded down. */
+    if (probe_bits && pass->filter == CR_FILTER_NEAREST)
+      pass->channel[c].bias = 0;
+  }
+  return wanted;
+}
+
+static bool
+holds_any (const CrLayer *layer, unsigned components)
+{
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    if (layer->component[c] != CR_NO_COMPONENT &&
+        (components >> layer->component[c] & 1))
+      return true;
+  }
+  return false;
+}
+
+/* The layer as it is read. */
+static CrLayer
+read_layer (const CrLayer *layer, bool weighs)
+{
+  CrLayer plain = *layer;
+
+  if (weighs)
+    return plain;
+  plain.alpha_shift = plain.alpha_max = 0;
+  if (plain.layout == CR_LAYOUT_BYTE_AND_ALPHA) {
+    plain.layout = CR_LAYOUT_BYTES_1;
+    plain.component[1] = CR_NO_COMPONENT;
+  }
+  return plain;
+}
+
+/* Returns whether each of the new pass's samples is one of the source's. */
+static bool
+add_pass (const CrSurvey *survey, const CrResample *resample,
+    const CrLayer *layer, int grid, CrItem *item)
+{
+  const CrRect *window = &survey->map->window;
+  CrPass *pass = &item->pass[item->n_passes++];
+  int phase[2];
+
+  *pass = (CrPass){
+    .layer = *layer,
+    .part = cr_window_part (survey, layer, phase),
+    .alpha_part = { window->x, window->y, window->width, window->height },
+    .src_width = CR_CEIL_DIV (window->width, 1 << layer->sub_x),
+    .src_height = CR_CEIL_DIV (window->height, 1 << layer->sub_y),
+    .grid = grid,
+    .filter = choose_filter (survey, resample),
+  };
+  return place_samples (survey, resample, &item->grid[grid], phase, pass);
+}
+
+static void
+add_direct_passes (
+    const CrSurvey *survey, const CrResample *resample, CrItem *item)
+{
+  const CrFormat *format = survey->scene->from.format;
+  bool whole = true;
+
+  for (int i = 0; i < format->n_layers; i++) {
+    CrLayer layer = read_layer (&format->layer[i], survey->conversion->weighs);
+
+    whole &= add_pass (survey, resample, &layer, layer.sub_x, item);
+  }
+  for (int i = 0; whole && i < item->n_passes; i++)
+    item->pass[i].filter = CR_FILTER_NEAREST;
+}
+
+static void
+add_grid_passes (
+    const CrSurvey *survey, const CrResample *resample, int grid, CrItem *item)
+{
+  const CrFormat *format = survey->scene->from.format;
+  unsigned wanted = survey->conversion->reads[grid];
+
+  for (int i = 0; i < format->n_layers; i++) {
+    CrLayer layer = read_layer (&format->layer[i], survey->conversion->weighs);
+    CrPass *pass = &item->pass[item->n_passes];
+
+    /* Planar alpha comes with the first colour that is read. */
+    if (!holds_any (&layer,
+            layer.layout == CR_LAYOUT_BYTE_AND_ALPHA ? wanted & 7 : wanted))
+      continue;
+    if (add_pass (survey, resample, &layer, grid, item) &&
+        resample->mixer == CR_MIXER_LATTICE)
+      pass->filter = CR_FILTER_NEAREST;
+    wanted = assign_slots (survey->conversion, wanted, pass);
+  }
+}
+
+void
+cr_plan_passes (
+    const CrSurvey *survey, const CrResample *resample, CrItem *item)
+{
+  const CrScene *scene = survey->scene;
+  const double *m = survey->affine.m;
+
+  item->border = survey->outside[0] || survey->outside[1] ? scene->border
+                                                          : CR_BORDER_CLAMP;
+  item->transposed = fabs (m[1] * m[3]) > fabs (m[0] * m[4]);
+  if (resample->direct)
+    add_direct_passes (survey, resample, item);
+  for (int i = 0; i < resample->output.n_grids; i++) {
+    CrGrid *grid = &item->grid[i];
+
+    if (!resample->direct)
+      add_grid_passes (survey, resample, i, item);
+    grid->hard_edges = (resample->direct ? item->pass[0].filter
+                                         : scene->filter) == CR_FILTER_NEAREST;
+    for (int axis = 0; !survey->map->bent && axis < 2; axis++)
+      grid->edges[axis] = plan_edges (survey, grid, axis);
+  }
+
+  for (int i = 0; resample->mixer <= CR_MIXER_LATTICE && i < item->n_passes;
+       i++) {
+    item->pass[i].x.origin += cr_filter_bias (item->pass[i].filter);
+    item->pass[i].y.origin += cr_filter_bias (item->pass[i].filter);
+  }
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Random scenes below the elements, with every feature in any company. Each
+ * back end must give the bytes of scalar C, and write no others. */
+#include "gstcrformat.h"
+#include "support/backends.h"
+#include "support/picture.h"
+
+#define MAX_BATCH 4
+
+/* What a test's scenes have in common; the rest is random. */
+typedef enum
+{
+  ONE_TO_ONE,
+  PARALLEL,
+  TILTED,
+  BENT,
+} Geometry;
+
+static gboolean
+one_in (gint chances)
+{
+  return random_int (1, chances) == 1;
+}
+
+static CrEncoding
+random_encoding (void)
+{
+  static const gchar *const common[] = { "NV12", "I420", "YUY2", "RGBA", "BGRx",
+    "RGB", "P010_10LE", "A420" };
+  static const gdouble matrices[][2] = { { 0.299, 0.114 }, { 0.2126, 0.0722 } };
+  const gdouble *matrix = matrices[one_in (4)];
+  CrEncoding encoding = { .kr = matrix[0], .kb = matrix[1] };
+
+  encoding.format = cr_format_find (one_in (2)
+          ? random_item (common)
+          : gst_video_format_to_string (random_format (FALSE)));
+  encoding.full_range = (encoding.format->model != CR_MODEL_YUV) != one_in (6);
+  encoding.cosited_x = !one_in (3);
+  encoding.cosited_y = one_in (5);
+  return encoding;
+}
+
+static CrSize
+random_size (gint limit)
+{
+  CrSize size = { .aspect = 1 };
+
+  size.width =
+      one_in (3) ? 16 * random_int (1, limit / 16) : random_int (1, limit);
+  size.height =
+      one_in (3) ? 16 * random_int (1, limit / 16) : random_int (1, limit);
+  return size;
+}
+
+static void
+bend (CrView *view)
+{
+  view->lens_k1 = g_test_rand_double_range (-0.5, 0.5);
+  if (one_in (2))
+    view->yaw = g_test_rand_double_range (-60, 60);
+  if (one_in (3))
+    view->angle = random_int (0, 359);
+}
+
+static CrView
+random_view (Geometry geometry, CrSize in)
+{
+  CrView view = CR_VIEW_INIT;
+
+  view.orientation = random_int (0, 7);
+  if (one_in (4)) {
+    view.crop_left = random_int (0, (MIN (in.width, in.height) - 1) / 2);
+    view.crop_bottom = random_int (0, (MIN (in.width, in.height) - 1) / 2);
+  }
+  if (geometry == ONE_TO_ONE) {
+    view.angle = one_in (5) ? 90 : 0;
+    return view;
+  }
+
+  view.canvas = random_int (CR_CANVAS_KEEP, CR_CANVAS_CROP_FIT);
+  if (one_in (3)) {
+    view.zoom = g_test_rand_double_range (0.3, 3);
+    view.pan_x = g_test_rand_double_range (-1, 1);
+  }
+  if (geometry == PARALLEL)
+    view.canvas = random_int (CR_CANVAS_FIT, CR_CANVAS_STRETCH);
+  else if (geometry == TILTED)
+    view.angle = one_in (2) ? random_int (-4, 4) : random_int (0, 359);
+  else
+    bend (&view);
+  return view;
+}
+
+static CrTensorFormat
+random_tensor (void)
+{
+  CrTensorFormat tensor = { .scale = 1.0 / 255,
+    .mean = { 0.485, 0.456, 0.406 },
+    .std = { 0.229, 0.224, 0.225 } };
+
+  tensor.type = random_int (CR_TENSOR_FLOAT32, CR_TENSOR_UINT8);
+  tensor.layout = random_int (CR_TENSOR_NCHW, CR_TENSOR_NHWC);
+  tensor.bgr = one_in (2);
+  tensor.batch = one_in (2) ? 1 : random_int (2, MAX_BATCH);
+  return tensor;
+}
+
+static CrRect
+random_region (CrSize in)
+{
+  CrRect region;
+
+  region.x = random_int (-4, in.width);
+  region.y = random_int (-4, in.height);
+  region.width = random_int (0, in.width);
+  region.height = random_int (0, in.height);
+  return region;
+}
+
+/* Noise, in which alpha is opaque everywhere, in some rows, or nowhere. */
+static void
+fill_source (const Arena *arena, const CrFormat *format)
+{
+  const CrLayer *layer = &format->layer[format->n_layers - 1];
+  const CrPlane *plane = &arena->image.plane[layer->plane];
+  gint bytes = cr_layout_bytes (layer->layout),
+       opaque_rows = one_in (2) ? plane->rows : random_int (0, plane->rows);
+  CrSample opaque = format->n_layers > 1
+      ? 255
+      : (CrSample) layer->alpha_max << layer->alpha_shift;
+  guint32 state = g_test_rand_int ();
+
+  for (gsize i = 0; i < arena->size; i++) {
+    state = state * 1664525 + 1013904223;
+    arena->data[i] = state >> 24;
+  }
+  for (gint y = 0; format->alpha_depth && y < opaque_rows; y++) {
+    for (gint i = 0; i < plane->row_bytes; i++)
+      cr_row (plane, y)[i] |= (guint8) (opaque >> 8 * (i % bytes));
+  }
+}
+
+static void
+check_random_scene (Geometry geometry)
+{
+  CrTensorFormat tensor = random_tensor ();
+  CrMap maps[MAX_BATCH];
+  CrScene scene = { .maps = maps, .n_maps = 1 };
+  g_auto (Arena) in = { 0 }, out = { 0 };
+  CrView view;
+
+  scene.from = random_encoding ();
+  scene.to = one_in (3) ? scene.from : random_encoding ();
+  scene.tensor = one_in (5) ? &tensor : NULL;
+  scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
+  scene.antialias = !one_in (3);
+  scene.border = one_in (2) ? CR_BORDER_COLOR : random_int (0, 3);
+  scene.background = g_test_rand_int ();
+  scene.premultiplied = one_in (10);
+  scene.in = random_size (one_in (8) ? 700 : one_in (4) ? 16 : 200);
+  view = random_view (geometry, scene.in);
+  scene.out =
+      cr_view_natural_size (&view, scene.in, scene.to.format->sub_x != 0);
+  if (geometry != ONE_TO_ONE &&
+      (scene.in.width > 200 || scene.in.height > 200 ||
+          MAX (scene.out.width, scene.out.height) > 300 ||
+          (cr_view_scales (&view) && !one_in (4))))
+    scene.out = random_size (one_in (4) ? 16 : 150);
+
+  maps[0] = cr_map_new (&view, scene.in, scene.out);
+  if (scene.tensor && tensor.batch > 1) {
+    scene.out = random_size (70);
+    scene.n_maps = random_int (1, tensor.batch);
+    for (gint i = 0; i < scene.n_maps; i++)
+      maps[i] = cr_map_new_for_region (
+          &view, scene.in, random_region (scene.in), scene.out);
+  }
+  g_test_message ("%s %dx%d to %s %dx%d, orientation %u, angle %g, canvas %d, "
+                  "filter %d, antialias %d, border %d, %d maps",
+      scene.from.format->name, scene.in.width, scene.in.height,
+      scene.tensor ? "a tensor" : scene.to.format->name, scene.out.width,
+      scene.out.height, view.orientation, view.angle, view.canvas, scene.filter,
+      scene.antialias, scene.border, scene.n_maps);
+
+  in = arena_new (
+      cr_format_image (scene.from.format, scene.in.width, scene.in.height));
+  out = arena_new (scene.tensor
+          ? cr_tensor_image (&tensor, scene.out.width, scene.out.height)
+          : cr_format_image (
+                scene.to.format, scene.out.width, scene.out.height));
+  fill_source (&in, scene.from.format);
+  backends_run_scene (&scene, &in, &out);
+}
+
+static void
+check_scenes (Geometry geometry)
+{
+  backends_open ();
+  for (gint round = 0; round < rounds (300); round++)
+    check_random_scene (geometry);
+  backends_close ();
+}
+
+TEST (scenes, one_to_one, ON_ALL)
+{
+  check_scenes (ONE_TO_ONE);
+}
+
+TEST (scenes, scaled, ON_ALL)
+{
+  check_scenes (PARALLEL);
+}
+
+TEST (scenes, tilted, ON_ALL)
+{
+  check_scenes (TILTED);
+}
+
+TEST (scenes, bent, ON_ALL)
+{
+  check_scenes (BENT);
+}
+
+TEST (scenes, patterns, ON_ALL)
+{
+  static const gchar *const names[] = { [CR_PATTERN_RGBA] = "RGBA",
+    [CR_PATTERN_RGB] = "RGB",
+    [CR_PATTERN_NV12] = "NV12" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (12); round++) {
+    CrSize size = random_size (200);
+    CrEncoding encoding = { cr_format_find (names[round % 3]), 0.299, 0.114,
+      FALSE, FALSE, FALSE };
+    CrJob job = { .kind = CR_JOB_PATTERN,
+      .pattern = { .seed = round,
+          .count = 20,
+          .width = size.width,
+          .height = size.height,
+          .format = round % 3,
+          .to_yuv = cr_color_matrix_from_rgb (&encoding) } };
+    g_auto (Arena) out =
+        arena_new (cr_format_image (encoding.format, size.width, size.height));
+
+    backends_run (&job, NULL, &out);
+  }
+  backends_close ();
+}

@@ -1,0 +1,251 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "config.h"
+
+#include "backends.h"
+
+#include "cpu/cpu.h"
+
+#ifdef HAVE_CUDA
+#include "cuda/gstcrdriver.h"
+#include "cuda/gstcrkernels.h"
+#include "gstcrgpu.h"
+#endif
+
+#define CANARY 0xc3
+#define MARGIN 64
+
+Arena
+arena_new (CrImage image)
+{
+  static const gint alignments[] = { 1, 2, 4, 16, 16, 16, 256 };
+  gint alignment = random_item (alignments), strides[CR_MAX_PLANES] = { 0 };
+  Arena arena = { .image = image, .size = MARGIN };
+  gsize offsets[CR_MAX_PLANES] = { 0 };
+
+  for (gint i = 0; i < arena.image.n_planes; i++) {
+    strides[i] = GST_ROUND_UP_N (
+        arena.image.plane[i].row_bytes + random_int (0, 20), alignment);
+    offsets[i] =
+        GST_ROUND_UP_N (arena.size + random_int (0, 20), (gsize) alignment);
+    arena.size =
+        offsets[i] + (gsize) strides[i] * arena.image.plane[i].rows + MARGIN;
+  }
+  arena.data =
+      memset (g_aligned_alloc (1, arena.size, 256), CANARY, arena.size);
+
+  for (gint i = 0; i < arena.image.n_planes; i++) {
+    arena.image.plane[i].data = arena.data + offsets[i];
+    arena.image.plane[i].stride = strides[i];
+  }
+  return arena;
+}
+
+void
+arena_clear (Arena *arena)
+{
+  g_aligned_free (arena->data);
+}
+
+static void
+assert_canaries_live (const Arena *arena)
+{
+  g_autofree guint8 *copy = g_memdup2 (arena->data, arena->size);
+
+  for (gint i = 0; i < arena->image.n_planes; i++) {
+    const CrPlane *plane = &arena->image.plane[i];
+
+    for (gint y = 0; y < plane->rows; y++)
+      memset (
+          copy + (cr_row (plane, y) - arena->data), CANARY, plane->row_bytes);
+  }
+  for (gsize i = 0; i < arena->size; i++)
+    g_assert_cmpuint (copy[i], ==, CANARY);
+}
+
+static void
+assert_same_bytes (const gchar *who, const CrJob *job, const Arena *out,
+    const guint8 *expected)
+{
+  for (gsize i = 0; i < out->size; i++) {
+    const CrPlane *plane = &out->image.plane[out->image.n_planes - 1];
+
+    if (out->data[i] == expected[i])
+      continue;
+    while (plane > out->image.plane && plane->data > out->data + i)
+      plane--;
+    g_error ("%s, making %s: plane %td, row %td, byte %td is %d, not %d", who,
+        cr_job_describe (job), plane - out->image.plane,
+        (out->data + i - plane->data) / plane->stride,
+        (out->data + i - plane->data) % plane->stride, out->data[i],
+        expected[i]);
+  }
+}
+
+static void
+check_cpu_variants (const CrJob *job, const Arena *out, const guint8 *expected)
+{
+  for (const CrCpu *const *variant = cr_cpu_variants (); *variant; variant++) {
+    gint n_bands = random_int (1, 5);
+
+    memset (out->data, CANARY, out->size);
+    for (gint band = 0; band < n_bands; band++)
+      cr_cpu_run (*variant, job, band, n_bands);
+    assert_same_bytes ((*variant)->name, job, out, expected);
+  }
+}
+
+#ifdef HAVE_CUDA
+static GstCudaContext *context;
+static GstCrKernels kernels;
+
+static void
+copy_arena (const Arena *arena, CUdeviceptr device, gboolean up)
+{
+  gint size = (gint) arena->size;
+  CrPlane host = { arena->data, size, size, 1 },
+          gpu = { (guint8 *) device, size, size, 1 };
+  CUDA_MEMCPY2D copy = up ? gst_cr_plane_copy (&gpu, CU_MEMORYTYPE_DEVICE,
+                                &host, CU_MEMORYTYPE_HOST)
+                          : gst_cr_plane_copy (&host, CU_MEMORYTYPE_HOST, &gpu,
+                                CU_MEMORYTYPE_DEVICE);
+
+  g_assert_cmpint (CuMemcpy2D (&copy), ==, CUDA_SUCCESS);
+}
+
+static CUdeviceptr
+move_to_device (const Arena *arena, CrImage *image)
+{
+  CUdeviceptr device;
+
+  g_assert_cmpint (CuMemAlloc (&device, arena->size), ==, CUDA_SUCCESS);
+  copy_arena (arena, device, TRUE);
+  for (gint i = 0; i < image->n_planes; i++)
+    image->plane[i].data =
+        (guint8 *) device + (image->plane[i].data - arena->data);
+  return device;
+}
+
+static void
+free_on_device (CUdeviceptr device)
+{
+  if (device)
+    g_assert_cmpint (CuMemFree (device), ==, CUDA_SUCCESS);
+}
+
+/* Rows that come after `band` are spoiled on the device. */
+static void
+upload_through_band (const Arena *in, CUdeviceptr device, CrBand band)
+{
+  g_autofree guint8 *bytes = g_memdup2 (in->data, in->size);
+
+  for (gint i = 0; i < in->image.n_planes; i++) {
+    const CrPlane *plane = &in->image.plane[i];
+
+    for (gint y = cr_band_start (plane->rows, band.index + 1, band.count);
+         y < plane->rows; y++)
+      memset (bytes + (cr_row (plane, y) - in->data), CANARY, plane->row_bytes);
+  }
+  copy_arena (&(Arena){ .data = bytes, .size = in->size }, device, TRUE);
+}
+
+/* The rule's choice, or any tile at all. */
+static CrTiling
+random_tiling (const CrJob *job)
+{
+  if (g_test_rand_bit ())
+    return cr_tiling_choose (job, 1 << random_int (0, 7), g_test_rand_bit ());
+  return (CrTiling){ .shape = random_int (0, CR_N_SHAPES - 1),
+    .over_bus = g_test_rand_bit (),
+    .width = 16 << random_int (0, 3),
+    .height = 4 << random_int (0, 4),
+    .threads = 128 << random_int (0, 1) };
+}
+
+static void
+check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
+{
+  CrTiling tiling = random_tiling (&job);
+  CrBand band = { 0, job.kind == CR_JOB_RESAMPLE ? random_int (1, 4) : 1 };
+  CUdeviceptr source = 0, tables = 0, output;
+  GError *error = NULL;
+  CrLaunch launch;
+
+  memset (out->data, CANARY, out->size);
+  if (in)
+    source = move_to_device (in, &job.src);
+  if (cr_launch_needs_tables (&job))
+    tables = move_to_device (
+        &(Arena){ .data = job.tables->bytes, .size = job.tables->size },
+        &(CrImage){ 0 });
+  output = move_to_device (out, &job.dst);
+  for (; band.index < band.count; band.index++) {
+    cr_launch_prepare (&job, tiling, (const guint8 *) tables, &launch);
+    if (band.count > 1) {
+      upload_through_band (in, source, band);
+      cr_launch_limit (&job, band, &launch);
+    }
+    gst_cr_kernels_launch (&kernels, &launch, NULL, &error);
+    g_assert_no_error (error);
+  }
+  copy_arena (out, output, FALSE);
+  assert_same_bytes (launch.kernel, &job, out, expected);
+  free_on_device (source);
+  free_on_device (tables);
+  free_on_device (output);
+}
+#endif
+
+void
+backends_open (void)
+{
+#ifdef HAVE_CUDA
+  if (target != ON_CPU) {
+    g_assert_null (gst_cr_gpu_find_obstacle ());
+    context = gst_cuda_context_new (0);
+    g_assert_true (gst_cuda_context_push (context));
+  }
+#endif
+}
+
+void
+backends_close (void)
+{
+#ifdef HAVE_CUDA
+  if (target != ON_CPU) {
+    gst_cr_kernels_unload (&kernels);
+    gst_cuda_context_pop (NULL);
+    gst_clear_object (&context);
+  }
+#endif
+}
+
+void
+backends_run (CrJob *job, const Arena *in, const Arena *out)
+{
+  g_autofree guint8 *bytes = NULL;
+
+  if (in)
+    cr_job_set_source (job, &in->image);
+  job->dst = out->image;
+  cr_cpu_run (cr_cpu_scalar (), job, 0, 1);
+  assert_canaries_live (out);
+
+  bytes = g_memdup2 (out->data, out->size);
+  if (target == ON_CPU)
+    check_cpu_variants (job, out, bytes);
+#ifdef HAVE_CUDA
+  else
+    check_gpu (*job, in, out, bytes);
+#endif
+}
+
+void
+backends_run_scene (const CrScene *scene, const Arena *in, const Arena *out)
+{
+  CrTables tables = { 0 };
+  CrJob job = { 0 };
+
+  g_assert_true (cr_plan (scene, &tables, &job));
+  backends_run (&job, in, out);
+  cr_tables_free (&tables);
+}
