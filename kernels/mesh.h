@@ -19,7 +19,7 @@
 #define CR_MAX_STRETCH (7 * CR_STRETCH_STEPS)
 
 /* Node (i, j) describes the output point (i << shift, j << shift). */
-typedef struct
+typedef struct __attribute__ ((aligned (8)))
 {
   /* Continuous coordinates in the map's window, in 16.16. Neighbours differ by
    * less than 2 ^ 31. Beyond what the lens can see they carry on smoothly. */
@@ -42,7 +42,7 @@ typedef enum
 } CrRegion;
 
 /* A summary of the nodes in and on a square of 1 << CR_PATCH_SHIFT pixels. */
-typedef struct
+typedef struct __attribute__ ((aligned (16)))
 {
   int16_t left, top, right,
       bottom; /* the least and greatest x >> 16, y >> 16 */

@@ -40,6 +40,9 @@ typedef struct
   int32_t reach;
 } CrEdgePair;
 
+/* The reach of a pair that never shows; no other is greater. */
+#define CR_NO_EDGES (1 << 29)
+
 /* The output's pixels are grid 0, and its subsampled chroma is grid 1. */
 #define CR_MAX_GRIDS 2
 

@@ -7,6 +7,8 @@
 
 #ifdef __CUDACC__
 #define CR_INLINE static __host__ __device__ __forceinline__
+#elif defined(__cplusplus)
+#define CR_INLINE static inline
 #else
 #define CR_INLINE static inline __attribute__ ((always_inline))
 #endif
@@ -21,9 +23,21 @@
 #if defined(__CUDACC__) || defined(__clang__)
 #define CR_UNROLL _Pragma ("unroll")
 #define CR_NO_UNROLL _Pragma ("unroll 1")
+#elif defined(__cplusplus)
+/* Device code that runs on the host, for tests, should compile quickly. */
+#define CR_UNROLL
+#define CR_NO_UNROLL
 #else
 #define CR_UNROLL _Pragma ("GCC unroll 16")
 #define CR_NO_UNROLL _Pragma ("GCC unroll 1")
+#endif
+
+/* Only nvcc takes a template's constant there. */
+#ifdef __CUDACC__
+#define CR_PRAGMA(words) _Pragma (#words)
+#define CR_UNROLL_BY(count) CR_PRAGMA (unroll (count))
+#else
+#define CR_UNROLL_BY(count)
 #endif
 
 #define CR_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -133,8 +133,6 @@ view_for_recipe (const Recipe *recipe)
   return view;
 }
 
-/* The plain filters; the elements' tests hold the stretched ones to the oracle.
- */
 static CrScene
 scene_for_recipe (const Recipe *recipe)
 {
@@ -143,6 +141,7 @@ scene_for_recipe (const Recipe *recipe)
         (const gchar *[]){ "bilinear", "nearest", "bicubic" }),
     .border = index_of (recipe->border,
         (const gchar *[]){ "color", "clamp", "mirror", "wrap" }),
+    .antialias = !recipe->aliased,
     .background = recipe->background,
   };
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The one argument of each kernel, and the tile sizes that host and device
- * must agree on. The grid is two-dimensional; the planes' tiles lie one below
- * the other in it. */
+ * must agree on. The grid is two-dimensional: planes that are made apart lie
+ * one below the other in it, and the items of a batch side by side. */
 #pragma once
 
-#include "../edges.h"
+#include "../mix/edges.h"
+#include "../mix/read.h"
 #include "../turn.h"
 
 /* Kernels compiled for this compute capability or a later one wait for their
@@ -71,7 +72,7 @@ typedef struct
   CrTurnPlane plane[CR_MAX_PLANES];
 } CrTurnArgs;
 
-/* The samples that one thread of a warp kernel makes side by side. */
+/* The samples that one thread of a direct kernel makes side by side. */
 CR_CONSTANT int
 cr_group_samples (CrLayout layout)
 {
@@ -80,7 +81,11 @@ cr_group_samples (CrLayout layout)
                                                                   : 4;
 }
 
-#define CR_WARP_MAX_THREADS 256
+/* The same for the kernels that go through slots. */
+#define CR_GROUP 4
+
+#define CR_MAX_THREADS 256
+#define CR_DEEP_THREADS 512
 
 /* A CrLinear over the columns and rows of tiles, coarse enough for 32 bits. It
  * only ever decides which path a tile takes, and errs on the safe side. */
@@ -91,30 +96,68 @@ typedef struct
 
 #define CR_BOX_FRACTION_BITS 12
 
-/* The source samples that a tile needs, staged in shared memory. */
+/* Where in shared memory the source samples that a tile needs are staged. */
 typedef struct
 {
-  CrTileLinear left, top;
-  int32_t width, height;
-  int32_t offset, pitch; /* in shared memory; pitch 0 to read it unstaged */
+  int32_t offset, pitch; /* pitch 0 to read them unstaged */
   int32_t copiers_shift; /* log2 of the threads along a row */
-} CrBox;
+} CrStage;
 
+/* Staged rows are read in whole words and runs of taps, a little past the end.
+ */
+#define CR_STAGE_SLACK 48
+
+/* The bytes of a staged sample, which has its planar alpha beside it. */
+CR_CONSTANT int
+cr_staged_bytes (CrLayout layout)
+{
+  return layout == CR_LAYOUT_BYTE_AND_ALPHA ? 2 : cr_layout_bytes (layout);
+}
+
+/* A row starts up to 15 bytes early, on an aligned address. An odd number of
+ * blocks spreads a column over the banks. */
+CR_INLINE int
+cr_stage_pitch (CrLayout layout, int width)
+{
+  return 16 * (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16) | 1);
+}
+
+/* A pass of the point mixer, cut into tiles. */
 typedef struct
 {
-  int32_t width, height;
+  CrPass pass;
+  CrSource source;
+  int32_t width, height; /* of a tile */
   int32_t lanes_shift; /* log2 of the threads along a row */
   int32_t row_step; /* between one thread's rows */
   int64_t step_x, step_y; /* in the source, for that step */
+  /* The tile's box in the source. With a mesh, only the room for it. */
+  CrTileLinear left, top;
+  int32_t box_width, box_height;
+  CrStage stage;
+} CrPointPass;
+
+/* What all passes of one picture share. */
+typedef struct
+{
+  const uint8_t *tables;
+  CrBorder border;
+  CrMesh mesh;
+  CrGrid grid[CR_MAX_GRIDS];
+} CrPlacement;
+
+typedef struct
+{
+  CrPointPass point;
+  CrSample background;
   /* The tile's middle, against each pair of edges: within `inside` the tile is
    * covered, and from `outside` on it is bare. */
   CrTileLinear middle[2];
   int32_t inside[2], outside[2];
-  CrBox box;
-  /* With CrWarpArgs.in_bands: the layer's source rows that had arrived for the
-   * launch before, and for this one. */
+  /* With CrDirectArgs.in_bands: the layer's source rows that had arrived for
+   * the launch before, and for this one. */
   int32_t rows_before, rows_now;
-} CrWarpTile;
+} CrDirectLayer;
 
 typedef struct
 {
@@ -124,11 +167,87 @@ typedef struct
    * bus. */
   int32_t gather_offset;
   bool in_bands;
-  CrImage src, dst;
-  CrWarpTile tile[CR_MAX_PLANES];
-  CrWarp warp;
-  CrTensor tensor;
-} CrWarpArgs;
+  CrImage dst;
+  CrPlacement placement;
+  CrDirectLayer layer[CR_MAX_PLANES];
+} CrDirectArgs;
+
+/* The output's layers have been put in the form that the writer's loops take:
+ * the colours of a layer share one formula, a constant alpha is padding, floats
+ * have fields of 16 bits, and nothing is big-endian before it is stored. */
+typedef struct
+{
+  CrOutput output;
+  CrImage dst;
+  int8_t shift[CR_MAX_PLANES][CR_N_COMPONENTS]; /* in a sample; -1 if absent */
+  int32_t width_shift, height_shift; /* of a tile, in pixels */
+  int32_t columns; /* of tiles, for one item */
+  /* Each slot is rows of uint16_t in shared memory. */
+  int32_t slot_offset[CR_N_SLOTS], slot_pitch[CR_MAX_GRIDS];
+  bool over_bus;
+} CrWriter;
+
+typedef struct
+{
+  CrWriter writer;
+  CrPlacement placement;
+  int32_t n_passes;
+  CrPointPass pass[CR_MAX_PASSES];
+} CrPointArgs;
+
+/* A thread of the lattice kernel makes this many samples down a source column.
+ */
+#define CR_LATTICE_RUN 8
+
+typedef struct
+{
+  CrLayer layer;
+  CrPlane plane;
+  int32_t grid, probes;
+  CrRounding channel[CR_MAX_CHANNELS];
+  /* The box of tile n along the matching axis starts at first + n * per_tile.
+   */
+  int32_t first[2], per_tile[2], size[2];
+  CrStage stage;
+  /* Along the source's x, `first` counts from the box's left. Along its y, the
+   * samples of each pair are in the source's order, and their weights are those
+   * of rows from the pair's first on. */
+  CrLatticeAxis across;
+  int32_t taps_across, stride_down;
+  uint8_t weights_down[2][5];
+  bool flips_down, copies;
+} CrLatticePass;
+
+typedef struct
+{
+  CrWriter writer;
+  CrPlacement placement;
+  bool transposed;
+  int32_t n_passes;
+  CrLatticePass pass[CR_MAX_PASSES];
+} CrLatticeArgs;
+
+/* A thread of the scale kernel makes this many samples down a source column. */
+#define CR_SCALE_RUN 4
+
+/* For the mixers whose items are in the tables. */
+typedef struct
+{
+  CrWriter writer;
+  CrImage src;
+  const uint8_t *tables;
+  int32_t items; /* offset in the tables */
+  /* Offsets in shared memory: for each sample of the tile, its sums, and
+   * whether it is to be weighted by alpha; and room for the mixer's own use. */
+  int32_t sums, marks, scratch, scratch_bytes;
+} CrTabledArgs;
+
+/* The bytes of one row of a scale tile's filtered columns, given its span. */
+CR_INLINE int
+cr_scale_pitch (CrLayout layout, int span)
+{
+  return CR_CEIL_DIV (span * cr_layout_channels (layout) + 7, 8) * 32;
+}
 
 #define CR_PATTERN_THREADS 256
 #define CR_PATTERN_TILE_WIDTH 128

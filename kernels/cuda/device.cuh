@@ -75,6 +75,13 @@ finish_copies ()
 
 #endif
 
+/* log2 of a positive value, rounded up. */
+CR_DEVICE int
+ceil_log2 (int value)
+{
+  return 32 - __clz (value - 1);
+}
+
 /* sum + two signed or unsigned 16-bit weights times the low or high two bytes.
  */
 template <bool SIGNED, bool HIGH>
@@ -101,6 +108,20 @@ dot_2 (uint32_t weights, uint32_t bytes, int sum)
       (SIGNED ? (int16_t) (weights >> 16) : (uint16_t) (weights >> 16)) *
       (int) (bytes >> 8 & 0xff);
 #endif
+}
+
+/* sum + two unsigned 16-bit values times the low two bytes. */
+CR_DEVICE uint32_t
+dot_halves (uint32_t halves, uint32_t bytes, uint32_t sum)
+{
+  return (uint32_t) dot_2<false, false> (halves, bytes, (int) sum);
+}
+
+template <class T>
+CR_DEVICE T &
+shared_at (int offset)
+{
+  return *(T *) (shared_memory () + offset);
 }
 
 /* Which plane this block works on; `row` becomes its tile row in that plane. */

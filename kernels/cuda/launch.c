@@ -1,89 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "launch.h"
+#include "parts.h"
 
 #include "../pattern.h"
 
-int32_t
-cr_launch_stack_tiles (CrLaunch *launch, int across, int down)
-{
-  int32_t first_row = (int32_t) launch->grid_y;
-
-  launch->grid_x = CR_MAX (launch->grid_x, (unsigned) across);
-  launch->grid_y += across ? down : 0;
-  return first_row;
-}
-
-static bool
-is_aligned (const CrPlane *plane)
-{
-  return (uintptr_t) plane->data % 16 == 0 && plane->stride % 16 == 0;
-}
-
-static void
-prepare_transpose (const CrJob *job, CrShape shape, CrLaunch *launch)
-{
-  static const char *const kernels[CR_N_SHAPES] = { "transpose_small",
-    "transpose_medium", "transpose_large", "transpose_huge" };
-  CrTurnArgs *args = &launch->args.turn;
-
-  launch->module = CR_MODULE_TRANSPOSE;
-  launch->kernel = kernels[shape];
-  for (int i = 0; i < job->src.n_planes; i++) {
-    if (!is_aligned (&job->src.plane[i])) {
-      launch->kernel = "transpose_unaligned";
-      shape = CR_SHAPE_MEDIUM;
-    }
-  }
-  launch->threads = cr_shape_threads (shape);
-
-  for (int i = 0; i < job->src.n_planes; i++) {
-    const CrTurnPlane *plane = &args->plane[i];
-    int bytes = CR_MOVE_BYTES (plane->move);
-    CrTileSize tile = cr_transpose_tile (shape, bytes);
-    unsigned shared_bytes = tile.columns * cr_transpose_pitch (shape, bytes);
-
-    args->first_block_row[i] = cr_launch_stack_tiles (launch,
-        CR_CEIL_DIV (plane->dst.row_bytes, tile.rows * bytes),
-        CR_CEIL_DIV (plane->src.row_bytes, tile.columns * bytes));
-    launch->shared_bytes = CR_MAX (launch->shared_bytes, shared_bytes);
-  }
-}
-
-static void
-prepare_mirror (const CrJob *job, CrShape shape, CrLaunch *launch)
-{
-  static const char *const kernels[CR_N_SHAPES] = { "mirror_small",
-    "mirror_medium", "mirror_large", "mirror_huge" };
-  int rows = cr_mirror_tile_rows (shape);
-
-  launch->module = CR_MODULE_MIRROR;
-  launch->kernel = kernels[shape];
-  launch->threads = cr_shape_threads (shape);
-
-  for (int i = 0; i < job->dst.n_planes; i++) {
-    const CrPlane *dst = &job->dst.plane[i];
-
-    launch->args.turn.first_block_row[i] = cr_launch_stack_tiles (launch,
-        CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
-        CR_CEIL_DIV (dst->rows, rows));
-    if (!is_aligned (dst))
-      launch->shared_bytes = rows * CR_MIRROR_TILE_BYTES;
-  }
-}
-
-static void
-prepare_turn (const CrJob *job, CrShape shape, CrLaunch *launch)
-{
-  for (int i = 0; i < CR_MAX_PLANES; i++) {
-    launch->args.turn.first_block_row[i] = INT32_MAX;
-    if (i < job->src.n_planes)
-      launch->args.turn.plane[i] = cr_turn_plane (job, i);
-  }
-  if (job->turn.orientation & CR_TRANSPOSE)
-    prepare_transpose (job, shape, launch);
-  else
-    prepare_mirror (job, shape, launch);
-}
+_Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
+    "every GPU takes an argument of this size");
 
 static void
 prepare_pattern (const CrJob *job, CrLaunch *launch)
@@ -98,15 +19,39 @@ prepare_pattern (const CrJob *job, CrLaunch *launch)
       CR_CEIL_DIV (job->pattern.height, CR_PATTERN_TILE_HEIGHT));
 }
 
+bool
+cr_launch_needs_tables (const CrJob *job)
+{
+  return job->kind == CR_JOB_RESAMPLE &&
+      (job->resample.mixer > CR_MIXER_LATTICE ||
+          cr_job_item (job, 0)->mesh.shift);
+}
+
 void
-cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch)
+cr_launch_prepare (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
 {
   launch->grid_x = launch->grid_y = launch->shared_bytes = 0;
   launch->may_start_early = true;
   if (job->kind == CR_JOB_TURN)
-    prepare_turn (job, tiling.shape, launch);
+    cr_launch_prepare_turn (job, tiling.shape, launch);
   else if (job->kind == CR_JOB_PATTERN)
     prepare_pattern (job, launch);
+  else if (job->resample.direct)
+    cr_launch_prepare_direct (job, tiling, tables, launch);
+  else if (job->resample.mixer == CR_MIXER_POINT)
+    cr_launch_prepare_point (job, tiling, tables, launch);
+  else if (job->resample.mixer == CR_MIXER_LATTICE)
+    cr_launch_prepare_lattice (job, tiling, launch);
   else
-    cr_launch_prepare_warp (job, tiling, launch);
+    cr_launch_prepare_tabled (job, tiling, tables, launch);
+}
+
+void
+cr_launch_limit (const CrJob *job, CrBand band, CrLaunch *launch)
+{
+  if (job->resample.direct && !cr_job_item (job, 0)->mesh.shift)
+    cr_launch_limit_direct (job, band, launch);
+  else if (band.index + 1 < band.count)
+    launch->grid_y = 0;
 }

@@ -7,11 +7,14 @@
 /* One for each .cu file. */
 typedef enum
 {
-  CR_MODULE_TRANSPOSE,
+  CR_MODULE_DIRECT,
+  CR_MODULE_FOOTPRINT,
+  CR_MODULE_LATTICE,
   CR_MODULE_MIRROR,
-  CR_MODULE_WARP,
-  CR_MODULE_TENSOR,
   CR_MODULE_PATTERN,
+  CR_MODULE_POINT,
+  CR_MODULE_SCALE,
+  CR_MODULE_TRANSPOSE,
   CR_N_MODULES
 } CrModule;
 
@@ -25,13 +28,21 @@ typedef struct
   union
   {
     CrTurnArgs turn;
-    CrWarpArgs warp;
+    CrDirectArgs direct;
+    CrPointArgs point;
+    CrLatticeArgs lattice;
+    CrTabledArgs tabled;
     CrPatternArgs pattern;
   } args;
 } CrLaunch;
 
-/* The job's images hold device addresses. */
-void cr_launch_prepare (const CrJob *job, CrTiling tiling, CrLaunch *launch);
+/* Whether the kernel reads the job's tables. */
+bool cr_launch_needs_tables (const CrJob *job);
+
+/* The job's images hold device addresses, and `tables` is that of a copy of its
+ * tables, if they are needed. */
+void cr_launch_prepare (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
 
 /* One of the ranges of rows, cut by cr_band_start, in which a source arrives.
  */
@@ -42,15 +53,9 @@ typedef struct
 
 #define CR_ONLY_BAND ((CrBand){ 0, 1 })
 
-/* Limits a prepared warp or tensor to the tiles whose source is complete with
- * `band` and was not before. Each tile belongs to exactly one band. */
-void cr_launch_limit_warp (const CrJob *job, CrBand band, CrLaunch *launch);
-
-/* Parts of cr_launch_prepare. The first puts a plane's tiles below those of the
- * planes before it, and returns their first row. */
-int32_t cr_launch_stack_tiles (CrLaunch *launch, int across, int down);
-void cr_launch_prepare_warp (
-    const CrJob *job, CrTiling tiling, CrLaunch *launch);
+/* Limits a prepared CR_JOB_RESAMPLE to the tiles that are due with `band`.
+ * Their source is then complete, and each tile belongs to exactly one band. */
+void cr_launch_limit (const CrJob *job, CrBand band, CrLaunch *launch);
 
 /* The fatbin to load for a module. */
 const void *cr_module_image (CrModule module);

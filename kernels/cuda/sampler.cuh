@@ -1,27 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads one layer of the source for one output tile. */
+/* Follows one thread of the point mixer down one pass's tile. */
 #pragma once
 
-#include "../fetch.h"
+#include "../mix/point.h"
 #include "filter.cuh"
-#include "words.cuh"
-
-/* How much care a tile needs, from least to most. */
-enum Path
-{
-  PLAIN, /* staged, covered, and clear of the source's border */
-  TRANSLUCENT, /* the same with uneven alpha, where a Sampler WEIGHS */
-  NEAR_EDGE, /* staged */
-  GENERAL, /* unstaged, shrinking, or with other uneven alpha */
-};
-
-/* With which band of the source a tile's last row arrives. */
-enum Arrival
-{
-  EARLIER,
-  NOW,
-  LATER,
-};
+#include "stage.cuh"
 
 CR_DEVICE int
 tile_value (const CrTileLinear &linear, int column, int row)
@@ -29,300 +12,159 @@ tile_value (const CrTileLinear &linear, int column, int row)
   return linear.origin + column * linear.per_x + row * linear.per_y;
 }
 
-/* Stages the tile's source box in shared memory, as it is, then follows one
- * thread down the tile. */
-template <CrLayout LAYOUT, CrFilter FILTER>
-class Sampler {
-  static constexpr int TAPS = CR_FILTER_TAPS (FILTER);
-  static constexpr int BYTES = cr_layout_bytes (LAYOUT);
-  static constexpr bool CAN_STAGE = LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA;
-
-  const CrWarpArgs &args;
-  const CrWarpTile &tile;
-  bool staged = false;
-  int origin = 0; /* where source sample (0, 0) would lie in shared memory */
-  int64_t x = 0, y = 0;
-  mutable CrSample differences = 0; /* between taps that were mixed unweighed */
-
-  /* Three-byte samples come with an arbitrary fourth byte. */
-  template <int N>
-  static CR_DEVICE void read_samples (int offset, CrSample *taps)
-  {
-    const uint8_t *first = shared_memory () + offset;
-
-    if constexpr (LAYOUT == CR_LAYOUT_BYTES_3) {
-      auto run = skip_bytes (load_shared_words<CR_CEIL_DIV (3 * N, 4) + 1> (
-                                 shared_memory () + (offset & ~3)),
-          offset);
-
-      CR_UNROLL
-      for (int i = 0; i < N; i++)
-        taps[i] = pick_bytes (run, 3 * i, 3 * i + 1, 3 * i + 2,
-            CR_MIN (3 * i + 3, 4 * CR_CEIL_DIV (3 * N, 4) - 1));
-    } else {
-      CR_UNROLL
-      for (int i = 0; i < N; i++)
-        taps[i] = BYTES == 1 ? first[i]
-            : BYTES == 2     ? ((const uint16_t *) first)[i]
-            : BYTES == 4     ? ((const uint32_t *) first)[i]
-                             : ((const uint64_t *) first)[i];
-    }
-  }
-
-  CR_DEVICE void copy_box (int left, int top, int width, int height)
-  {
-    const CrPlane &plane = args.src.plane[layer.layer.plane];
-    int start = layer.src_offset + left * BYTES,
-        skew = ((uint32_t) (uintptr_t) plane.data + start) % 16;
-    int column = (threadIdx.x & ((1 << tile.box.copiers_shift) - 1)) * 16;
-    int row = threadIdx.x >> tile.box.copiers_shift,
-        step = blockDim.x >> tile.box.copiers_shift;
-    const uint8_t *from = cr_row (&plane, top + row) + (start - skew + column);
-    uint8_t *to =
-        shared_memory () + tile.box.offset + row * tile.box.pitch + column;
-
-    origin = tile.box.offset + skew - top * tile.box.pitch - left * BYTES;
-    if (column >= skew + width * BYTES)
-      return;
-    for (; row < height; row += step) {
-      copy_16_to_shared (to, from);
-      from += (int64_t) step * plane.stride;
-      to += step * tile.box.pitch;
-    }
-  }
-
-  /* Weighing by alpha would cost the other unrolled paths too many registers.
-   */
-  template <Path PATH, CrFilter WITH>
-  CR_DEVICE CrSample mix (const CrSample *taps, int fx, int fy) const
-  {
-    if constexpr (PATH == TRANSLUCENT)
-      return weighed_bilinear_bytes (taps, fx, fy, layer.layer.alpha_shift);
-
-    CrSample plain = filter_channels<LAYOUT, WITH> (layer.layer, taps, fx, fy);
-
-    if constexpr (PATH == GENERAL && WITH != CR_FILTER_NEAREST) {
-      return cr_weigh_by_alpha (
-          LAYOUT, WITH, &layer.layer, taps, fx, fy, plain);
-    } else {
-      constexpr int N = CR_FILTER_TAPS (WITH);
-
-      CR_UNROLL
-      for (int i = 1; i < N * N; i++)
-        differences |= taps[i] ^ taps[0];
-      return plain;
-    }
-  }
-
-  template <Path PATH>
-  CR_DEVICE CrSample probe (int64_t at_x, int64_t at_y) const
-  {
-    int left = cr_whole (at_x), top = cr_whole (at_y), pitch = tile.box.pitch;
-    CrSample taps[TAPS * TAPS];
-
-    if (PATH == GENERAL && !(CAN_STAGE && staged))
-      return cr_fetch_probe (
-          LAYOUT, FILTER, &args.src, &layer, args.warp.border, at_x, at_y);
-
-    if constexpr (PATH < NEAR_EDGE) {
-      int first = origin + top * pitch + left * BYTES;
-
-      CR_UNROLL
-      for (int j = 0; j < TAPS; j++)
-        read_samples<TAPS> (first + j * pitch, taps + j * TAPS);
-    } else {
-      CR_UNROLL
-      for (int i = 0; i < TAPS * TAPS; i++)
-        read_samples<1> (origin +
-                CR_CLAMP (top + i / TAPS, 0, layer.src_height - 1) * pitch +
-                CR_CLAMP (left + i % TAPS, 0, layer.src_width - 1) * BYTES,
-            taps + i);
-    }
-    return mix<PATH, FILTER> (taps, cr_fraction (at_x), cr_fraction (at_y));
-  }
-
-  CR_DEVICE bool shrinks () const
-  {
-    return FILTER == CR_FILTER_BILINEAR && cr_warp_layer_probes (&layer) > 1;
-  }
-
-  CR_DEVICE CrSample average (int64_t at_x, int64_t at_y) const
-  {
-    CrMean mean = {};
-
-    for (int j = 0; j < layer.probes_down; j++) {
-      int64_t probe_x = at_x + cr_linear_at (&layer.probe_x, 0, j),
-              probe_y = at_y + cr_linear_at (&layer.probe_y, 0, j);
-
-      CR_NO_UNROLL
-      for (int i = 0; i < layer.probes_across;
-           i++, probe_x += layer.probe_x.per_x, probe_y += layer.probe_y.per_x)
-        cr_mean_add (
-            LAYOUT, &layer.layer, &mean, probe<GENERAL> (probe_x, probe_y));
-    }
-    return cr_mean_result (
-        LAYOUT, &layer.layer, &mean, cr_warp_layer_probes (&layer));
-  }
-
-public:
-  static constexpr bool WEIGHS =
-      LAYOUT == CR_LAYOUT_BYTES_4 && FILTER == CR_FILTER_BILINEAR;
-
-  const CrWarpLayer &layer;
+/* A tile's box in the source, whatever its layout. */
+struct TileBox
+{
+  const CrPlacement &placement;
+  const CrPointPass &tile;
+  Box box;
+  bool staged;
+  CrRegion region; /* set under a mesh only */
 
   CR_DEVICE
-  Sampler (const CrWarpArgs &args, int index)
-      : args (args), tile (args.tile[index]), layer (args.warp.layer[index])
+  TileBox (const CrPlacement &placement, const CrPointPass &tile, int column,
+      int row)
+      : placement (placement),
+        tile (tile), box{ tile_value (tile.left, column, row) >>
+              CR_BOX_FRACTION_BITS,
+          tile_value (tile.top, column, row) >> CR_BOX_FRACTION_BITS,
+          tile.box_width, tile.box_height },
+        staged (tile.stage.pitch), region (CR_REGION_EDGE)
   {
-  }
+    if (placement.mesh.shift) {
+      int taps = CR_FILTER_TAPS (tile.pass.filter);
 
-  CR_DEVICE CrRegion region (int column, int row) const
-  {
-    int first = abs (tile_value (tile.middle[0], column, row)),
-        second = abs (tile_value (tile.middle[1], column, row));
-
-    if (first >= tile.outside[0] || second >= tile.outside[1])
-      return CR_REGION_OUTSIDE;
-    return first <= tile.inside[0] && second <= tile.inside[1]
-        ? CR_REGION_INSIDE
-        : CR_REGION_EDGE;
-  }
-
-  /* Bare tiles go first, which gives the bus work from the start. */
-  CR_DEVICE Arrival arrival (int column, int row, CrRegion region) const
-  {
-    int top = tile_value (tile.box.top, column, row) >> CR_BOX_FRACTION_BITS;
-    int rows = region == CR_REGION_OUTSIDE ? 1
-        : top < 0 && args.warp.border > CR_BORDER_CLAMP
-        ? layer.src_height
-        : CR_CLAMP (top + tile.box.height, 1, layer.src_height);
-
-    return rows <= tile.rows_before ? EARLIER
-        : rows <= tile.rows_now     ? NOW
-                                    : LATER;
-  }
-
-  /* Returns the path that the source's border and the scale call for. */
-  CR_DEVICE Path stage (int column, int row)
-  {
-    int left = tile_value (tile.box.left, column, row) >> CR_BOX_FRACTION_BITS,
-        width = tile.box.width;
-    int top = tile_value (tile.box.top, column, row) >> CR_BOX_FRACTION_BITS,
-        height = tile.box.height;
-    bool interior = left >= 0 && top >= 0 && left + width <= layer.src_width &&
-        top + height <= layer.src_height;
-
-    staged = CAN_STAGE && tile.box.pitch &&
-        (interior || args.warp.border <= CR_BORDER_CLAMP);
-    if (!staged)
-      return GENERAL;
-    if (!interior) {
-      width = CR_CLAMP (left + width, 1, layer.src_width);
-      height = CR_CLAMP (top + height, 1, layer.src_height);
-      width -= left = CR_CLAMP (left, 0, layer.src_width - 1);
-      height -= top = CR_CLAMP (top, 0, layer.src_height - 1);
+      box = bent_box (placement.mesh, placement.tables,
+          placement.grid[tile.pass.grid], tile.pass,
+          { column * tile.width, row * tile.height, tile.width, tile.height },
+          { 0, 0 }, { taps, taps }, region);
+      staged = staged && box.width <= tile.box_width &&
+          box.height <= tile.box_height;
     }
-    copy_box (left, top, width, height);
-    return shrinks () ? GENERAL : interior ? PLAIN : NEAR_EDGE;
   }
 
-  CR_DEVICE void move_to (uint16_t out_x, uint16_t out_y)
+  CR_DEVICE Stager stager (CrLayout layout) const
   {
-    x = cr_linear_at (&layer.x, out_x, out_y);
-    y = cr_linear_at (&layer.y, out_x, out_y);
-  }
-
-  CR_DEVICE void move_down ()
-  {
-    x += tile.step_x;
-    y += tile.step_y;
-  }
-
-  /* The sample `across` to the right, without the background. */
-  template <Path PATH>
-  CR_DEVICE CrSample sample (int across) const
-  {
-    int64_t at_x = x + across * layer.x.per_x,
-            at_y = y + across * layer.y.per_x;
-
-    return PATH == GENERAL && shrinks () ? average (at_x, at_y)
-                                         : probe<PATH> (at_x, at_y);
-  }
-
-  /* As cr_over_background. */
-  template <Path PATH>
-  CR_DEVICE CrSample over_background (CrSample sample, int coverage) const
-  {
-    const CrSample taps[4] = { layer.background, sample, layer.background,
-      sample };
-
-    if (coverage == 0 || coverage == CR_WHOLE)
-      return coverage ? sample : layer.background;
-    return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
-  }
-
-  /* Then the samples just made are wrong, and need a path that weighs them. */
-  CR_DEVICE bool met_uneven_alpha () const
-  {
-    return cr_layout_may_have_alpha (LAYOUT) &&
-        cr_alpha (LAYOUT, &layer.layer, differences) != 0;
-  }
-
-  CR_DEVICE int coverage (uint16_t out_x, uint16_t out_y, int across) const
-  {
-    const CrLinear &first = layer.edges[0].offset,
-                   &second = layer.edges[1].offset;
-
-    return cr_coverage (layer.edges, FILTER,
-        cr_linear_at (&first, out_x, out_y) + across * first.per_x,
-        cr_linear_at (&second, out_x, out_y) + across * second.per_x);
+    return { layout, tile.pass.layer, tile.source, tile.stage, placement.border,
+      box };
   }
 };
 
-/* Luma and chroma together; STEP output pixels share one chroma sample. */
-template <CrLayout LUMA, CrLayout CHROMA, CrFilter FILTER, int STEP>
-struct SamplerPair
+/* Packed 4:2:2 has fields of eight bits, which are quicker filtered as bytes.
+ */
+CR_CONSTANT CrLayout
+unpacked (CrLayout layout)
 {
-  Sampler<LUMA, FILTER> luma;
-  Sampler<CHROMA, FILTER> chroma;
+  return layout == CR_LAYOUT_1_IN_2 ? CR_LAYOUT_BYTES_1 : CR_LAYOUT_BYTES_2;
+}
 
-  CR_DEVICE explicit SamplerPair (const CrWarpArgs &args)
-      : luma (args, 0), chroma (args, 1)
+template <CrLayout LAYOUT, CrFilter FILTER, bool PACKED_422 = false>
+struct Sampler : TileBox
+{
+  static constexpr int TAPS = CR_FILTER_TAPS (FILTER);
+  static constexpr int BYTES = cr_staged_bytes (LAYOUT);
+  /* Of the taps that read_taps gives. */
+  static constexpr CrLayout TAP_LAYOUT =
+      PACKED_422 ? unpacked (LAYOUT) : LAYOUT;
+
+  const CrPass &pass;
+  const int origin;
+  CrPlace place = {};
+
+  CR_DEVICE
+  Sampler (const CrPlacement &placement, const CrPointPass &tile, int column,
+      int row)
+      : TileBox (placement, tile, column, row), pass (tile.pass),
+        origin (TileBox::stager (LAYOUT).origin ())
   {
   }
 
-  CR_DEVICE CrRegion region (int column, int row) const
+  CR_DEVICE Stager stager () const
   {
-    CrRegion first = luma.region (column, row);
-
-    return STEP == 1 || first == chroma.region (column, row) ? first
-                                                             : CR_REGION_EDGE;
+    return TileBox::stager (LAYOUT);
   }
 
-  CR_DEVICE Arrival arrival (int column, int row, CrRegion region) const
+  CR_DEVICE void move_to (uint16_t x, uint16_t y)
   {
-    Arrival first = luma.arrival (column, row, region),
-            second = chroma.arrival (column, row, region);
-
-    return CR_MAX (first, second);
+    place = cr_place (&placement.mesh, placement.tables,
+        &placement.grid[pass.grid], &pass, x, y);
   }
 
-  CR_DEVICE Path stage (int column, int row)
+  /* To (x, y), which is one row step further down. */
+  CR_DEVICE void move_down (int x, int y)
   {
-    Path first = luma.stage (column, row), second = chroma.stage (column, row);
-
-    return CR_MAX (first, second);
+    if (placement.mesh.shift) {
+      move_to (x, y);
+    } else {
+      place.x += tile.step_x;
+      place.y += tile.step_y;
+    }
   }
 
-  CR_DEVICE void move_to (int x, int y)
+  /* The staged taps at a position. */
+  CR_DEVICE void read_taps (int64_t x, int64_t y, CrSample *taps) const
   {
-    luma.move_to (x, y);
-    chroma.move_to (x / STEP, y);
+    int pitch = tile.stage.pitch;
+    int first = (int) ((uint32_t) origin + (uint32_t) cr_whole (y) * pitch +
+        (uint32_t) cr_whole (x) * BYTES);
+
+    if constexpr (PACKED_422 && LAYOUT == CR_LAYOUT_1_IN_2) {
+      first += pass.layer.shift[0] / 8;
+      CR_UNROLL
+      for (int i = 0; i < TAPS * TAPS; i++)
+        taps[i] = shared_at<uint8_t> (first + i / TAPS * pitch + i % TAPS * 2);
+    } else {
+      CR_UNROLL
+      for (int j = 0; j < TAPS; j++)
+        read_staged<LAYOUT, TAPS> (first + j * pitch, taps + j * TAPS);
+      CR_UNROLL
+      for (int i = 0; PACKED_422 && i < TAPS * TAPS; i++)
+        taps[i] = unpack (taps[i]);
+    }
   }
 
-  CR_DEVICE void move_down ()
+  /* The same, staged or not. */
+  CR_DEVICE void find_taps (int64_t x, int64_t y, CrSample *taps) const
   {
-    luma.move_down ();
-    chroma.move_down ();
+    if (staged)
+      return read_taps (x, y, taps);
+    cr_read_taps (LAYOUT, FILTER, &pass, &tile.source, placement.border,
+        cr_whole (x), cr_whole (y), taps);
+    CR_UNROLL
+    for (int i = 0; i < TAPS * TAPS; i++)
+      taps[i] = unpack (taps[i]);
+  }
+
+  /* Between LAYOUT and TAP_LAYOUT. */
+  CR_DEVICE CrSample unpack (CrSample sample) const
+  {
+    bool high = pass.layer.shift[0];
+    uint32_t order =
+        LAYOUT == CR_LAYOUT_1_IN_2 ? 0x4440 + high : 0x4420 + 0x11 * high;
+
+    return PACKED_422 ? __byte_perm ((uint32_t) sample, 0, order) : sample;
+  }
+
+  /* Each byte goes to both of its possible places. */
+  CR_DEVICE CrSample repack (CrSample sample) const
+  {
+    return PACKED_422 ? __byte_perm ((uint32_t) sample, 0,
+                            LAYOUT == CR_LAYOUT_1_IN_2 ? 0x0000 : 0x1100)
+                      : sample;
   }
 };
+
+/* One kernel for each filter, from a template of the same name. */
+#define CR_FILTER_KERNELS(name, Args) \
+  CR_KERNEL (name##_nearest, Args, CR_MAX_THREADS, 4) \
+  { \
+    name<CR_FILTER_NEAREST> (args); \
+  } \
+  CR_KERNEL (name##_bilinear, Args, CR_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BILINEAR> (args); \
+  } \
+  CR_KERNEL (name##_bicubic, Args, CR_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BICUBIC> (args); \
+  }

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tiling.h"
-
-#include "../edges.h"
+#include "parts.h"
 
 /* Larger tiles give longer runs to memory, which gains up to 4% at 8K, but need
  * enough tiles to keep every multiprocessor busy: at 720p they lose up to 7%.
@@ -11,9 +9,10 @@
 #define LARGE_FROM_KIB 56
 #define HUGE_FROM_KIB 512
 
-/* A warp's threads make up to this many samples each, to spread the cost of
- * setting up a tile: at 4K, 16 beats 8 by 3% (RGBA) to 24% (NV12). NV12, whose
- * chroma tiles are half as high, gains 7 to 11% more from twice as many. */
+/* A direct kernel's threads make up to this many samples each, to spread the
+ * cost of setting up a tile: at 4K, 16 beats 8 by 3% (RGBA) to 24% (NV12).
+ * NV12, whose chroma tiles are half as high, gains 7 to 11% more from twice as
+ * many. */
 #define MAX_SAMPLES_PER_THREAD 16
 #define MIN_SAMPLES_PER_THREAD 4
 
@@ -50,52 +49,96 @@ box_side (const CrLinear *position, CrTiling tiling)
   return (range.high - range.low) / CR_ONE + 1 + CR_MAX_TAPS;
 }
 
-/* Roughly, for the first layer. */
+/* Roughly, for the first pass. */
 static int64_t
-box_bytes (const CrWarpLayer *layer, CrTiling tiling)
+box_bytes (const CrPass *pass, CrTiling tiling)
 {
-  return (box_side (&layer->x, tiling) * cr_layout_bytes (layer->layer.layout) +
+  return (box_side (&pass->x, tiling) * cr_staged_bytes (pass->layer.layout) +
              32) *
-      box_side (&layer->y, tiling);
+      box_side (&pass->y, tiling);
 }
 
 static CrTiling
-choose_warp_tile (const CrJob *job, int multiprocessors, bool over_bus)
+choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
 {
-  const CrWarpLayer *layer = &job->warp.layer[0];
-  int64_t samples = (int64_t) layer->dst_width * layer->dst_height;
-  int bytes = cr_layout_bytes (layer->layer.layout),
+  int64_t samples = (int64_t) item->grid[0].width * item->grid[0].height;
+  int bytes = cr_layout_bytes (item->pass[0].layer.layout),
       per_thread = MAX_SAMPLES_PER_THREAD;
-  bool is_tensor = job->kind == CR_JOB_TENSOR;
   /* Square tiles have the smallest boxes. The bus wants rows of 128 bytes. */
-  CrTiling tiling = { .width = over_bus && !is_tensor && bytes < 4
-        ? 128 / (bytes == 2 ? 2 : 1)
-        : 32,
+  CrTiling tiling = {
+    .width = over_bus && bytes < 4 ? 128 / (bytes == 2 ? 2 : 1) : 32,
     .threads = 64,
-    .over_bus = over_bus };
+    .over_bus = over_bus
+  };
 
-  if (!is_tensor && job->warp.n_layers == 2 && bytes == 1)
+  if (item->n_passes == 2 && bytes == 1)
     per_thread *= 2;
-  /* A tensor's stores dominate, and a shrinking sample is much work alone. */
-  if (is_tensor && job->warp.n_layers == 1)
-    per_thread = 8;
-  if (cr_warp_layer_probes (layer) > 1)
-    per_thread = is_tensor ? 1 : MIN_SAMPLES_PER_THREAD;
   while (per_thread > MIN_SAMPLES_PER_THREAD &&
       samples / per_thread <
           (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
-  if (per_thread < MAX_SAMPLES_PER_THREAD || bytes == 3 || tiling.width > 32 ||
-      is_tensor)
+  if (per_thread < MAX_SAMPLES_PER_THREAD || bytes == 3 || tiling.width > 32)
     tiling.threads = 128;
-  if (per_thread == 1)
-    tiling.width = 16;
   if (bytes == 3 && per_thread > 8)
     per_thread = 8;
   tiling.height = tiling.threads * per_thread / tiling.width;
-  while (tiling.height > 4 && box_bytes (layer, tiling) > MAX_BOX_BYTES)
+  while (tiling.height > 4 && box_bytes (item->pass, tiling) > MAX_BOX_BYTES)
     tiling.height /= 2;
+  return tiling;
+}
+
+static int64_t
+count_tiles (const CrJob *job, CrTiling tiling)
+{
+  const CrGrid *grid = cr_job_item (job, 0)->grid;
+
+  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
+      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
+}
+
+static bool
+is_too_large (const CrJob *job, CrTiling tiling, int multiprocessors)
+{
+  CrMixer mixer = job->resample.mixer;
+
+  return count_tiles (job, tiling) * tiling.threads <
+      (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR ||
+      (mixer == CR_MIXER_POINT &&
+          box_bytes (cr_job_item (job, 0)->pass, tiling) > MAX_BOX_BYTES / 2) ||
+      (mixer > CR_MIXER_LATTICE &&
+          cr_tabled_scratch_bytes (job, tiling) > MAX_BOX_BYTES);
+}
+
+/* Starts from the mixer's best tile for a large frame, and halves it. */
+static CrTiling
+choose_slot_tile (const CrJob *job, int multiprocessors, bool over_bus)
+{
+  static const CrTiling largest[] = {
+    [CR_MIXER_POINT] = { .width = 64, .height = 32, .threads = 128 },
+    [CR_MIXER_LATTICE] = { .width = 64, .height = 32, .threads = 128 },
+    [CR_MIXER_SCALE] = { .width = 64, .height = 32, .threads = 128 },
+    [CR_MIXER_FOOTPRINT] = { .width = 32, .height = 32, .threads = 128 },
+  };
+  CrMixer mixer = job->resample.mixer;
+  CrTiling tiling = largest[mixer];
+
+  tiling.over_bus = over_bus;
+  if (over_bus && mixer != CR_MIXER_FOOTPRINT) {
+    tiling.width *= 2;
+    tiling.height /= 2;
+  }
+  while (is_too_large (job, tiling, multiprocessors)) {
+    if (cr_tiling_halve (&tiling, 16, 8))
+      continue;
+    if (mixer <= CR_MIXER_LATTICE)
+      break;
+    /* Few samples, with many taps each: threads must share them. */
+    tiling.threads = mixer == CR_MIXER_SCALE ? CR_DEEP_THREADS : CR_MAX_THREADS;
+    if (!is_too_large (job, tiling, multiprocessors) ||
+        !cr_tiling_halve (&tiling, 8, 2))
+      break;
+  }
   return tiling;
 }
 
@@ -106,5 +149,7 @@ cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
     return (CrTiling){ .shape = choose_shape (job, multiprocessors, over_bus) };
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
-  return choose_warp_tile (job, multiprocessors, over_bus);
+  if (job->resample.direct)
+    return choose_direct_tile (cr_job_item (job, 0), multiprocessors, over_bus);
+  return choose_slot_tile (job, multiprocessors, over_bus);
 }

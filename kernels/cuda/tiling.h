@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The rule that picks a tile for a job and a GPU. Its constants come from
- * `cudarotate-bench turn-sweep warp-sweep` on an H100, and scale with the
+ * `cudarotate-bench turn-sweep tile-sweep` on an H100, and scale with the
  * number of multiprocessors. */
 #pragma once
 
@@ -9,11 +9,11 @@
 typedef struct
 {
   CrShape shape; /* lossless turns */
-  int width, height,
-      threads; /* warps; width is a power of two, 16 to threads */
+  /* The rest, in powers of two. A launch makes a tile smaller if it must. */
+  int width, height, threads;
   int over_bus; /* the output lies in host memory */
 } CrTiling;
 
-/* It needs only the sizes of the job's images. */
+/* Of the job's images, it needs only the sizes. */
 CrTiling cr_tiling_choose (
     const CrJob *job, int multiprocessors, bool over_bus);

@@ -11,6 +11,18 @@ struct Words
   uint32_t w[N];
 };
 
+CR_DEVICE Words<4>
+words_of (uint4 vector)
+{
+  return { { vector.x, vector.y, vector.z, vector.w } };
+}
+
+CR_DEVICE Words<2>
+words_of (uint2 vector)
+{
+  return { { vector.x, vector.y } };
+}
+
 /* The word made of bytes a, b, c and d of `from`. */
 template <int N>
 CR_DEVICE uint32_t
@@ -84,15 +96,11 @@ load_words (const uint8_t *row, int start, int row_bytes)
     }
     words = skip_bytes (around, skew);
   } else if constexpr (N == 4) {
-    uint4 v =
-        start < row_bytes ? __ldca ((const uint4 *) (row + start)) : uint4{};
-
-    words = { { v.x, v.y, v.z, v.w } };
+    if (start < row_bytes)
+      words = words_of (__ldca ((const uint4 *) (row + start)));
   } else if constexpr (N == 2) {
-    uint2 v =
-        start < row_bytes ? __ldca ((const uint2 *) (row + start)) : uint2{};
-
-    words = { { v.x, v.y } };
+    if (start < row_bytes)
+      words = words_of (__ldca ((const uint2 *) (row + start)));
   } else {
     CR_UNROLL
     for (int i = 0; i < N; i++) {
@@ -178,11 +186,66 @@ template <int N>
 CR_DEVICE Words<N>
 load_shared (const uint8_t *from)
 {
-  if constexpr (N == 4) {
-    uint4 v = *(const uint4 *) from;
-
-    return { { v.x, v.y, v.z, v.w } };
-  } else {
+  if constexpr (N == 4)
+    return words_of (*(const uint4 *) from);
+  else if constexpr (N == 2)
+    return words_of (*(const uint2 *) from);
+  else
     return load_shared_words<N> (from);
+}
+
+/* The low BYTES bytes of each sample, side by side. */
+template <int BYTES, int N>
+CR_DEVICE Words<N * BYTES / 4>
+pack (const CrSample (&samples)[N])
+{
+  Words<2 * N> wide;
+
+  CR_UNROLL
+  for (int i = 0; i < 2 * N; i++)
+    wide.w[i] = (uint32_t) (samples[i / 2] >> i % 2 * 32);
+  return rearrange<N * BYTES / 4> (
+      wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
+}
+
+/* Fills `results` with make (0) to make (N - 1). Unless UNROLLED, one copy of a
+ * long body is enough: shifting keeps the results in registers, which an index
+ * would not. */
+template <bool UNROLLED, class Result, int N, class Make>
+CR_DEVICE void
+make_group (Result (&results)[N], Make make)
+{
+  if constexpr (UNROLLED) {
+    CR_UNROLL
+    for (int k = 0; k < N; k++)
+      results[k] = make (k);
+  } else {
+    CR_NO_UNROLL
+    for (int k = 0; k < N; k++) {
+      CR_UNROLL
+      for (int i = 1; i < N; i++)
+        results[i - 1] = results[i];
+      results[N - 1] = make (k);
+    }
   }
+}
+
+/* Stores pairs of packed 4:2:2, of which `pixels` lie in the picture. At an odd
+ * width, the last luma also fills the pair's spare place. */
+template <int N>
+CR_DEVICE void
+store_pairs (const CrPlane &plane, int x, int y, int pixels, int luma_shift,
+    const CrSample (&lumas)[N], const CrSample (&chromas)[N / 2])
+{
+  Words<N / 2> pairs;
+
+  CR_UNROLL
+  for (int k = 0; k < N / 2; k++) {
+    CrSample second = 2 * k + 1 < pixels ? lumas[2 * k + 1] : lumas[2 * k];
+
+    pairs.w[k] = CR_WITH_LUMAS ((uint32_t) chromas[k],
+        __byte_perm ((uint32_t) lumas[2 * k], (uint32_t) second, 0x5410),
+        0x00ff00ffu << luma_shift);
+  }
+  store_words (plane, y, 2 * x, pairs);
 }

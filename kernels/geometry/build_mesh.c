@@ -54,7 +54,7 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
   const float excess = pixels > 1920 * 1088 ? pixels / (1920 * 1088) : 0;
   CrPoint middle = { width / 2, height / 2 };
   int shown = 0, too_rough = 0, far_too_rough = 0;
-  CrGrid grid;
+  CrNodeGrid grid;
 
   if (!cr_grid_open (&grid, map, CR_PATCH_SHIFT, mesh->patch_columns + 1))
     return 0;
@@ -112,7 +112,7 @@ CR_BUILD_MESH (
   CrEdges edges = cr_edges_find (map, out, outlined);
   int cells, rows;
   size_t count;
-  CrGrid grid;
+  CrNodeGrid grid;
 
   *mesh =
       (CrMesh){ .patch_columns = CR_CEIL_DIV (out.width, 1 << CR_PATCH_SHIFT),

@@ -21,7 +21,7 @@ typedef struct
   int row; /* the number of `here` */
   CrGridRow above, here, below;
   float *memory;
-} CrGrid;
+} CrNodeGrid;
 
 /* Its square is still a float. */
 #define CR_FAR 1e15f
@@ -36,7 +36,7 @@ bounded (double value)
 }
 
 CR_INLINE void
-fill_row (const CrGrid *grid, float *restrict x, float *restrict y,
+fill_row (const CrNodeGrid *grid, float *restrict x, float *restrict y,
     float *restrict sight, bool fisheye, bool twice)
 {
   const CrBend bend = *grid->bend;
@@ -58,7 +58,7 @@ fill_row (const CrGrid *grid, float *restrict x, float *restrict y,
 }
 
 static inline void
-cr_grid_advance (CrGrid *grid)
+cr_grid_advance (CrNodeGrid *grid)
 {
   CrGridRow row = grid->above;
   bool fisheye = grid->bend->lens.fisheye, twice = grid->bend->twice;
@@ -80,12 +80,12 @@ cr_grid_advance (CrGrid *grid)
 
 /* The grid starts before its first row. Returns false for lack of memory. */
 static inline bool
-cr_grid_open (CrGrid *grid, const CrMap *map, int shift, int columns)
+cr_grid_open (CrNodeGrid *grid, const CrMap *map, int shift, int columns)
 {
   CrGridRow *rows[3] = { &grid->above, &grid->here, &grid->below };
   size_t length = columns + 2;
 
-  *grid = (CrGrid){
+  *grid = (CrNodeGrid){
     .bend = &map->bend,
     .to_ray = cr_homography_then (
         cr_homography_of_affine (map->affine), map->bend.to_ray),
@@ -107,7 +107,7 @@ cr_grid_open (CrGrid *grid, const CrMap *map, int shift, int columns)
 }
 
 static inline void
-cr_grid_close (CrGrid *grid)
+cr_grid_close (CrNodeGrid *grid)
 {
   free (grid->memory);
 }

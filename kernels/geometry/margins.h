@@ -31,7 +31,7 @@ to_margin (float pixels)
 }
 
 CR_INLINE void
-measure_row (const CrEdges edges, const CrGrid grid, bool sighted,
+measure_row (const CrEdges edges, const CrNodeGrid grid, bool sighted,
     CrMargins *restrict margins)
 {
   const CrGridRow above = grid.above, here = grid.here, below = grid.below;
@@ -61,7 +61,8 @@ measure_row (const CrEdges edges, const CrGrid grid, bool sighted,
 
 /* Fills in the grid's present row. */
 static inline void
-cr_edges_measure (const CrEdges *edges, const CrGrid *grid, CrMargins *margins)
+cr_edges_measure (
+    const CrEdges *edges, const CrNodeGrid *grid, CrMargins *margins)
 {
   if (edges->sight) {
     measure_row (*edges, *grid, true, margins);

@@ -83,7 +83,9 @@ cr_border_index (CrBorder border, int index, int size)
 
   if (border <= CR_BORDER_CLAMP || (unsigned) index < (unsigned) size)
     return CR_CLAMP (index, 0, size - 1);
-  index %= period;
+  /* A division is slow, and rarely needed. */
+  if (index < -period || index >= period)
+    index %= period;
   index += index < 0 ? period : 0;
   return index < size ? index : period - 1 - index;
 }

@@ -239,10 +239,12 @@ plan_layer (const CrScene *scene, const CrConversion *conversion, int index,
   }
   plan->background |= plan->padding;
 
-  /* A direct job needs the background's alpha there, but no one writes it. */
+  /* A direct job weighs by the background's alpha there, but no one writes it.
+   */
   if (layer->layout == CR_LAYOUT_BYTE_AND_ALPHA) {
     layer->layout = CR_LAYOUT_BYTES_1;
     layer->component[1] = CR_NO_COMPONENT;
+    plan->background &= conversion->weighs ? 0xffff : 0xff;
   }
 }
 

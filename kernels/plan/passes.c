@@ -9,7 +9,7 @@
 /* Only absurd pixel shapes reach these; they keep positions within 31 bits. */
 #define MAX_STEP 32768.0
 #define MAX_ORIGIN 536870912.0
-#define MAX_REACH 2097152.0
+#define MAX_REACH ((double) CR_NO_EDGES / CR_WHOLE)
 
 static int64_t
 to_fixed (double value, double limit)
@@ -78,7 +78,7 @@ plan_edges (const CrSurvey *survey, const CrGrid *grid, int axis)
                            : survey->outside[axis];
 
   if (survey->scene->border != CR_BORDER_COLOR || !shown)
-    return (CrEdgePair){ .reach = (int32_t) MAX_REACH * CR_WHOLE };
+    return (CrEdgePair){ .reach = CR_NO_EDGES };
   if (map->framed)
     return plan_edge_pair (
         grid, (const double[]){ !axis, axis, -start }, end - start);

@@ -123,7 +123,7 @@ void bench_angles (void);
 void bench_tensor (void);
 void bench_source (void);
 void bench_turn_sweep (void);
-void bench_warp_sweep (void);
+void bench_tile_sweep (void);
 void bench_convert (void);
 void bench_pairs (void);
 void bench_scale (void);

@@ -143,7 +143,7 @@ bench_turn_sweep (void)
 }
 
 void
-bench_warp_sweep (void)
+bench_tile_sweep (void)
 {
   for (guint i = 0; i < G_N_ELEMENTS (angle_tasks); i++)
     sweep (angle_tasks[i]);

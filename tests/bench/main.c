@@ -43,7 +43,7 @@ static const struct
   { "pipelines", bench_pipelines, TRUE },
   { "system", bench_system, TRUE },
   { "turn-sweep", bench_turn_sweep, TRUE },
-  { "warp-sweep", bench_warp_sweep, TRUE },
+  { "tile-sweep", bench_tile_sweep, TRUE },
   { "convert", bench_convert, TRUE },
   { "pairs", bench_pairs, TRUE },
   { "scale", bench_scale, TRUE },

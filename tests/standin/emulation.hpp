@@ -82,6 +82,32 @@ __umulhi (uint32_t a, uint32_t b)
   return (uint32_t) ((uint64_t) a * b >> 32);
 }
 
+inline int
+__clz (int value)
+{
+  return value ? __builtin_clz (value) : 32;
+}
+
+/* Only one thread runs at a time. */
+template <class T>
+T
+atomicAdd (T *address, T value)
+{
+  T before = *address;
+
+  *address += value;
+  return before;
+}
+
+inline uint32_t
+__float_as_uint (float value)
+{
+  uint32_t bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
 inline float
 __fdividef (float dividend, float divisor)
 {

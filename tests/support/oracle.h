@@ -73,7 +73,3 @@ void oracle_map (const Recipe *recipe, const GstVideoInfo *in,
  * bent or translucent picture. */
 Picture *oracle_warp (
     const Picture *in, const Recipe *recipe, const GstVideoInfo *out);
-
-/* Until the kernels antialias. Then delete this, its call and oracle.c. */
-Picture *oracle_released_warp (
-    const Picture *in, const Recipe *recipe, const GstVideoInfo *out);

@@ -338,8 +338,6 @@ oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *out)
 {
   Job job = job_new (in, recipe, out);
 
-  if (job.shrinks || in->info.par_n != in->info.par_d)
-    return oracle_released_warp (in, recipe, out);
   /* A lossless turn permutes chroma, wherever that leaves its sites. */
   for (gint direction = 1; direction < 8; direction++) {
     if (has_same_chroma (&in->info, out) && is_turn (&job.map, direction)) {

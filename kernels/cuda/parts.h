@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the files that prepare launches share. */
+#pragma once
+
+#include "launch.h"
+
+/* What every GPU gives a block without being asked. */
+#define CR_MAX_SHARED_BYTES (48 * 1024)
+
+/* Puts a plane's tiles below those of the planes before it, and returns their
+ * first row. */
+static inline int32_t
+cr_launch_stack_tiles (CrLaunch *launch, int across, int down)
+{
+  int32_t first_row = (int32_t) launch->grid_y;
+
+  launch->grid_x = CR_MAX (launch->grid_x, (unsigned) across);
+  launch->grid_y += across ? down : 0;
+  return first_row;
+}
+
+/* Returns the offset of `bytes` more of shared memory. */
+static inline int32_t
+cr_launch_reserve (CrLaunch *launch, int64_t bytes)
+{
+  int32_t offset = (int32_t) launch->shared_bytes;
+
+  launch->shared_bytes += CR_CEIL_DIV (bytes, 16) * 16;
+  return offset;
+}
+
+static inline int
+cr_ceil_log2 (int64_t value)
+{
+  return value > 1 ? 64 - __builtin_clzll (value - 1) : 0;
+}
+
+/* Room at `offset` for a box of samples. Its pitch is 0 if there is none. */
+static inline CrStage
+cr_launch_stage (CrLaunch *launch, int32_t offset, CrLayout layout,
+    int64_t width, int64_t height)
+{
+  int pitch = cr_stage_pitch (layout, (int) CR_MIN (width, CR_MAX_SIDE));
+  int64_t end = offset + pitch * height + CR_STAGE_SLACK;
+
+  if (end > CR_MAX_SHARED_BYTES || pitch / 16 > (int) launch->threads)
+    return (CrStage){ 0 };
+  launch->shared_bytes = CR_MAX (launch->shared_bytes, (unsigned) end);
+  return (CrStage){ offset, pitch,
+    cr_ceil_log2 (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16)) };
+}
+
+static inline CrPlacement
+cr_placement_of (const CrItem *item, const uint8_t *tables)
+{
+  return (CrPlacement){ tables, item->border, item->mesh,
+    { item->grid[0], item->grid[1] } };
+}
+
+/* Fills `writer`, sets the launch's grid, and starts its shared memory anew
+ * with the slots. */
+void cr_launch_prepare_writer (
+    const CrJob *job, CrTiling tiling, CrLaunch *launch, CrWriter *writer);
+
+/* Halves a tile's longer side, unless it would then be under `least`. */
+bool cr_tiling_halve (CrTiling *tiling, int least_width, int least_height);
+
+void cr_launch_prepare_turn (const CrJob *job, CrShape shape, CrLaunch *launch);
+void cr_launch_prepare_direct (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+void cr_launch_limit_direct (const CrJob *job, CrBand band, CrLaunch *launch);
+void cr_launch_prepare_point (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+void cr_launch_prepare_lattice (
+    const CrJob *job, CrTiling tiling, CrLaunch *launch);
+void cr_launch_prepare_tabled (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+
+/* The scratch memory with which a tile of a tabled mixer takes its fast path.
+ */
+int64_t cr_tabled_scratch_bytes (const CrJob *job, CrTiling tiling);

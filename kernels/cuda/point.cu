@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The point mixer through slots: a plain filter with any change of format. */
+#include "sampler.cuh"
+#include "write.cuh"
+
+namespace {
+
+template <CrLayout LAYOUT, CrFilter FILTER, bool PACKED_422>
+struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
+{
+  using Base = Sampler<LAYOUT, FILTER, PACKED_422>;
+  using Base::Base;
+  using Base::pass;
+  using Base::place;
+
+  static constexpr int CHANNELS = cr_layout_channels (LAYOUT);
+
+  /* Adds the probes of N samples, from `across` to the right on. CAREFUL takes
+   * unstaged taps and uneven alpha too. */
+  template <bool CAREFUL, int N>
+  CR_DEVICE void add_probes (int across, int (&sums)[CHANNELS][N]) const
+  {
+    CR_NO_UNROLL
+    for (int probe = 0; probe < cr_pass_probes (&pass); probe++) {
+      int64_t x =
+          place.x + across * place.step_x + cr_probe_offset (&pass, probe, 0);
+      int64_t y =
+          place.y + across * place.step_y + cr_probe_offset (&pass, probe, 1);
+
+      CR_UNROLL
+      for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
+        CrSample taps[Base::TAPS * Base::TAPS];
+        int fine[CR_MAX_CHANNELS], fx = cr_fraction (x), fy = cr_fraction (y);
+
+        if (CAREFUL)
+          this->find_taps (x, y, taps);
+        else
+          this->read_taps (x, y, taps);
+        if (CAREFUL && cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps))
+          cr_filter_fine (LAYOUT, FILTER, &pass.layer, taps, fx, fy, fine);
+        else
+          filter_fine<Base::TAP_LAYOUT, FILTER> (
+              pass.layer, taps, fx, fy, fine);
+        CR_UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+          sums[c][k] += fine[c];
+      }
+    }
+  }
+
+  template <bool CAREFUL, int N>
+  CR_DEVICE void mix_samples (
+      const SlotTile &slots, int across, int offset) const
+  {
+    int sums[CHANNELS][N] = {};
+
+    add_probes<CAREFUL> (across, sums);
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      const CrRounding &rounding = pass.channel[c];
+
+      if (rounding.slot == CR_NO_SLOT)
+        continue;
+      CR_UNROLL
+      for (int k = 0; k < N; k++)
+        sums[c][k] = cr_working_value (&rounding, sums[c][k]);
+      if constexpr (N == 1)
+        slots.store (rounding.slot, offset, sums[c][0]);
+      else
+        slots.store (rounding.slot, offset, sums[c]);
+    }
+  }
+
+  CR_DEVICE void mix (const SlotTile &slots)
+  {
+    const CrPointPass &tile = this->tile;
+    /* A cubic has enough taps in flight, one sample at a time. */
+    bool quick = FILTER != CR_FILTER_BICUBIC && this->staged &&
+        LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA &&
+        !cr_layer_has_alpha (LAYOUT, &pass.layer);
+    Box box = slots.within (pass.grid);
+    int x = (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * CR_GROUP,
+        y = threadIdx.x >> tile.lanes_shift;
+
+    if (x >= box.width || y >= box.height)
+      return;
+    this->move_to (box.left + x, box.top + y);
+    for (;;) {
+      int offset = slots.offset (pass.grid, x, y);
+
+      if (quick) {
+        mix_samples<false, CR_GROUP> (slots, 0, offset);
+      } else {
+        CR_NO_UNROLL
+        for (int k = 0; k < CR_GROUP; k++)
+          mix_samples<true, 1> (slots, k, offset + 2 * k);
+      }
+      y += tile.row_step;
+      if (y >= box.height)
+        return;
+      this->move_down (box.left + x, box.top + y);
+    }
+  }
+};
+
+template <CrFilter FILTER>
+CR_DEVICE void
+mix_pass (
+    const CrPointArgs &args, const CrPointPass &tile, const SlotTile &slots)
+{
+  with_layout (tile.pass.layer.layout, [&] (auto constant) {
+    constexpr CrLayout LAYOUT = decltype (constant)::value;
+
+    if constexpr (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4) {
+      if (tile.pass.layer.max[0] == 255)
+        return Mixer<LAYOUT, FILTER, true> (
+            args.placement, tile, blockIdx.x, blockIdx.y)
+            .mix (slots);
+    }
+    Mixer<LAYOUT, FILTER, false> (args.placement, tile, blockIdx.x, blockIdx.y)
+        .mix (slots);
+  });
+}
+
+template <CrFilter FILTER>
+CR_DEVICE void
+point (const CrPointArgs &args)
+{
+  const CrPlacement &placement = args.placement;
+  const SlotTile slots (args.writer, placement.grid, 0);
+  CrRegion region = slots.region (placement.mesh, placement.tables);
+  int n_passes = region == CR_REGION_OUTSIDE ? 0 : args.n_passes;
+
+  wait_for_earlier_kernel ();
+  stage_all (n_passes, [&] (int i, auto use) {
+    const TileBox box (placement, args.pass[i], blockIdx.x, blockIdx.y);
+
+    if (box.staged)
+      use (box.stager (args.pass[i].pass.layer.layout));
+  });
+  CR_NO_UNROLL
+  for (int i = 0; i < n_passes; i++)
+    mix_pass<FILTER> (args, args.pass[i], slots);
+  __syncthreads ();
+  write_tile (slots, placement.mesh, placement.tables, region);
+}
+
+} // namespace
+
+CR_FILTER_KERNELS (point, CrPointArgs)

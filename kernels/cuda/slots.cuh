@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A block's tile of the output, whose working values wait in shared memory
+ * between a mixer and the writer. */
+#pragma once
+
+#include "stage.cuh"
+
+struct SlotTile
+{
+  const CrWriter &writer;
+  const CrGrid *grids;
+  const int column, item;
+
+  CR_DEVICE
+  SlotTile (const CrWriter &writer, const CrGrid *grids, int item)
+      : writer (writer), grids (grids),
+        column (blockIdx.x - item * writer.columns), item (item)
+  {
+  }
+
+  CR_DEVICE int width_shift (int grid) const
+  {
+    return writer.width_shift - grid;
+  }
+
+  CR_DEVICE int height_shift (int grid) const
+  {
+    return writer.height_shift -
+        (grid ? writer.output.layer[1].layer.sub_y : 0);
+  }
+
+  /* The tile on a grid. It may reach beyond the output. */
+  CR_DEVICE Box on (int grid) const
+  {
+    return { column << width_shift (grid),
+      (int) blockIdx.y << height_shift (grid), 1 << width_shift (grid),
+      1 << height_shift (grid) };
+  }
+
+  /* The same, less what lies beyond. */
+  CR_DEVICE Box within (int grid) const
+  {
+    Box box = on (grid);
+
+    box.width = CR_MIN (box.width, grids[grid].width - box.left);
+    box.height = CR_MIN (box.height, grids[grid].height - box.top);
+    return box;
+  }
+
+  /* Of sample (x, y) of the tile, from the start of any slot of that grid. */
+  CR_DEVICE int offset (int grid, int x, int y) const
+  {
+    return y * writer.slot_pitch[grid] + 2 * x;
+  }
+
+  CR_DEVICE void store (int slot, int offset, int value) const
+  {
+    shared_at<uint16_t> (writer.slot_offset[slot] + offset) = (uint16_t) value;
+  }
+
+  CR_DEVICE void store (
+      int slot, int offset, const int (&values)[CR_GROUP]) const
+  {
+    shared_at<uint2> (writer.slot_offset[slot] + offset) =
+        uint2{ __byte_perm (values[0], values[1], 0x5410),
+          __byte_perm (values[2], values[3], 0x5410) };
+  }
+
+  /* For both grids. */
+  CR_DEVICE CrRegion region (const CrMesh &mesh, const uint8_t *tables) const
+  {
+    /* Chroma's edges are up to twice as soft. */
+    const int doubt = writer.output.n_grids > 1 ? 2 * CR_WHOLE : 0;
+    CrRegion region = CR_REGION_INSIDE;
+    Box box = within (0);
+
+    if (mesh.shift) {
+      bent_box (
+          mesh, tables, grids[0], CrPass{}, box, { 0, 0 }, { 0, 0 }, region);
+      return region;
+    }
+    CR_UNROLL
+    for (int i = 0; i < 2; i++) {
+      const CrEdgePair &edges = grids[0].edges[i];
+
+      if (edges.reach == CR_NO_EDGES)
+        continue;
+
+      int64_t first = cr_linear_at (&edges.offset, box.left, box.top);
+      CrRange range = cr_linear_range (&edges.offset, box.width, box.height);
+      int low = cr_edge_distance (first + range.low) - doubt,
+          high = cr_edge_distance (first + range.high) + doubt;
+
+      if (low >= edges.reach || high <= -edges.reach)
+        return CR_REGION_OUTSIDE;
+      if (CR_MAX (-low, high) > edges.reach - CR_WHOLE)
+        region = CR_REGION_EDGE;
+    }
+    return region;
+  }
+};
+
+template <auto VALUE>
+struct Constant
+{
+  static constexpr auto value = VALUE;
+};
+
+#define CR_CALL_WITH_CONSTANT(value, function) function (Constant<value>{})
+
+/* Calls `function` with the layout as a Constant. */
+template <class Function>
+CR_DEVICE void
+with_layout (CrLayout layout, Function function)
+{
+  CR_WITH_LAYOUT (layout, CR_CALL_WITH_CONSTANT, function)
+}

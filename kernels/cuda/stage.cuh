@@ -1,0 +1,258 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The reader: brings a box of source samples into shared memory as they are,
+ * with the border filled in round the picture, and reads taps from there. */
+#pragma once
+
+#include "words.cuh"
+
+struct Box
+{
+  int left, top, width, height;
+};
+
+/* The box of a rectangle of a grid under a mesh, whose filter takes `taps` from
+ * `lead` before each position on. `region` is set from the same patches. */
+CR_DEVICE Box
+bent_box (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
+    const CrPass &pass, Box tile, const int (&lead)[2], const int (&taps)[2],
+    CrRegion &region)
+{
+  /* Interpolation strays a little from the nodes' own range. */
+  constexpr int64_t STRAY = CR_ONE / 64;
+  int right = CR_MIN (tile.left + tile.width, grid.width) - 1,
+      bottom = CR_MIN (tile.top + tile.height, grid.height) - 1;
+  int columns = (right << grid.sub_x >> CR_PATCH_SHIFT) -
+      (tile.left << grid.sub_x >> CR_PATCH_SHIFT),
+      rows = (bottom << grid.sub_y >> CR_PATCH_SHIFT) -
+      (tile.top << grid.sub_y >> CR_PATCH_SHIFT);
+  const CrPatch *row = cr_patch_of (&mesh, tables, &grid, tile.left, tile.top);
+  int low[2] = { INT32_MAX, INT32_MAX }, high[2] = { INT32_MIN, INT32_MIN },
+      regions = 0, size[2];
+
+  CR_NO_UNROLL
+  for (int j = 0; j <= rows; j++, row += mesh.patch_columns) {
+    CR_NO_UNROLL
+    for (int i = 0; i <= columns; i++) {
+      CrPatch patch = row[i];
+
+      low[0] = CR_MIN (low[0], patch.left);
+      low[1] = CR_MIN (low[1], patch.top);
+      high[0] = CR_MAX (high[0], patch.right);
+      high[1] = CR_MAX (high[1], patch.bottom);
+      regions |= 1 << patch.region;
+    }
+  }
+  region = regions == 1 << CR_REGION_INSIDE ? CR_REGION_INSIDE
+      : regions == 1 << CR_REGION_OUTSIDE   ? CR_REGION_OUTSIDE
+                                            : CR_REGION_EDGE;
+
+  CR_UNROLL
+  for (int i = 0; i < 2; i++) {
+    int sub = i ? pass.layer.sub_y : pass.layer.sub_x;
+    int64_t origin = i ? pass.y.origin : pass.x.origin;
+
+    low[i] = cr_whole (origin + low[i] * (CR_ONE >> sub) - STRAY) - lead[i];
+    size[i] = cr_whole (origin + (high[i] + 1) * (CR_ONE >> sub) + STRAY +
+                  pass.spread[i]) -
+        lead[i] + taps[i] - low[i];
+  }
+  return { low[0], low[1], size[0], size[1] };
+}
+
+/* One box on its way into shared memory. Call copy, finish_copies, and fill; if
+ * any fill returns true, a barrier must follow. */
+struct Stager
+{
+  const CrLayout layout;
+  const CrLayer &layer;
+  const CrSource &source;
+  const CrStage &stage;
+  const CrBorder border;
+  const Box box;
+
+  CR_DEVICE int width () const
+  {
+    return source.plane.row_bytes / cr_layout_bytes (layout);
+  }
+
+  /* Whether rows can be copied in aligned blocks. */
+  CR_DEVICE bool copies_blocks () const
+  {
+    int bytes = cr_layout_bytes (layout);
+
+    return layout != CR_LAYOUT_BYTE_AND_ALPHA &&
+        source.plane.stride % 16 == 0 &&
+        (bytes == 3 || ((uintptr_t) source.plane.data & (bytes - 1)) == 0);
+  }
+
+  CR_DEVICE int skew () const
+  {
+    return copies_blocks () ? ((uint32_t) (uintptr_t) source.plane.data +
+                                  box.left * cr_layout_bytes (layout)) %
+            16
+                            : 0;
+  }
+
+  /* Where source sample (0, 0) would lie in shared memory. */
+  CR_DEVICE int origin () const
+  {
+    return (int) (stage.offset + skew () - (uint32_t) box.top * stage.pitch -
+        (uint32_t) box.left * cr_staged_bytes (layout));
+  }
+
+  CR_DEVICE void copy () const
+  {
+    const CrPlane &plane = source.plane;
+    int bytes = cr_layout_bytes (layout), start = box.left * bytes;
+    int column = (threadIdx.x & ((1 << stage.copiers_shift) - 1)) * 16,
+        at = start - skew () + column;
+    int row = threadIdx.x >> stage.copiers_shift,
+        step = blockDim.x >> stage.copiers_shift;
+    uint8_t *to = shared_memory () + stage.offset + row * stage.pitch + column;
+
+    if (!copies_blocks () || at <= -16 ||
+        at >= CR_MIN (start + box.width * bytes, plane.row_bytes))
+      return;
+    if (box.top >= 0 && box.top + box.height <= plane.rows) {
+      const uint8_t *from = cr_row (&plane, box.top + row) + at;
+
+      CR_NO_UNROLL
+      for (; row < box.height; row += step) {
+        copy_16_to_shared (to, from);
+        from += (int64_t) step * plane.stride;
+        to += step * stage.pitch;
+      }
+      return;
+    }
+    CR_NO_UNROLL
+    for (; row < box.height; row += step, to += step * stage.pitch)
+      copy_16_to_shared (to,
+          cr_row (&plane, cr_border_index (border, box.top + row, plane.rows)) +
+              at);
+  }
+
+  /* The box's columns `first` to `end`, a sample at a time. */
+  template <int BYTES>
+  CR_DEVICE void gather (int first, int end) const
+  {
+    int shift = CR_MIN (ceil_log2 (CR_MAX (end - first, 1)), 5);
+
+    CR_NO_UNROLL
+    for (int i = first + (threadIdx.x & ((1 << shift) - 1)); i < end;
+         i += 1 << shift) {
+      int x = cr_border_index (border, box.left + i, width ());
+
+      for (int j = threadIdx.x >> shift; j < box.height;
+           j += blockDim.x >> shift) {
+        int y = cr_border_index (border, box.top + j, source.plane.rows),
+            to = stage.offset + skew () + j * stage.pitch + i * BYTES;
+        CrSample sample = BYTES == 2 && layout == CR_LAYOUT_BYTE_AND_ALPHA
+            ? cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &source, x, y)
+            : cr_load (cr_row (&source.plane, y) + x * BYTES, BYTES);
+
+        if constexpr (BYTES % 2) {
+          CR_UNROLL
+          for (int k = 0; k < BYTES; k++)
+            shared_at<uint8_t> (to + k) = (uint8_t) (sample >> 8 * k);
+        } else if constexpr (BYTES == 2) {
+          shared_at<uint16_t> (to) = (uint16_t) sample;
+        } else {
+          CR_UNROLL
+          for (int k = 0; k < BYTES; k += 4)
+            shared_at<uint32_t> (to + k) = (uint32_t) (sample >> 8 * k);
+        }
+      }
+    }
+  }
+
+  CR_DEVICE bool needs_filling () const
+  {
+    return !copies_blocks () || box.left < 0 ||
+        (box.left + box.width) * cr_layout_bytes (layout) >
+        source.plane.row_bytes;
+  }
+
+  /* Makes the samples that no block has brought. */
+  CR_DEVICE bool fill () const
+  {
+    if (!needs_filling ())
+      return false;
+
+    int first =
+        copies_blocks () ? CR_CLAMP (-box.left, 0, box.width) : box.width;
+    int end = CR_CLAMP (width () - box.left, first, box.width);
+
+    CR_NO_UNROLL
+    for (int side = 0; side < 2; side++) {
+      int from = side ? end : 0, to = side ? box.width : first;
+
+      switch (cr_staged_bytes (layout)) {
+        case 1:
+          gather<1> (from, to);
+          break;
+        case 2:
+          gather<2> (from, to);
+          break;
+        case 3:
+          gather<3> (from, to);
+          break;
+        case 4:
+          gather<4> (from, to);
+          break;
+        default:
+          gather<8> (from, to);
+      }
+    }
+    return true;
+  }
+};
+
+/* Stages `count` boxes at once, with a barrier behind them. find (i, use) calls
+ * `use` with the Stager of box i, if that is staged. */
+template <class Find>
+CR_DEVICE void
+stage_all (int count, Find find)
+{
+  bool filled = false;
+
+  CR_NO_UNROLL
+  for (int i = 0; i < count; i++)
+    find (i, [&] (const Stager &stager) {
+      stager.copy ();
+      filled |= stager.needs_filling ();
+    });
+  finish_copies ();
+  if (!filled)
+    return;
+  CR_NO_UNROLL
+  for (int i = 0; i < count; i++)
+    find (i, [] (const Stager &stager) { stager.fill (); });
+  __syncthreads ();
+}
+
+/* N staged samples in a row. Three-byte ones have an arbitrary fourth byte. */
+template <CrLayout LAYOUT, int N>
+CR_DEVICE void
+read_staged (int offset, CrSample *taps)
+{
+  constexpr int BYTES = cr_staged_bytes (LAYOUT);
+  const uint8_t *first = shared_memory () + offset;
+
+  if constexpr (LAYOUT == CR_LAYOUT_BYTES_3) {
+    auto run = skip_bytes (load_shared_words<CR_CEIL_DIV (3 * N, 4) + 1> (
+                               shared_memory () + (offset & ~3)),
+        offset);
+
+    CR_UNROLL
+    for (int i = 0; i < N; i++)
+      taps[i] = pick_bytes (run, 3 * i, 3 * i + 1, 3 * i + 2,
+          CR_MIN (3 * i + 3, 4 * CR_CEIL_DIV (3 * N, 4) - 1));
+  } else {
+    CR_UNROLL
+    for (int i = 0; i < N; i++)
+      taps[i] = BYTES == 1 ? first[i]
+          : BYTES == 2     ? ((const uint16_t *) first)[i]
+          : BYTES == 4     ? ((const uint32_t *) first)[i]
+                           : ((const uint64_t *) first)[i];
+  }
+}

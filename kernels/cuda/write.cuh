@@ -1,0 +1,369 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The writer: from a tile's slots to any format or tensor. Its branches are the
+ * same for a whole launch, or at least a whole tile. */
+#pragma once
+
+#include "../mix/write.h"
+#include "slots.cuh"
+
+/* Makes and stores one layer's samples. COLORS is how many of its channels are
+ * not alpha, or 1 for a plane of alpha. */
+struct LayerWriter
+{
+  const SlotTile &tile;
+  const CrWriter &writer;
+  const int index;
+  const CrOutputLayer &plan;
+
+  CR_DEVICE
+  LayerWriter (const SlotTile &tile, int index)
+      : tile (tile), writer (tile.writer), index (index),
+        plan (writer.output.layer[index])
+  {
+  }
+
+  CR_DEVICE int colors () const
+  {
+    return CR_MIN (cr_layout_channels (plan.layer.layout), 3);
+  }
+
+  /* The component of colour number `c`. */
+  template <int COLORS>
+  CR_DEVICE int component (int c) const
+  {
+    return COLORS == 3 ? c : COLORS == 2 ? 1 + c : plan.layer.component[0];
+  }
+
+  CR_DEVICE CrFormula formula () const
+  {
+    return writer.output.component[colors () == 1 ? plan.layer.component[0] : 1]
+        .formula;
+  }
+
+  template <int N>
+  CR_DEVICE void load (int component, int offset, int (&values)[N]) const
+  {
+    Words<N / 2> words = load_shared<N / 2> (shared_memory () + offset +
+        writer.slot_offset[CR_SLOT (plan.grid, component)]);
+
+    CR_UNROLL
+    for (int k = 0; k < N; k++)
+      values[k] =
+          (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
+  }
+
+  /* Adds one component, whose formula is FORMULA, to N samples. */
+  template <CrFormula FORMULA, bool WIDE, int N>
+  CR_DEVICE void add (int which, int offset, const int (&mixed)[3][N],
+      CrSample (&samples)[N]) const
+  {
+    CrComponent component = writer.output.component[which];
+    int shift = writer.shift[index][which], own[N] = {};
+
+    component.formula = FORMULA;
+    if (FORMULA != CR_FORMULA_MIXED)
+      load (which, offset, own);
+    CR_UNROLL
+    for (int k = 0; k < N; k++) {
+      uint32_t code = cr_component_code (
+          &component, own[k], mixed[0][k], mixed[1][k], mixed[2][k]);
+
+      if (WIDE)
+        samples[k] |= (CrSample) code << shift;
+      else
+        samples[k] = (uint32_t) samples[k] + code * (1u << shift);
+    }
+  }
+
+  /* N covered samples from (x, y) of the tile on. */
+  template <int COLORS, CrFormula FORMULA, bool WIDE, int N>
+  CR_DEVICE void make (int x, int y, CrSample (&samples)[N]) const
+  {
+    const CrComponent &alpha = writer.output.component[CR_ALPHA];
+    int offset = tile.offset (plan.grid, x, y), mixed[3][N] = {};
+    int alpha_shift = COLORS == 3 ? writer.shift[index][CR_ALPHA] : -1;
+    bool opaque = alpha_shift >= 0 && alpha.formula == CR_FORMULA_CONSTANT;
+
+    make_group<true> (samples, [&] (int) {
+      return plan.padding | (opaque ? (CrSample) alpha.max << alpha_shift : 0);
+    });
+    CR_UNROLL
+    for (int j = 0; FORMULA == CR_FORMULA_MIXED && j < 3; j++)
+      load (j, offset, mixed[j]);
+    CR_UNROLL
+    for (int c = 0; c < COLORS; c++)
+      add<FORMULA, WIDE> (component<COLORS> (c), offset, mixed, samples);
+
+    if (alpha_shift >= 0 && alpha.formula == CR_FORMULA_SAME)
+      add<CR_FORMULA_SAME, WIDE> (CR_ALPHA, offset, mixed, samples);
+    else if (alpha_shift >= 0 && !opaque)
+      add<CR_FORMULA_SCALED, WIDE> (CR_ALPHA, offset, mixed, samples);
+  }
+
+  template <int COLORS, int N>
+  CR_DEVICE void make_by_formula (int x, int y, CrSample (&samples)[N]) const
+  {
+    if (formula () == CR_FORMULA_SAME)
+      make<COLORS, CR_FORMULA_SAME, false> (x, y, samples);
+    else if (formula () == CR_FORMULA_SCALED)
+      make<COLORS, CR_FORMULA_SCALED, false> (x, y, samples);
+    else
+      make<COLORS, CR_FORMULA_MIXED, false> (x, y, samples);
+  }
+
+  /* One sample of the tile, anywhere, by the definition. */
+  CR_DEVICE CrSample make_carefully (
+      const CrMesh &mesh, const uint8_t *tables, int x, int y) const
+  {
+    Box box = tile.on (plan.grid);
+    int coverage = cr_coverage (
+        &mesh, tables, &tile.grids[plan.grid], box.left + x, box.top + y);
+    int values[CR_N_COMPONENTS];
+    CrSample sample = plan.padding;
+
+    if (coverage == 0)
+      return plan.background;
+    CR_UNROLL
+    for (int i = 0; i < CR_N_COMPONENTS; i++)
+      values[i] =
+          shared_at<uint16_t> (writer.slot_offset[CR_SLOT (plan.grid, i)] +
+              tile.offset (plan.grid, x, y));
+    CR_NO_UNROLL
+    for (int i = 0; i < CR_N_COMPONENTS; i++) {
+      if (writer.shift[index][i] >= 0)
+        sample |=
+            (CrSample) cr_output_code (&writer.output, i, values, coverage)
+            << writer.shift[index][i];
+    }
+    return sample;
+  }
+
+  /* The layer's plane, from the item's first row on. */
+  CR_DEVICE CrPlane plane () const
+  {
+    CrPlane plane = writer.dst.plane[plan.layer.plane];
+
+    plane.data =
+        cr_row (&plane, tile.item * writer.output.item_rows + plan.first_row);
+    return plane;
+  }
+
+  template <int COLORS>
+  CR_DEVICE void store_floats (const CrPlane &to, int x, int y,
+      const CrSample (&samples)[CR_GROUP]) const
+  {
+    bool halves = writer.output.store == CR_STORE_FLOAT16;
+    float values[COLORS * CR_GROUP];
+
+    CR_UNROLL
+    for (int i = 0; i < COLORS * CR_GROUP; i++)
+      values[i] = cr_normalize (
+          &writer.output.normalization[plan.layer.component[i % COLORS]],
+          (int) (samples[i / COLORS] >> i % COLORS * 16 & 0xffff));
+
+    CR_UNROLL
+    for (int n = 0; n < COLORS; n++) {
+      const float *four = values + 4 * n;
+      int at = x * COLORS + 4 * n;
+
+      if (halves)
+        store_words (to, y, 2 * at,
+            Words<2>{ { cr_half_bits (four[0]) | cr_half_bits (four[1]) << 16,
+                cr_half_bits (four[2]) | cr_half_bits (four[3]) << 16 } });
+      else
+        store_words (to, y, 4 * at,
+            Words<4>{ { __float_as_uint (four[0]), __float_as_uint (four[1]),
+                __float_as_uint (four[2]), __float_as_uint (four[3]) } });
+    }
+  }
+
+  /* Stores a group at (x, y) of the output. */
+  template <int COLORS, bool WIDE>
+  CR_DEVICE void store (const CrPlane &to, int x, int y,
+      const CrSample (&samples)[CR_GROUP]) const
+  {
+    CrLayout layout = plan.layer.layout;
+
+    if ((COLORS == 1 || WIDE) && writer.output.store != CR_STORE_CODES) {
+      store_floats<COLORS> (to, x, y, samples);
+    } else if (WIDE) {
+      const CrSample left[2] = { samples[0], samples[1] },
+                     right[2] = { samples[2], samples[3] };
+
+      store_words (to, y, 8 * x, pack<8> (left));
+      store_words (to, y, 8 * x + 16, pack<8> (right));
+    } else if (COLORS == 1 && layout == CR_LAYOUT_BYTES_1) {
+      store_words (to, y, x, pack<1> (samples));
+    } else if (COLORS == 1 || (COLORS == 2 && layout == CR_LAYOUT_BYTES_2)) {
+      Words<2> words = pack<2> (samples);
+
+      if (COLORS == 1 && plan.layer.big_endian)
+        words = rearrange<2> (words, [] (int i) { return i ^ 1; });
+      store_words (to, y, 2 * x, words);
+    } else if (COLORS == 3 && layout == CR_LAYOUT_BYTES_3) {
+      store_words (to, y, 3 * x, pack<3> (samples));
+    } else {
+      store_words (to, y, 4 * x, pack<4> (samples));
+    }
+  }
+
+  CR_DEVICE bool is_wide () const
+  {
+    return plan.layer.layout == CR_LAYOUT_4_IN_8 ||
+        (colors () == 3 && writer.output.store != CR_STORE_CODES);
+  }
+
+  /* Calls `visit` with the place in the tile and in the output of each group
+   * that is this thread's. */
+  template <class Visit>
+  CR_DEVICE void walk (Visit visit) const
+  {
+    Box box = tile.within (plan.grid);
+    int shift = tile.width_shift (plan.grid) - 2;
+    int x = (threadIdx.x & ((1 << shift) - 1)) * CR_GROUP;
+
+    CR_NO_UNROLL
+    for (int y = threadIdx.x >> shift; x < box.width && y < box.height;
+         y += blockDim.x >> shift)
+      visit (x, y, box.left + x, box.top + y);
+  }
+
+  template <int COLORS, CrFormula FORMULA, bool WIDE>
+  CR_DEVICE void write_covered () const
+  {
+    CrPlane to = plane ();
+
+    walk ([&] (int x, int y, int out_x, int out_y) {
+      CrSample samples[CR_GROUP];
+
+      make<COLORS, FORMULA, WIDE> (x, y, samples);
+      store<COLORS, WIDE> (to, out_x, out_y, samples);
+    });
+  }
+
+  template <int COLORS, bool WIDE = false>
+  CR_DEVICE void write_covered () const
+  {
+    if (formula () == CR_FORMULA_SAME)
+      write_covered<COLORS, CR_FORMULA_SAME, WIDE> ();
+    else if (formula () == CR_FORMULA_SCALED)
+      write_covered<COLORS, CR_FORMULA_SCALED, WIDE> ();
+    else
+      write_covered<COLORS, CR_FORMULA_MIXED, WIDE> ();
+  }
+
+  template <int N>
+  CR_DEVICE void make_uncovered (const CrMesh &mesh, const uint8_t *tables,
+      CrRegion region, int x, int y, CrSample (&samples)[N]) const
+  {
+    make_group<true> (samples, [&] (int) { return plan.background; });
+    if (region != CR_REGION_OUTSIDE)
+      make_group<false> (samples,
+          [&] (int k) { return make_carefully (mesh, tables, x + k, y); });
+  }
+
+  CR_DEVICE void write (
+      const CrMesh &mesh, const uint8_t *tables, CrRegion region) const
+  {
+    CrPlane to = plane ();
+
+    if (region == CR_REGION_INSIDE) {
+      if (colors () == 1)
+        write_covered<1> ();
+      else if (colors () == 2)
+        write_covered<2> ();
+      else if (!is_wide ())
+        write_covered<3> ();
+      else
+        write_covered<3, true> ();
+      return;
+    }
+    walk ([&] (int x, int y, int out_x, int out_y) {
+      CrSample samples[CR_GROUP];
+
+      make_uncovered (mesh, tables, region, x, y, samples);
+      if (colors () == 1)
+        store<1, false> (to, out_x, out_y, samples);
+      else if (colors () == 2)
+        store<2, false> (to, out_x, out_y, samples);
+      else if (!is_wide ())
+        store<3, false> (to, out_x, out_y, samples);
+      else
+        store<3, true> (to, out_x, out_y, samples);
+    });
+  }
+
+  CR_DEVICE void write_zeros () const
+  {
+    CrPlane to = plane ();
+    int bytes = cr_output_sample_bytes (&writer.output, &plan);
+
+    walk ([&] (int, int, int out_x, int out_y) {
+      CR_NO_UNROLL
+      for (int i = 0; i < bytes; i++)
+        store_words (to, out_y, out_x * bytes + 4 * i, Words<1>{});
+    });
+  }
+};
+
+/* Both layers in one thread, so that it stores whole pairs. */
+CR_DEVICE void
+write_pairs (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
+    CrRegion region)
+{
+  const LayerWriter luma (tile, 0), chroma (tile, 1);
+
+  luma.walk ([&] (int x, int y, int out_x, int out_y) {
+    CrSample lumas[CR_GROUP], chromas[CR_GROUP / 2];
+
+    if (region == CR_REGION_INSIDE) {
+      luma.make_by_formula<1> (x, y, lumas);
+      chroma.make_by_formula<2> (x / 2, y, chromas);
+    } else {
+      luma.make_uncovered (mesh, tables, region, x, y, lumas);
+      chroma.make_uncovered (mesh, tables, region, x / 2, y, chromas);
+    }
+    store_pairs (tile.writer.dst.plane[0], out_x, out_y,
+        tile.grids[0].width - out_x, luma.plan.layer.shift[0], lumas, chromas);
+  });
+}
+
+/* The slots must be complete, and a barrier behind them. */
+CR_DEVICE void
+write_tile (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
+    CrRegion region)
+{
+  if (tile.writer.output.packed_422)
+    return write_pairs (tile, mesh, tables, region);
+  CR_NO_UNROLL
+  for (int i = 0; i < tile.writer.output.n_layers; i++)
+    LayerWriter (tile, i).write (mesh, tables, region);
+}
+
+/* A whole block of a mixer whose items are in the tables. `mix (item, tile,
+ * index)` fills the slots of one pass, and ends with a barrier. */
+template <class Mix>
+CR_DEVICE void
+make_tabled_tile (const CrTabledArgs &args, Mix mix)
+{
+  int index = (int) blockIdx.x < args.writer.columns
+      ? 0
+      : (int) blockIdx.x / args.writer.columns;
+  const CrItem &item = CR_TABLE (const CrItem, args.tables, args.items)[index];
+  const SlotTile tile (args.writer, item.grid, index);
+  CrRegion region = item.content == CR_CONTENT_PICTURE
+      ? tile.region (item.mesh, args.tables)
+      : CR_REGION_OUTSIDE;
+
+  wait_for_earlier_kernel ();
+  if (item.content == CR_CONTENT_ZEROS) {
+    CR_NO_UNROLL
+    for (int i = 0; i < args.writer.output.n_layers; i++)
+      LayerWriter (tile, i).write_zeros ();
+    return;
+  }
+  CR_NO_UNROLL
+  for (int i = 0; region != CR_REGION_OUTSIDE && i < item.n_passes; i++)
+    mix (item, tile, i);
+  write_tile (tile, item.mesh, args.tables, region);
+}
