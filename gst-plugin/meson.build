@@ -9,6 +9,7 @@ subdir('elements')
 
 configure_file(output: 'config.h', configuration: {
   'EMBEDDED_CODE': '"@0@"'.format(embedded_code),
+  'HAVE_ANALYTICS': gst_analytics_dep.found(),
   'HAVE_CUDA': have_cuda,
   'PACKAGE': '"@0@"'.format(meson.project_name()),
   'VERSION': '"@0@"'.format(meson.project_version()),

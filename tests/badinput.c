@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Buffers that do not hold what their caps and metas say. */
-#include "support/rig.h"
+#include "support/elements.h"
 
 static GstBuffer *
 nv12_buffer (gsize size, gsize chroma_offset, gint stride)
@@ -75,4 +75,26 @@ TEST (badinput, metas_that_contradict_the_caps, ON_ALL)
   assert_refused (other_format, "another format");
   gst_buffer_get_video_meta (too_small)->height = 47;
   assert_refused (too_small, "outside the buffer's 64x47");
+}
+
+TEST (badinput, an_empty_gap_buffer_becomes_a_gap, ON_ALL)
+{
+  static const gchar *const elements[] = { "cudarotate", "cudarotate angle=5",
+    "cudatensor" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig = rig_new ("%s", elements[i]);
+    GstBuffer *frame = rig_start (rig, "format=NV12,width=64,height=48");
+
+    for (gint timed = 0; timed < 2; timed++) {
+      GstBuffer *gap = gst_buffer_new ();
+
+      GST_BUFFER_FLAG_SET (gap, GST_BUFFER_FLAG_GAP);
+      GST_BUFFER_PTS (gap) = timed ? 5 : GST_CLOCK_TIME_NONE;
+      g_assert_cmpint (gst_harness_push (rig->harness, gap), ==, GST_FLOW_OK);
+    }
+    g_assert_cmpuint (rig_count_events (rig, GST_EVENT_GAP), ==, 2);
+    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_GAP);
+    gst_buffer_unref (rig_process (rig, frame));
+  }
 }

@@ -4,7 +4,7 @@
 #include <gst/base/gstbasetransform.h>
 #include <gst/controller/controller.h>
 
-#include "support/rig.h"
+#include "support/elements.h"
 
 static gboolean
 is_passthrough (Rig *rig)
@@ -28,25 +28,66 @@ TEST (live, a_change_acts_on_the_next_frame, ON_ALL)
   }
 }
 
+static guint
+count_reconfigures (Rig *rig)
+{
+  GstEvent *event;
+  guint count = 0;
+
+  while ((event = gst_harness_try_pull_upstream_event (rig->harness))) {
+    count += GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE;
+    gst_event_unref (event);
+  }
+  return count;
+}
+
+/* The harness does so if it has new caps, or has been asked to. */
+static void
+query_allocation (Rig *rig)
+{
+  gst_buffer_unref (gst_harness_create_buffer (rig->harness, 8));
+}
+
 TEST (live, passthrough_never_hands_on_strides_that_downstream_cannot_read,
     ON_ALL)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=180");
-  GstBuffer *padded = gst_buffer_new_memdup ("123.....456.....", 16);
-  g_autoptr (GstBuffer) output = NULL;
 
   rig_set_input_r (rig);
-  gst_buffer_unref (gst_harness_create_buffer (rig->harness, 8));
-  gst_buffer_add_video_meta_full (padded, 0, GST_VIDEO_FORMAT_GRAY8, 3, 2, 1,
-      (gsize[4]){ 0 }, (gint[4]){ 8 });
+  query_allocation (rig);
+  count_reconfigures (rig);
   rig_set (rig, "video-direction", "identity");
-  output = rig_process (rig, padded);
-  g_assert_cmpint (gst_buffer_memcmp (output, 4, "456", 3), ==, 0);
 
-  /* This answers our request to ask again. */
-  gst_buffer_unref (gst_harness_create_buffer (rig->harness, 8));
+  /* Like v4l2src, this source asks again but keeps its padded pool. */
+  for (gint i = 0; i < 4; i++) {
+    GstBuffer *padded = gst_buffer_new_memdup ("123.....456.....", 16);
+    g_autoptr (GstBuffer) output = NULL;
+
+    gst_buffer_add_video_meta_full (padded, 0, GST_VIDEO_FORMAT_GRAY8, 3, 2, 1,
+        (gsize[4]){ 0 }, (gint[4]){ 8 });
+    output = rig_process (rig, padded);
+    g_assert_cmpint (gst_buffer_memcmp (output, 4, "456", 3), ==, 0);
+    query_allocation (rig);
+  }
+  g_assert_cmpuint (count_reconfigures (rig), ==, 1);
   g_assert_cmpstr (rig_run_r (rig), ==, "123/456");
   g_assert_true (is_passthrough (rig));
+}
+
+TEST (live, upstream_is_asked_again_only_to_leave_downstreams_pool, ON_ALL)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarotate");
+
+  rig_set_input_r (rig);
+  query_allocation (rig);
+  count_reconfigures (rig);
+  for (gint i = 0; i < 8; i++) {
+    rig_set (rig, "video-direction", i % 2 ? "90r" : "identity");
+    rig_run_r (rig);
+    query_allocation (rig);
+    g_assert_cmpuint (count_reconfigures (rig), ==, i == 1);
+    g_assert_cmpint (is_passthrough (rig), ==, i % 2 == 0);
+  }
 }
 
 static gint stop_setting;
@@ -168,6 +209,106 @@ TEST (live, a_controlled_angle_never_renegotiates, ON_ALL)
   }
   g_assert_cmpint (queries, ==, 0);
   g_assert_cmpuint (rig_count_events (rig, GST_EVENT_CAPS), ==, 1);
+}
+
+static void
+control (Rig *rig, const gchar *property, const gdouble *values, guint n_values)
+{
+  g_autoptr (GstControlSource) steps = gst_interpolation_control_source_new ();
+
+  for (guint i = 0; i < n_values; i++)
+    gst_timed_value_control_source_set (
+        GST_TIMED_VALUE_CONTROL_SOURCE (steps), i, values[i]);
+  gst_object_add_control_binding (GST_OBJECT (rig->element),
+      gst_direct_control_binding_new_absolute (
+          GST_OBJECT (rig->element), property, steps));
+}
+
+/* Plays one frame for each value, and counts what is negotiated after the
+ * first. */
+static guint
+count_negotiations (const gchar *element, const gchar *downstream,
+    const gchar *property, const gdouble *values, guint n_values)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", element);
+  g_autoptr (GstBuffer) frame = NULL;
+  gint queries = 0;
+
+  control (rig, property, values, n_values);
+  gst_harness_set_sink_caps_str (rig->harness, downstream);
+  frame = rig_start (rig, "format=NV12,width=32,height=16,chroma-site=mpeg2");
+  query_allocation (rig);
+  count_reconfigures (rig);
+  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      count_allocation_queries, &queries, NULL);
+  for (guint time = 0; time < n_values; time++) {
+    GstBuffer *buffer = gst_buffer_copy (frame);
+
+    GST_BUFFER_PTS (buffer) = time;
+    gst_buffer_unref (rig_process (rig, buffer));
+    if (time == 0)
+      queries = 0;
+  }
+  return queries + count_reconfigures (rig) +
+      rig_count_events (rig, GST_EVENT_CAPS) - 1;
+}
+
+TEST (live, controlled_framing_never_renegotiates, ON_ALL)
+{
+  static const gdouble zooms[] = { 1, 1, 1, 1.01, 3, 1, 1, 1, 0.5 },
+                       pans[] = { 0, -1, 0, 0, 0.3 };
+
+  g_assert_cmpuint (
+      count_negotiations ("cudarotate", "video/x-raw", "zoom", zooms, 9), ==,
+      0);
+  g_assert_cmpuint (count_negotiations ("cudarotate video-direction=90r",
+                        "video/x-raw", "zoom", zooms, 9),
+      ==, 0);
+  g_assert_cmpuint (
+      count_negotiations ("cudatensor", "other/tensors", "zoom", zooms, 9), ==,
+      0);
+  g_assert_cmpuint (
+      count_negotiations ("cudarotate zoom=2", "video/x-raw", "pan-x", pans, 5),
+      ==, 0);
+  g_assert_cmpuint (
+      count_negotiations ("cudarotate", "video/x-raw", "yaw", pans, 5), ==, 0);
+  g_assert_cmpuint (count_negotiations ("cudarotate canvas=fill",
+                        "video/x-raw,width=32,height=16", "crop-left",
+                        (gdouble[]){ 0, 1, 7, 0 }, 4),
+      ==, 0);
+}
+
+/* The manual's way to show a change in a paused pipeline. */
+TEST (live, a_seek_to_the_position_redraws, ON_ALL)
+{
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "videotestsrc pattern=ball ! video/x-raw,format=RGB,width=64,height=48 ! "
+      "cudarotate @ name=it ! appsink name=sink");
+  g_autoptr (GstElement)
+      element = gst_bin_get_by_name (GST_BIN (pipeline), "it"),
+      sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstSample) before = NULL, after = NULL;
+  g_autoptr (Picture) plain = NULL, turned = NULL, expected = NULL;
+  gint64 position;
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  gst_element_seek_simple (
+      pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SECOND);
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  before = gst_app_sink_pull_preroll (GST_APP_SINK (sink));
+  plain = sample_picture (before);
+
+  g_object_set (element, "video-direction", GST_VIDEO_ORIENTATION_90R, NULL);
+  g_assert_true (
+      gst_element_query_position (pipeline, GST_FORMAT_TIME, &position));
+  g_assert_true (gst_element_seek_simple (pipeline, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, position));
+  after = gst_app_sink_pull_preroll (GST_APP_SINK (sink));
+  turned = sample_picture (after);
+  expected = oracle_turn (plain, GST_VIDEO_ORIENTATION_90R);
+  assert_pictures_equal (turned, expected);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
 TEST (live, late_frames_are_dropped_and_reported, ON_ALL)

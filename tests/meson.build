@@ -4,23 +4,27 @@ if meson.is_subproject() or not gst_check_dep.found()
 endif
 
 test_deps = [plugin_internals, gst_check_dep, dependency('gmodule-2.0'),
-  dependency('gstreamer-app-1.0'), dependency('gstreamer-controller-1.0'),
-  dependency('gstreamer-analytics-1.0', version: '>= 1.28', required: false)]
+  dependency('gstreamer-app-1.0'), dependency('gstreamer-controller-1.0')]
 
 # Each suite, and the targets that it has tests for.
 everywhere = ['cpu', 'standin', 'gpu']
 suites = {
+  'analytics': everywhere,
   'angles': everywhere,
   'badinput': everywhere,
+  'badsettings': everywhere,
+  'colorcaps': everywhere,
   'faults': ['cpu', 'standin'],
   'fuzz': everywhere,
   'kernels': everywhere,
   'live': everywhere,
   'log': everywhere,
+  'mapping': everywhere,
   'metas': everywhere,
   'negotiation': everywhere,
   'orientation': everywhere,
   'pools': everywhere,
+  'regions': everywhere,
   'scenes': everywhere,
   'tags': everywhere,
   'tensor': everywhere,
@@ -31,6 +35,7 @@ test_sources = files('support/backends.c', 'support/picture.c', 'support/rig.c',
 foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
+test_sources += 'support/elements.c'
 if have_cuda
   suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
   suites += {'costs': ['standin'], 'streams': ['standin', 'gpu'], 'table': ['standin', 'gpu']}

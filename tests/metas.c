@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What travels with a frame: metas, and events on their way upstream. */
-#include "support/rig.h"
-
-#if GST_CHECK_VERSION(1, 28, 0)
-#include <gst/analytics/analytics.h>
-#endif
+#include "support/elements.h"
 
 static GstBuffer *
 start (Rig *rig, gint width, gint height)
@@ -102,6 +98,44 @@ TEST (metas, regions_move_with_the_picture, ON_ALL)
   check_region ("angle=45", (GstVideoRectangle){ 0, 0, 10, 10 }, NULL);
 }
 
+TEST (metas, regions_follow_framing_and_perspective, ON_ALL)
+{
+  const GstVideoRectangle box = { 10, 20, 100, 50 };
+
+  check_region ("crop-left=40 crop-top=10", box, "0,10 70x50");
+  check_region ("crop-right=600", box, "10,20 30x50");
+  check_region ("crop-left=110", box, NULL);
+  check_region ("crop-left=110 zoom=0.5", box, NULL);
+  check_region ("zoom=2 pan-x=-1 pan-y=-1", box, "20,40 200x100");
+  check_region ("zoom=2", box, NULL);
+  check_region ("corners=<0.25,0,0.75,0,1,1,0,1>",
+      (GstVideoRectangle){ 0, 0, 320, 480 }, "0,0 320x480");
+  check_region ("yaw=170", box, NULL);
+}
+
+TEST (metas, clicks_follow_framing_and_lenses, ON_ALL)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarotate crop-left=20 zoom=2 pan-y=1");
+  GstBuffer *input;
+
+  gst_buffer_unref (rig_process (rig, start (rig, 64, 48)));
+  assert_event_reaches (
+      rig, gst_navigation_event_new_mouse_move (22, 0, 0), 42, 24);
+
+  g_object_set (
+      rig->element, "crop-left", 0, "zoom", 1.0, "lens-k1", -0.2, NULL);
+  gst_buffer_unref (rig_process (rig, start (rig, 64, 48)));
+  assert_event_reaches (
+      rig, gst_navigation_event_new_mouse_move (52, 24, 0), 51, 24);
+
+  g_object_set (rig->element, "lens-k1", 0.0, NULL);
+  input = start (rig, 64, 48);
+  add_crop (input, (GstVideoRectangle){ 2, 4, 20, 10 });
+  gst_buffer_unref (rig_process (rig, input));
+  assert_event_reaches (
+      rig, gst_navigation_event_new_mouse_move (32, 24, 0), 12, 9);
+}
+
 static void
 check_crop (GstVideoFormat format, gint left, gint top, const gchar *properties)
 {
@@ -147,6 +181,33 @@ TEST (metas, crop_is_applied_before_the_turn, ON_ALL)
   check_crop (GST_VIDEO_FORMAT_YUY2, 59, 1, "video-direction=90l");
 }
 
+TEST (metas, a_crop_smaller_than_the_caps_is_placed_by_the_canvas, ON_ALL)
+{
+  GstVideoInfo whole = video_info (GST_VIDEO_FORMAT_NV12, 64, 48);
+  g_autoptr (Picture) input = picture_new_noise (&whole, FALSE);
+  g_autoptr (Rig) rig = rig_new ("cudarotate");
+
+  rig_set_input (rig, &whole);
+  for (gint width = 20; width <= 28; width += 4) {
+    GstBuffer *buffer = picture_to_buffer (input);
+    g_autoptr (Picture) result = NULL;
+    gint left = 32 - width / 2;
+
+    add_crop (buffer, (GstVideoRectangle){ 36, 6, width, 12 });
+    result = rig_run_buffer (rig, buffer);
+    FOR_EACH_SAMPLE (result) {
+      gint sub = c > 0, u = x - (left >> sub), v = y - (18 >> sub);
+      gboolean inside = u >= 0 && u < width >> sub && v >= 0 && v < 12 >> sub;
+
+      g_assert_cmpfloat (AT (result, c, x, y), ==,
+          inside  ? AT (input, c, u + (36 >> sub), v + (6 >> sub))
+              : c ? 128
+                  : 16);
+    }
+  }
+  g_assert_cmpuint (rig_count_events (rig, GST_EVENT_CAPS), ==, 1);
+}
+
 TEST (metas, timecodes_and_captions_stay_and_geometry_goes, ON_ALL)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90r");
@@ -183,34 +244,3 @@ TEST (metas, timecodes_and_captions_stay_and_geometry_goes, ON_ALL)
   g_assert_null (gst_buffer_get_video_bar_meta (output));
   g_assert_null (gst_buffer_get_video_codec_alpha_meta (output));
 }
-
-#if GST_CHECK_VERSION(1, 28, 0)
-static void
-check_detection (
-    const gchar *properties, GstVideoRectangle box, GstVideoRectangle expected)
-{
-  g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
-  GstBuffer *input = start (rig, 640, 480);
-  g_autoptr (GstBuffer) output = NULL;
-  GstAnalyticsODMtd found;
-
-  gst_analytics_relation_meta_add_od_mtd (
-      gst_buffer_add_analytics_relation_meta (input),
-      g_quark_from_static_string ("cat"), box.x, box.y, box.w, box.h, 1, NULL);
-  output = rig_process (rig, input);
-  g_assert_true (gst_analytics_relation_meta_get_od_mtd (
-      gst_buffer_get_analytics_relation_meta (output), 0, &found));
-  gst_analytics_od_mtd_get_location (
-      &found, &box.x, &box.y, &box.w, &box.h, NULL);
-  g_assert_cmpmem (&box, sizeof box, &expected, sizeof expected);
-}
-
-TEST (metas, analytics_boxes_move_with_the_picture, ON_ALL)
-{
-  check_detection ("video-direction=90r",
-      (GstVideoRectangle){ 10, 20, 100, 50 },
-      (GstVideoRectangle){ 410, 10, 50, 100 });
-  check_detection ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 },
-      (GstVideoRectangle){ 0, 0, 640, 480 });
-}
-#endif

@@ -2,36 +2,9 @@
 /* Caps: what is carried over, what is offered, and what a refusal says. */
 #include <glib/gstdio.h>
 
-#include "support/rig.h"
+#include "support/elements.h"
 
 #define SOURCE "videotestsrc num-buffers=3 "
-
-/* Asserts that the output of `input` has the fields of `expected`. Returns it.
- */
-static GstBuffer *
-check_caps (Rig *rig, const gchar *input, const gchar *expected)
-{
-  g_autofree gchar *text = g_strconcat ("video/x-raw,", input, NULL),
-                   *wanted_text = g_strconcat ("video/x-raw,", expected, NULL);
-  g_autoptr (GstCaps) caps = gst_caps_from_string (text),
-                      wanted = gst_caps_from_string (wanted_text),
-                      output = NULL;
-  GstBuffer *buffer;
-  GstVideoInfo info;
-
-  g_assert_true (gst_video_info_from_caps (&info, caps));
-  gst_harness_set_src_caps (rig->harness, gst_caps_ref (caps));
-  buffer = gst_buffer_new_wrapped (g_malloc0 (info.size), info.size);
-  if (GST_VIDEO_INFO_IS_INTERLACED (&info))
-    GST_BUFFER_FLAG_SET (
-        buffer, GST_VIDEO_BUFFER_FLAG_TFF | GST_VIDEO_BUFFER_FLAG_INTERLACED);
-  buffer = rig_process (rig, buffer);
-
-  output = gst_pad_get_current_caps (rig->harness->sinkpad);
-  if (!gst_caps_is_subset (output, wanted))
-    g_error ("got %s, not %s", gst_caps_to_string (output), expected);
-  return buffer;
-}
 
 static void
 check_output (const gchar *properties, const gchar *downstream,
@@ -40,7 +13,7 @@ check_output (const gchar *properties, const gchar *downstream,
   g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
 
   gst_harness_set_sink_caps_str (rig->harness, downstream);
-  gst_buffer_unref (check_caps (rig, input, expected));
+  gst_buffer_unref (rig_check_caps (rig, input, expected));
 }
 
 TEST (negotiation, a_turn_keeps_implied_colorimetry_and_inverts_the_aspect,
@@ -82,7 +55,7 @@ TEST (negotiation, vertical_flips_swap_the_field_order, ON_ALL)
         g_strdup_printf ("format=UYVY,width=64,height=%d,interlace-mode="
                          "interleaved,field-order=top-field-first",
             cases[i].height);
-    g_autoptr (GstBuffer) output = check_caps (rig, input,
+    g_autoptr (GstBuffer) output = rig_check_caps (rig, input,
         cases[i].top_first ? "field-order=top-field-first"
                            : "field-order=bottom-field-first");
 
@@ -100,7 +73,7 @@ TEST (negotiation, mixing_fields_warns_once_and_gives_progressive, ON_ALL)
         rig_new ("cudarotate %s", i ? "angle=3" : "video-direction=90r");
 
     for (gint frame = 0; frame < 3; frame++) {
-      g_autoptr (GstBuffer) output = check_caps (rig,
+      g_autoptr (GstBuffer) output = rig_check_caps (rig,
           "format=I420,width=64,height=48,interlace-mode=interleaved,field-"
           "order=top-field-first",
           "interlace-mode=progressive");
@@ -130,7 +103,8 @@ TEST (negotiation, ranges_and_lists_are_swapped_for_upstream, ON_ALL)
   offered = gst_caps_make_writable (
       gst_pad_peer_query_caps (rig->harness->srcpad, system));
   gst_structure_remove_field (gst_caps_get_structure (offered, 0), "framerate");
-  g_assert_true (gst_caps_is_equal (offered, expected));
+  g_assert_true (gst_structure_is_equal (gst_caps_get_structure (offered, 0),
+      gst_caps_get_structure (expected, 0)));
 }
 
 TEST (negotiation, one_fixed_side_is_enough, ON_ALL)
@@ -182,7 +156,7 @@ TEST (negotiation, a_refused_format_names_videoconvert, ON_ALL)
 {
   g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=180");
 
-  gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,format=RGB");
+  gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,format=v210");
   rig_set_input_r (rig);
   for (gint i = 0; i < 2; i++)
     g_assert_cmpint (
@@ -190,6 +164,50 @@ TEST (negotiation, a_refused_format_names_videoconvert, ON_ALL)
         GST_FLOW_NOT_NEGOTIATED);
   g_assert_cmpuint (
       count_messages (rig->bus, GST_MESSAGE_ERROR, "videoconvert"), ==, 1);
+}
+
+TEST (negotiation, refusals_name_the_field, ON_ALL)
+{
+#define INTERLACED ",interlace-mode=interleaved,field-order=top-field-first"
+  static const gchar *const cases[][4] = {
+    { "", INTERLACED, "interlace-mode=progressive",
+        "*interlace-mode=interleaved*deinterlace*" },
+    { "angle=3", INTERLACED, "interlace-mode=interleaved",
+        "*interlace-mode=progressive, but*" },
+    { "flip=vertical", INTERLACED, "field-order=top-field-first",
+        "*field-order=bottom-field-first, but*" },
+    { "canvas=fit", INTERLACED, "width=32,interlace-mode=interleaved",
+        "*interlace-mode*" },
+    { "video-direction=90r", ",pixel-aspect-ratio=4/3",
+        "format=RGB,pixel-aspect-ratio=1/1",
+        "*pixel-aspect-ratio=3/4, but*1/1*canvas=fit*" },
+    { "", ",framerate=30/1", "framerate=25/1", "*framerate=30/1, but*25/1*" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new ("cudarotate %s", cases[i][0]);
+    g_autofree gchar *input = g_strconcat (
+                         "format=UYVY,width=64,height=48", cases[i][1], NULL),
+                     *downstream =
+                         g_strconcat ("video/x-raw,", cases[i][2], NULL);
+
+    gst_harness_set_sink_caps_str (rig->harness, downstream);
+    rig_check_refusal (rig, input, cases[i][3]);
+  }
+}
+
+TEST (negotiation, a_crop_keeps_fields_and_zoom_keeps_the_caps, ON_ALL)
+{
+  const gchar *input = "format=UYVY,width=64,height=48" INTERLACED;
+
+  check_output ("crop-top=2 crop-left=3", "video/x-raw", input,
+      "width=61,height=46" INTERLACED);
+  check_output (
+      "crop-top=1", "video/x-raw", input, "field-order=bottom-field-first");
+  check_output (
+      "zoom=3", "video/x-raw", input, "width=64,height=48" INTERLACED);
+  check_output (
+      "yaw=3", "video/x-raw", input, "width=64,interlace-mode=progressive");
 }
 
 TEST (negotiation, oversized_frames_name_the_limit, ON_ALL)

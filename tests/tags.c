@@ -145,3 +145,28 @@ TEST (tags, downstream_may_demand_the_upright_size_before_the_tag, ON_ALL)
           "video/x-raw,width=48,height=64 ! fakesink"),
       "*becomes 64x48*takes 48x64*");
 }
+
+static void
+note_direction (GObject *element, GParamSpec *pspec, GString *seen)
+{
+  gint direction;
+
+  g_object_get (element, "active-direction", &direction, NULL);
+  g_string_append_printf (seen, "%d", direction);
+}
+
+TEST (tags, active_direction_notifies_of_each_change, ON_ALL)
+{
+  g_autoptr (GString) seen = g_string_new (NULL);
+  g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=auto");
+
+  g_signal_connect (rig->element, "notify::active-direction",
+      G_CALLBACK (note_direction), seen);
+  push_tag (rig, GST_TAG_SCOPE_STREAM, "rotate-90");
+  push_tag (rig, GST_TAG_SCOPE_STREAM, "rotate-90");
+  push_tag (rig, GST_TAG_SCOPE_STREAM, "rotate-270");
+  rig_set (rig, "video-direction", "180");
+  rig_set (rig, "video-direction", "auto");
+  push_tag (rig, GST_TAG_SCOPE_STREAM, NULL);
+  g_assert_cmpstr (seen->str, ==, "13230");
+}

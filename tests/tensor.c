@@ -109,39 +109,18 @@ TEST (tensor, channels_are_normalised_in_output_order, ON_ALL)
   }
 }
 
-/* The textbook equations. */
-static gdouble
-yuv_to_rgb (const Picture *yuv, gint c, gint x, gint y)
-{
-  gboolean full = yuv->info.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255,
-           hd = yuv->info.colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709;
-  gdouble luma =
-      full ? AT (yuv, 0, x, y) : (AT (yuv, 0, x, y) - 16) * 255 / 219;
-  gdouble u = (AT (yuv, 1, x, y) - 128) * (full ? 1 : 255.0 / 224),
-          v = (AT (yuv, 2, x, y) - 128) * (full ? 1 : 255.0 / 224);
-  const gdouble sd_rgb[] = { luma + 1.402 * v,
-    luma - 0.344136 * u - 0.714136 * v, luma + 1.772 * u };
-  const gdouble hd_rgb[] = { luma + 1.5748 * v,
-    luma - 0.187324 * u - 0.468124 * v, luma + 1.8556 * u };
-
-  return CLAMP ((hd ? hd_rgb : sd_rgb)[c], 0, 255);
-}
-
 static void
 check_against_oracle (const Tensor *tensor, const Picture *input, Recipe recipe)
 {
   gboolean yuv = GST_VIDEO_INFO_IS_YUV (&input->info);
   GstVideoInfo info =
-      video_info (yuv ? GST_VIDEO_FORMAT_Y444 : GST_VIDEO_FORMAT_RGB,
-          tensor->width, tensor->height);
+      video_info (GST_VIDEO_FORMAT_RGB, tensor->width, tensor->height);
   g_autoptr (Picture) expected = NULL;
   gdouble u = 3, v = 5;
 
-  info.colorimetry = input->info.colorimetry;
   expected = oracle_warp (input, &recipe, &info);
   FOR_EACH_SAMPLE (expected) {
-    gdouble byte =
-        yuv ? yuv_to_rgb (expected, c, x, y) : AT (expected, c, x, y);
+    gdouble byte = AT (expected, c, x, y);
 
     /* Converting to RGB triples an error in Y and U. */
     if (!isnan (byte) && SLACK (expected, c, x, y) == 0)
@@ -185,6 +164,8 @@ TEST (tensor, random_geometry_matches_the_oracle_and_the_cpu, ON_ALL)
       info.chroma_site = g_test_rand_bit () ? GST_VIDEO_CHROMA_SITE_MPEG2
                                             : GST_VIDEO_CHROMA_SITE_JPEG;
     }
+    g_test_message ("%s %dx%d to %dx%d, %s", GST_VIDEO_INFO_NAME (&info),
+        in_width, in_height, width, height, properties);
     input = picture_new_noise (&info, FALSE);
     if (target != ON_CPU && i % 2)
       gst_harness_set_sink_caps_str (rig->harness, TENSOR_IN_CUDA);
@@ -245,4 +226,25 @@ TEST (tensor, bad_normalisation_is_refused, ON_ALL)
   assert_pipeline_fails (
       pipeline_new ("videotestsrc ! cudatensor @ scale=1e300 ! fakesink"),
       "*beyond float32*");
+}
+
+TEST (tensor, every_format_is_taken_and_the_usual_ones_first, ON_ALL)
+{
+  g_autoptr (Rig) rig = rig_new ("cudatensor");
+  g_autoptr (GstCaps)
+      filter = gst_caps_from_string ("video/x-raw,format={I420,YUY2,BGR}"),
+      offered = gst_caps_fixate (
+          gst_pad_peer_query_caps (rig->harness->srcpad, filter));
+
+  g_assert_cmpstr (
+      gst_structure_get_string (gst_caps_get_structure (offered, 0), "format"),
+      ==, "BGR");
+  for (const GstVideoFormat *format = template_formats (FALSE); *format;
+       format++) {
+    GstVideoInfo info = video_info (*format, 6, 4);
+    g_autoptr (Picture) input = picture_new_noise (&info, FALSE);
+    g_auto (Tensor) tensor = run (rig, input);
+
+    g_assert_cmpint (tensor.width, ==, 6);
+  }
 }

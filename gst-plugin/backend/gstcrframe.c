@@ -8,34 +8,47 @@
        error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, __VA_ARGS__), \
       FALSE)
 
+CrRect
+gst_cr_buffer_get_picture (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  CrRect picture = { 0, 0, info->width, info->height };
+
+  if (!crop)
+    return picture;
+  picture.x = (gint) MIN (crop->x, G_MAXINT);
+  picture.y = (gint) MIN (crop->y, G_MAXINT);
+  if (crop->width > 0 && crop->height > 0) {
+    picture.width = (gint) MIN (crop->width, (guint) info->width);
+    picture.height = (gint) MIN (crop->height, (guint) info->height);
+  }
+  return picture;
+}
+
 void
 gst_cr_frame_init_video (
     GstCrFrame *frame, GstBuffer *buffer, const GstVideoInfo *info)
 {
+  GstVideoInfo part = *info;
+
   frame->buffer = buffer;
   frame->info = info;
-  frame->image = gst_cr_format_image (info);
+  frame->picture = gst_cr_buffer_get_picture (buffer, info);
+  part.width = frame->picture.width;
+  part.height = frame->picture.height;
+  frame->image = gst_cr_format_image (&part);
+  /* A crop that splits a packed 4:2:2 pair can touch one pair more. */
+  if (info->finfo->n_planes == 1 && info->finfo->w_sub[1] &&
+      frame->picture.x % 2 && part.width % 2 == 0)
+    frame->image.plane[0].row_bytes += 4;
 }
 
 void
-gst_cr_frame_init_tensor (
-    GstCrFrame *frame, GstBuffer *buffer, gint width, gint height)
+gst_cr_frame_init_tensor (GstCrFrame *frame, GstBuffer *buffer, CrImage image)
 {
-  gint row_bytes = width * (gint) sizeof (gfloat);
-  CrPlane plane = { NULL, row_bytes, row_bytes, 3 * height };
-
   frame->buffer = buffer;
   frame->info = NULL;
-  frame->image = (CrImage){ { plane }, 1 };
-}
-
-void
-gst_cr_buffer_get_crop_origin (GstBuffer *buffer, guint *x, guint *y)
-{
-  GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
-
-  *x = crop ? crop->x : 0;
-  *y = crop ? crop->y : 0;
+  frame->image = image;
 }
 
 gboolean
@@ -59,7 +72,7 @@ check_metas (const GstCrFrame *frame, GError **error)
   guint width = meta ? meta->width : (guint) info->width,
         height = meta ? meta->height : (guint) info->height;
   gsize size = gst_buffer_get_size (frame->buffer);
-  guint x, y;
+  CrRect picture = frame->picture;
 
   if (!meta && size < info->size)
     return REFUSE (error,
@@ -75,12 +88,16 @@ check_metas (const GstCrFrame *frame, GError **error)
         "caps' %s",
         GST_VIDEO_INFO_NAME (info));
 
-  gst_cr_buffer_get_crop_origin (frame->buffer, &x, &y);
-  if ((guint64) x + info->width > width || (guint64) y + info->height > height)
+  if (width < (guint) info->width || height < (guint) info->height)
     return REFUSE (error,
-        "The picture's crop rectangle, %dx%d at %u,%u, lies outside the "
+        "The caps' %dx%d picture lies outside the buffer's %ux%u frame",
+        info->width, info->height, width, height);
+  if ((gint64) picture.x + picture.width > width ||
+      (gint64) picture.y + picture.height > height)
+    return REFUSE (error,
+        "The picture's crop rectangle, %dx%d at %d,%d, lies outside the "
         "buffer's %ux%u frame",
-        info->width, info->height, x, y, width, height);
+        picture.width, picture.height, picture.x, picture.y, width, height);
 
   for (guint i = 0; meta && i < meta->n_planes; i++) {
     if (meta->offset[i] >= size)
@@ -102,9 +119,8 @@ locate_plane (GstCrFrame *frame, gint index, GError **error)
   gint64 stride = GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, index);
   gint64 left = 0, top = 0, first, last,
          base = (gint64) ((guintptr) data - (guintptr) map->data);
-  guint x, y;
+  gint x = frame->picture.x, y = frame->picture.y;
 
-  gst_cr_buffer_get_crop_origin (frame->buffer, &x, &y);
   for (guint component = 0; component < finfo->n_components; component++) {
     if (finfo->plane[component] == (guint) index) {
       left = (gint64) (x >> finfo->w_sub[component]) *
@@ -112,10 +128,6 @@ locate_plane (GstCrFrame *frame, gint index, GError **error)
       top = y >> finfo->h_sub[component];
     }
   }
-  /* A crop that splits a packed 4:2:2 pair can touch one pair more. */
-  if (finfo->n_planes == 1 && finfo->w_sub[1] && x % 2 &&
-      frame->info->width % 2 == 0)
-    plane->row_bytes += 4;
 
   if (ABS (stride) < left + plane->row_bytes)
     return REFUSE (error,
@@ -153,19 +165,13 @@ gst_cr_frame_map (GstCrFrame *frame, GstMapFlags flags, GError **error)
   if (!frame->info) {
     if (!gst_buffer_map (frame->buffer, &frame->tensor, flags))
       return map_failed (error);
-    for (gint i = 0; i < frame->image.n_planes; i++) {
-      CrPlane *plane = &frame->image.plane[i];
-
-      plane->data =
-          frame->tensor.data + (gsize) i * plane->stride * plane->rows;
-    }
+    frame->image.plane[0].data = frame->tensor.data;
     return TRUE;
   }
 
   if (!check_metas (frame, error))
     return FALSE;
   memset (frame->video.map, 0, sizeof frame->video.map);
-  frame->image = gst_cr_format_image (frame->info);
   if (!gst_video_frame_map (&frame->video, frame->info, frame->buffer,
           flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
     return map_failed (error);

@@ -4,12 +4,13 @@
 
 #include <gst/video/video.h>
 
-#include "job.h"
+#include "geometry/affine.h"
 
 typedef struct
 {
   GstBuffer *buffer;
   const GstVideoInfo *info; /* NULL for a tensor */
+  CrRect picture;
   CrImage image; /* sizes from the start, addresses once mapped */
 
   GstVideoFrame video;
@@ -19,15 +20,16 @@ typedef struct
 void gst_cr_frame_init_video (
     GstCrFrame *frame, GstBuffer *buffer, const GstVideoInfo *info);
 void gst_cr_frame_init_tensor (
-    GstCrFrame *frame, GstBuffer *buffer, gint width, gint height);
+    GstCrFrame *frame, GstBuffer *buffer, CrImage image);
 
-/* The image starts at the buffer's crop origin. */
+/* The image is the picture's part of the buffer. */
 gboolean gst_cr_frame_map (
     GstCrFrame *frame, GstMapFlags flags, GError **error);
 void gst_cr_frame_unmap (GstCrFrame *frame);
 
-/* Where the picture starts within the buffer's frame. */
-void gst_cr_buffer_get_crop_origin (GstBuffer *buffer, guint *x, guint *y);
+/* The part of the buffer's frame that a crop meta leaves, up to the caps' size.
+ * Only mapping checks it. */
+CrRect gst_cr_buffer_get_picture (GstBuffer *buffer, const GstVideoInfo *info);
 
 /* Whether the buffer reads right without its GstVideoMeta. */
 gboolean gst_cr_buffer_has_default_layout (

@@ -3,32 +3,32 @@
  * SECTION:element-cudarotate
  * @title: cudarotate
  *
- * Rotates and flips video, losslessly in the eight orientations or by any
- * angle, on a CUDA GPU or on the CPU with the same bytes.
+ * Turns, straightens, crops, scales and converts video in one pass, on a CUDA
+ * GPU or on the CPU with the same bytes.
  *
  * ## Example launch line
  * |[
- * gst-launch-1.0 videotestsrc ! cudarotate video-direction=90r ! videoconvert !
- * autovideosink
+ * gst-launch-1.0 videotestsrc ! cudarotate video-direction=90r ! autovideosink
  * ]|
  */
 #include "gstcudarotate.h"
 
 #include "gstcrdebug.h"
 #include "gstcrformat.h"
+#include "gstcrtransformmeta.h"
+#include "gstcrvideo.h"
 #include "gstcudarotatecaps.h"
+#include "gstcudarotatecolor.h"
 #include "gstcudarotatemeta.h"
+#include "gstcudarotatepassthrough.h"
 
 typedef struct
 {
   GstCrTransform parent;
 
   GstVideoInfo out_info;
-  gboolean
-      identity; /* frames need no work, so upstream deals with downstream */
-  gboolean resampled_last_frame;
-  gboolean offered_layouts; /* upstream may use strides and crops on our word */
-  gboolean downstream_takes_strides, downstream_takes_crops;
+  gboolean recolored; /* the samples come to mean other colours */
+  GstCrPassthrough passthrough;
 } GstCudaRotate;
 
 typedef GstCrTransformClass GstCudaRotateClass;
@@ -49,106 +49,119 @@ GST_ELEMENT_REGISTER_DEFINE (
     cudarotate, "cudarotate", GST_RANK_NONE, gst_cuda_rotate_get_type ())
 
 static gboolean
-gst_cuda_rotate_set_output (GstCrTransform *base, GstCaps *caps)
+gst_cuda_rotate_set_output (GstCrTransform *base, GstCaps *in, GstCaps *out)
 {
-  GstVideoInfo *info = &GST_CUDA_ROTATE (base)->out_info;
+  GstCudaRotate *self = GST_CUDA_ROTATE (base);
+  GstVideoInfo *info = &self->out_info;
+  const gchar *colorimetry =
+      gst_structure_get_string (gst_caps_get_structure (in, 0), "colorimetry");
 
-  if (!gst_cr_engine_check_caps_size (&base->engine, "output", caps) ||
-      !gst_video_info_from_caps (info, caps))
+  if (!gst_cr_engine_check_caps_size (&base->engine, "output", out) ||
+      !gst_cr_video_info_from_caps (info, out))
     return FALSE;
-  base->out_size = gst_cr_size_of (info);
+  /* The same words mean the same, though defaults go by the height. */
+  if (colorimetry &&
+      gst_cuda_rotate_same_color_model (base->in_info.finfo, info->finfo) &&
+      g_strcmp0 (colorimetry,
+          gst_structure_get_string (
+              gst_caps_get_structure (out, 0), "colorimetry")) == 0)
+    info->colorimetry = base->in_info.colorimetry;
+  self->recolored = info->finfo != base->in_info.finfo ||
+      !gst_video_colorimetry_is_equal (
+          &info->colorimetry, &base->in_info.colorimetry);
   base->out_bytes = info->size;
-  base->job.dst = gst_cr_format_image (info);
   return TRUE;
 }
 
+/* Whether the output's caps name the site to which a permutation takes chroma.
+ */
 static gboolean
-gst_cuda_rotate_plan (GstCrTransform *base)
+names_turned_site (
+    GstCudaRotate *self, const CrView *view, const CrScene *scene)
 {
-  return cr_plan (&base->scene, &base->tables, &base->job);
+  const GstVideoInfo *in = &self->parent.in_info, *out = &self->out_info;
+  GstVideoChromaSite turned;
+
+  if (gst_cuda_rotate_same_site (in->chroma_site, out->chroma_site) ||
+      scene->from.kr != scene->to.kr || scene->from.kb != scene->to.kb)
+    return FALSE;
+  turned =
+      gst_cuda_rotate_turned_site (in, out->finfo, view, scene->in, scene->out);
+  return turned && gst_cuda_rotate_same_site (turned, out->chroma_site);
 }
 
-/* An angle that only passes through 0 is not worth two renegotiations. */
 static gboolean
-is_identity (GstCudaRotate *self)
+gst_cuda_rotate_describe_output (
+    GstCrTransform *base, const CrView *view, CrScene *scene, CrImage *image)
 {
-  const GstCrTransform *base = &self->parent;
+  GstCudaRotate *self = GST_CUDA_ROTATE (base);
 
-  return base->job.kind == CR_JOB_TURN && base->job.turn.orientation == 0 &&
-      base->cuda_in == base->cuda_out && !self->resampled_last_frame;
+  scene->to = gst_cr_format_encoding (&self->out_info);
+  scene->out = gst_cr_size_of (&self->out_info);
+  /* Unless the picture is scaled to another size, pixels keep their shape. */
+  if (!cr_view_scales (view))
+    scene->out.aspect = cr_view_natural_size (view, scene->in, false).aspect;
+  /* With one site on both sides, a lossless turn permutes. */
+  if (names_turned_site (self, view, scene)) {
+    scene->to.cosited_x = scene->from.cosited_x;
+    scene->to.cosited_y = scene->from.cosited_y;
+  }
+  *image = gst_cr_format_image (&self->out_info);
+  return TRUE;
 }
 
 static gboolean
 gst_cuda_rotate_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 {
-  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
-
   if (!GST_BASE_TRANSFORM_CLASS (parent_class)->set_caps (trans, in, out))
     return FALSE;
-  gst_base_transform_set_passthrough (
-      trans, is_identity (self) && !self->offered_layouts);
+  gst_cr_passthrough_begin (
+      &GST_CUDA_ROTATE (trans)->passthrough, GST_CR_TRANSFORM (trans));
   return TRUE;
 }
 
-/* Until upstream has asked again, frames may still come in a layout that we
- * offered and downstream cannot read. Those are copied. */
-static gboolean
-downstream_can_read (GstCudaRotate *self, GstBuffer *buffer)
-{
-  return !self->offered_layouts ||
-      ((self->downstream_takes_crops ||
-           !gst_buffer_get_video_crop_meta (buffer)) &&
-          (self->downstream_takes_strides || self->parent.cuda_out ||
-              gst_cr_buffer_has_default_layout (
-                  buffer, &self->parent.in_info)));
-}
-
+/* Of what a viewer would see wrongly, though the element does as it is told. */
 static void
-warn_of_tag (GstCrTransform *base)
+warn (GstCrTransform *base, const GstVideoInfo *out)
 {
+  const GstVideoInfo *in = &base->in_info;
   GstVideoOrientationMethod direction = base->settings.direction;
 
-  if (base->warned_of_tag ||
-      base->settings.tagged == GST_VIDEO_ORIENTATION_IDENTITY ||
-      direction == GST_VIDEO_ORIENTATION_IDENTITY ||
-      direction >= GST_VIDEO_ORIENTATION_AUTO)
-    return;
-  base->warned_of_tag = TRUE;
-  GST_ELEMENT_WARNING (base, STREAM, FORMAT,
-      ("This stream has an orientation tag, so players will turn it again; "
-       "video-direction=auto turns it once and clears the tag"),
-      (NULL));
+  if (base->settings.tagged != GST_VIDEO_ORIENTATION_IDENTITY &&
+      direction != GST_VIDEO_ORIENTATION_IDENTITY &&
+      direction < GST_VIDEO_ORIENTATION_AUTO)
+    gst_cr_warnings_post (&base->warnings,
+        "This stream has an orientation tag, so players will turn it again; "
+        "video-direction=auto turns it once and clears the tag");
+  if (gst_cuda_rotate_is_hdr (&in->colorimetry) &&
+      !gst_cuda_rotate_is_hdr (&out->colorimetry))
+    gst_cr_warnings_post (&base->warnings,
+        "This HDR video (PQ or HLG) leaves labelled as SDR and will look "
+        "washed out: transfer and primaries are not converted, and there is no "
+        "tone mapping");
+  if (GST_VIDEO_INFO_IS_INTERLACED (in) &&
+      base->planner.fields != GST_CR_FIELDS_LOST &&
+      in->finfo->h_sub[1] != out->finfo->h_sub[1] &&
+      !GST_VIDEO_INFO_IS_GRAY (in) && !GST_VIDEO_INFO_IS_GRAY (out))
+    gst_cr_warnings_post (&base->warnings,
+        "Converting to or from 4:2:0 mixes the chroma of the two fields of "
+        "interlaced video; put deinterlace before this element");
 }
 
 static void
 gst_cuda_rotate_prepare_frame (GstCrTransform *base, GstBuffer *input)
 {
-  GstBaseTransform *trans = GST_BASE_TRANSFORM (base);
   GstCudaRotate *self = GST_CUDA_ROTATE (base);
-  gboolean identity = is_identity (self),
-           passthrough = identity && downstream_can_read (self, input);
 
-  if (identity != self->identity)
-    gst_base_transform_reconfigure_sink (trans);
-  /* Renegotiating is what makes or drops the output pool. */
-  if (passthrough != gst_base_transform_is_passthrough (trans)) {
-    gst_base_transform_set_passthrough (trans, passthrough);
-    gst_base_transform_reconfigure_src (trans);
-  }
-  self->identity = identity;
-  self->resampled_last_frame = base->job.kind != CR_JOB_TURN;
-  warn_of_tag (base);
+  gst_cr_passthrough_update (&self->passthrough, base, input);
+  warn (base, &self->out_info);
 }
 
 static gboolean
 gst_cuda_rotate_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
-  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
-
-  self->downstream_takes_strides =
-      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  self->downstream_takes_crops = gst_query_find_allocation_meta (
-      query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  gst_cr_passthrough_hear_downstream (
+      &GST_CUDA_ROTATE (trans)->passthrough, query);
   return GST_BASE_TRANSFORM_CLASS (parent_class)
       ->decide_allocation (trans, query);
 }
@@ -157,14 +170,8 @@ static gboolean
 gst_cuda_rotate_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
-  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
-
-  self->identity = is_identity (self);
-  self->offered_layouts = !self->identity;
-  if (self->identity)
-    return gst_pad_peer_query (trans->srcpad, query);
-  return GST_BASE_TRANSFORM_CLASS (parent_class)
-      ->propose_allocation (trans, decide_query, query);
+  return gst_cr_passthrough_propose_allocation (
+      &GST_CUDA_ROTATE (trans)->passthrough, GST_CR_TRANSFORM (trans), query);
 }
 
 static gboolean
@@ -172,29 +179,11 @@ gst_cuda_rotate_transform_meta (
     GstBaseTransform *trans, GstBuffer *out, GstMeta *meta, GstBuffer *in)
 {
   GstCrTransform *base = GST_CR_TRANSFORM (trans);
+  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
+  GstCrMetaMove move = { in, out, &base->in_info, &self->out_info,
+    &base->planner.mapping, self->recolored };
 
-  return gst_cuda_rotate_carry_meta (meta, in, &base->in_info, out,
-      &GST_CUDA_ROTATE (trans)->out_info, &base->map.affine);
-}
-
-static void
-update_field_flags (GstCrTransform *base, GstBuffer *out)
-{
-  GstCrFields fields =
-      gst_cr_find_fields (&base->map.affine, &base->in_info, base->scene.out);
-  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (&base->in_info);
-  gboolean top_first = order == GST_VIDEO_FIELD_ORDER_UNKNOWN
-      ? GST_BUFFER_FLAG_IS_SET (out, GST_VIDEO_BUFFER_FLAG_TFF)
-      : order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
-
-  if (fields == GST_CR_FIELDS_LOST)
-    GST_BUFFER_FLAG_UNSET (out,
-        GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
-            GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
-  else if (fields == GST_CR_FIELDS_SWAPPED && top_first)
-    GST_BUFFER_FLAG_UNSET (out, GST_VIDEO_BUFFER_FLAG_TFF);
-  else if (fields == GST_CR_FIELDS_SWAPPED)
-    GST_BUFFER_FLAG_SET (out, GST_VIDEO_BUFFER_FLAG_TFF);
+  return gst_cuda_rotate_carry_meta (&move, meta);
 }
 
 static GstFlowReturn
@@ -202,20 +191,24 @@ gst_cuda_rotate_transform (
     GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 {
   GstCrTransform *base = GST_CR_TRANSFORM (trans);
+  GstCrPlanner *planner = &base->planner;
   GstCrFrame in, out;
 
-  update_field_flags (base, output);
+  if (planner->mapping.map.bent ||
+      gst_cr_mapping_is_identity (&planner->mapping))
+    gst_cr_transform_meta_remove (output);
+  else
+    gst_cr_transform_meta_set (output, &planner->mapping);
+  gst_cr_fields_update_flags (planner->fields, &base->in_info, output);
   gst_cr_frame_init_video (&in, input, &base->in_info);
   gst_cr_frame_init_video (&out, output, &GST_CUDA_ROTATE (trans)->out_info);
-  return gst_cr_engine_run (&base->engine, &base->job, &in, &out);
+  return gst_cr_engine_run (&base->engine, &planner->job, &in, &out);
 }
 
 static gboolean
 gst_cuda_rotate_stop (GstBaseTransform *trans)
 {
-  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
-
-  self->identity = self->resampled_last_frame = self->offered_layouts = FALSE;
+  GST_CUDA_ROTATE (trans)->passthrough = (GstCrPassthrough){ 0 };
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
@@ -231,7 +224,7 @@ gst_cuda_rotate_class_init (GstCudaRotateClass *klass)
 
   gst_element_class_set_static_metadata (element_class, "CUDA video rotator",
       "Filter/Effect/Video/Hardware",
-      "Rotates and flips video by any angle, in GPU memory or on the CPU",
+      "Turns, straightens, crops, scales and converts video in one pass",
       "The cudarotate developers");
   gst_element_class_add_static_pad_template (element_class, &sink_template);
   gst_element_class_add_static_pad_template (element_class, &src_template);
@@ -243,15 +236,14 @@ gst_cuda_rotate_class_init (GstCudaRotateClass *klass)
   trans_class->transform_meta = gst_cuda_rotate_transform_meta;
   trans_class->transform = gst_cuda_rotate_transform;
 
-  klass->map_structure = gst_cuda_rotate_map_structure;
-  klass->choose_output = gst_cuda_rotate_choose_output;
   klass->set_output = gst_cuda_rotate_set_output;
-  klass->plan = gst_cuda_rotate_plan;
+  klass->describe_output = gst_cuda_rotate_describe_output;
   klass->prepare_frame = gst_cuda_rotate_prepare_frame;
 }
 
 static void
 gst_cuda_rotate_init (GstCudaRotate *self)
 {
-  gst_cr_settings_init (&self->parent.pending, CR_CANVAS_KEEP);
+  gst_cr_transform_set_up (
+      &self->parent, &gst_cuda_rotate_caps_rules, CR_CANVAS_KEEP);
 }

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-#include "gstcrformat.h"
+#include "gstcrfields.h"
+#include "gstcrvideo.h"
+#include "gstcudarotatecolor.h"
 
 #define ASPECT "pixel-aspect-ratio"
 
@@ -63,27 +65,43 @@ swap_axes (GstStructure *to, const GstStructure *from)
   }
 }
 
-GstStructure *
-gst_cuda_rotate_map_structure (const GstCrSettings *settings,
-    GstPadDirection direction, const GstStructure *structure, gboolean any_size)
+static GstStructure *
+map_structure (const CrView *view, GstPadDirection direction,
+    const GstStructure *structure, GstCrFreedom freedom)
 {
   GstStructure *mapped = gst_structure_copy (structure);
-  CrView view = gst_cr_settings_view (settings);
+  gboolean any_size = (freedom & GST_CR_ANY_SIZE) || cr_view_scales (view);
 
-  if (cr_view_swaps_axes (&view))
+  if (cr_view_swaps_axes (view))
     swap_axes (mapped, structure);
-  if (any_size || cr_view_scales (&view) || !cr_view_keeps_size (&view))
+  if (any_size || !cr_view_keeps_size (view))
     gst_structure_remove_fields (mapped, "width", "height", NULL);
-  if (any_size || cr_view_scales (&view))
+  if (any_size)
     gst_structure_remove_field (mapped, ASPECT);
 
   /* What becomes of fields depends on the size, so it is settled later. */
-  if (any_size || cr_view_scales (&view) || view.angle != 0 ||
-      (view.orientation & CR_TRANSPOSE))
+  if (any_size || view->angle != 0 || (view->orientation & CR_TRANSPOSE) ||
+      cr_view_bends (view))
     gst_structure_remove_fields (mapped, "interlace-mode", "field-order", NULL);
-  else if (view.orientation & CR_FLIP_Y)
+  else if ((view->orientation & CR_FLIP_Y) || view->crop_top % 2)
     gst_structure_remove_field (mapped, "field-order");
+
+  if (freedom & GST_CR_ANY_FORMAT)
+    gst_structure_remove_fields (
+        mapped, "format", "colorimetry", "chroma-site", NULL);
+  else if (direction == GST_PAD_SINK)
+    gst_cuda_rotate_allow_transposed_site (mapped);
   return mapped;
+}
+
+static gboolean
+is_subsampled (const GstStructure *output)
+{
+  const GstVideoFormatInfo *finfo =
+      gst_video_format_get_info (gst_video_format_from_string (
+          gst_structure_get_string (output, "format")));
+
+  return finfo->w_sub[1] != 0;
 }
 
 static gint
@@ -103,7 +121,7 @@ static CrSize
 fixate_scaled_size (
     GstStructure *output, const GstVideoInfo *in, CrSize natural)
 {
-  gdouble step = gst_cr_format_is_subsampled (in->finfo) ? 2 : 1, shape;
+  gdouble step = is_subsampled (output) ? 2 : 1, shape;
   gint numerator = 1, denominator = 1, width, height;
   g_autoptr (GstStructure) trial = NULL;
 
@@ -163,30 +181,6 @@ settle_fields (GstStructure *output, const GstStructure *input,
       output, "field-order", gst_video_field_order_to_string (order));
 }
 
-/* Caps without colorimetry or siting get them by height, which we may change.
- */
-static void
-settle_color (GstStructure *output, const GstVideoInfo *in, CrSize size)
-{
-  g_autofree gchar *colorimetry =
-      gst_video_colorimetry_to_string (&in->colorimetry);
-  g_autofree gchar *site = gst_video_chroma_site_to_string (in->chroma_site);
-  GstVideoInfo implied;
-
-  gst_video_info_set_format (
-      &implied, GST_VIDEO_INFO_FORMAT (in), 2, MIN (size.height, CR_MAX_SIDE));
-  if (colorimetry &&
-      (gst_structure_has_field (output, "colorimetry") ||
-          !gst_video_colorimetry_is_equal (
-              &implied.colorimetry, &in->colorimetry)))
-    settle (output, "colorimetry", colorimetry);
-  if (site &&
-      (gst_structure_has_field (output, "chroma-site") ||
-          (gst_cr_format_is_subsampled (in->finfo) &&
-              implied.chroma_site != in->chroma_site)))
-    settle (output, "chroma-site", site);
-}
-
 static GstStructure *
 intersect_natural (const GstStructure *allowed, const GstVideoInfo *in,
     const CrView *view, CrSize size)
@@ -205,31 +199,156 @@ intersect_natural (const GstStructure *allowed, const GstVideoInfo *in,
   return gst_structure_intersect (allowed, wanted);
 }
 
-GstStructure *
-gst_cuda_rotate_choose_output (const GstCrSettings *settings,
-    const GstStructure *input, const GstVideoInfo *in_info,
-    const GstStructure *allowed, gboolean natural)
+static GstStructure *
+choose_output (const GstCrCapsSearch *search, const GstStructure *allowed,
+    gboolean natural, guint *loss)
 {
-  CrView view = gst_cr_settings_view (settings);
-  CrSize size = gst_cr_settings_natural_size (settings, in_info);
-  g_autoptr (GstStructure) output = NULL;
-  CrAffine map;
+  const GstStructure *input = gst_caps_get_structure (search->input, 0);
+  const GstVideoInfo *in = &search->in;
+  const CrView *view = &search->view;
+  g_autoptr (GstStructure) in_format = gst_structure_copy (allowed),
+                           output = NULL;
+  CrSize size;
 
+  *loss = gst_cuda_rotate_choose_format (in_format, in->finfo);
+  size = cr_view_natural_size (
+      view, gst_cr_size_of (in), is_subsampled (in_format));
   if (natural) {
-    output = intersect_natural (allowed, in_info, &view, size);
-  } else if (cr_view_scales (&view)) {
-    output = gst_structure_copy (allowed);
-    size = fixate_scaled_size (output, in_info, size);
+    output = intersect_natural (in_format, in, view, size);
+  } else if (cr_view_scales (view)) {
+    output = g_steal_pointer (&in_format);
+    size = fixate_scaled_size (output, in, size);
   }
 
-  map = cr_view_map (&view, gst_cr_size_of (in_info), size);
   if (!output ||
       !settle_fields (
-          output, input, in_info, gst_cr_find_fields (&map, in_info, size)))
+          output, input, in, gst_cr_fields_foresee (in, view, size)))
     return NULL;
   if (!gst_structure_has_field (output, ASPECT))
     copy_field (output, ASPECT, input, ASPECT);
-  settle_color (output, in_info, size);
+  gst_cuda_rotate_settle_color (output, search, size);
   gst_structure_fixate (output);
   return g_steal_pointer (&output);
 }
+
+static gchar *
+describe_field (const GstStructure *structure, const gchar *field)
+{
+  const GValue *value = gst_structure_get_value (structure, field);
+  gboolean open = !value ||
+      (GST_VALUE_HOLDS_INT_RANGE (value) &&
+          gst_value_get_int_range_min (value) <= 1 &&
+          gst_value_get_int_range_max (value) == G_MAXINT);
+
+  return open ? g_strdup ("(any)") : gst_value_serialize (value);
+}
+
+/* What we would make for a downstream that takes anything, with the fields
+ * spelled out that caps may leave to their defaults. */
+static GstStructure *
+ideal_output (const GstCrCapsSearch *search)
+{
+  g_autoptr (GstStructure) possible = map_structure (&search->view,
+      GST_PAD_SINK, gst_caps_get_structure (search->input, 0), 0);
+  guint loss;
+  GstStructure *ideal = choose_output (search, possible, TRUE, &loss);
+
+  if (!ideal)
+    ideal = g_steal_pointer (&possible);
+  if (!gst_structure_has_field (ideal, "interlace-mode"))
+    gst_structure_set (
+        ideal, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
+  gst_structure_remove_fields (
+      ideal, "format", "colorimetry", "chroma-site", NULL);
+  return ideal;
+}
+
+/* Counts the fields that `taken` refuses, and names one: the size, if it is
+ * among them. */
+static guint
+find_refused (const GstStructure *ideal, const GstStructure *taken,
+    gboolean scales, const gchar **field)
+{
+  guint count = 0;
+
+  for (gint i = 0; i < gst_structure_n_fields (ideal); i++) {
+    const gchar *name = gst_structure_nth_field_name (ideal, i);
+    const GValue *allowed = gst_structure_get_value (taken, name);
+    gboolean is_size =
+        g_str_equal (name, "width") || g_str_equal (name, "height");
+
+    if (!allowed || (scales && (is_size || g_str_equal (name, ASPECT))) ||
+        gst_value_intersect (
+            NULL, gst_structure_get_value (ideal, name), allowed))
+      continue;
+    if (count++ == 0 || is_size)
+      *field = is_size ? "width" : name;
+  }
+  return count;
+}
+
+static gchar *
+explain_size (const GstVideoInfo *in, const GstStructure *ideal,
+    const GstStructure *taken)
+{
+  g_autofree gchar *width = describe_field (ideal, "width"),
+                   *height = describe_field (ideal, "height"),
+                   *taken_width = describe_field (taken, "width"),
+                   *taken_height = describe_field (taken, "height");
+
+  return g_strdup_printf (
+      "The %dx%d input becomes %sx%s, but downstream takes "
+      "%sx%s. Set canvas=fit or canvas=fill to scale to that",
+      in->width, in->height, width, height, taken_width, taken_height);
+}
+
+static gchar *
+explain_field (
+    const gchar *field, const GstStructure *ideal, const GstStructure *taken)
+{
+  g_autofree gchar *ours = describe_field (ideal, field),
+                   *theirs = describe_field (taken, field);
+  const gchar *advice = "";
+
+  if (g_str_equal (field, ASPECT))
+    advice = ". Set canvas=fit or canvas=fill to scale to that";
+  else if (g_str_equal (field, "interlace-mode") ||
+      g_str_equal (field, "field-order"))
+    advice = ". Put deinterlace before this element, or interlace after it";
+  return g_strdup_printf ("The output has %s=%s, but downstream takes %s%s",
+      field, ours, theirs, advice);
+}
+
+static gchar *
+explain_refusal (const GstCrCapsSearch *search, const GstCaps *taken)
+{
+  g_autoptr (GstStructure) ideal = ideal_output (search);
+  const GstStructure *nearest = NULL;
+  const gchar *refused = NULL;
+  guint fewest = G_MAXUINT;
+
+  for (guint i = 0; i < gst_caps_get_size (taken); i++) {
+    const GstStructure *option = gst_caps_get_structure (taken, i);
+    const gchar *field = NULL;
+    guint count =
+        find_refused (ideal, option, cr_view_scales (&search->view), &field);
+
+    if (count > 0 && count < fewest) {
+      fewest = count;
+      nearest = option;
+      refused = field;
+    }
+  }
+  /* Only scaling, which mixes fields, would have given downstream's size. */
+  if (!refused)
+    return g_strdup (GST_VIDEO_INFO_IS_INTERLACED (&search->in)
+            ? "Downstream refuses the interlace-mode or field-order that its "
+              "size leads to. Put deinterlace before this element"
+            : "Downstream refuses the output");
+  return g_str_equal (refused, "width")
+      ? explain_size (&search->in, ideal, nearest)
+      : explain_field (refused, ideal, nearest);
+}
+
+const GstCrCapsRules gst_cuda_rotate_caps_rules = { map_structure,
+  choose_output, explain_refusal };

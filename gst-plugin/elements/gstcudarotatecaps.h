@@ -1,13 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarotate's side of negotiation; see GstCrTransformClass. */
+/* cudarotate's side of negotiation. */
 #pragma once
 
-#include "gstcrtransform.h"
+#include "gstcrcaps.h"
 
-GstStructure *gst_cuda_rotate_map_structure (const GstCrSettings *settings,
-    GstPadDirection direction, const GstStructure *structure,
-    gboolean any_size);
-
-GstStructure *gst_cuda_rotate_choose_output (const GstCrSettings *settings,
-    const GstStructure *input, const GstVideoInfo *in_info,
-    const GstStructure *allowed, gboolean natural);
+extern const GstCrCapsRules gst_cuda_rotate_caps_rules;

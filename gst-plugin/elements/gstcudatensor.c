@@ -3,7 +3,8 @@
  * SECTION:element-cudatensor
  * @title: cudatensor
  *
- * Turns, scales and normalises video into three planes of floats, in one pass.
+ * Turns, scales and normalises a frame, or each of its regions, into a
+ * network's input, in one pass.
  *
  * ## Example launch line
  * |[
@@ -13,352 +14,300 @@
  */
 #include "gstcudatensor.h"
 
-#include <math.h>
-
-#include "gstcrformat.h"
+#include "gstcrdebug.h"
 #include "gstcrtransform.h"
+#include "gstcrtransformmeta.h"
+#include "gstcudatensorbatch.h"
+#include "gstcudatensorcaps.h"
 
-#define META_NAME "CudaRotateTransform"
-#define DEFAULT_SCALE (1.0 / 255)
-
-#define CUDA_FORMATS "NV12, RGBA, BGRA, RGBx, BGRx, ARGB, ABGR, RGB, BGR"
-#define TENSOR_FIELDS \
-  ", format = (string) static, num_tensors = (int) 1, types = (string) " \
-  "float32, framerate = (fraction) [ 0, max ]"
-
-enum
+typedef struct
 {
-  PROP_WIDTH = GST_CR_SETTINGS_N_PROPERTIES,
-  PROP_HEIGHT,
-  PROP_SCALE,
-  PROP_MEAN,
-  PROP_STD,
-  PROP_CHANNEL_ORDER,
-};
+  GstCrTransform parent;
 
-typedef GstCrTransform GstCudaTensor;
+  /* Under the object lock. */
+  GstCudaTensorSettings pending;
+
+  /* The streaming thread's. */
+  GstCudaTensorSettings settings;
+  CrTensorFormat format;
+  CrSize size;
+  gboolean size_is_demanded;
+  CrImage image;
+  GstCudaTensorBatch batch;
+} GstCudaTensor;
+
 typedef GstCrTransformClass GstCudaTensorClass;
 
-static GstStaticPadTemplate sink_template =
-    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (
-            GST_CR_VIDEO_CAPS (CUDA_FORMATS, CUDA_FORMATS ", xRGB, xBGR")));
-static GstStaticPadTemplate src_template =
-    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS ("other/tensors(" GST_CR_CUDA_FEATURE ")" TENSOR_FIELDS
-                         "; other/tensors" TENSOR_FIELDS));
+#define GST_CUDA_TENSOR(object) ((GstCudaTensor *) (object))
 
 GType gst_cuda_tensor_get_type (void);
+#define gst_cuda_tensor_parent_class parent_class
 G_DEFINE_TYPE_WITH_CODE (GstCudaTensor, gst_cuda_tensor, GST_TYPE_CR_TRANSFORM,
     G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE (
     cudatensor, "cudatensor", GST_RANK_NONE, gst_cuda_tensor_get_type ())
 
-static guint
-read_array (const GValue *array, gdouble *numbers)
-{
-  guint length = gst_value_array_get_size (array);
-
-  for (guint i = 0; i < MIN (length, 3); i++)
-    numbers[i] = g_value_get_double (gst_value_array_get_value (array, i));
-  return length;
-}
-
-static void
-write_array (GValue *array, const gdouble *numbers, guint length)
-{
-  for (guint i = 0; i < length; i++) {
-    GValue number = G_VALUE_INIT;
-
-    g_value_set_double (g_value_init (&number, G_TYPE_DOUBLE), numbers[i]);
-    gst_value_array_append_and_take_value (array, &number);
-  }
-}
-
 static void
 gst_cuda_tensor_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  GstCrTransform *self = GST_CR_TRANSFORM (object);
-  GstCrTensorSettings *tensor = &self->pending.tensor;
+  GstCudaTensor *self = GST_CUDA_TENSOR (object);
 
-  if (id < PROP_WIDTH) {
+  if (id < GST_CR_CONTROLS_N_PROPERTIES) {
     gst_cr_transform_set_property (object, id, value, pspec);
     return;
   }
-
   GST_OBJECT_LOCK (self);
-  switch (id) {
-    case PROP_WIDTH:
-      tensor->width = g_value_get_int (value);
-      break;
-    case PROP_HEIGHT:
-      tensor->height = g_value_get_int (value);
-      break;
-    case PROP_SCALE:
-      tensor->scale = g_value_get_double (value);
-      break;
-    case PROP_MEAN:
-      tensor->n_means = read_array (value, tensor->mean);
-      break;
-    case PROP_STD:
-      tensor->n_stds = read_array (value, tensor->std);
-      break;
-    case PROP_CHANNEL_ORDER:
-      tensor->order = g_value_get_enum (value);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-  }
-  self->pending_changed = TRUE;
+  gst_cuda_tensor_settings_set_property (&self->pending, id, value);
   GST_OBJECT_UNLOCK (self);
+  gst_cr_controls_touch (&self->parent.controls);
 }
 
 static void
 gst_cuda_tensor_get_property (
     GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  const GstCrTensorSettings *tensor =
-      &GST_CR_TRANSFORM (object)->pending.tensor;
-
-  if (id < PROP_WIDTH) {
+  if (id < GST_CR_CONTROLS_N_PROPERTIES) {
     gst_cr_transform_get_property (object, id, value, pspec);
     return;
   }
-
   GST_OBJECT_LOCK (object);
-  switch (id) {
-    case PROP_WIDTH:
-      g_value_set_int (value, tensor->width);
-      break;
-    case PROP_HEIGHT:
-      g_value_set_int (value, tensor->height);
-      break;
-    case PROP_SCALE:
-      g_value_set_double (value, tensor->scale);
-      break;
-    case PROP_MEAN:
-      write_array (value, tensor->mean, MIN (tensor->n_means, 3));
-      break;
-    case PROP_STD:
-      write_array (value, tensor->std, MIN (tensor->n_stds, 3));
-      break;
-    case PROP_CHANNEL_ORDER:
-      g_value_set_enum (value, tensor->order);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-  }
+  gst_cuda_tensor_settings_get_property (
+      &GST_CUDA_TENSOR (object)->pending, id, value);
   GST_OBJECT_UNLOCK (object);
 }
 
+static gboolean
+gst_cuda_tensor_start (GstBaseTransform *trans)
+{
+  GstCudaTensor *self = GST_CUDA_TENSOR (trans);
+
+  GST_OBJECT_LOCK (self);
+  self->settings = self->pending;
+  GST_OBJECT_UNLOCK (self);
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->start (trans);
+}
+
+static gboolean
+gst_cuda_tensor_latch (GstCrTransform *base)
+{
+  GstCudaTensor *self = GST_CUDA_TENSOR (base);
+  GstCudaTensorSettings before = self->settings;
+
+  GST_OBJECT_LOCK (self);
+  self->settings = self->pending;
+  GST_OBJECT_UNLOCK (self);
+  self->settings.type = before.type;
+  self->settings.layout = before.layout;
+  self->settings.max_regions = before.max_regions;
+  return self->settings.width != before.width ||
+      self->settings.height != before.height;
+}
+
 static GstStructure *
-gst_cuda_tensor_map_structure (const GstCrSettings *settings,
-    GstPadDirection direction, const GstStructure *structure, gboolean any_size)
+choose_output (const GstCrCapsSearch *search, const GstStructure *allowed,
+    gboolean natural, guint *loss)
 {
-  GstStructure *mapped = gst_structure_new_empty (
-      direction == GST_PAD_SINK ? "other/tensors" : "video/x-raw");
+  GstCudaTensor *self = GST_CUDA_TENSOR (search->element);
+  GstStructure *output =
+      gst_cuda_tensor_choose_output (&self->settings, search, allowed, natural);
+  gboolean demanded = gst_structure_has_field (allowed, "dimensions");
 
-  if (gst_structure_has_field (structure, "framerate"))
-    gst_structure_set_value (
-        mapped, "framerate", gst_structure_get_value (structure, "framerate"));
-  return mapped;
-}
-
-/* Reads W:H:3, which NNStreamer may follow with any number of 1s. */
-static gboolean
-parse_dimensions (const gchar *dimensions, gint *width, gint *height)
-{
-  gchar *rest;
-
-  if (!g_regex_match_simple (
-          "^[1-9][0-9]{0,8}:[1-9][0-9]{0,8}:3(:1)*$", dimensions, 0, 0))
-    return FALSE;
-  *width = (gint) g_ascii_strtoll (dimensions, &rest, 10);
-  *height = (gint) g_ascii_strtoll (rest + 1, NULL, 10);
-  return TRUE;
-}
-
-static GstStructure *
-gst_cuda_tensor_choose_output (const GstCrSettings *settings,
-    const GstStructure *input, const GstVideoInfo *in_info,
-    const GstStructure *allowed, gboolean natural)
-{
-  const GstCrTensorSettings *tensor = &settings->tensor;
-  CrView view = gst_cr_settings_view (settings);
-  CrSize size = gst_cr_settings_natural_size (settings, in_info);
-  gint width = tensor->width ? tensor->width : size.width,
-       height = tensor->height ? tensor->height : size.height;
-  g_autofree gchar *ours = g_strdup_printf ("%d:%d:3:1", width, height);
-  g_autoptr (GstStructure) output = gst_structure_copy (allowed);
-  gboolean follows = !natural && cr_view_scales (&view);
-  const gchar *dimensions;
-
-  if (!gst_structure_has_field (output, "dimensions"))
-    gst_structure_set (output, "dimensions", G_TYPE_STRING, ours, NULL);
-  gst_structure_fixate_field_string (output, "dimensions", ours);
-  gst_structure_fixate (output);
-
-  /* A side left at 0 can be scaled to what a model downstream demands. */
-  dimensions = gst_structure_get_string (output, "dimensions");
-  if (!dimensions ||
-      !parse_dimensions (dimensions, &size.width, &size.height) ||
-      (size.width != width && (tensor->width || !follows)) ||
-      (size.height != height && (tensor->height || !follows)))
-    return NULL;
-  return g_steal_pointer (&output);
-}
-
-static gboolean
-gst_cuda_tensor_set_output (GstCrTransform *self, GstCaps *caps)
-{
-  CrSize *out = &self->out_size;
-  GstCrFrame frame;
-
-  if (!parse_dimensions (gst_structure_get_string (
-                             gst_caps_get_structure (caps, 0), "dimensions"),
-          &out->width, &out->height) ||
-      !gst_cr_engine_check_size (
-          &self->engine, "output", out->width, out->height))
-    return FALSE;
-  gst_cr_frame_init_tensor (&frame, NULL, out->width, out->height);
-  self->job.dst = frame.image;
-  self->out_bytes = cr_image_bytes (&frame.image);
-  return TRUE;
-}
-
-static gboolean
-check_normalization (GstCrTransform *self)
-{
-  const GstCrTensorSettings *tensor = &self->settings.tensor;
-
-  if (tensor->n_means != 3 || tensor->n_stds != 3)
-    return gst_cr_engine_refuse (&self->engine,
-        "mean and std need three numbers each, as in "
-        "std=\"<0.229,0.224,0.225>\", "
-        "but have %u and %u",
-        tensor->n_means, tensor->n_stds);
-  for (gint c = 0; c < 3; c++) {
-    if (tensor->std[c] == 0)
-      return gst_cr_engine_refuse (&self->engine,
-          "std must not be 0, since values are divided by it, but it is for "
-          "channel %d",
-          c);
-    if (!((fabs (255 * tensor->scale) + fabs (tensor->mean[c])) /
-                fabs (tensor->std[c]) <
-            G_MAXFLOAT))
-      return gst_cr_engine_refuse (&self->engine,
-          "scale, mean and std give values beyond float32 in channel %d", c);
+  /* The chosen caps no longer show this, and may not even change with it. */
+  if (output && demanded != self->size_is_demanded) {
+    self->size_is_demanded = demanded;
+    self->parent.planner.stale = TRUE;
   }
+  return output;
+}
+
+static gchar *
+explain_refusal (const GstCrCapsSearch *search, const GstCaps *taken)
+{
+  return gst_cuda_tensor_explain_refusal (
+      &GST_CUDA_TENSOR (search->element)->settings, search, taken);
+}
+
+static gboolean
+gst_cuda_tensor_set_output (GstCrTransform *base, GstCaps *in, GstCaps *out)
+{
+  GstCudaTensor *self = GST_CUDA_TENSOR (base);
+  CrTensorFormat format = gst_cuda_tensor_settings_format (&self->settings);
+  CrSize size = gst_cuda_tensor_size_from_caps (&self->settings, out);
+  CrImage pixel = cr_tensor_image (&format, 1, 1);
+  guint64 bytes;
+
+  if (!gst_cr_engine_check_size (
+          &base->engine, "output", size.width, size.height))
+    return FALSE;
+  /* A buffer pool counts bytes in 32 bits. */
+  bytes = cr_image_bytes (&pixel) * size.width * size.height;
+  if (bytes > G_MAXUINT32)
+    return gst_cr_engine_refuse (&base->engine,
+        "A batch of %d items of %dx%d is over the limit of 4 GiB; lower "
+        "max-regions, width or height",
+        format.batch, size.width, size.height);
+  self->size = size;
+  self->image = cr_tensor_image (&format, size.width, size.height);
+  base->out_bytes = bytes;
   return TRUE;
 }
 
 static gboolean
-gst_cuda_tensor_plan (GstCrTransform *self)
+gst_cuda_tensor_describe_output (
+    GstCrTransform *base, const CrView *view, CrScene *scene, CrImage *image)
 {
-  const GstCrTensorSettings *settings = &self->settings.tensor;
-  CrTensorFormat tensor = { .bgr = settings->order == GST_CR_CHANNEL_ORDER_BGR,
-    .scale = settings->scale,
-    .batch = 1 };
+  GstCudaTensor *self = GST_CUDA_TENSOR (base);
 
-  memcpy (tensor.mean, settings->mean, sizeof tensor.mean);
-  memcpy (tensor.std, settings->std, sizeof tensor.std);
-  self->scene.tensor = &tensor;
-  return check_normalization (self) &&
-      cr_plan (&self->scene, &self->tables, &self->job);
+  if (!gst_cuda_tensor_settings_check (&self->settings, &base->engine))
+    return FALSE;
+  self->format = gst_cuda_tensor_settings_format (&self->settings);
+  scene->tensor = &self->format;
+  scene->out = self->size;
+  /* A model that has a size expects square pixels. */
+  if (!self->settings.width && !self->settings.height &&
+      !self->size_is_demanded)
+    scene->out.aspect = cr_view_natural_size (view, scene->in, false).aspect;
+  *image = self->image;
+  return TRUE;
+}
+
+static void
+gst_cuda_tensor_prepare_frame (GstCrTransform *base, GstBuffer *input)
+{
+  GstCudaTensor *self = GST_CUDA_TENSOR (base);
+
+  if (self->settings.max_regions > 0)
+    gst_cuda_tensor_batch_collect (&self->batch, input);
+}
+
+/* Runs until it makes no buffer. The input stays queued while it has regions
+ * left. */
+static GstFlowReturn
+gst_cuda_tensor_generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstBaseTransformClass *parent = GST_BASE_TRANSFORM_CLASS (parent_class);
+  GstCudaTensor *self = GST_CUDA_TENSOR (trans);
+  const GstCudaTensorBatch *batch = &self->batch;
+  g_autoptr (GstBuffer) input = NULL;
+  gboolean is_first = batch->n_dealt == 0;
+  GstFlowReturn flow;
+
+  if (self->settings.max_regions == 0 || !trans->queued_buf)
+    return parent->generate_output (trans, output);
+  if (batch->regions->len == 0)
+    return gst_cr_transform_skip (
+        &self->parent, g_steal_pointer (&trans->queued_buf));
+
+  input = gst_buffer_ref (trans->queued_buf);
+  flow = parent->generate_output (trans, output);
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!is_first)
+    GST_BUFFER_FLAG_UNSET (*output, GST_BUFFER_FLAG_DISCONT);
+  if (batch->n_dealt < batch->regions->len)
+    trans->queued_buf = g_steal_pointer (&input);
+  return GST_FLOW_OK;
+}
+
+static gboolean
+gst_cuda_tensor_transform_meta (
+    GstBaseTransform *trans, GstBuffer *out, GstMeta *meta, GstBuffer *in)
+{
+  return meta->info->api != gst_cr_transform_meta_api_get_type () &&
+      GST_BASE_TRANSFORM_CLASS (parent_class)
+          ->transform_meta (trans, out, meta, in);
+}
+
+static gboolean
+plan_batch (GstCudaTensor *self, GstBuffer *output)
+{
+  GstCrPlanner *planner = &self->parent.planner;
+  GstCudaTensorBatch *batch = &self->batch;
+  CrView view = gst_cr_settings_view (&self->parent.settings);
+  const CrMap *maps;
+
+  gst_cuda_tensor_batch_deal (
+      batch, self->settings.max_regions, &view, planner);
+  maps = &g_array_index (batch->maps, CrMap, 0);
+  gst_cr_transform_meta_set_batch (output, planner->mapping.origin, maps,
+      &g_array_index (batch->ids, gint, 0), batch->maps->len);
+  return gst_cr_planner_plan_maps (planner, maps, batch->maps->len);
 }
 
 static GstFlowReturn
 gst_cuda_tensor_transform (
     GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 {
-  GstCrTransform *self = GST_CR_TRANSFORM (trans);
-  GValue matrix = G_VALUE_INIT;
+  GstCrTransform *base = GST_CR_TRANSFORM (trans);
+  GstCudaTensor *self = GST_CUDA_TENSOR (trans);
   GstCrFrame in, out;
 
-  write_array (g_value_init (&matrix, GST_TYPE_ARRAY), self->map.affine.m,
-      G_N_ELEMENTS (self->map.affine.m));
-  gst_structure_take_value (gst_custom_meta_get_structure (
-                                gst_buffer_add_custom_meta (output, META_NAME)),
-      "matrix", &matrix);
+  if (self->settings.max_regions == 0)
+    gst_cr_transform_meta_set (output, &base->planner.mapping);
+  else if (!plan_batch (self, output))
+    return GST_FLOW_ERROR;
 
-  gst_cr_frame_init_video (&in, input, &self->in_info);
-  gst_cr_frame_init_tensor (
-      &out, output, self->scene.out.width, self->scene.out.height);
-  return gst_cr_engine_run (&self->engine, &self->job, &in, &out);
+  gst_cr_frame_init_video (&in, input, &base->in_info);
+  gst_cr_frame_init_tensor (&out, output, self->image);
+  return gst_cr_engine_run (&base->engine, &base->planner.job, &in, &out);
 }
 
 static void
-install_properties (GObjectClass *klass)
+gst_cuda_tensor_finalize (GObject *object)
 {
-  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS,
-                    live = flags | GST_PARAM_MUTABLE_PLAYING;
+  gst_cuda_tensor_batch_clear (&GST_CUDA_TENSOR (object)->batch);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
+}
 
-  gst_cr_transform_install_properties (klass, CR_CANVAS_FIT);
-  g_object_class_install_property (klass, PROP_WIDTH,
-      g_param_spec_int ("width", "Width",
-          "The tensor's width in pixels (0 = the upright frame's, or what "
-          "downstream demands)",
-          0, CR_MAX_SIDE, 0, live));
-  g_object_class_install_property (klass, PROP_HEIGHT,
-      g_param_spec_int ("height", "Height",
-          "The tensor's height in pixels (0 = the upright frame's, or what "
-          "downstream demands)",
-          0, CR_MAX_SIDE, 0, live));
-  g_object_class_install_property (klass, PROP_SCALE,
-      g_param_spec_double ("scale", "Scale",
-          "The factor for each byte, in (byte * scale - mean) / std",
-          -G_MAXDOUBLE, G_MAXDOUBLE, DEFAULT_SCALE, live));
-  g_object_class_install_property (klass, PROP_MEAN,
-      gst_param_spec_array ("mean", "Mean",
-          "Subtracted after scale: three numbers in the output's channel order "
-          "(default <0,0,0>)",
-          g_param_spec_double ("channel", "Channel", "One channel's mean",
-              -G_MAXDOUBLE, G_MAXDOUBLE, 0, flags),
-          live));
-  g_object_class_install_property (klass, PROP_STD,
-      gst_param_spec_array ("std", "Standard deviation",
-          "The final divisor: three numbers other than 0, in the output's "
-          "channel order (default <1,1,1>)",
-          g_param_spec_double ("channel", "Channel", "One channel's deviation",
-              -G_MAXDOUBLE, G_MAXDOUBLE, 1, flags),
-          live));
-  g_object_class_install_property (klass, PROP_CHANNEL_ORDER,
-      g_param_spec_enum ("channel-order", "Channel order",
-          "The order of the three planes", gst_cr_channel_order_get_type (),
-          GST_CR_CHANNEL_ORDER_RGB, live));
+static void
+add_template (
+    GstElementClass *klass, const gchar *name, GstPadDirection direction)
+{
+  g_autoptr (GstCaps) caps = gst_cuda_tensor_new_template_caps (direction);
+
+  gst_element_class_add_pad_template (
+      klass, gst_pad_template_new (name, direction, GST_PAD_ALWAYS, caps));
 }
 
 static void
 gst_cuda_tensor_class_init (GstCudaTensorClass *klass)
 {
-  static const gchar *no_tags[] = { NULL };
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->set_property = gst_cuda_tensor_set_property;
-  G_OBJECT_CLASS (klass)->get_property = gst_cuda_tensor_get_property;
-  install_properties (G_OBJECT_CLASS (klass));
+  object_class->set_property = gst_cuda_tensor_set_property;
+  object_class->get_property = gst_cuda_tensor_get_property;
+  object_class->finalize = gst_cuda_tensor_finalize;
+  gst_cr_transform_install_properties (object_class, CR_CANVAS_FIT);
+  gst_cuda_tensor_settings_install_properties (object_class);
 
   gst_element_class_set_static_metadata (element_class, "CUDA tensor maker",
       "Filter/Converter/Video/Hardware",
-      "Turns, scales and normalises video into planar float tensors",
+      "Turns, scales and normalises video, or its regions, into tensors",
       "The cudarotate developers");
-  gst_element_class_add_static_pad_template (element_class, &sink_template);
-  gst_element_class_add_static_pad_template (element_class, &src_template);
-  gst_meta_register_custom (META_NAME, no_tags, NULL, NULL, NULL);
+  add_template (element_class, "sink", GST_PAD_SINK);
+  add_template (element_class, "src", GST_PAD_SRC);
 
-  GST_BASE_TRANSFORM_CLASS (klass)->transform = gst_cuda_tensor_transform;
-  klass->map_structure = gst_cuda_tensor_map_structure;
-  klass->choose_output = gst_cuda_tensor_choose_output;
+  trans_class->start = gst_cuda_tensor_start;
+  trans_class->generate_output = gst_cuda_tensor_generate_output;
+  trans_class->transform_meta = gst_cuda_tensor_transform_meta;
+  trans_class->transform = gst_cuda_tensor_transform;
+
+  klass->latch = gst_cuda_tensor_latch;
   klass->set_output = gst_cuda_tensor_set_output;
-  klass->plan = gst_cuda_tensor_plan;
+  klass->describe_output = gst_cuda_tensor_describe_output;
+  klass->prepare_frame = gst_cuda_tensor_prepare_frame;
 }
 
 static void
 gst_cuda_tensor_init (GstCudaTensor *self)
 {
-  gst_cr_settings_init (&self->pending, CR_CANVAS_FIT);
-  self->pending.tensor = (GstCrTensorSettings){
-    .scale = DEFAULT_SCALE, .std = { 1, 1, 1 }, .n_means = 3, .n_stds = 3
-  };
+  static const GstCrCapsRules rules = { gst_cuda_tensor_map_structure,
+    choose_output, explain_refusal };
+
+  gst_cr_transform_set_up (&self->parent, &rules, CR_CANVAS_FIT);
+  gst_cuda_tensor_settings_init (&self->pending);
+  gst_cuda_tensor_batch_init (&self->batch);
 }

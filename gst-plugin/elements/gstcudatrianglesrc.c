@@ -18,6 +18,7 @@
 
 #include "gstcrengine.h"
 #include "gstcrformat.h"
+#include "gstcrvideo.h"
 #include "gstcrtimeline.h"
 
 #define DEFAULT_COUNT 100
@@ -178,7 +179,7 @@ gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
   GstVideoInfo info;
 
   if (!gst_cr_engine_check_caps_size (&self->engine, "output", caps) ||
-      !gst_video_info_from_caps (&info, caps))
+      !gst_cr_video_info_from_caps (&info, caps))
     return FALSE;
 
   GST_OBJECT_LOCK (self);

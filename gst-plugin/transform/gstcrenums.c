@@ -3,20 +3,10 @@
 
 #include <gst/video/video.h>
 
-#include "geometry/map.h"
+#include "geometry/view.h"
 #include "job.h"
 
-#define DEFINE_ENUM(name, Name, ...) \
-  GType name##_get_type (void) \
-  { \
-    static const GEnumValue values[] = { __VA_ARGS__, { 0, NULL, NULL } }; \
-    static gsize type; \
-    if (g_once_init_enter (&type)) \
-      g_once_init_leave (&type, g_enum_register_static (#Name, values)); \
-    return type; \
-  }
-
-DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
+GST_CR_DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
     { GST_VIDEO_ORIENTATION_IDENTITY, "No change", "none" },
     { GST_VIDEO_ORIENTATION_90R, "A quarter turn clockwise", "clockwise" },
     { GST_VIDEO_ORIENTATION_180, "A half turn", "rotate-180" },
@@ -32,30 +22,31 @@ DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
     { GST_VIDEO_ORIENTATION_AUTO, "Follow the image-orientation tag",
         "automatic" })
 
-DEFINE_ENUM (gst_cr_flip, GstCudaRotateFlip, { 0, "No mirror", "none" },
+GST_CR_DEFINE_ENUM (gst_cr_flip, GstCudaRotateFlip, { 0, "No mirror", "none" },
     { CR_FLIP_X, "Exchange left and right", "horizontal" },
     { CR_FLIP_Y, "Exchange top and bottom", "vertical" })
 
-DEFINE_ENUM (gst_cr_canvas, GstCudaRotateCanvas,
+GST_CR_DEFINE_ENUM (gst_cr_canvas, GstCudaRotateCanvas,
     { CR_CANVAS_KEEP, "The upright frame's size; corners are cut", "keep" },
     { CR_CANVAS_EXPAND, "Grow so that nothing is lost", "expand" },
     { CR_CANVAS_CROP, "Shrink until no background shows, without scaling",
         "crop" },
     { CR_CANVAS_FIT, "Scale the whole picture into the output, with bars",
         "fit" },
-    { CR_CANVAS_FILL, "Scale until no background shows", "fill" })
+    { CR_CANVAS_FILL, "Scale until no background shows", "fill" },
+    { CR_CANVAS_STRETCH, "Scale to the output, giving up the shape",
+        "stretch" },
+    { CR_CANVAS_CROP_FIT, "What crop leaves, scaled into the output, with bars",
+        "crop-fit" })
 
-DEFINE_ENUM (gst_cr_interpolation, GstCudaRotateInterpolation,
+GST_CR_DEFINE_ENUM (gst_cr_interpolation, GstCudaRotateInterpolation,
     { CR_FILTER_BILINEAR, "Blend 2x2 pixels", "bilinear" },
     { CR_FILTER_NEAREST, "Take the nearest pixel", "nearest" },
-    { CR_FILTER_BICUBIC, "Catmull-Rom over 4x4 pixels", "bicubic" })
+    { CR_FILTER_BICUBIC, "Catmull-Rom over 4x4 pixels", "bicubic" },
+    { CR_FILTER_LANCZOS, "Three lobes over 6x6 pixels", "lanczos" })
 
-DEFINE_ENUM (gst_cr_border, GstCudaRotateBorder,
+GST_CR_DEFINE_ENUM (gst_cr_border, GstCudaRotateBorder,
     { CR_BORDER_COLOR, "The background colour", "color" },
     { CR_BORDER_CLAMP, "The nearest edge pixel", "clamp" },
     { CR_BORDER_MIRROR, "The picture, reflected", "mirror" },
     { CR_BORDER_WRAP, "The picture, repeated", "wrap" })
-
-DEFINE_ENUM (gst_cr_channel_order, GstCudaTensorChannelOrder,
-    { GST_CR_CHANNEL_ORDER_RGB, "Red, green, blue", "rgb" },
-    { GST_CR_CHANNEL_ORDER_BGR, "Blue, green, red", "bgr" })

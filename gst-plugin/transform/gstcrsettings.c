@@ -1,181 +1,218 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrsettings.h"
 
-#include "gstcrformat.h"
+#include "gstcrenums.h"
 
 #define DEFAULT_BACKGROUND 0xff000000
-#define DEFAULT_CENTER 0.5
+#define FLAGS (GST_CR_PARAM_LIVE | GST_PARAM_CONTROLLABLE)
 
-enum
+/* Each property is one field, of its value's C type. Its default is what
+ * gst_cr_settings_init leaves there. */
+typedef struct
 {
-  PROP_VIDEO_DIRECTION = GST_CR_ENGINE_N_PROPERTIES,
-  PROP_METHOD,
-  PROP_FLIP,
-  PROP_ANGLE,
-  PROP_CANVAS,
-  PROP_INTERPOLATION,
-  PROP_BORDER,
-  PROP_BACKGROUND,
-  PROP_CENTER_X,
-  PROP_CENTER_Y,
-  N_PROPERTIES
+  const gchar *name, *nick, *blurb;
+  gsize offset;
+  GType fundamental;
+  gdouble min, max;
+  GType (*get_enum_type) (void);
+} Property;
+
+#define FIELD(field) G_STRUCT_OFFSET (GstCrSettings, field)
+#define ENUM(field, type) FIELD (field), G_TYPE_ENUM, 0, 0, type##_get_type
+#define NUMBER(field, type, min, max) FIELD (field), type, min, max, NULL
+#define DOUBLE(field, min, max) NUMBER (field, G_TYPE_DOUBLE, min, max)
+#define PIXELS(field) NUMBER (field, G_TYPE_INT, 0, G_MAXINT)
+
+static const Property properties[] = {
+  { "video-direction", "Video direction",
+      "The lossless turn that makes the picture upright; auto follows the "
+      "image-orientation tag, and custom is identity",
+      ENUM (direction, gst_video_orientation_method) },
+  { "method", "Method", "videoflip's older name for video-direction",
+      ENUM (direction, gst_cr_method) },
+  { "flip", "Flip", "Mirror of the upright picture, before angle turns it",
+      ENUM (flip, gst_cr_flip) },
+  { "angle", "Angle",
+      "Clockwise turn of the upright picture, in degrees. With canvas=keep it "
+      "cuts corners: for whole quarter turns use video-direction or "
+      "canvas=expand",
+      DOUBLE (view.angle, -G_MAXDOUBLE, G_MAXDOUBLE) },
+  { "canvas", "Canvas",
+      "How the turned picture is sized and placed in the output",
+      ENUM (view.canvas, gst_cr_canvas) },
+  { "interpolation", "Interpolation", "The filter for free angles and scaling",
+      ENUM (filter, gst_cr_interpolation) },
+  { "antialias", "Antialias",
+      "Stretch the filter over all that an output pixel covers when shrinking",
+      NUMBER (antialias, G_TYPE_BOOLEAN, FALSE, TRUE) },
+  { "border", "Border", "What lies outside the source picture",
+      ENUM (border, gst_cr_border) },
+  { "background", "Background", "The colour for border=color, as 0xAARRGGBB",
+      NUMBER (background, G_TYPE_UINT, 0, G_MAXUINT32) },
+  { "center-x", "Center X",
+      "The pivot for canvas=keep, as a fraction of the upright width from the "
+      "left",
+      DOUBLE (view.center_x, 0, 1) },
+  { "center-y", "Center Y",
+      "The pivot for canvas=keep, as a fraction of the upright height from the "
+      "top",
+      DOUBLE (view.center_y, 0, 1) },
+  { "crop-left", "Crop left", "Pixels cut from the upright picture's left",
+      PIXELS (view.crop_left) },
+  { "crop-right", "Crop right", "Pixels cut from the upright picture's right",
+      PIXELS (view.crop_right) },
+  { "crop-top", "Crop top", "Pixels cut from the upright picture's top",
+      PIXELS (view.crop_top) },
+  { "crop-bottom", "Crop bottom",
+      "Pixels cut from the upright picture's bottom",
+      PIXELS (view.crop_bottom) },
+  { "zoom", "Zoom", "Magnification about the output's centre",
+      DOUBLE (view.zoom, 0.1, 100) },
+  { "pan-x", "Pan X",
+      "Where the view lies in the room that zoom or canvas=fill leaves (-1 = "
+      "left, 1 = right)",
+      DOUBLE (view.pan_x, -1, 1) },
+  { "pan-y", "Pan Y",
+      "Where the view lies in the room that zoom or canvas=fill leaves (-1 = "
+      "top, 1 = bottom)",
+      DOUBLE (view.pan_y, -1, 1) },
+  { "lens-k1", "Lens k1",
+      "The lens's first radial term, with half the diagonal as the focal "
+      "length; negative straightens a barrel",
+      DOUBLE (view.lens_k1, -G_MAXDOUBLE, G_MAXDOUBLE) },
+  { "lens-k2", "Lens k2", "The lens's second radial term",
+      DOUBLE (view.lens_k2, -G_MAXDOUBLE, G_MAXDOUBLE) },
+  { "yaw", "Yaw", "Turns the view to the right, in degrees",
+      DOUBLE (view.yaw, -G_MAXDOUBLE, G_MAXDOUBLE) },
+  { "pitch", "Pitch", "Turns the view up, in degrees",
+      DOUBLE (view.pitch, -G_MAXDOUBLE, G_MAXDOUBLE) },
 };
 
-G_STATIC_ASSERT (N_PROPERTIES == GST_CR_SETTINGS_N_PROPERTIES);
+#define FIRST_ID GST_CR_ENGINE_N_PROPERTIES
+
+G_STATIC_ASSERT (
+    FIRST_ID + G_N_ELEMENTS (properties) == GST_CR_SETTINGS_N_PROPERTIES);
+
+static GParamSpec *
+new_spec (const Property *p, const GstCrSettings *defaults, GParamFlags flags)
+{
+  gconstpointer field = G_STRUCT_MEMBER_P (defaults, p->offset);
+
+  switch (p->fundamental) {
+    case G_TYPE_ENUM:
+      return g_param_spec_enum (p->name, p->nick, p->blurb, p->get_enum_type (),
+          *(const gint *) field, flags);
+    case G_TYPE_BOOLEAN:
+      return g_param_spec_boolean (
+          p->name, p->nick, p->blurb, *(const gboolean *) field, flags);
+    case G_TYPE_INT:
+      return g_param_spec_int (p->name, p->nick, p->blurb, (gint) p->min,
+          (gint) p->max, *(const gint *) field, flags);
+    case G_TYPE_UINT:
+      return g_param_spec_uint (p->name, p->nick, p->blurb, (guint) p->min,
+          (guint) p->max, *(const guint *) field, flags);
+    default:
+      return g_param_spec_double (p->name, p->nick, p->blurb, p->min, p->max,
+          *(const gdouble *) field, flags);
+  }
+}
 
 void
 gst_cr_settings_install_properties (
     GObjectClass *klass, CrCanvas default_canvas)
 {
-  const GParamFlags live = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
-      GST_PARAM_CONTROLLABLE | GST_PARAM_MUTABLE_PLAYING;
+  GstCrSettings defaults;
 
-  /* GstVideoDirection makes this a construct property. `method` must not be
-   * one too, or its default would undo it. */
-  g_object_class_install_property (klass, PROP_VIDEO_DIRECTION,
-      g_param_spec_enum ("video-direction", "Video direction",
-          "The lossless turn that makes the picture upright; auto follows the "
-          "image-orientation tag, and custom is identity",
-          GST_TYPE_VIDEO_ORIENTATION_METHOD, GST_VIDEO_ORIENTATION_IDENTITY,
-          live | G_PARAM_CONSTRUCT));
-  g_object_class_install_property (klass, PROP_METHOD,
-      g_param_spec_enum ("method", "Method",
-          "videoflip's older name for video-direction",
-          gst_cr_method_get_type (), GST_VIDEO_ORIENTATION_IDENTITY, live));
-  g_object_class_install_property (klass, PROP_FLIP,
-      g_param_spec_enum ("flip", "Flip",
-          "Mirror of the upright picture, before angle turns it",
-          gst_cr_flip_get_type (), 0, live));
-  g_object_class_install_property (klass, PROP_ANGLE,
-      g_param_spec_double ("angle", "Angle",
-          "Clockwise turn of the upright picture, in degrees. With canvas=keep "
-          "it cuts corners: for whole quarter turns "
-          "use video-direction or canvas=expand",
-          -G_MAXDOUBLE, G_MAXDOUBLE, 0, live));
-  g_object_class_install_property (klass, PROP_CANVAS,
-      g_param_spec_enum ("canvas", "Canvas",
-          "How the turned picture is sized and placed in the output",
-          gst_cr_canvas_get_type (), default_canvas, live));
-  g_object_class_install_property (klass, PROP_INTERPOLATION,
-      g_param_spec_enum ("interpolation", "Interpolation",
-          "The filter for free angles and scaling",
-          gst_cr_interpolation_get_type (), CR_FILTER_BILINEAR, live));
-  g_object_class_install_property (klass, PROP_BORDER,
-      g_param_spec_enum ("border", "Border",
-          "What lies outside the source picture", gst_cr_border_get_type (),
-          CR_BORDER_COLOR, live));
-  g_object_class_install_property (klass, PROP_BACKGROUND,
-      g_param_spec_uint ("background", "Background",
-          "The colour for border=color, as 0xAARRGGBB", 0, G_MAXUINT32,
-          DEFAULT_BACKGROUND, live));
-  g_object_class_install_property (klass, PROP_CENTER_X,
-      g_param_spec_double ("center-x", "Center X",
-          "The pivot for canvas=keep, as a fraction of the upright width from "
-          "the left",
-          0, 1, DEFAULT_CENTER, live));
-  g_object_class_install_property (klass, PROP_CENTER_Y,
-      g_param_spec_double ("center-y", "Center Y",
-          "The pivot for canvas=keep, as a fraction of the upright height from "
-          "the top",
-          0, 1, DEFAULT_CENTER, live));
+  gst_cr_settings_init (&defaults, default_canvas);
+  /* GstVideoDirection makes the first a construct property. `method` must not
+   * be one too, or its default would undo it. */
+  for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
+    g_object_class_install_property (klass, FIRST_ID + i,
+        new_spec (&properties[i], &defaults,
+            i == 0 ? FLAGS | G_PARAM_CONSTRUCT : FLAGS));
 }
 
 void
 gst_cr_settings_init (GstCrSettings *settings, CrCanvas canvas)
 {
-  *settings = (GstCrSettings){ .canvas = canvas,
-    .background = DEFAULT_BACKGROUND,
-    .center_x = DEFAULT_CENTER,
-    .center_y = DEFAULT_CENTER };
+  *settings = (GstCrSettings){
+    .view = CR_VIEW_INIT, .antialias = TRUE, .background = DEFAULT_BACKGROUND
+  };
+  settings->view.canvas = canvas;
 }
 
-gboolean
+void
 gst_cr_settings_set_property (
     GstCrSettings *settings, guint id, const GValue *value)
 {
-  switch (id) {
-    case PROP_VIDEO_DIRECTION:
-    case PROP_METHOD:
-      settings->direction = g_value_get_enum (value);
+  const Property *property = &properties[id - FIRST_ID];
+  gpointer field = G_STRUCT_MEMBER_P (settings, property->offset);
+
+  switch (property->fundamental) {
+    case G_TYPE_ENUM:
+      *(gint *) field = g_value_get_enum (value);
       break;
-    case PROP_FLIP:
-      settings->flip = g_value_get_enum (value);
+    case G_TYPE_BOOLEAN:
+      *(gboolean *) field = g_value_get_boolean (value);
       break;
-    case PROP_ANGLE:
-      settings->angle = g_value_get_double (value);
+    case G_TYPE_INT:
+      *(gint *) field = g_value_get_int (value);
       break;
-    case PROP_CANVAS:
-      settings->canvas = g_value_get_enum (value);
-      break;
-    case PROP_INTERPOLATION:
-      settings->filter = g_value_get_enum (value);
-      break;
-    case PROP_BORDER:
-      settings->border = g_value_get_enum (value);
-      break;
-    case PROP_BACKGROUND:
-      settings->background = g_value_get_uint (value);
-      break;
-    case PROP_CENTER_X:
-      settings->center_x = g_value_get_double (value);
-      break;
-    case PROP_CENTER_Y:
-      settings->center_y = g_value_get_double (value);
+    case G_TYPE_UINT:
+      *(guint *) field = g_value_get_uint (value);
       break;
     default:
-      return FALSE;
+      *(gdouble *) field = g_value_get_double (value);
   }
-  return TRUE;
 }
 
-gboolean
+/* `method` has no name for the custom direction, which is identity. */
+static gint
+named_or_first (GType type, gint number)
+{
+  return g_enum_get_value (g_type_class_peek (type), number) ? number : 0;
+}
+
+void
 gst_cr_settings_get_property (
     const GstCrSettings *settings, guint id, GValue *value)
 {
-  switch (id) {
-    case PROP_VIDEO_DIRECTION:
-      g_value_set_enum (value, settings->direction);
+  const Property *property = &properties[id - FIRST_ID];
+  gconstpointer field = G_STRUCT_MEMBER_P (settings, property->offset);
+
+  switch (property->fundamental) {
+    case G_TYPE_ENUM:
+      g_value_set_enum (
+          value, named_or_first (G_VALUE_TYPE (value), *(const gint *) field));
       break;
-    case PROP_METHOD:
-      g_value_set_enum (value,
-          settings->direction == GST_VIDEO_ORIENTATION_CUSTOM
-              ? GST_VIDEO_ORIENTATION_IDENTITY
-              : settings->direction);
+    case G_TYPE_BOOLEAN:
+      g_value_set_boolean (value, *(const gboolean *) field);
       break;
-    case PROP_FLIP:
-      g_value_set_enum (value, (gint) settings->flip);
+    case G_TYPE_INT:
+      g_value_set_int (value, *(const gint *) field);
       break;
-    case PROP_ANGLE:
-      g_value_set_double (value, settings->angle);
-      break;
-    case PROP_CANVAS:
-      g_value_set_enum (value, settings->canvas);
-      break;
-    case PROP_INTERPOLATION:
-      g_value_set_enum (value, settings->filter);
-      break;
-    case PROP_BORDER:
-      g_value_set_enum (value, settings->border);
-      break;
-    case PROP_BACKGROUND:
-      g_value_set_uint (value, settings->background);
-      break;
-    case PROP_CENTER_X:
-      g_value_set_double (value, settings->center_x);
-      break;
-    case PROP_CENTER_Y:
-      g_value_set_double (value, settings->center_y);
+    case G_TYPE_UINT:
+      g_value_set_uint (value, *(const guint *) field);
       break;
     default:
-      return FALSE;
+      g_value_set_double (value, *(const gdouble *) field);
   }
-  return TRUE;
+}
+
+GstVideoOrientationMethod
+gst_cr_settings_active_direction (const GstCrSettings *settings)
+{
+  if (settings->direction == GST_VIDEO_ORIENTATION_CUSTOM)
+    return GST_VIDEO_ORIENTATION_IDENTITY;
+  return settings->direction == GST_VIDEO_ORIENTATION_AUTO
+      ? settings->tagged
+      : settings->direction;
 }
 
 CrView
 gst_cr_settings_view (const GstCrSettings *settings)
 {
-  static const guint32 orientations[GST_VIDEO_ORIENTATION_CUSTOM + 1] = {
+  static const guint32 orientations[] = {
     [GST_VIDEO_ORIENTATION_90R] = CR_TRANSPOSE | CR_FLIP_Y,
     [GST_VIDEO_ORIENTATION_180] = CR_FLIP_X | CR_FLIP_Y,
     [GST_VIDEO_ORIENTATION_90L] = CR_TRANSPOSE | CR_FLIP_X,
@@ -184,33 +221,20 @@ gst_cr_settings_view (const GstCrSettings *settings)
     [GST_VIDEO_ORIENTATION_UL_LR] = CR_TRANSPOSE,
     [GST_VIDEO_ORIENTATION_UR_LL] = CR_TRANSPOSE | CR_FLIP_X | CR_FLIP_Y,
   };
-  guint32 upright =
-      orientations[settings->direction == GST_VIDEO_ORIENTATION_AUTO
-              ? settings->tagged
-              : settings->direction];
-  CrView view = CR_VIEW_INIT;
+  CrView view = settings->view;
 
-  view.orientation = cr_orientation_then (upright, settings->flip);
-  view.angle = settings->angle;
-  view.canvas = settings->canvas;
-  view.center_x = settings->center_x;
-  view.center_y = settings->center_y;
+  view.orientation = cr_orientation_then (
+      orientations[gst_cr_settings_active_direction (settings)],
+      settings->flip);
   return view;
 }
 
-CrSize
-gst_cr_size_of (const GstVideoInfo *info)
-{
-  return (CrSize){ info->width, info->height,
-    info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
-}
-
-CrSize
-gst_cr_settings_natural_size (
-    const GstCrSettings *settings, const GstVideoInfo *in)
+CrView
+gst_cr_settings_view_for_caps (const GstCrSettings *settings)
 {
   CrView view = gst_cr_settings_view (settings);
 
-  return cr_view_natural_size (
-      &view, gst_cr_size_of (in), gst_cr_format_is_subsampled (in->finfo));
+  view.zoom = 1;
+  view.pan_x = view.pan_y = 0;
+  return view;
 }

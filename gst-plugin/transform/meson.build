@@ -1,9 +1,18 @@
 plugin_sources += files(
+  'gstcrcaps.c',
+  'gstcrcontrols.c',
   'gstcrenums.c',
+  'gstcrfields.c',
+  'gstcrmapping.c',
   'gstcrnegotiation.c',
+  'gstcrplanner.c',
+  'gstcrpointer.c',
   'gstcrsettings.c',
   'gstcrtags.c',
   'gstcrtransform.c',
+  'gstcrtransformmeta.c',
+  'gstcrvideo.c',
+  'gstcrwarnings.c',
 )
 
 lens_deps = [

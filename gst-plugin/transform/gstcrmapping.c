@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcrmapping.h"
+
+#include <math.h>
+
+/* Keeps rounding noise from growing a box by a pixel. */
+#define NOISE 1e-6
+
+static CrPoint
+within_picture (const GstCrMapping *mapping, CrPoint point)
+{
+  return (CrPoint){ point.x - mapping->origin.x, point.y - mapping->origin.y };
+}
+
+static gboolean
+is_usable (const GstCrMapping *mapping, const CrPoint *point)
+{
+  return mapping->out.width > 0 && isfinite (point->x) && isfinite (point->y);
+}
+
+gboolean
+gst_cr_mapping_to_input (const GstCrMapping *mapping, CrPoint *point)
+{
+  if (!is_usable (mapping, point) || !cr_map_to_input (&mapping->map, point))
+    return FALSE;
+  point->x += mapping->origin.x;
+  point->y += mapping->origin.y;
+  return TRUE;
+}
+
+gboolean
+gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point)
+{
+  *point = within_picture (mapping, *point);
+  return is_usable (mapping, point) && cr_map_to_output (&mapping->map, point);
+}
+
+gboolean
+gst_cr_mapping_move_box (const GstCrMapping *mapping, CrBox box, CrRect *moved)
+{
+  box = (CrBox){ within_picture (mapping, box.start),
+    within_picture (mapping, box.end) };
+  if (!cr_map_box_to_output (&mapping->map, mapping->out, &box))
+    return FALSE;
+  moved->x = (gint) floor (box.start.x + NOISE);
+  moved->y = (gint) floor (box.start.y + NOISE);
+  moved->width = (gint) ceil (box.end.x - NOISE) - moved->x;
+  moved->height = (gint) ceil (box.end.y - NOISE) - moved->y;
+  return TRUE;
+}
+
+CrAffine
+gst_cr_mapping_matrix (const GstCrMapping *mapping)
+{
+  CrAffine matrix = mapping->map.affine;
+
+  matrix.m[2] += mapping->origin.x;
+  matrix.m[5] += mapping->origin.y;
+  return matrix;
+}
+
+gboolean
+gst_cr_mapping_is_identity (const GstCrMapping *mapping)
+{
+  CrAffine matrix = gst_cr_mapping_matrix (mapping);
+  const gdouble *m = matrix.m;
+
+  return !mapping->map.bent && m[0] == 1 && m[1] == 0 && m[2] == 0 &&
+      m[3] == 0 && m[4] == 1 && m[5] == 0;
+}
+
+gboolean
+gst_cr_mapping_moves (const GstCrMapping *mapping, const GstVideoInfo *in)
+{
+  const CrRect *window = &mapping->map.window;
+
+  return !gst_cr_mapping_is_identity (mapping) ||
+      mapping->out.width != in->width || mapping->out.height != in->height ||
+      window->width != in->width || window->height != in->height;
+}
+
+CrBox
+gst_cr_box_of_region (const GstVideoRegionOfInterestMeta *region)
+{
+  /* Detectors store a start left of or above the frame in these unsigneds. */
+  CrPoint start = { (gint) region->x, (gint) region->y };
+
+  return (CrBox){ start, { start.x + region->w, start.y + region->h } };
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A map in the coordinates that metas and applications use. Those count from
+ * the corner of the whole buffer, where a map counts from a crop meta's. */
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "geometry/map.h"
+
+typedef struct
+{
+  CrMap map;
+  CrPoint origin;
+  CrSize out; /* all zero until there is a map */
+} GstCrMapping;
+
+/* These return FALSE for a point that has no image. */
+gboolean gst_cr_mapping_to_input (const GstCrMapping *mapping, CrPoint *point);
+gboolean gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point);
+
+/* The whole pixels that cover what shows of a box; FALSE if nothing does. */
+gboolean gst_cr_mapping_move_box (
+    const GstCrMapping *mapping, CrBox box, CrRect *moved);
+
+/* From the output to the input, for a map that is not bent. */
+CrAffine gst_cr_mapping_matrix (const GstCrMapping *mapping);
+
+gboolean gst_cr_mapping_is_identity (const GstCrMapping *mapping);
+
+/* Whether the output is anything but the whole frame, in its place. */
+gboolean gst_cr_mapping_moves (
+    const GstCrMapping *mapping, const GstVideoInfo *in);
+
+CrBox gst_cr_box_of_region (const GstVideoRegionOfInterestMeta *region);

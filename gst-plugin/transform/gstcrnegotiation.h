@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* When a stream needs other output caps, and the errors if there are none. All
+ * of this is the streaming thread's. */
+#pragma once
+
+#include "gstcrcaps.h"
+#include "gstcrfields.h"
+
+/* While this stands, the settings give no reason for other caps. */
+typedef struct
+{
+  gint width, height, even_width, even_height;
+  guint32 orientation;
+  gboolean swaps_axes, scales;
+  GstCrFields fields;
+} GstCrOutline;
+
+typedef struct
+{
+  GstBaseTransform *element;
+  const GstCrCapsRules *rules;
+  GstCrEngine *engine; /* posts the errors */
+  GstCrSettings *settings; /* as latched */
+  GstCrOutline outline;
+} GstCrNegotiation;
+
+/* The best fixed caps that downstream takes, or NULL. */
+GstCaps *gst_cr_negotiation_choose (GstCrNegotiation *self, GstCaps *input);
+
+/* Posts an error if it is downstream's caps that keep `input` from flowing. */
+void gst_cr_negotiation_explain_refusal (
+    GstCrNegotiation *self, GstCaps *input);
+
+/* Caps come before tags. If downstream takes only the swapped size, this
+ * latches a tag that gives it, and returns TRUE. */
+gboolean gst_cr_negotiation_anticipate_tag (
+    GstCrNegotiation *self, GstCaps *input);
+
+/* Returns whether the outline has changed. */
+gboolean gst_cr_negotiation_update_outline (
+    GstCrNegotiation *self, const GstVideoInfo *in);
+
+/* Asks for a renegotiation unless the caps would stay, as they do for a fitted
+ * picture before a sink of one size. */
+void gst_cr_negotiation_reconsider (GstCrNegotiation *self);
+
+/* Renegotiates now, if anyone has asked for it. */
+gboolean gst_cr_negotiation_catch_up (GstCrNegotiation *self);

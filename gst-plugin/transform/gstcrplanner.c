@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcrplanner.h"
+
+#include "gstcrdebug.h"
+#include "gstcrformat.h"
+#include "gstcrvideo.h"
+
+void
+gst_cr_planner_reset (GstCrPlanner *planner, GstCrEngine *engine)
+{
+  cr_tables_free (&planner->tables);
+  *planner = (GstCrPlanner){
+    .engine = engine, .stale = TRUE, .tables.serial = planner->tables.serial
+  };
+}
+
+static gchar *
+describe_fault (GstCrPlanner *planner, CrViewFault fault, const CrReason *why)
+{
+  g_autofree gchar *path = NULL;
+
+  if (fault == CR_VIEW_BAD_LENS)
+    g_object_get (planner->engine->element, "lens-file", &path, NULL);
+  return path ? g_strdup_printf ("%s: %s", path, why->text)
+              : g_strdup (why->text);
+}
+
+static gboolean
+restore_lens (GstCrPlanner *planner, GstCrSettings *settings, CrSize in)
+{
+  CrView view;
+
+  if (!planner->has_good_view)
+    return FALSE;
+  settings->view.lens = planner->good_view.lens;
+  view = gst_cr_settings_view (settings);
+  return cr_view_check (&view, in, NULL) != CR_VIEW_BAD_LENS;
+}
+
+gboolean
+gst_cr_planner_check (GstCrPlanner *planner, GstCrSettings *settings, CrSize in)
+{
+  CrView view = gst_cr_settings_view (settings);
+  g_autofree gchar *text = NULL;
+  CrReason why;
+  CrViewFault fault = cr_view_check (&view, in, &why);
+
+  if (fault == CR_VIEW_GOOD)
+    return TRUE;
+  text = describe_fault (planner, fault, &why);
+  if (fault != CR_VIEW_BAD_LENS || !restore_lens (planner, settings, in))
+    return gst_cr_engine_refuse (planner->engine, "%s", text);
+
+  /* The bad lens comes again with each change of any other setting. */
+  if (!g_str_equal (planner->warned_of.text, why.text))
+    GST_ELEMENT_WARNING (planner->engine->element, STREAM, FORMAT,
+        ("The last good map stays: %s", text), (NULL));
+  planner->warned_of = why;
+  return gst_cr_planner_check (planner, settings, in);
+}
+
+void
+gst_cr_planner_set_picture (GstCrPlanner *planner, CrRect picture)
+{
+  planner->stale |= memcmp (&planner->picture, &picture, sizeof picture) != 0;
+  planner->picture = picture;
+}
+
+void
+gst_cr_planner_describe_input (GstCrPlanner *planner,
+    const GstCrSettings *settings, const GstVideoInfo *in)
+{
+  const CrRect *picture = &planner->picture;
+
+  planner->scene = (CrScene){
+    .from = gst_cr_format_encoding (in),
+    .in = { picture->width, picture->height, gst_cr_size_of (in).aspect },
+    .filter = settings->filter,
+    .antialias = settings->antialias,
+    .border = settings->border,
+    .background = settings->background,
+    .premultiplied =
+        GST_VIDEO_INFO_FLAG_IS_SET (in, GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA),
+    .phase_x = picture->x & 1,
+    .phase_y = picture->y & 1,
+  };
+  planner->job.src = cr_format_image (
+      planner->scene.from.format, picture->width, picture->height);
+}
+
+gboolean
+gst_cr_planner_plan_maps (
+    GstCrPlanner *planner, const CrMap *maps, guint n_maps)
+{
+  planner->scene.maps = maps;
+  planner->scene.n_maps = (gint) n_maps;
+  if (!cr_plan (&planner->scene, &planner->tables, &planner->job))
+    return gst_cr_engine_post_error (planner->engine,
+        g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+            "Could not allocate the tables of a filter or a map"));
+  GST_LOG_OBJECT (planner->engine->element, "planned %s for %u item(s)",
+      cr_job_describe (&planner->job), n_maps);
+  return TRUE;
+}
+
+gboolean
+gst_cr_planner_plan (
+    GstCrPlanner *planner, const CrView *view, const GstVideoInfo *in)
+{
+  const CrScene *scene = &planner->scene;
+
+  planner->mapping = (GstCrMapping){ cr_map_new (view, scene->in, scene->out),
+    { planner->picture.x, planner->picture.y }, scene->out };
+  planner->fields = gst_cr_fields_find (in, &planner->mapping.map, scene->out);
+  planner->good_view = *view;
+  planner->has_good_view = TRUE;
+  planner->stale =
+      !gst_cr_planner_plan_maps (planner, &planner->mapping.map, 1);
+  return !planner->stale;
+}

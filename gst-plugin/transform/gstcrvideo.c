@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcrvideo.h"
+
+/* `info` has GstVideo's defaults, since the stated matrix is unknown. */
+static void
+keep_stated_colorimetry (GstVideoInfo *info, const GstVideoColorimetry *stated)
+{
+  if (stated->range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    info->colorimetry.range = stated->range;
+  if (stated->transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    info->colorimetry.transfer = stated->transfer;
+  if (stated->primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    info->colorimetry.primaries = stated->primaries;
+}
+
+gboolean
+gst_cr_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
+{
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  const gchar *colorimetry =
+                  gst_structure_get_string (structure, "colorimetry"),
+              *site = gst_structure_get_string (structure, "chroma-site");
+  GstVideoColorimetry stated = { 0 };
+  gboolean premultiplied = FALSE;
+
+  if (!gst_video_info_from_caps (info, caps))
+    return FALSE;
+
+  if (GST_VIDEO_INFO_IS_YUV (info)) {
+    if (colorimetry &&
+        gst_video_colorimetry_from_string (&stated, colorimetry) &&
+        stated.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
+      keep_stated_colorimetry (info, &stated);
+    if (site && gst_video_chroma_site_from_string (site))
+      info->chroma_site = gst_video_chroma_site_from_string (site);
+  }
+  gst_structure_get_boolean (structure, "premultiplied-alpha", &premultiplied);
+  if (premultiplied && GST_VIDEO_INFO_HAS_ALPHA (info))
+    GST_VIDEO_INFO_FLAG_SET (info, GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA);
+  return TRUE;
+}
+
+gboolean
+gst_cr_video_info_from_structure (
+    GstVideoInfo *info, const GstStructure *structure)
+{
+  g_autoptr (GstCaps) caps = gst_caps_fixate (
+      gst_caps_new_full (gst_structure_copy (structure), NULL));
+
+  return gst_cr_video_info_from_caps (info, caps);
+}
+
+CrSize
+gst_cr_size_of (const GstVideoInfo *info)
+{
+  return (CrSize){ info->width, info->height,
+    info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
+}

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Settings that cannot be used: at the start, and while playing. */
+#include <glib/gstdio.h>
+
+#include "gstcrlensfile.h"
+#include "support/elements.h"
+
+#define FRAME "format=RGB,width=64,height=48"
+#define SOURCE "videotestsrc num-buffers=2 ! video/x-raw," FRAME
+#define FOLDED "<0,0,1,1,1,0,0,1>"
+
+static const gchar *const elements[] = { "cudarotate", "cudatensor" };
+
+static gchar *
+write_calibration (gint width, gint height)
+{
+  g_autofree gchar *text = g_strdup_printf (
+      "image_width: %d\nimage_height: %d\n"
+      "camera_matrix: {rows: 3, cols: 3, data: [40, 0, 31.5, 0, 40, 23.5, 0, "
+      "0, 1]}\n"
+      "distortion_model: plumb_bob\n"
+      "distortion_coefficients: {rows: 1, cols: 5, data: [-0.2, 0, 0, 0, 0]}\n",
+      width, height);
+  gchar *path;
+
+  g_close (g_file_open_tmp ("cudarotate-XXXXXX.yaml", &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  return path;
+}
+
+static gboolean
+reads_calibrations (void)
+{
+  g_autofree gchar *path = write_calibration (64, 48);
+  g_autoptr (GError) error = NULL;
+  CrLens lens;
+
+  if (!gst_cr_lens_file_read (path, &lens, &error))
+    g_test_skip (error->message);
+  g_unlink (path);
+  return !error;
+}
+
+TEST (badsettings, are_errors_at_the_start, ON_ALL)
+{
+  static const gchar *const cases[][2] = {
+    { "lens-file=/no/such/lens.yaml", "*/no/such/lens.yaml*" },
+    { "corners=" FOLDED, "*folded*" },
+    { "corners=<0,0,1,0,1,1>", "*eight numbers*has 6" },
+    { "crop-left=40 crop-right=24", "*crop-left=40*crop-right=24*64x48*" },
+    { "video-direction=90r crop-left=2147483647 crop-right=2147483647",
+        "*48x64*" },
+  };
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (cases); i++)
+    assert_pipeline_fails (pipeline_new (SOURCE " ! %s @ %s ! fakesink",
+                               elements[i % 2], cases[i / 2][0]),
+        cases[i / 2][1]);
+}
+
+TEST (badsettings, a_crop_of_everything_is_an_error_while_playing, ON_ALL)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig = rig_new ("%s", elements[i]);
+
+    gst_buffer_unref (rig_process (rig, rig_start (rig, FRAME)));
+    rig_set (rig, "crop-top", "48");
+    rig_check_refusal (rig, FRAME, "*crop-top=48*64x48*");
+    rig_set (rig, "crop-top", "47");
+    gst_buffer_unref (rig_process (rig, rig_start (rig, FRAME)));
+  }
+}
+
+/* Where a point off the centre lies in the next frame's input. */
+static gdouble
+next_source_x (Rig *rig)
+{
+  gdouble x = 52, y = 24;
+
+  gst_buffer_unref (rig_process (rig, rig_start (rig, FRAME)));
+  g_assert_true (emit_point (rig, "map-to-input", &x, &y));
+  return x;
+}
+
+static void
+check_map_stays (
+    Rig *rig, const gchar *property, const gchar *value, const gchar *words)
+{
+  gdouble before = next_source_x (rig);
+
+  rig_set (rig, property, value);
+  for (gint i = 0; i < 3; i++) {
+    rig_set (rig, "background", i % 2 ? "0" : "1");
+    g_assert_cmpfloat (next_source_x (rig), ==, before);
+  }
+  g_assert_cmpuint (
+      count_messages (rig->bus, GST_MESSAGE_WARNING, words), ==, 1);
+}
+
+TEST (badsettings, bad_corners_leave_the_last_good_map, ON_ALL)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("%s corners=<0,0,0.5,0,0.5,1,0,1> canvas=keep", elements[i]);
+
+    g_assert_cmpfloat_with_epsilon (next_source_x (rig), 26, 1e-6);
+    check_map_stays (rig, "corners", FOLDED, "folded");
+    check_map_stays (rig, "corners", "<1,2>", "eight numbers");
+    rig_set (rig, "corners", "<0,0,1,0,1,1,0,1>");
+    g_assert_cmpfloat (next_source_x (rig), ==, 52);
+  }
+}
+
+TEST (badsettings, a_bad_lens_leaves_the_last_good_map, ON_ALL)
+{
+  g_autofree gchar *good = NULL, *square = NULL;
+
+  if (!reads_calibrations ())
+    return;
+  good = write_calibration (64, 48);
+  square = write_calibration (64, 64);
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("%s lens-file=%s canvas=keep", elements[i], good);
+
+    g_assert_cmpfloat_with_epsilon (next_source_x (rig), 51, 1e-6);
+    check_map_stays (
+        rig, "lens-file", "/no/such/lens.yaml", "/no/such/lens.yaml");
+    check_map_stays (rig, "lens-file", square, "64x64");
+    g_object_set (rig->element, "lens-file", NULL, NULL);
+    g_assert_cmpfloat (next_source_x (rig), ==, 52);
+    assert_pipeline_fails (
+        pipeline_new (
+            SOURCE " ! %s @ lens-file=%s ! fakesink", elements[i], square),
+        "*.yaml*64x64*64x48*");
+  }
+  g_unlink (good);
+  g_unlink (square);
+}
