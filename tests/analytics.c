@@ -222,12 +222,16 @@ TEST (analytics, a_models_tensors_stay_only_with_an_unmoved_picture, ON_ALL)
     g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=%d", turns);
     g_autoptr (GstBuffer) output = NULL;
     GstBuffer *input;
+    gboolean can_stay;
 
     gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,format=RGB");
     input = rig_start (rig, FRAME);
-    gst_buffer_add_tensor_meta (input);
+    /* Before 1.28 it cannot be copied at all. */
+    can_stay =
+        gst_buffer_add_tensor_meta (input)->meta.info->transform_func != NULL;
     output = rig_process (rig, input);
-    g_assert_cmpint (gst_buffer_get_tensor_meta (output) == NULL, ==, turns);
+    g_assert_cmpint (
+        gst_buffer_get_tensor_meta (output) != NULL, ==, can_stay && !turns);
   }
 }
 #endif

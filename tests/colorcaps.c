@@ -59,6 +59,14 @@ TEST (colorcaps, scaling_comes_before_converting, ON_ALL)
       "format=I420,width=32");
 }
 
+TEST (colorcaps, branches_of_one_source_each_get_their_format, ON_ALL)
+{
+  assert_pipeline_ends (pipeline_new (
+      "videotestsrc num-buffers=2 ! video/x-raw" SD " ! tee name=t "
+      "t. ! queue ! cudarotate @ ! video/x-raw,format=NV12 ! fakesink "
+      "t. ! queue ! cudarotate @ ! video/x-raw,format=RGBA ! fakesink"));
+}
+
 TEST (colorcaps, the_outputs_format_decides_on_even_sizes, ON_ALL)
 {
   check ("angle=7 canvas=crop", "format=RGB" SD, "video/x-raw,format=NV12",

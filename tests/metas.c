@@ -90,6 +90,9 @@ TEST (metas, regions_move_with_the_picture, ON_ALL)
       "410,10 50x100");
   check_region ("video-direction=180", (GstVideoRectangle){ 0, 0, 640, 480 },
       "0,0 640x480");
+  check_region (
+      "video-direction=90r", (GstVideoRectangle){ 10, 20, 0, 0 }, "460,10 0x0");
+  check_region ("zoom=2", (GstVideoRectangle){ 10, 20, 0, 9 }, NULL);
   /* A centred square's diagonal, 141.4, becomes its width. */
   check_region (
       "angle=45", (GstVideoRectangle){ 270, 190, 100, 100 }, "249,169 142x142");

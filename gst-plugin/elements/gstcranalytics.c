@@ -266,8 +266,7 @@ gst_cr_analytics_move (const GstCrMetaMove *move, GstMeta *meta)
 {
   GstAnalyticsRelationMeta *from = (GstAnalyticsRelationMeta *) meta,
                            *to = NULL;
-  g_autofree Entry *entries = NULL;
-  Entry *end;
+  Entry *entries, *end;
 
   if (meta->info->api != GST_ANALYTICS_RELATION_META_API_TYPE)
     return FALSE;
@@ -290,5 +289,6 @@ gst_cr_analytics_move (const GstCrMetaMove *move, GstMeta *meta)
             to, relation (a, b), a->to.id, b->to.id);
     }
   }
+  g_free (entries);
   return TRUE;
 }

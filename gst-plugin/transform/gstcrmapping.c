@@ -35,12 +35,29 @@ gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point)
   return is_usable (mapping, point) && cr_map_to_output (&mapping->map, point);
 }
 
+/* A point or a line has no area that could show, so it goes by its ends. */
+static gboolean
+move_ends (const GstCrMapping *mapping, CrBox *box)
+{
+  CrPoint a = box->start, b = box->end;
+
+  if (!cr_map_to_output (&mapping->map, &a) ||
+      !cr_map_to_output (&mapping->map, &b))
+    return FALSE;
+  *box = (CrBox){ { fmax (fmin (a.x, b.x), 0), fmax (fmin (a.y, b.y), 0) },
+    { fmin (fmax (a.x, b.x), mapping->out.width),
+        fmin (fmax (a.y, b.y), mapping->out.height) } };
+  return box->start.x <= box->end.x && box->start.y <= box->end.y;
+}
+
 gboolean
 gst_cr_mapping_move_box (const GstCrMapping *mapping, CrBox box, CrRect *moved)
 {
   box = (CrBox){ within_picture (mapping, box.start),
     within_picture (mapping, box.end) };
-  if (!cr_map_box_to_output (&mapping->map, mapping->out, &box))
+  if (cr_box_is_empty (box)
+          ? !move_ends (mapping, &box)
+          : !cr_map_box_to_output (&mapping->map, mapping->out, &box))
     return FALSE;
   moved->x = (gint) floor (box.start.x + NOISE);
   moved->y = (gint) floor (box.start.y + NOISE);
