@@ -6,7 +6,8 @@
 #include "config.h"
 
 #include "gstcrformat.h"
-#include "gstcrsettings.h"
+#include "gstcrengine.h"
+#include "gstcrenums.h"
 
 #define MAX_CONTENDERS 50
 

@@ -1,35 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 { "cudarotate canvas=fit interpolation=bilinear", "width=96,height=72", "width=64,height=64,pixel-aspect-ratio=1/1",
-  "ac04 0287 0a21 8b50 285d 6347 c93e ea29 71b8 d174 b8ba ad1e 17ff 90b6 "
-  "4b39 2c55 d982 c79c db36 c741 67c7 47ac b77d 6c6b 9958 f0d7 dce0 fe26 "
-  "58b6 3f12 0fb2 e7a7 58d4 5032 a38c 4851 60c0 bd28 0c91 1f1c 51ae ec95 "
-  "1168 8f8e fcb9 62f2 2f91 0a08 177e afd7 8e90 638e ab69 a622" },
+  "e431 4657 032d da46 41fa 4396 f936 cbf9 5beb 6d21 9925 739a a397 2b99 "
+  "29ee a1c4 da1b d776 b5f8 1006 1a0f 4616 bc3a 6279 32f6 f663 750a 4934 "
+  "1376 62e6 5a0a 0c57 3645 9486 c942 6cf0 5fd7 57bc e2ab 623d 350b e4f9 "
+  "5e27 48ca eac8 7829 f115 e7c8 70e7 b751 307c 2cd9 8d16 53ed" },
 { "cudarotate canvas=fill interpolation=bilinear video-direction=90r", "width=160,height=120,translucent=1", "width=23,height=31,pixel-aspect-ratio=1/1",
-  "644c 59aa 2ba2 a86f 9a58 9672 46a8 dc31 a209 3c4e 5a35 ef38 9a8c 54d7 "
-  "74a1 9466 591d 24cb 66ba 9571 08c9 a3f7 2a7c f5ff 32bd dd32 3e2b b21d "
-  "c160 2f48 fc74 06a2 a39f 2dba 396e 592e fed8 6653 d452 8dc2 0560 a386 "
-  "96e6 89ee c7ac 3af2 be2f 1a23 e7da 7d32 12b0 2c9c c89e e22e" },
+  "d5d9 0a8f 7fc3 899a 4481 dfa8 38cd 5af7 67c7 44ba ea9d ff1a 72b8 a42e "
+  "bf40 01ea 1a72 f843 442d 5230 bd19 d80e 70b4 bc7d 8c98 4815 be61 99ac "
+  "fc42 6dbd 90ad 8967 37a3 2edd c912 73eb 74ad 5c5a 5099 7adc 65a5 0101 "
+  "e903 9037 d573 970c 2b27 8d48 9066 47a4 209d af54 1504 d1c0" },
 { "cudarotate canvas=fit interpolation=bilinear angle=20", "chroma-site=mpeg2", "",
-  "ac84 bad6 9340 5660 8ef2 bd04 756e 28ab c8cc f62f fafc e667 dc2c a712 "
-  "eeb7 78ea f889 5d4a 54d0 2f7c 97c6 85a0 cfa9 5ce9 c678 a9c1 500c 14bc "
-  "e668 c7fb 6c8d d964 793c 5cad 4274 c956 ce0e a172 92b1 3e34 b30f 9aed "
-  "f41e d4af 1ee7 c632 3fcf 8be7 3166 ed61 c787 da31 ec8f 58cf" },
+  "33b6 072a 04a9 666f 1e58 c36d b7e6 a83e 8a19 3f01 4c06 52cc 3b2d 7071 "
+  "bd81 17f7 9cde e031 a9fe 70c4 9696 eb3d 3585 3aff 4c8b c699 fbfd 9c5d "
+  "379c d50e da18 ed80 7985 9165 5adc 4720 93d9 b279 8697 f3da d0d7 514a "
+  "ac6e eccd c977 5a20 2727 a9d2 b08c 5584 995f 1bdb fbd3 0a66" },
 { "cudatensor width=32 height=32 interpolation=bilinear", "width=160,height=90", "",
-  "7c4c 7c4c 7c4c 7c4c 7c4c 7c4c 7c4c a75f 253f 6d10 b200" },
+  "c26d c26d c26d c26d c26d c26d c26d 68f5 c227 58e7 91d5" },
 { "cudarotate canvas=fit interpolation=bicubic", "width=96,height=72", "width=64,height=64,pixel-aspect-ratio=1/1",
-  "ee3e fc0c 277c 751f cef0 a5c4 2bdd bdf5 32b9 e868 18a8 5650 6268 a705 "
-  "ef71 87ab 1cf4 2b98 eada 2381 c125 478b f3d9 ba22 efc7 2f8a 4875 4265 "
-  "49f2 ff03 bc01 fd91 e4c3 4f01 62e2 3177 e8cd cac4 d4e2 2684 44d3 0260 "
-  "3a26 ebad adc1 4de6 c78a 1121 0708 3cb0 174b ac02 ce9e 3b95" },
+  "ecbc e97a accb 3e1d e470 5645 58e1 4558 c69c 17d1 5f27 0f93 4150 aa67 "
+  "f4fa 3814 a12b 8b28 4917 0899 4f10 be8f 15af fa68 71a6 4aa1 7ed5 ca26 "
+  "5c97 02cd 8ec3 61bc bf73 313e fc82 8e4a b550 e58b b45c 4ae9 11e8 ec75 "
+  "9aa6 11b6 b0a9 ec29 439f 6ded 7424 556a 9256 6c38 da76 7153" },
 { "cudarotate canvas=fill interpolation=bicubic video-direction=90r", "width=160,height=120,translucent=1", "width=23,height=31,pixel-aspect-ratio=1/1",
-  "644c 59aa 2ba2 a86f 9a58 9672 46a8 dc31 a209 3c4e 5a35 ef38 9a8c 54d7 "
-  "74a1 9466 591d 24cb 66ba 9571 08c9 a3f7 2a7c f5ff 32bd dd32 3e2b b21d "
-  "c160 2f48 fc74 06a2 a39f 2dba 396e 592e fed8 6653 d452 8dc2 0560 a386 "
-  "96e6 89ee c7ac 3af2 be2f 1a23 e7da 7d32 12b0 2c9c c89e e22e" },
+  "2f45 802b 6f98 c927 e357 5be3 9b1e cd24 e4aa ecc4 ecef e5f0 0c4f ea0e "
+  "ce1a 11b4 40cb e72c 138e 7747 5fd2 1a9c e649 035a ab33 ca99 3c72 a1eb "
+  "3821 5a17 2230 d35a 745e ed6b daed 09da 1e15 d79d d93c 9308 522f ced4 "
+  "f562 acbb 4126 9b4c 6238 9fe6 d7d7 f0f5 4ee9 a7bc 9a2d 5684" },
 { "cudarotate canvas=fit interpolation=bicubic angle=20", "chroma-site=mpeg2", "",
-  "60fd 7309 9151 d3c2 10db 63cf 87e5 ba71 c68e e1b5 f1b3 a25d f07a f223 "
-  "6b2d dff9 734e 0046 5c56 7c27 ea3b e963 ed6e 726d d5a0 2757 f867 7f18 "
-  "80a6 07db 7c88 7ae0 1cbe 0d67 54d6 9bea f566 c858 2201 7913 cab0 3f40 "
-  "d325 801f 280c ff9b 2e19 75eb f85d bd15 fa7a 684f afe3 8bdc" },
+  "3ae9 92ef 3aac a616 da47 228b 4965 6be3 0478 8671 cbcc dd3d 343b 1bcd "
+  "3e94 e39f 98ba 2728 337c a9ee c348 1586 44ab 22e6 0f36 cb15 db9f 8113 "
+  "0432 f43d fe80 2f34 9c66 eb2e e868 e5b4 7944 bd1e 6564 d0a1 68a9 d8cd "
+  "c9d5 00c0 0f1e e94d 3f5b 4876 0c0c 82b5 3682 c7df e6ac 825d" },
 { "cudatensor width=32 height=32 interpolation=bicubic", "width=160,height=90", "",
-  "7c4c 7c4c 7c4c 7c4c 7c4c 7c4c 7c4c a75f 253f 6d10 b200" },
+  "23a2 23a2 23a2 23a2 23a2 23a2 23a2 5d01 fa93 0ba9 2122" },
