@@ -52,18 +52,6 @@ typedef struct
 #define UHD .width = 3840, .height = 2160
 #define FULL_HD .width = 1920, .height = 1080
 
-/* A task, worked out. */
-typedef struct
-{
-  Task task;
-  GstVideoInfo in, out;
-  CrAffine map;
-  CrTables tables;
-  CrJob job; /* on tightly packed host images */
-  GstBuffer *input; /* noise */
-  guint8 *expected; /* from the CPU back end */
-} Work;
-
 /* report.c */
 void report_start (const gchar *section);
 void report_note (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
@@ -86,27 +74,6 @@ void row_measure (Row *row);
 /* Microseconds a frame, roughly and quickly. Frees the contender. */
 gdouble contender_time (Contender contender);
 
-/* work.c */
-Work *work_new (Task task);
-void work_free (Work *work);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Work, work_free)
-Row work_row (const Work *work, const gchar *suffix);
-gchar *work_properties (const Work *work);
-
-/* Ends the run if an `exact` contender's output is not the expected one. For
- * others it notes a turn that is not lossless, or a picture that is not alike.
- */
-void work_check (
-    const Work *work, const gchar *name, const CrImage *output, gboolean exact);
-
-CrImage image_at (const GstVideoInfo *info, guint8 *data);
-
-/* Enough frames of this size to overflow every cache. */
-gint ring_length (gsize frame_bytes);
-
-/* cpupeers.c */
-Contender scalar_contender (const Work *work);
-
 /* scalar.c */
 void scalar_half_turn (const guint8 *in, guint8 *out, gint width, gint height);
 
@@ -121,6 +88,7 @@ void bench_quality (const gchar *photo);
 void bench_turns (void);
 void bench_formats (void);
 void bench_angles (void);
+void bench_gray (void);
 void bench_tensor (void);
 void bench_source (void);
 void bench_turn_sweep (void);

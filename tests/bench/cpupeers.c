@@ -113,10 +113,10 @@ turn_by_scalar (const Peer *peer, Planes in, Planes out)
 }
 
 Contender
-scalar_contender (const Work *work)
+scalar_contender (Task task)
 {
   return peer_contender (
-      (Peer){ .name = "scalar C", .func = turn_by_scalar }, work->task);
+      (Peer){ .name = "scalar C", .func = turn_by_scalar }, task);
 }
 
 #ifdef HAVE_LIBYUV

@@ -2,7 +2,7 @@
 /* CV-CUDA's way from an NV12 frame's boxes to a batch: one call converts the
  * frame, and one scales, normalises and lays out all the boxes. The list of
  * boxes is made once, which spares it work that each real frame would need. */
-#include "surfaces.h"
+#include "gpu.h"
 
 #ifdef HAVE_CVCUDA
 
@@ -15,7 +15,7 @@
 
 typedef struct
 {
-  Surfaces surfaces;
+  DeviceRing ring;
   NVCVOperatorHandle converter, scaler;
   __typeof__ (&cvcudaAdvCvtColorSubmit) convert;
   __typeof__ (&cvcudaResizeCropConvertReformatVarShapeSubmit) scale;
@@ -46,9 +46,9 @@ wrap (
 static NVCVTensorHandle
 wrap_batch (const Boxes *self, gint frame, gint value_bytes)
 {
-  const Task *task = &self->surfaces.trial->task;
+  const Task *task = &self->ring.trial->task;
 
-  return wrap (surfaces_plane (&self->surfaces, TRUE, 0, frame).data,
+  return wrap (device_ring_plane (&self->ring, TRUE, 0, frame).data,
       (NVCVTensorData){ .layout = { "NCHW", 4 },
           .dtype = value_bytes == 2 ? NVCV_DATA_TYPE_F16 : NVCV_DATA_TYPE_F32,
           .shape = { task->regions, 3, task->tensor_side, task->tensor_side } },
@@ -69,7 +69,7 @@ wrap_bytes (
 static void
 list_boxes (Boxes *self)
 {
-  const Trial *trial = self->surfaces.trial;
+  const Trial *trial = self->ring.trial;
   NVCVImageBatchVarShapeRequirements needs;
 
   CHECK (CVCUDA (nvcvImageBatchVarShapeCalcRequirements) (
@@ -94,7 +94,7 @@ list_boxes (Boxes *self)
 static NVCVStatus
 scale_into (const Boxes *self, NVCVTensorHandle batch)
 {
-  gint side = self->surfaces.trial->task.tensor_side;
+  gint side = self->ring.trial->task.tensor_side;
 
   return self->scale (self->scaler, gpu_stream, self->boxes, batch,
       (NVCVSize2D){ side, side }, NVCV_INTERP_LINEAR, (int2){ 0, 0 },
@@ -106,7 +106,7 @@ run_boxes (gpointer data, gint frame)
 {
   const Boxes *self = data;
 
-  frame %= self->surfaces.length;
+  frame %= self->ring.length;
   CHECK (self->convert (self->converter, gpu_stream, self->frames[frame],
       self->rgb, NVCV_COLOR_YUV2RGB_NV12, NVCV_COLOR_SPEC_BT601));
   CHECK (scale_into (self, self->batches[frame]));
@@ -117,8 +117,7 @@ free_boxes (gpointer data)
 {
   Boxes *self = data;
 
-  surfaces_check (&self->surfaces, "CV-CUDA");
-  for (gint i = 0; i < self->surfaces.length; i++) {
+  for (gint i = 0; i < self->ring.length; i++) {
     CHECK (CVCUDA (nvcvTensorDecRef) (self->frames[i], NULL));
     CHECK (CVCUDA (nvcvTensorDecRef) (self->batches[i], NULL));
   }
@@ -127,10 +126,9 @@ free_boxes (gpointer data)
   CVCUDA (nvcvOperatorDestroy) (self->converter);
   CVCUDA (nvcvOperatorDestroy) (self->scaler);
   CHECK (CuMemFree (self->rgb_memory));
-  surfaces_clear (&self->surfaces);
   g_free (self->frames);
   g_free (self->batches);
-  g_free (self);
+  device_ring_free (self);
 }
 
 /* Older versions write no float16. */
@@ -153,7 +151,7 @@ cvcuda_boxes_contender (Task task)
   if (!CVCUDA (cvcudaAdvCvtColorCreate))
     return (Contender){ 0 };
   self = g_new0 (Boxes, 1);
-  self->surfaces = surfaces_new (task, 2);
+  self->ring = device_ring_new (task, 2);
   self->convert = CVCUDA (cvcudaAdvCvtColorSubmit);
   self->scale = CVCUDA (cvcudaResizeCropConvertReformatVarShapeSubmit);
   CHECK (CVCUDA (cvcudaAdvCvtColorCreate) (&self->converter));
@@ -165,18 +163,20 @@ cvcuda_boxes_contender (Task task)
 
   halves = writes_halves (self);
   if (halves)
-    self->surfaces.out.plane[0].row_bytes /= 2;
-  self->frames = g_new (NVCVTensorHandle, self->surfaces.length);
-  self->batches = g_new (NVCVTensorHandle, self->surfaces.length);
-  for (gint i = 0; i < self->surfaces.length; i++) {
-    CrPlane luma = surfaces_plane (&self->surfaces, FALSE, 0, i);
+    self->ring.out.plane[0].row_bytes /= 2;
+  self->frames = g_new (NVCVTensorHandle, self->ring.length);
+  self->batches = g_new (NVCVTensorHandle, self->ring.length);
+  for (gint i = 0; i < self->ring.length; i++) {
+    CrPlane luma = device_ring_plane (&self->ring, FALSE, 0, i);
 
     self->frames[i] =
         wrap_bytes (luma.data, task.height * 3 / 2, task.width, 1, luma.stride);
     self->batches[i] = wrap_batch (self, i, halves ? 2 : 4);
   }
-  return (Contender){ halves ? "CV-CUDA" : "CV-CUDA, to float32", run_boxes,
-    gpu_finish, self, free_boxes };
+  return device_ring_check (&self->ring,
+      (Contender){ halves ? "CV-CUDA" : "CV-CUDA, to float32", run_boxes,
+          gpu_finish, self, free_boxes },
+      FALSE);
 }
 
 #else

@@ -8,14 +8,12 @@
 
 /* Holds three 8K RGBA frames. */
 #define ARENA_BYTES ((gsize) 512 << 20)
-#define TABLE_BYTES (4 << 20)
 
 CUstream gpu_stream;
 
-static GstCrKernels kernels;
-static CUdeviceptr input_arena, output_arena, table_arena;
+static CUdeviceptr input_arena, output_arena;
 
-void
+static void
 gpu_enter (void)
 {
   static CUcontext context;
@@ -29,7 +27,6 @@ gpu_enter (void)
   CHECK (CuStreamCreate (&gpu_stream, CU_STREAM_DEFAULT));
   CHECK (CuMemAlloc (&input_arena, ARENA_BYTES));
   CHECK (CuMemAlloc (&output_arena, ARENA_BYTES));
-  CHECK (CuMemAlloc (&table_arena, TABLE_BYTES));
 }
 
 gint
@@ -84,116 +81,118 @@ copy_plane (const CrPlane *to, CUmemorytype to_type, const CrPlane *from,
   CHECK (CuMemcpy2D (&copy));
 }
 
+CUdeviceptr
+gpu_upload (gconstpointer bytes, gsize size)
+{
+  CrPlane host = { (guint8 *) bytes, (gint) size, (gint) size, 1 },
+          device = host;
+  CUdeviceptr memory;
+
+  CHECK (CuMemAlloc (&memory, size));
+  device.data = (guint8 *) memory;
+  copy_plane (&device, CU_MEMORYTYPE_DEVICE, &host, CU_MEMORYTYPE_HOST);
+  return memory;
+}
+
+static CrImage
+image_at (const GstVideoInfo *info, guint8 *data)
+{
+  CrImage image = gst_cr_format_image (info);
+
+  for (gint i = 0; i < image.n_planes; i++) {
+    image.plane[i].data = data + info->offset[i];
+    image.plane[i].stride = info->stride[i];
+  }
+  return image;
+}
+
+static CrImage
+output_at (const Trial *trial, guint8 *data, gint tensor_bytes)
+{
+  if (trial->task.tensor)
+    return (CrImage){ .n_planes = 1,
+      .plane = { { data, tensor_bytes, tensor_bytes, 1 } } };
+  return image_at (&trial->out, data);
+}
+
 CrPlane
 device_ring_plane (
     const DeviceRing *ring, gboolean output, gint index, gint frame)
 {
-  CrPlane plane = (output ? &ring->job.dst : &ring->job.src)->plane[index];
+  CrPlane plane = (output ? &ring->out : &ring->in)->plane[index];
 
   plane.data += frame % ring->length * ring->slot_bytes;
   return plane;
 }
 
-DeviceRing
-device_ring_new (const Work *work)
+static void
+fill_ring (const DeviceRing *ring, const CrImage *host)
 {
-  DeviceRing ring = { .work = work, .job = work->job };
-  gsize in_bytes, out_bytes;
+  static GstBuffer *filled_with;
+  static gsize filled_slot;
 
-  gpu_enter ();
-  in_bytes = lay_out (&ring.job.src, input_arena, PITCH_ALIGNMENT);
-  out_bytes = lay_out (
-      &ring.job.dst, output_arena, work->task.tensor ? 4 : PITCH_ALIGNMENT);
-  ring.slot_bytes = GST_ROUND_UP_N (MAX (in_bytes, out_bytes), PITCH_ALIGNMENT);
-  ring.length = (gint) (ARENA_BYTES / ring.slot_bytes);
-
-  if (cr_launch_needs_tables (&work->job)) {
-    gint size = (gint) work->tables.size;
-
-    copy_plane (&(CrPlane){ (guint8 *) table_arena, size, size, 1 },
-        CU_MEMORYTYPE_DEVICE, &(CrPlane){ work->tables.bytes, size, size, 1 },
-        CU_MEMORYTYPE_HOST);
-  }
-  for (gint frame = 0; frame < ring.length; frame++) {
-    for (gint i = 0; i < ring.job.src.n_planes; i++) {
-      CrPlane plane = device_ring_plane (&ring, FALSE, i, frame);
+  if (!gst_buffer_replace (&filled_with, ring->trial->input) &&
+      filled_slot == ring->slot_bytes)
+    return;
+  filled_slot = ring->slot_bytes;
+  for (gint frame = 0; frame < ring->length; frame++) {
+    for (gint i = 0; i < host->n_planes; i++) {
+      CrPlane plane = device_ring_plane (ring, FALSE, i, frame);
 
       copy_plane (&plane, CU_MEMORYTYPE_DEVICE,
-          frame ? &ring.job.src.plane[i] : &work->job.src.plane[i],
+          frame ? &ring->in.plane[i] : &host->plane[i],
           frame ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
     }
   }
+}
+
+DeviceRing
+device_ring_new (Task task, gint widening)
+{
+  DeviceRing ring = { .trial = trial_get (task) };
+  gsize in_bytes, out_bytes;
+  GstMapInfo map;
+  CrImage host;
+
+  gpu_enter ();
+  g_assert_true (gst_buffer_map (ring.trial->input, &map, GST_MAP_READ));
+  ring.in = host = image_at (&ring.trial->in, map.data);
+  ring.out =
+      output_at (ring.trial, map.data, (gint) ring.trial->out.size * widening);
+  in_bytes = lay_out (&ring.in, input_arena, PITCH_ALIGNMENT);
+  out_bytes =
+      lay_out (&ring.out, output_arena, task.tensor ? 4 : PITCH_ALIGNMENT);
+  ring.slot_bytes = GST_ROUND_UP_N (MAX (in_bytes, out_bytes), PITCH_ALIGNMENT);
+  ring.length = (gint) (ARENA_BYTES / ring.slot_bytes);
+  fill_ring (&ring, &host);
+  gst_buffer_unmap (ring.trial->input, &map);
   return ring;
+}
+
+void
+device_ring_free (gpointer data)
+{
+  trial_unref (((DeviceRing *) data)->trial);
+  g_free (data);
 }
 
 Contender
 device_ring_check (const DeviceRing *ring, Contender contender, gboolean exact)
 {
-  CrImage host = ring->job.dst;
-  g_autofree guint8 *memory = g_malloc0 (ring->slot_bytes);
+  gint row_bytes = ring->out.plane[0].row_bytes;
+  gsize size = MAX (ring->trial->out.size, (gsize) row_bytes);
+  guint8 *memory = g_malloc0 (size);
+  g_autoptr (GstBuffer) output = gst_buffer_new_wrapped (memory, size);
+  CrImage host = output_at (ring->trial, memory, row_bytes);
 
-  lay_out (&host, (CUdeviceptr) memory, 1);
   for (gint i = 0; i < host.n_planes; i++)
-    copy_plane (&ring->job.dst.plane[i], CU_MEMORYTYPE_DEVICE, &host.plane[i],
+    copy_plane (&ring->out.plane[i], CU_MEMORYTYPE_DEVICE, &host.plane[i],
         CU_MEMORYTYPE_HOST);
   contender.run (contender.data, 0);
   for (gint i = 0; i < host.n_planes; i++)
-    copy_plane (&host.plane[i], CU_MEMORYTYPE_HOST, &ring->job.dst.plane[i],
+    copy_plane (&host.plane[i], CU_MEMORYTYPE_HOST, &ring->out.plane[i],
         CU_MEMORYTYPE_DEVICE);
-  work_check (ring->work, contender.name, &host, exact);
-  return contender;
-}
-
-typedef struct
-{
-  const DeviceRing *ring;
-  CrJob job;
-  CrTiling tiling;
-  gboolean starts_late;
-} Kernel;
-
-static void
-run_kernel (gpointer data, gint frame)
-{
-  Kernel *kernel = data;
-  GError *error = NULL;
-  CrLaunch launch;
-
-  for (gint i = 0; i < CR_MAX_PLANES; i++) {
-    kernel->job.src.plane[i] =
-        device_ring_plane (kernel->ring, FALSE, i, frame);
-    kernel->job.dst.plane[i] = device_ring_plane (kernel->ring, TRUE, i, frame);
-  }
-  cr_launch_prepare (
-      &kernel->job, kernel->tiling, (const guint8 *) table_arena, &launch);
-  launch.may_start_early = !kernel->starts_late;
-  gst_cr_kernels_launch (&kernels, &launch, gpu_stream, &error);
-  g_assert_no_error (error);
-}
-
-Contender
-kernel_contender (
-    const DeviceRing *ring, const gchar *name, const CrTiling *tiling)
-{
-  Kernel kernel = { .ring = ring,
-    .job = ring->job,
-    .tiling = tiling
-        ? *tiling
-        : cr_tiling_choose (&ring->job,
-              gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-              FALSE) };
-  Contender contender = { name, run_kernel, gpu_finish,
-    g_memdup2 (&kernel, sizeof kernel), g_free };
-
-  return device_ring_check (ring, contender, TRUE);
-}
-
-Contender
-late_start_contender (const DeviceRing *ring)
-{
-  Contender contender = kernel_contender (ring, "late start", NULL);
-
-  ((Kernel *) contender.data)->starts_late = TRUE;
+  trial_check (ring->trial, contender.name, output, exact);
   return contender;
 }
 
@@ -201,23 +200,21 @@ static void
 run_copy (gpointer data, gint frame)
 {
   static __typeof__ (&cuMemcpyDtoDAsync) copy;
-  const DeviceRing *ring = data;
+  gsize size = GPOINTER_TO_SIZE (data),
+        offset = frame % (ARENA_BYTES / size) * size;
 
   if (!copy)
     copy = find_peer_symbol ("libcuda.so.1", "cuMemcpyDtoDAsync_v2");
-  /* A tensor is larger than its frame, so this moves the mean of the two. The
-   * driver is up to 3 us slower on a size that is no multiple of 4096. */
-  CHECK (copy ((CUdeviceptr) device_ring_plane (ring, TRUE, 0, frame).data,
-      (CUdeviceptr) device_ring_plane (ring, FALSE, 0, frame).data,
-      GST_ROUND_DOWN_N (
-          (cr_image_bytes (&ring->job.src) + cr_image_bytes (&ring->job.dst)) /
-              2,
-          (gsize) 4096),
-      gpu_stream));
+  CHECK (copy (output_arena + offset, input_arena + offset, size, gpu_stream));
 }
 
 Contender
-copy_contender (const DeviceRing *ring)
+copy_contender (Task task)
 {
-  return (Contender){ "copy", run_copy, gpu_finish, (gpointer) ring, NULL };
+  /* The driver is up to 3 us slower on a size that is no multiple of 4096. */
+  gsize size = GST_ROUND_DOWN_N (task_bytes (task) / 2, (gsize) 4096);
+
+  gpu_enter ();
+  return (
+      Contender){ "copy", run_copy, gpu_finish, GSIZE_TO_POINTER (size), NULL };
 }

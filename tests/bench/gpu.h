@@ -2,45 +2,58 @@
 /* Rings of frames in device memory, and the contenders that work on them. */
 #pragma once
 
-#include "bench.h"
 #include "cuda/gstcrkernels.h"
+#include "trial.h"
 
 #define CHECK(call) g_assert_cmpint (call, ==, 0)
 
-/* Frames are pitched as libgstcuda's pools pitch them. */
+/* Frames are pitched as libgstcuda's pools pitch them. All rings lie in the
+ * same memory, so those of one row must have the same input. */
 typedef struct
 {
-  const Work *work;
-  CrJob job; /* on the first frame */
+  Trial *trial;
+  CrImage in, out; /* the first frame; a tensor is one row */
   gsize slot_bytes;
   gint length;
 } DeviceRing;
 
 extern CUstream gpu_stream;
 
-/* Enters a context, which stays current. */
-void gpu_enter (void);
 gint gpu_attribute (CUdevice_attribute attribute);
+void gpu_finish (gpointer unused);
+CUdeviceptr gpu_upload (gconstpointer bytes, gsize size);
 
-DeviceRing device_ring_new (const Work *work);
+/* `widening` is how many times larger a peer's tensor may be than ours. It
+ * enters a context, which stays current. */
+DeviceRing device_ring_new (Task task, gint widening);
+
+/* Frees a contender's data that starts with its ring. */
+void device_ring_free (gpointer data);
+
 CrPlane device_ring_plane (
     const DeviceRing *ring, gboolean output, gint plane, gint frame);
 
-/* Runs one frame into a spoiled output for work_check. Returns `contender`. */
+/* Runs one frame into a spoiled output for trial_check. Returns `contender`. */
 Contender device_ring_check (
     const DeviceRing *ring, Contender contender, gboolean exact);
 
-void gpu_finish (gpointer unused);
+/* Moves as many bytes as the task. */
+Contender copy_contender (Task task);
 
-/* Our kernels, with `tiling` or, if that is NULL, the one that the rule picks.
- */
+/* kernel.c: our kernels, with `tiling` or, if that is NULL, the rule's. */
 Contender kernel_contender (
-    const DeviceRing *ring, const gchar *name, const CrTiling *tiling);
+    const gchar *name, Task task, const CrTiling *tiling);
 
 /* The same, each started only once the one before it has ended. */
-Contender late_start_contender (const DeviceRing *ring);
-Contender copy_contender (const DeviceRing *ring);
+Contender late_start_contender (Task task);
+CrMap task_map (const Trial *trial);
 
-/* gpupeers.c */
-Contender npp_contender (const DeviceRing *ring);
-Contender cvcuda_contender (const DeviceRing *ring);
+/* gpupeers.c: turns and angles. */
+Contender npp_turn_contender (Task task);
+Contender cvcuda_turn_contender (Task task);
+
+/* npp.c: a shrink, with no turn; a lens; or corners. */
+Contender npp_resample_contender (Task task);
+
+/* cvcuda.c */
+Contender cvcuda_boxes_contender (Task task);

@@ -34,33 +34,37 @@ typedef struct
 
 typedef struct
 {
-  const DeviceRing *ring;
+  DeviceRing ring;
   Call call;
   gdouble degrees; /* counter-clockwise */
   PeerPlane plane[CR_MAX_PLANES];
   gpointer state;
 } Peer;
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Peer, device_ring_free)
+
 static Peer *
-peer_new (const DeviceRing *ring)
+peer_new (Task task)
 {
   static const Call calls[] = { CALL_ROTATE, CALL_ROTATE, CALL_FLIP,
     CALL_ROTATE, CALL_FLIP, CALL_FLIP, CALL_TRANSPOSE, CALL_AFFINE };
-  const Work *work = ring->work;
-  CrAffine forward = cr_affine_invert (&work->map);
+  DeviceRing ring = device_ring_new (task, 1);
+  const Trial *trial = ring.trial;
+  CrMap map = task_map (trial);
+  CrAffine forward = cr_affine_invert (&map.affine);
   Peer *peer = g_new0 (Peer, 1);
 
   *peer = (Peer){ .ring = ring,
-    .call = calls[work->task.direction],
-    .degrees = -work->task.angle - 90 * work->task.direction };
-  for (gint i = 0; i < ring->job.src.n_planes; i++) {
+    .call = calls[task.direction],
+    .degrees = -task.angle - 90 * task.direction };
+  for (gint i = 0; i < ring.in.n_planes; i++) {
     PeerPlane *plane = &peer->plane[i];
 
-    *plane = (PeerPlane){ .bytes = GST_VIDEO_INFO_COMP_PSTRIDE (&work->in, i),
-      .in_width = GST_VIDEO_INFO_COMP_WIDTH (&work->in, i),
-      .in_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->in, i),
-      .out_width = GST_VIDEO_INFO_COMP_WIDTH (&work->out, i),
-      .out_height = GST_VIDEO_INFO_COMP_HEIGHT (&work->out, i) };
+    *plane = (PeerPlane){ .bytes = GST_VIDEO_INFO_COMP_PSTRIDE (&trial->in, i),
+      .in_width = GST_VIDEO_INFO_COMP_WIDTH (&trial->in, i),
+      .in_height = GST_VIDEO_INFO_COMP_HEIGHT (&trial->in, i),
+      .out_width = GST_VIDEO_INFO_COMP_WIDTH (&trial->out, i),
+      .out_height = GST_VIDEO_INFO_COMP_HEIGHT (&trial->out, i) };
     for (gint axis = 0; axis < 2; axis++) {
       gdouble *row = plane->forward[axis];
 
@@ -86,16 +90,16 @@ static void
 run_npp (gpointer data, gint frame)
 {
   const Peer *peer = data;
-  const Task *task = &peer->ring->work->task;
+  const Task *task = &peer->ring.trial->task;
   NppStreamContext context = *(NppStreamContext *) peer->state;
   gint filter = task->angle == 0          ? NPPI_INTER_NN
       : task->filter == CR_FILTER_BICUBIC ? NPPI_INTER_CUBIC
                                           : NPPI_INTER_LINEAR;
 
-  for (gint i = 0; i < peer->ring->job.src.n_planes; i++) {
+  for (gint i = 0; i < peer->ring.in.n_planes; i++) {
     const PeerPlane *plane = &peer->plane[i];
-    CrPlane in = device_ring_plane (peer->ring, FALSE, i, frame),
-            out = device_ring_plane (peer->ring, TRUE, i, frame);
+    CrPlane in = device_ring_plane (&peer->ring, FALSE, i, frame),
+            out = device_ring_plane (&peer->ring, TRUE, i, frame);
     NppiSize size = { plane->in_width, plane->in_height };
     NppiRect from = { 0, 0, plane->in_width, plane->in_height },
              to = { 0, 0, plane->out_width, plane->out_height };
@@ -121,19 +125,20 @@ run_npp (gpointer data, gint frame)
 }
 
 Contender
-npp_contender (const DeviceRing *ring)
+npp_turn_contender (Task task)
 {
   static const gchar *const names[] = { "Mirror", "Rotate", "Transpose",
     "WarpAffine" },
                             *const types[] = { "8u_C1", "16u_C1", "8u_C3",
                               "8u_C4" };
   static NppStreamContext context;
-  g_autofree Peer *peer = peer_new (ring);
+  g_autoptr (Peer) peer = peer_new (task);
+  const DeviceRing *ring = &peer->ring;
 
   context = npp_stream_context ();
   peer->state = &context;
 
-  for (gint i = 0; i < ring->job.src.n_planes; i++) {
+  for (gint i = 0; i < ring->in.n_planes; i++) {
     g_autofree gchar *name = g_strdup_printf (
         "nppi%s_%sR_Ctx", names[peer->call], types[peer->plane[i].bytes - 1]);
     g_autofree gchar *library = g_strdup_printf ("libnpp%s.so.%d",
@@ -142,19 +147,19 @@ npp_contender (const DeviceRing *ring)
     peer->plane[i].function = find_peer_symbol (library, name);
     /* It cannot filter two interleaved channels. */
     if (!peer->plane[i].function ||
-        (peer->plane[i].bytes == 2 && ring->work->task.angle != 0))
+        (peer->plane[i].bytes == 2 && task.angle != 0))
       return (Contender){ 0 };
   }
   return device_ring_check (ring,
-      (Contender){
-          "NPP", run_npp, gpu_finish, g_steal_pointer (&peer), g_free },
+      (Contender){ "NPP", run_npp, gpu_finish, g_steal_pointer (&peer),
+          device_ring_free },
       FALSE);
 }
 
 #else
 
 Contender
-npp_contender (const DeviceRing *ring)
+npp_turn_contender (Task task)
 {
   report_note ("NPP is left out: its headers were not found at build time");
   return (Contender){ 0 };
@@ -170,7 +175,7 @@ npp_contender (const DeviceRing *ring)
 static NVCVStatus
 submit (const Peer *peer, const PeerPlane *plane, gint frame)
 {
-  const Task *task = &peer->ring->work->task;
+  const Task *task = &peer->ring.trial->task;
   NVCVTensorHandle in = plane->tensors[2 * (gsize) frame],
                    out = plane->tensors[2 * frame + 1];
   NVCVInterpolationType filter = task->angle == 0 ? NVCV_INTERP_NEAREST
@@ -200,8 +205,8 @@ run_cvcuda (gpointer data, gint frame)
 {
   const Peer *peer = data;
 
-  for (gint i = 0; i < peer->ring->job.src.n_planes; i++)
-    CHECK (submit (peer, &peer->plane[i], frame % peer->ring->length));
+  for (gint i = 0; i < peer->ring.in.n_planes; i++)
+    CHECK (submit (peer, &peer->plane[i], frame % peer->ring.length));
 }
 
 static NVCVTensorHandle
@@ -228,30 +233,31 @@ free_cvcuda (gpointer data)
 {
   Peer *peer = data;
 
-  for (gint i = 0; i < peer->ring->job.src.n_planes; i++) {
-    for (gint k = 0; k < 2 * peer->ring->length; k++)
+  for (gint i = 0; i < peer->ring.in.n_planes; i++) {
+    for (gint k = 0; k < 2 * peer->ring.length; k++)
       CHECK (CVCUDA (nvcvTensorDecRef) (peer->plane[i].tensors[k], NULL));
     g_free (peer->plane[i].tensors);
   }
   CVCUDA (nvcvOperatorDestroy) (peer->state);
-  g_free (peer);
+  device_ring_free (peer);
 }
 
 Contender
-cvcuda_contender (const DeviceRing *ring)
+cvcuda_turn_contender (Task task)
 {
-  g_autofree Peer *peer = peer_new (ring);
+  g_autoptr (Peer) peer = peer_new (task);
+  const DeviceRing *ring = &peer->ring;
   gboolean flips = peer->call == CALL_FLIP, rotates = peer->call == CALL_ROTATE;
 
   if (!CVCUDA (cvcudaFlipCreate) ||
-      (peer->plane[1].bytes == 2 && ring->work->task.angle != 0))
+      (peer->plane[1].bytes == 2 && task.angle != 0))
     return (Contender){ 0 };
   CHECK ((flips     ? CVCUDA (cvcudaFlipCreate)
           : rotates ? CVCUDA (cvcudaRotateCreate)
                     : CVCUDA (cvcudaWarpAffineCreate)) (
       (NVCVOperatorHandle *) &peer->state, 1));
 
-  for (gint i = 0; i < ring->job.src.n_planes; i++) {
+  for (gint i = 0; i < ring->in.n_planes; i++) {
     PeerPlane *plane = &peer->plane[i];
 
     plane->function = flips ? (gpointer) CVCUDA (cvcudaFlipSubmit)
@@ -271,7 +277,7 @@ cvcuda_contender (const DeviceRing *ring)
 #else
 
 Contender
-cvcuda_contender (const DeviceRing *ring)
+cvcuda_turn_contender (Task task)
 {
   report_note ("CV-CUDA is left out: its headers were not found at build time");
   return (Contender){ 0 };

@@ -2,7 +2,7 @@
 /* The sections that time whole jobs on the GPU. Beside stock elements they are
  * pipelines, whose one frame stays in the cache. Beside a copy or a library
  * they are the element alone, over a ring of frames that does not. */
-#include "surfaces.h"
+#include "gpu.h"
 
 #define QUARTER_TURN .direction = GST_VIDEO_ORIENTATION_90R
 
@@ -46,7 +46,7 @@ measure_element (Task task, Contender (*peer) (Task))
   if (!row_begin (&row, task, ""))
     return;
   row_add (&row, element_contender ("cudarotate", task, FEED_CUDA, ""));
-  row_add (&row, device_copy_contender (task));
+  row_add (&row, copy_contender (task));
   if (peer)
     row_add (&row, peer (task));
   row_measure (&row);
@@ -96,15 +96,6 @@ bench_pairs (void)
   }
 }
 
-/* From 4K, to a size whose longer side is `side`. */
-static Task
-shrink (const gchar *format, gboolean turns, gint side, const gchar *settings)
-{
-  return (Task){ format, UHD, .direction = turns, .settings = settings,
-    .to_width = turns ? side * 9 / 16 : side,
-    .to_height = turns ? side : side * 9 / 16 };
-}
-
 void
 bench_scale (void)
 {
@@ -112,17 +103,17 @@ bench_scale (void)
   static const gchar *const formats[] = { "NV12", "RGBA" };
 
   for (gint i = 0; i < 12; i++)
-    measure_element (shrink ("NV12", i % 2, sides[i / 2], NULL), NULL);
+    measure_element (task_shrinking ("NV12", i % 2, sides[i / 2], NULL), NULL);
   for (gint i = 0; i < 12; i++)
-    measure_element (
-        shrink ("RGBA", i % 2, sides[i / 2], NULL), npp_contender_for);
+    measure_element (task_shrinking ("RGBA", i % 2, sides[i / 2], NULL),
+        npp_resample_contender);
   for (gint i = 0; i < 8; i++)
     measure_element (
-        shrink ("RGBA", i % 2, sides[i / 2], "interpolation=lanczos"),
-        npp_contender_for);
+        task_shrinking ("RGBA", i % 2, sides[i / 2], "interpolation=lanczos"),
+        npp_resample_contender);
   for (gint i = 0; i < 16; i++)
-    measure_beside_stock (
-        shrink (formats[i / 8], i % 2, sides[i / 2 % 4], "antialias=false"),
+    measure_beside_stock (task_shrinking (formats[i / 8], i % 2,
+                              sides[i / 2 % 4], "antialias=false"),
         SOURCE_WITH_STREAM);
   for (gint i = 0; i < 4; i++)
     measure_element ((Task){ formats[i / 2], UHD, .direction = i % 2,
@@ -131,7 +122,7 @@ bench_scale (void)
                          .to_height = (i % 2 ? 3840 : 2160) - 102 },
         NULL);
   for (gint turns = 0; turns < 2; turns++) {
-    Task task = shrink ("NV12", turns, 1280, "canvas=fill");
+    Task task = task_shrinking ("NV12", turns, 1280, "canvas=fill");
 
     task.angle = 3;
     measure_element (task, NULL);
@@ -156,9 +147,9 @@ void
 bench_lens (void)
 {
   measure_element (
-      (Task){ "RGBx", UHD, .settings = WITH_LENS }, npp_contender_for);
+      (Task){ "RGBx", UHD, .settings = WITH_LENS }, npp_resample_contender);
   measure_element (
-      (Task){ "RGBx", UHD, .settings = WITH_CORNERS }, npp_contender_for);
+      (Task){ "RGBx", UHD, .settings = WITH_CORNERS }, npp_resample_contender);
   measure_element ((Task){ "NV12", UHD, .angle = 3, .settings = WITH_LENS },
       without_settings);
   measure_element ((Task){ "NV12", UHD, .angle = 37, .settings = WITH_LENS },

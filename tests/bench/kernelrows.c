@@ -15,6 +15,8 @@ static const Task angle_tasks[] = {
   { "NV12", UHD, .angle = 37 },
   { "P010_10LE", UHD, .angle = 37 },
   { "YUY2", UHD, .angle = 37 },
+  { "I420", UHD, .angle = 37 },
+  { "A420", UHD, .angle = 37 },
   { "RGBx", UHD, .angle = 37, .filter = CR_FILTER_BICUBIC },
   { "RGBx", UHD, .angle = 3 },
   { "NV12", UHD, .angle = 3 },
@@ -36,19 +38,21 @@ static const Task tensor_tasks[] = {
 static void
 measure (Task task, gboolean with_libraries)
 {
-  g_autoptr (Work) work = work_new (task);
-  DeviceRing ring = device_ring_new (work);
-  Row row = work_row (work, "");
+  Row row;
 
-  row_add (&row, kernel_contender (&ring, "cudarotate", NULL));
-  row_add (&row, copy_contender (&ring));
-  row_add (&row, late_start_contender (&ring));
-  if (with_libraries) {
-    row_add (&row, npp_contender (&ring));
-    row_add (&row, cvcuda_contender (&ring));
+  if (!row_begin (&row, task, ""))
+    return;
+  row_add (&row, kernel_contender ("cudarotate", task, NULL));
+  row_add (&row, copy_contender (task));
+  row_add (&row, late_start_contender (task));
+  if (with_libraries && task.settings) {
+    row_add (&row, npp_resample_contender (task));
+  } else if (with_libraries) {
+    row_add (&row, npp_turn_contender (task));
+    row_add (&row, cvcuda_turn_contender (task));
   }
   if (task.width == 1024)
-    row_add (&row, scalar_contender (work));
+    row_add (&row, scalar_contender (task));
   row_measure (&row);
 }
 
@@ -88,6 +92,20 @@ bench_angles (void)
             gst_video_format_from_string (angle_tasks[i].format))));
 }
 
+/* Grey cannot be in CUDA caps, so these rows have no element. */
+void
+bench_gray (void)
+{
+  static const gint sides[] = { 2560, 1920, 1280, 640 };
+
+  for (gint i = 0; i < 8; i++)
+    measure (
+        task_shrinking ("GRAY8", i % 2, sides[i / 2], "interpolation=lanczos"),
+        TRUE);
+  measure ((Task){ "GRAY8", UHD, .settings = WITH_LENS }, TRUE);
+  measure ((Task){ "GRAY8", UHD, .settings = WITH_CORNERS }, TRUE);
+}
+
 void
 bench_tensor (void)
 {
@@ -101,18 +119,18 @@ sweep (Task task)
 {
   static const gchar *const shapes[CR_N_SHAPES] = { "small", "medium", "large",
     "huge" };
-  g_autoptr (Work) work = work_new (task);
-  DeviceRing ring = device_ring_new (work);
-  Row row = work_row (work, task.tensor ? " tensor" : "");
+  gboolean turns = task.angle == 0 && !task.tensor;
+  Row row;
 
-  row_add (&row, kernel_contender (&ring, "rule", NULL));
-  row_add (&row, copy_contender (&ring));
-  for (CrShape shape = 0; work->job.kind == CR_JOB_TURN && shape < CR_N_SHAPES;
-       shape++)
+  if (!row_begin (&row, task, task.tensor ? " tensor" : ""))
+    return;
+  row_add (&row, kernel_contender ("rule", task, NULL));
+  row_add (&row, copy_contender (task));
+  for (CrShape shape = 0; turns && shape < CR_N_SHAPES; shape++)
     row_add (&row,
-        kernel_contender (&ring, shapes[shape], &(CrTiling){ .shape = shape }));
+        kernel_contender (shapes[shape], task, &(CrTiling){ .shape = shape }));
 
-  for (gint i = 0; work->job.kind != CR_JOB_TURN && i < 48; i++) {
+  for (gint i = 0; !turns && i < 48; i++) {
     CrTiling tiling = {
       .width = 16 << i / 12, .height = 8 << i / 3 % 4, .threads = 64 << i % 3
     };
@@ -124,7 +142,7 @@ sweep (Task task)
     if (tiling.width <= tiling.threads &&
         (task.tensor_side ? pixels >= 1 && pixels <= 4
                           : pixels >= 4 && pixels <= 32))
-      row_add (&row, kernel_contender (&ring, g_intern_string (name), &tiling));
+      row_add (&row, kernel_contender (g_intern_string (name), task, &tiling));
   }
   row_measure (&row);
 }

@@ -38,6 +38,7 @@ static const struct
   { "turns", bench_turns, TRUE },
   { "formats", bench_formats, TRUE },
   { "angles", bench_angles, TRUE },
+  { "gray", bench_gray, TRUE },
   { "tensor", bench_tensor, TRUE },
   { "source", bench_source, TRUE },
   { "pipelines", bench_pipelines, TRUE },

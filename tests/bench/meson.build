@@ -1,7 +1,7 @@
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
 bench_sources = files('chain.c', 'cliffs.c', 'cpupeers.c', 'cpurows.c', 'elementrows.c', 'ffmpeg.c', 'main.c', 'opencv.c',
-  'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c', 'work.c')
+  'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']
@@ -9,7 +9,7 @@ endif
 
 peer_headers = {'LIBYUV': 'libyuv.h'}
 if have_cuda
-  bench_sources += files('cvcuda.c', 'gpu.c', 'gpupeers.c', 'gpurows.c', 'kernelrows.c', 'npp.c', 'surfaces.c')
+  bench_sources += files('cvcuda.c', 'gpu.c', 'gpupeers.c', 'gpurows.c', 'kernel.c', 'kernelrows.c', 'npp.c')
   bench_args += cuda_args
   peer_headers += {'NPP': 'nppi_geometry_transforms.h', 'CVCUDA': 'cvcuda/OpRotate.h'}
 endif

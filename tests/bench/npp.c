@@ -1,18 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* NPP's resize, remap and perspective warp, for formats of one plane. */
-#include "surfaces.h"
+#include "gpu.h"
 
 #ifdef HAVE_NPP
 
 #include <math.h>
 
-#include "cuda/gstcrdriver.h"
 #include "nppcontext.h"
 
 typedef struct
 {
-  Surfaces surfaces;
-  const gchar *name;
+  DeviceRing ring;
   gpointer function;
   NppStreamContext context;
   CUdeviceptr maps; /* a lens: x for each pixel, then y */
@@ -37,9 +35,9 @@ static void
 run_npp (gpointer data, gint frame)
 {
   const Npp *npp = data;
-  const Trial *trial = npp->surfaces.trial;
-  CrPlane in = surfaces_plane (&npp->surfaces, FALSE, 0, frame),
-          out = surfaces_plane (&npp->surfaces, TRUE, 0, frame);
+  const Trial *trial = npp->ring.trial;
+  CrPlane in = device_ring_plane (&npp->ring, FALSE, 0, frame),
+          out = device_ring_plane (&npp->ring, TRUE, 0, frame);
   NppiSize size = { trial->in.width, trial->in.height },
            out_size = { trial->out.width, trial->out.height };
   NppiRect from = { 0, 0, size.width, size.height },
@@ -65,22 +63,18 @@ free_npp (gpointer data)
 {
   Npp *npp = data;
 
-  surfaces_check (&npp->surfaces, npp->name);
-  surfaces_clear (&npp->surfaces);
   if (npp->maps)
     CHECK (CuMemFree (npp->maps));
-  g_free (npp);
+  device_ring_free (npp);
 }
 
 static CUdeviceptr
 upload_lens_maps (gint width, gint height)
 {
-  gint stride = width * (gint) sizeof (gfloat);
-  gfloat *xs = g_malloc_n (2 * height, stride), *ys = xs + width * height;
-  CrPlane host = { (guint8 *) xs, stride, stride, 2 * height }, device = host;
+  gsize size = 2 * sizeof (gfloat) * width * height;
+  g_autofree gfloat *xs = g_malloc (size);
+  gfloat *ys = xs + width * height;
   gdouble focal = hypot (width, height) / 2;
-  CUDA_MEMCPY2D copy;
-  CUdeviceptr maps;
 
   for (gint y = 0; y < height; y++) {
     for (gint x = 0; x < width; x++) {
@@ -92,13 +86,7 @@ upload_lens_maps (gint width, gint height)
       ys[y * width + x] = y + down * growth;
     }
   }
-  CHECK (CuMemAlloc (&maps, 2 * (gsize) height * stride));
-  device.data = (guint8 *) maps;
-  copy = gst_cr_plane_copy (
-      &device, CU_MEMORYTYPE_DEVICE, &host, CU_MEMORYTYPE_HOST);
-  CHECK (CuMemcpy2D (&copy));
-  g_free (xs);
-  return maps;
+  return gpu_upload (xs, size);
 }
 
 static void
@@ -115,7 +103,7 @@ find_homography (gint width, gint height, gdouble homography[3][3])
 }
 
 Contender
-npp_contender_for (Task task)
+npp_resample_contender (Task task)
 {
   gboolean lens = task_has (task, WITH_LENS);
   g_autofree gchar *symbol = g_strdup_printf ("nppi%s_8u_C%dR_Ctx",
@@ -123,8 +111,8 @@ npp_contender_for (Task task)
           : lens    ? "Remap"
                     : "WarpPerspectiveBack",
       g_str_equal (task.format, "GRAY8") ? 1 : 4);
-  Npp npp = { .name = task.direction ? "NPP, not turning" : "NPP",
-    .function = find_in_npp (symbol) };
+  const gchar *name = task.direction ? "NPP, not turning" : "NPP";
+  Npp npp = { .function = find_in_npp (symbol) };
 
   if (!npp.function)
     return (Contender){ 0 };
@@ -135,20 +123,22 @@ npp_contender_for (Task task)
     task.to_height = task.to_width;
     task.to_width = width;
   }
-  npp.surfaces = surfaces_new (task, 1);
+  npp.ring = device_ring_new (task, 1);
   npp.context = npp_stream_context ();
   if (lens)
     npp.maps = upload_lens_maps (task.width, task.height);
   else if (!task.to_width)
     find_homography (task.width, task.height, npp.homography);
-  return (Contender){ npp.name, run_npp, gpu_finish,
-    g_memdup2 (&npp, sizeof npp), free_npp };
+  return device_ring_check (&npp.ring,
+      (Contender){
+          name, run_npp, gpu_finish, g_memdup2 (&npp, sizeof npp), free_npp },
+      FALSE);
 }
 
 #else
 
 Contender
-npp_contender_for (Task task)
+npp_resample_contender (Task task)
 {
   report_note ("NPP is left out: its headers were not found at build time");
   return (Contender){ 0 };

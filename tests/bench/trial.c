@@ -4,10 +4,22 @@
 
 #include <stdlib.h>
 
+/* Several times an H100's 50 MB of L2, and a server CPU's L3. */
+#define RING_BYTES (256 << 20)
+
 static const gchar *
 nick (GType type, gint value)
 {
   return g_enum_get_value (g_type_class_ref (type), value)->value_nick;
+}
+
+Task
+task_shrinking (
+    const gchar *format, gboolean turns, gint side, const gchar *settings)
+{
+  return (Task){ format, UHD, .direction = turns, .settings = settings,
+    .to_width = turns ? side * 9 / 16 : side,
+    .to_height = turns ? side : side * 9 / 16 };
 }
 
 gboolean
@@ -244,7 +256,8 @@ trial_output_caps (const Trial *trial, gboolean cuda)
 gint
 trial_ring_length (const Trial *trial)
 {
-  return ring_length (trial->in.size + trial->out.size);
+  return (gint) CLAMP (
+      RING_BYTES / (trial->in.size + trial->out.size), 3, 1024);
 }
 
 /* Boxes of 64 to 400 pixels a side, all over the frame. */

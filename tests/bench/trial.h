@@ -28,6 +28,10 @@ Trial *trial_get (Task task);
 void trial_unref (Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trial, trial_unref)
 
+/* From 4K, to a size whose longer side is `side`. */
+Task task_shrinking (
+    const gchar *format, gboolean turns, gint side, const gchar *settings);
+
 gchar *task_name (Task task);
 const gchar *task_filter (Task task);
 gsize task_bytes (Task task);
@@ -41,7 +45,10 @@ gboolean row_begin (Row *row, Task task, const gchar *suffix);
 
 GstCaps *trial_input_caps (const Trial *trial, gboolean cuda);
 GstCaps *trial_output_caps (const Trial *trial, gboolean cuda);
+
+/* Enough frames to overflow every cache. */
 gint trial_ring_length (const Trial *trial);
+
 GstVideoRectangle trial_region (const Trial *trial, gint index);
 void trial_add_regions (const Trial *trial, GstBuffer *buffer);
 
@@ -88,6 +95,7 @@ void share_context (GstElement *element);
 
 /* cpupeers.c, ffmpeg.c and opencv.c, each on one thread. */
 Contender memcpy_contender (Task task);
+Contender scalar_contender (Task task);
 Contender libyuv_contender (Task task);
 Contender ffmpeg_contender (Task task);
 Contender opencv_contender (Task task);

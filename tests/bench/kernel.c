@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Our kernels alone, below the elements. */
+#include "gpu.h"
+
+typedef struct
+{
+  DeviceRing ring;
+  CrTables tables;
+  CUdeviceptr device_tables;
+  CrJob job;
+  CrTiling tiling;
+  gboolean starts_late;
+} Kernel;
+
+static CrSize
+size_of (const GstVideoInfo *info)
+{
+  return (CrSize){ info->width, info->height, 1 };
+}
+
+CrMap
+task_map (const Trial *trial)
+{
+  /* By GstVideoOrientationMethod. */
+  static const guint32 orientations[] = { 0, CR_TRANSPOSE | CR_FLIP_Y,
+    CR_FLIP_X | CR_FLIP_Y, CR_TRANSPOSE | CR_FLIP_X, CR_FLIP_X, CR_FLIP_Y,
+    CR_TRANSPOSE, CR_TRANSPOSE | CR_FLIP_X | CR_FLIP_Y };
+  static const gdouble corners[] = { CORNERS };
+  Task task = trial->task;
+  CrView view = CR_VIEW_INIT;
+
+  view.canvas =
+      task.tensor_side || task.to_width ? CR_CANVAS_FIT : CR_CANVAS_KEEP;
+  view.orientation = orientations[task.direction];
+  view.angle = task.angle;
+  if (task_has (task, WITH_LENS)) {
+    view.lens_k1 = LENS_K1;
+    view.lens_k2 = LENS_K2;
+  }
+  if (task_has (task, WITH_CORNERS))
+    memcpy (view.corners, corners, sizeof corners);
+  return cr_map_new (&view, size_of (&trial->in), size_of (&trial->out));
+}
+
+static void
+plan (Kernel *kernel)
+{
+  const Trial *trial = kernel->ring.trial;
+  const CrTensorFormat tensor = {
+    .scale = 1.0 / 255, .std = { 1, 1, 1 }, .batch = 1
+  };
+  CrMap map = task_map (trial);
+  CrScene scene = { .from = gst_cr_format_encoding (&trial->in),
+    .to = gst_cr_format_encoding (&trial->out),
+    .tensor = trial->task.tensor ? &tensor : NULL,
+    .in = size_of (&trial->in),
+    .out = size_of (&trial->out),
+    .maps = &map,
+    .n_maps = 1,
+    .filter = task_has (trial->task, "lanczos") ? CR_FILTER_LANCZOS
+                                                : trial->task.filter,
+    .antialias = TRUE,
+    .background = 0xff000000 };
+
+  if (!cr_plan (&scene, &kernel->tables, &kernel->job))
+    g_error ("out of memory");
+  kernel->job.src = kernel->ring.in;
+  kernel->job.dst = kernel->ring.out;
+  if (cr_launch_needs_tables (&kernel->job))
+    kernel->device_tables =
+        gpu_upload (kernel->tables.bytes, kernel->tables.size);
+}
+
+static void
+run_kernel (gpointer data, gint frame)
+{
+  static GstCrKernels kernels;
+  Kernel *kernel = data;
+  GError *error = NULL;
+  CrLaunch launch;
+
+  for (gint i = 0; i < CR_MAX_PLANES; i++) {
+    kernel->job.src.plane[i] =
+        device_ring_plane (&kernel->ring, FALSE, i, frame);
+    kernel->job.dst.plane[i] =
+        device_ring_plane (&kernel->ring, TRUE, i, frame);
+  }
+  cr_launch_prepare (&kernel->job, kernel->tiling,
+      (const guint8 *) kernel->device_tables, &launch);
+  launch.may_start_early = !kernel->starts_late;
+  gst_cr_kernels_launch (&kernels, &launch, gpu_stream, &error);
+  g_assert_no_error (error);
+}
+
+static void
+free_kernel (gpointer data)
+{
+  Kernel *kernel = data;
+
+  if (kernel->device_tables)
+    CHECK (CuMemFree (kernel->device_tables));
+  cr_tables_free (&kernel->tables);
+  device_ring_free (kernel);
+}
+
+Contender
+kernel_contender (const gchar *name, Task task, const CrTiling *tiling)
+{
+  Kernel *kernel = g_new0 (Kernel, 1);
+
+  kernel->ring = device_ring_new (task, 1);
+  plan (kernel);
+  kernel->tiling = tiling
+      ? *tiling
+      : cr_tiling_choose (&kernel->job,
+            gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), FALSE);
+  return device_ring_check (&kernel->ring,
+      (Contender){ name, run_kernel, gpu_finish, kernel, free_kernel }, TRUE);
+}
+
+Contender
+late_start_contender (Task task)
+{
+  Contender contender = kernel_contender ("late start", task, NULL);
+
+  ((Kernel *) contender.data)->starts_late = TRUE;
+  return contender;
+}
