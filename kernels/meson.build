@@ -5,14 +5,26 @@ kernel_options = ['optimization=' + (get_option('b_sanitize') == 'none' ? '3' : 
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2']}
+  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mf16c']}
 endif
 
 vector_libraries = []
 foreach isa, flags : instruction_sets
   vector_libraries += static_library('kernels-' + isa,
     'cpu/mirror_vector.c',
-    'cpu/resample_vector.c',
+    'cpu/stages/bilinear.c',
+    'cpu/stages/codes.c',
+    'cpu/stages/coverage.c',
+    'cpu/stages/footprint.c',
+    'cpu/stages/free.c',
+    'cpu/stages/lattice.c',
+    'cpu/stages/level.c',
+    'cpu/stages/places.c',
+    'cpu/stages/point.c',
+    'cpu/stages/read.c',
+    'cpu/stages/resample.c',
+    'cpu/stages/scale.c',
+    'cpu/stages/store.c',
     'cpu/transpose_vector.c',
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],

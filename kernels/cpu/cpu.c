@@ -27,7 +27,10 @@ cr_cpu_variants (void)
   static const CrCpu avx2 = VARIANT (avx2);
   static const CrCpu *const variants[] = { &avx2, &baseline, &scalar, NULL };
 
-  return __builtin_cpu_supports ("avx2") ? variants : variants + 1;
+  /* F16C is older than either. */
+  return __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma")
+      ? variants
+      : variants + 1;
 #else
   static const CrCpu *const variants[] = { &baseline, &scalar, NULL };
 

@@ -4,6 +4,8 @@
 
 #include "cpu.h"
 
+#include "../mix/read.h"
+
 #define CR_DECLARE_VARIANT(isa) \
   void cr_transpose_##isa (const CrTurnPlane *plane); \
   void cr_mirror_##isa (const CrTurnPlane *plane); \
@@ -15,5 +17,9 @@ CR_DECLARE_VARIANT (avx2);
 
 /* Mirrors or copies row `y` from output byte `start`, a sample's first, on. */
 void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);
+
+/* cr_point_mix, for any layout and filter. */
+void cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
+    CrBorder border, int64_t x, int64_t y, int *fine);
 
 void cr_cpu_pattern (const CrJob *job, int band, int n_bands);

@@ -24,6 +24,22 @@ typedef struct
           ? function (layout, CR_FILTER_BILINEAR, __VA_ARGS__) \
           : function (layout, CR_FILTER_BICUBIC, __VA_ARGS__))
 
+CR_INLINE void
+mix_point (CrLayout layout, const CrPass *pass, const CrSource *source,
+    CrBorder border, int64_t x, int64_t y, int *fine)
+{
+  WITH_FILTER (
+      pass->filter, cr_point_mix, layout, pass, source, border, x, y, fine);
+}
+
+void
+cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
+    CrBorder border, int64_t x, int64_t y, int *fine)
+{
+  CR_WITH_LAYOUT (
+      pass->layer.layout, mix_point, pass, source, border, x, y, fine)
+}
+
 /* Sets the working values that one pass gives sample (x, y) of its grid. */
 CR_INLINE void
 mix (CrLayout layout, const Picture *picture, int index, int x, int y,
@@ -54,8 +70,8 @@ mix (CrLayout layout, const Picture *picture, int index, int x, int y,
       cr_footprint_mix (layout, pass, &source, item->border, taps, fine);
       break;
     default:
-      WITH_FILTER (pass->filter, cr_point_mix, layout, pass, &source,
-          item->border, place.x, place.y, fine);
+      cr_mix_point_scalar (
+          pass, &source, item->border, place.x, place.y, fine);
   }
 
   for (int c = 0; c < cr_layout_channels (layout); c++) {

@@ -23,27 +23,6 @@
  * for the last three-byte block to spill. */
 #define PITCH (CR_CACHE_LINE + RUN_BYTES + CR_CACHE_LINE)
 
-CR_INLINE U32x4
-zip (int bytes, bool high, U32x4 a, U32x4 b)
-{
-  switch (bytes) {
-    case 1:
-      return high ? CR_SHUFFLE (U8x16, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12,
-                        28, 13, 29, 14, 30, 15, 31)
-                  : CR_SHUFFLE (U8x16, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20,
-                        5, 21, 6, 22, 7, 23);
-    case 2:
-      return high ? CR_SHUFFLE (U16x8, a, b, 4, 12, 5, 13, 6, 14, 7, 15)
-                  : CR_SHUFFLE (U16x8, a, b, 0, 8, 1, 9, 2, 10, 3, 11);
-    case 8:
-      return high ? CR_SHUFFLE (U64x2, a, b, 1, 3)
-                  : CR_SHUFFLE (U64x2, a, b, 0, 2);
-    default:
-      return high ? CR_SHUFFLE (U32x4, a, b, 2, 6, 3, 7)
-                  : CR_SHUFFLE (U32x4, a, b, 0, 4, 1, 5);
-  }
-}
-
 /* A square of 16 / `bytes` lanes: log2 of that many perfect shuffles. */
 CR_INLINE void
 transpose_lanes (int bytes, U32x4 *rows)
@@ -56,7 +35,7 @@ transpose_lanes (int bytes, U32x4 *rows)
 
     CR_UNROLL
     for (int i = 0; i < n; i++)
-      zipped[i] = zip (bytes, i % 2, rows[i / 2], rows[i / 2 + n / 2]);
+      zipped[i] = zip_16 (bytes, i % 2, rows[i / 2], rows[i / 2 + n / 2]);
     CR_UNROLL
     for (int i = 0; i < n; i++)
       rows[i] = zipped[i];

@@ -27,6 +27,27 @@ typedef uint64_t U64x2 __attribute__ ((vector_size (16)));
   ((U32x4) __builtin_shufflevector ((Type) (a), (Type) (b), __VA_ARGS__))
 
 CR_INLINE U32x4
+zip_16 (int bytes, bool high, U32x4 a, U32x4 b)
+{
+  switch (bytes) {
+    case 1:
+      return high ? CR_SHUFFLE (U8x16, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12,
+                        28, 13, 29, 14, 30, 15, 31)
+                  : CR_SHUFFLE (U8x16, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20,
+                        5, 21, 6, 22, 7, 23);
+    case 2:
+      return high ? CR_SHUFFLE (U16x8, a, b, 4, 12, 5, 13, 6, 14, 7, 15)
+                  : CR_SHUFFLE (U16x8, a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+    case 8:
+      return high ? CR_SHUFFLE (U64x2, a, b, 1, 3)
+                  : CR_SHUFFLE (U64x2, a, b, 0, 2);
+    default:
+      return high ? CR_SHUFFLE (U32x4, a, b, 2, 6, 3, 7)
+                  : CR_SHUFFLE (U32x4, a, b, 0, 4, 1, 5);
+  }
+}
+
+CR_INLINE U32x4
 load_16 (const uint8_t *from)
 {
   U32x4 vector;

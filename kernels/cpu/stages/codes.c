@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The colour matrix and the background, as mix/write.h defines them. */
+#include "write.h"
+
+/* A formula on a grid's first three slots. */
+typedef struct
+{
+  int32_t weights[3], offset;
+  int shift, max;
+  Slot *to;
+} Row;
+
+CR_INLINE Halves
+to_code (Wide sum, int shift, Halves max)
+{
+  return min_halves (narrow (sum.half[0] >> shift, sum.half[1] >> shift), max);
+}
+
+/* For weights that fit 16 bits. */
+CR_INLINE void
+apply_matrix (int n, const Row *rows, const Slot *from, Area tile)
+{
+  Halves first[3], last[3], max[3];
+  Ints offset[3];
+  int shift[3];
+  Slot *to[3];
+
+  CR_UNROLL
+  for (int i = 0; i < n; i++) {
+    const int32_t *w = rows[i].weights;
+
+    first[i] = splat_pair (w[0], w[1]);
+    last[i] = splat_pair (w[2], 0);
+    offset[i] = (Ints) ((Words){ 0 } + (uint32_t) rows[i].offset +
+        (uint32_t) (w[0] + w[1] + w[2]) * SIGN);
+    max[i] = splat (rows[i].max);
+    shift[i] = rows[i].shift;
+    to[i] = rows[i].to;
+  }
+
+  for (int y = 0; y < tile.height; y++) {
+    for (int x = 0; x < tile.width; x += LANES) {
+      Halves a = load (&from[0].at[y][x]) ^ SIGN,
+             b = load (&from[1].at[y][x]) ^ SIGN,
+             c = load (&from[2].at[y][x]) ^ SIGN;
+
+      CR_UNROLL
+      for (int i = 0; i < n; i++) {
+        Wide sum;
+
+        EACH_HALF (h)
+          sum.half[h] = add_wrapping (offset[i],
+              add_wrapping (dot_pairs (zip (2, h, a, b), first[i]),
+                  dot_pairs (zip (2, h, c, c), last[i])));
+        store (&to[i]->at[y][x], to_code (sum, shift[i], max[i]));
+      }
+    }
+  }
+}
+
+/* For any weights, on the first `inputs` slots. */
+CR_INLINE void
+apply_rows (int inputs, int n, const Row *rows, const Slot *from, Area tile)
+{
+  for (int y = 0; y < tile.height; y++) {
+    for (int x = 0; x < tile.width; x += LANES) {
+      Halves values[3];
+
+      CR_UNROLL
+      for (int j = 0; j < inputs; j++)
+        values[j] = load (&from[j].at[y][x]);
+      for (const Row *row = rows; row < rows + n; row++) {
+        Wide sum;
+
+        EACH_HALF (h) {
+          Words total = (Words){ 0 } + (uint32_t) row->offset;
+
+          CR_UNROLL
+          for (int j = 0; j < inputs; j++)
+            total += (Words) widen (h, values[j]) * (uint32_t) row->weights[j];
+          sum.half[h] = (Ints) total;
+        }
+        store (&row->to->at[y][x], to_code (sum, row->shift, splat (row->max)));
+      }
+    }
+  }
+}
+
+static void
+apply_formulas (const CrOutput *output, unsigned wanted, Slot *slots, Area tile)
+{
+  Row rows[CR_N_COMPONENTS];
+  bool mixed = false, small = true;
+  int n = 0;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++)
+    mixed |= (wanted >> i & 1) &&
+        output->component[i].formula == CR_FORMULA_MIXED;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    const CrComponent *component = &output->component[i];
+    Row row = { { 0 }, component->offset, component->shift, component->max,
+      &slots[i] };
+
+    if (!(wanted >> i & 1) || component->formula < CR_FORMULA_SCALED)
+      continue;
+    memcpy (row.weights, component->weights, sizeof row.weights);
+    if (component->formula == CR_FORMULA_SCALED) {
+      /* The slots change in place, so a matrix must be applied at once. */
+      if (!mixed || i == CR_ALPHA) {
+        apply_rows (1, 1, &row, &slots[i], tile);
+        continue;
+      }
+      row.weights[0] = 0;
+      row.weights[i] = component->weights[0];
+    }
+    for (int j = 0; j < 3; j++)
+      small &= row.weights[j] == (int16_t) row.weights[j];
+    rows[n++] = row;
+  }
+
+  if (!small)
+    apply_rows (3, n, rows, slots, tile);
+  else if (n == 1)
+    apply_matrix (1, rows, slots, tile);
+  else if (n == 2)
+    apply_matrix (2, rows, slots, tile);
+  else if (n == 3)
+    apply_matrix (3, rows, slots, tile);
+}
+
+/* The samples of a vector that are partly covered, where colour is weighed. */
+static void
+weigh_edge (const CrOutput *output, int index, const uint16_t *coverage,
+    const uint16_t *alphas, uint16_t *codes)
+{
+  const uint64_t background = output->component[index].background;
+
+  for (int i = 0; i < LANES; i++) {
+    uint64_t seen = (uint64_t) coverage[i] * alphas[i],
+             behind = (uint64_t) (CR_WHOLE - coverage[i]) *
+        output->component[CR_ALPHA].background;
+
+    if (coverage[i] % CR_WHOLE == 0)
+      continue;
+    if (seen + behind == 0) {
+      seen = coverage[i];
+      behind = CR_WHOLE - seen;
+    }
+    codes[i] = (uint16_t) ((seen * codes[i] + behind * background +
+                               (seen + behind) / 2) /
+        (seen + behind));
+  }
+}
+
+CR_INLINE Halves
+blend (Halves codes, Halves background, Halves coverage)
+{
+  Wide sum;
+
+  EACH_HALF (h)
+    sum.half[h] = CR_ROUND_FINE (
+        dot_pairs (zip (2, h, codes ^ SIGN, background ^ SIGN),
+            zip (2, h, coverage, CR_WHOLE - coverage)));
+  return narrow_signed (sum.half[0], sum.half[1]) ^ SIGN;
+}
+
+static void
+blend_background (
+    const Writer *writer, const Canvas *canvas, unsigned wanted, Slot *slots)
+{
+  const CrOutput *output = &writer->output;
+  Slot coverage;
+
+  cr_find_coverage (canvas, &coverage);
+  for (int y = 0; y < canvas->tile.height; y++) {
+    for (int x = 0; x < canvas->tile.width; x += LANES) {
+      Halves covered = load (&coverage.at[y][x]);
+      bool partly = any (covered & (CR_WHOLE - 1));
+
+      if (!any (covered ^ CR_WHOLE))
+        continue;
+      /* Alpha comes last, when the colours have used it. */
+      for (unsigned left = wanted; left; left &= left - 1) {
+        int i = __builtin_ctz (left);
+        uint16_t *codes = &slots[i].at[y][x];
+        Halves background = load (writer->background[i].at);
+        bool weighs = partly && output->weighs && i != CR_ALPHA;
+
+        if (weighs)
+          weigh_edge (
+              output, i, &coverage.at[y][x], &slots[CR_ALPHA].at[y][x], codes);
+        store (codes,
+            partly && !weighs
+                ? blend (load (codes), background, covered)
+                : choose ((Halves) (covered == 0), background, load (codes)));
+      }
+    }
+  }
+}
+
+void
+cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
+    Slot *slots)
+{
+  const CrOutput *output = &writer->output;
+  const unsigned stored = writer->components[grid];
+  const unsigned wanted =
+      stored | (output->weighs && region == CR_REGION_EDGE) << CR_ALPHA;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    bool constant = output->component[i].formula == CR_FORMULA_CONSTANT;
+
+    if (stored >> i & 1)
+      writer->codes[i] = region == CR_REGION_OUTSIDE
+          ? (Codes){ writer->background[i].at, 0 }
+          : region == CR_REGION_INSIDE && constant
+          ? (Codes){ writer->constant[i].at, 0 }
+          : (Codes){ slots[i].at[0], TILE_WIDTH };
+  }
+  if (region == CR_REGION_OUTSIDE)
+    return;
+  apply_formulas (output, wanted, slots, canvas->tile);
+  if (region == CR_REGION_INSIDE)
+    return;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    if (!(wanted >> i & 1) ||
+        output->component[i].formula != CR_FORMULA_CONSTANT)
+      continue;
+    for (int y = 0; y < canvas->tile.height; y++)
+      memcpy (slots[i].at[y], writer->constant[i].at, sizeof (Constant));
+  }
+  blend_background (writer, canvas, wanted, slots);
+}

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Where a tile meets the picture's edges, as mix/edges.h defines it. */
+#include "cells.h"
+
+static CrRegion
+classify_patches (const Canvas *canvas, Area area)
+{
+  const CrMesh *mesh = &canvas->item->mesh;
+  const CrPatch *first =
+      cr_patch_of (mesh, canvas->tables, canvas->grid, area.x, area.y);
+  const CrPatch *last = cr_patch_of (
+      mesh, canvas->tables, canvas->grid, area.x + area.width - 1, area.y);
+
+  for (const CrPatch *patch = first; patch <= last; patch++) {
+    if (patch->region != first->region)
+      return CR_REGION_EDGE;
+  }
+  return first->region;
+}
+
+CrRegion
+cr_classify (const Canvas *canvas, Area area)
+{
+  CrRegion region = CR_REGION_INSIDE;
+
+  if (canvas->item->content != CR_CONTENT_PICTURE)
+    return CR_REGION_OUTSIDE;
+  if (canvas->item->mesh.shift)
+    return classify_patches (canvas, area);
+
+  for (int i = 0; i < 2; i++) {
+    const CrEdgePair *edges = &canvas->grid->edges[i];
+    CrRange range = cr_linear_range (&edges->offset, area.width, area.height);
+    int64_t corner = cr_linear_at (&edges->offset, area.x, area.y);
+    int low = cr_edge_distance (corner + range.low),
+        high = cr_edge_distance (corner + range.high);
+
+    if (low >= edges->reach || high <= -edges->reach)
+      return CR_REGION_OUTSIDE;
+    if (CR_MAX (-low, high) > edges->reach - CR_WHOLE)
+      region = CR_REGION_EDGE;
+  }
+  return region;
+}
+
+/* cr_combine_edges, given how much lies within each pair of edges. */
+CR_INLINE Halves
+combine (const CrGrid *grid, const Wide *within)
+{
+  const Ints whole = (Ints){ 0 } + CR_WHOLE;
+  Wide coverage;
+
+  EACH_HALF (h) {
+    coverage.half[h] =
+        (dot_pairs ((Halves) clamp_ints (within[0].half[h], whole),
+             (Halves) clamp_ints (within[1].half[h], whole)) +
+            CR_WHOLE / 2) >>
+        8;
+    if (grid->hard_edges)
+      coverage.half[h] = (coverage.half[h] >= CR_WHOLE / 2) & CR_WHOLE;
+  }
+  return narrow_signed (coverage.half[0], coverage.half[1]);
+}
+
+static void
+cover_affine (const Canvas *canvas, Slot *coverage)
+{
+  const int32_t below = (1 << CR_FRACTION_SHIFT) - 1;
+  const CrEdgePair *edges = canvas->grid->edges;
+  const Area tile = canvas->tile;
+  Wide high[2], low[2];
+
+  for (int i = 0; i < 2; i++) {
+    EACH_HALF (h) {
+      Ints lanes = widen (h, lane_numbers ());
+
+      high[i].half[h] = lanes * cr_edge_distance (edges[i].offset.per_x);
+      low[i].half[h] = lanes * (int32_t) (edges[i].offset.per_x & below);
+    }
+  }
+
+  for (int y = 0; y < tile.height; y++) {
+    for (int x = 0; x < tile.width; x += LANES) {
+      Wide within[2];
+
+      CR_UNROLL
+      for (int i = 0; i < 2; i++) {
+        int64_t first = cr_linear_at (&edges[i].offset, tile.x + x, tile.y + y);
+
+        EACH_HALF (h) {
+          Ints distance = high[i].half[h] + cr_edge_distance (first) +
+              ((low[i].half[h] + (int32_t) (first & below)) >>
+                  CR_FRACTION_SHIFT);
+          Ints sign = distance >> 31;
+
+          within[i].half[h] = edges[i].reach - ((distance ^ sign) - sign);
+        }
+      }
+      store (&coverage->at[y][x], combine (canvas->grid, within));
+    }
+  }
+}
+
+/* Covers the vectors from (x, y) of the tile down to the end of their cells,
+ * and returns how many rows that was. */
+static int
+cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
+{
+  const CrMesh *mesh = &canvas->item->mesh;
+  const CrGrid *grid = canvas->grid;
+  const CrMargins *margins =
+      CR_TABLE (const CrMargins, canvas->tables, mesh->margins);
+  const int side = 2 << mesh->shift,
+            site[2] = { 1 << grid->sub_x, 1 << grid->sub_y };
+  Wide sums[2], steps[2];
+  int rows = 0;
+
+  EACH_HALF (h) {
+    Cells cells =
+        find_cells (canvas, h, canvas->tile.x + x, canvas->tile.y + y, site);
+    Halves weights = (Halves) ((side - cells.across) | cells.across << 16);
+    Ints ends[2][2]; /* above and below, for each margin */
+
+    for (int j = 0; j < 2; j++) {
+      const CrMargins *row = margins + j * mesh->node_columns;
+      Halves both = zip (2, false,
+          (Halves) node_words (&cells, row, sizeof *row),
+          (Halves) node_words (&cells, row + 1, sizeof *row));
+
+      both = zip (4, false, both, both);
+      for (int i = 0; i < 2; i++)
+        ends[j][i] = dot_pairs (zip (8, i, both, both), weights);
+    }
+    for (int i = 0; i < 2; i++) {
+      sums[i].half[h] =
+          ends[0][i] * (side - cells.down) + ends[1][i] * cells.down;
+      steps[i].half[h] = (ends[1][i] - ends[0][i]) * (2 << grid->sub_y);
+    }
+    rows = CR_MIN (cells.rows, canvas->tile.height - y);
+  }
+
+  for (int j = 0; j < rows; j++) {
+    Wide within[2];
+
+    CR_UNROLL
+    for (int i = 0; i < 2; i++) {
+      EACH_HALF (h) {
+        within[i].half[h] = CR_WHOLE / 2 +
+            (sums[i].half[h] * (CR_WHOLE / CR_MARGIN_ONE) >>
+                (2 * mesh->shift + 2 + grid->sub_x));
+        sums[i].half[h] += steps[i].half[h];
+      }
+    }
+    store (&coverage->at[y + j][x], combine (grid, within));
+  }
+  return rows;
+}
+
+void
+cr_find_coverage (const Canvas *canvas, Slot *coverage)
+{
+  if (!canvas->item->mesh.shift) {
+    cover_affine (canvas, coverage);
+    return;
+  }
+  for (int x = 0; x < canvas->tile.width; x += LANES) {
+    for (int y = 0; y < canvas->tile.height;)
+      y += cover_cells (canvas, x, y, coverage);
+  }
+}

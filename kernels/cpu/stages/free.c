@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Cuts a tile into parts for the point and footprint mixers, and gives each to
+ * the fastest code that can take it. */
+#include "free.h"
+
+#include "../../mix/point.h"
+
+/* Positions are 8.8. */
+#define MAX_BOX_SIDE 256
+
+/* A tabled filter's box then stays in the first-level cache. It is worth
+ * cutting a part for that down to this many samples. */
+#define CACHED_VALUES 8192
+#define FEW_SAMPLES 512
+
+/* Catmull-Rom's weights, as a CrKernel would hold them. */
+#define OUTER(f, g) (-(((f) * (g) * (g) + 8192) >> 14))
+#define INNER(f, g) (8 * (f) + OUTER (f, g) - 2 * OUTER (g, f))
+#define WEIGHT(w) ((w) * (1 << (CR_WEIGHT_BITS - CR_CUBIC_BITS)))
+#define CUBIC(f, g) \
+  WEIGHT (OUTER (f, g)), WEIGHT (INNER (g, f)), WEIGHT (INNER (f, g)), \
+      WEIGHT (OUTER (g, f))
+#define CUBIC_1(f) CUBIC (f, CR_WHOLE - (f))
+#define CUBIC_4(f) \
+  CUBIC_1 (f), CUBIC_1 ((f) + 1), CUBIC_1 ((f) + 2), CUBIC_1 ((f) + 3)
+#define CUBIC_16(f) \
+  CUBIC_4 (f), CUBIC_4 ((f) + 4), CUBIC_4 ((f) + 8), CUBIC_4 ((f) + 12)
+#define CUBIC_64(f) \
+  CUBIC_16 (f), CUBIC_16 ((f) + 16), CUBIC_16 ((f) + 32), CUBIC_16 ((f) + 48)
+
+static const int16_t cubic_weights[4 * CR_WHOLE] = { CUBIC_64 (0),
+  CUBIC_64 (64), CUBIC_64 (128), CUBIC_64 (192) };
+
+/* How an area is filtered. */
+typedef struct
+{
+  bool tabled, triangle;
+  Kernel kernels[2];
+  int64_t shift[2]; /* from a position to the first tap */
+  Area box;
+} Method;
+
+static const uint8_t *
+stretch_at (const Canvas *canvas, int x, int y)
+{
+  static const uint8_t unstretched[2];
+  const CrMesh *mesh = &canvas->item->mesh;
+
+  return mesh->shift
+      ? cr_patch_of (mesh, canvas->tables, canvas->grid, x, y)->stretch
+      : unstretched;
+}
+
+/* For samples that lie too far apart to share a box. */
+static void
+mix_one_by_one (const Pass *pass, CrMixer mixer, Area area)
+{
+  const Canvas *canvas = pass->canvas;
+  const CrItem *item = canvas->item;
+
+  for (int i = 0; i < area.width * area.height; i++) {
+    int x = area.x + i % area.width, y = area.y + i / area.width;
+    int fine[CR_MAX_CHANNELS];
+    CrPlace place;
+    CrTaps taps[2];
+
+    if (x >= canvas->grid->width ||
+        !cr_coverage (&item->mesh, canvas->tables, canvas->grid, x, y))
+      continue;
+    place =
+        cr_place (&item->mesh, canvas->tables, canvas->grid, &pass->plan, x, y);
+    if (mixer == CR_MIXER_FOOTPRINT) {
+      cr_footprint_taps (&pass->plan, pass->axes, canvas->tables,
+          stretch_at (canvas, x, y), place.x, place.y, taps);
+      cr_mix_one_footprint (pass, taps, fine);
+    } else {
+      cr_mix_point_scalar (
+          &pass->plan, &pass->source, item->border, place.x, place.y, fine);
+    }
+    for (int c = 0; c < pass->n_channels; c++) {
+      const Channel *channel = &pass->channel[c];
+
+      channel->slot->at[y - canvas->tile.y][x - canvas->tile.x] =
+          (uint16_t) cr_working_value (&channel->rounding, fine[channel->index]);
+    }
+  }
+}
+
+static void
+bound_taps (const Pass *pass, Area area, Method *method)
+{
+  method->box = cr_bound_places (pass, area, method->shift);
+  method->box.width += method->kernels[0].taps - 1 + !!pass->plan.spread[0];
+  method->box.height += method->kernels[1].taps - 1 + !!pass->plan.spread[1];
+}
+
+static void
+take_kernels (const Pass *pass, Area area, const int *numbers, Method *method)
+{
+  const uint8_t *tables = pass->canvas->tables;
+
+  method->tabled = true;
+  method->triangle = pass->plan.filter == CR_FILTER_BILINEAR;
+  for (int i = 0; i < 2; i++) {
+    CrKernel kernel = cr_kernel (&pass->axes[i].footprint, tables, numbers[i]);
+
+    method->kernels[i] = (Kernel){ kernel.taps, kernel.phase_bits,
+      kernel.run_bytes, tables + kernel.weights };
+    method->shift[i] =
+        (0x80000000u >> kernel.phase_bits) + (1 - kernel.taps / 2) * CR_ONE;
+    /* Unstretched, that is what the bilinear code gives. */
+    method->triangle &= kernel.taps == 2 && kernel.phase_bits == 8 &&
+        ((const int16_t *) (tables + kernel.weights))[1] == 0;
+  }
+  bound_taps (pass, area, method);
+}
+
+/* Returns false unless all the area's samples take the same kernels. */
+static bool
+find_footprint_method (const Pass *pass, Area area, Method *method)
+{
+  const int patch_width = 1 << (CR_PATCH_SHIFT - pass->canvas->grid->sub_x);
+  const int size[2] = { pass->plan.src_width, pass->plan.src_height };
+  int numbers[2], outer[2];
+  bool inside = true, outside = false;
+
+  for (int i = 0; i < 2; i++) {
+    const CrFootprintAxis *axis = &pass->axes[i].footprint;
+
+    numbers[i] =
+        cr_kernel_number (axis, stretch_at (pass->canvas, area.x, area.y)[i]);
+    outer[i] = CR_MIN (numbers[i], axis->outer);
+    for (int x = area.x + area.width - 1; x > area.x; x -= patch_width) {
+      if (cr_kernel_number (axis, stretch_at (pass->canvas, x, area.y)[i]) !=
+          numbers[i])
+        return false;
+    }
+  }
+  take_kernels (pass, area, numbers, method);
+  if (outer[0] == numbers[0] && outer[1] == numbers[1])
+    return true;
+
+  for (int i = 0; i < 2; i++) {
+    int first = i ? method->box.y : method->box.x,
+        end = first + (i ? method->box.height : method->box.width),
+        taps = method->kernels[i].taps;
+
+    inside &= first + taps > 0 && end - taps < size[i];
+    outside |= end <= 0 || first >= size[i];
+  }
+  if (outside)
+    take_kernels (pass, area, outer, method);
+  return inside || outside;
+}
+
+static void
+find_point_method (const Pass *pass, Area area, Method *method)
+{
+  const Kernel kernel = { CR_FILTER_TAPS (pass->plan.filter), 8,
+    4 * sizeof *cubic_weights, (const uint8_t *) cubic_weights };
+
+  *method = (Method){ .tabled = pass->plan.filter == CR_FILTER_BICUBIC,
+    .triangle = pass->plan.filter == CR_FILTER_BILINEAR,
+    .kernels = { kernel, kernel } };
+  bound_taps (pass, area, method);
+}
+
+static bool
+fits (const Pass *pass, Area area, const Method *method)
+{
+  const Area box = method->box;
+  int values;
+
+  if (box.width > MAX_BOX_SIDE || box.height > MAX_BOX_SIDE)
+    return false;
+  if ((!method->tabled || method->triangle) &&
+      (box.width + SPARE_COLUMNS) * (box.height + SPARE_ROWS) * pass->bytes >
+          COPY_BYTES)
+    return false;
+  if (!method->tabled || (method->triangle && pass->alpha < 0))
+    return true;
+  values = WHOLE_VECTORS (box.width) * box.height *
+      CR_MAX (pass->n_channels, CR_CEIL_DIV (pass->bytes, 2));
+  return values <= (area.width * area.height > FEW_SAMPLES && !method->triangle
+                           ? CACHED_VALUES
+                           : MAX_TABLED_VALUES);
+}
+
+static bool
+mix_probe (const Part *part, const Method *method, bool plain)
+{
+  const int rows = part->area.height;
+  int done = 0;
+
+  if (method->triangle) {
+    done = cr_mix_level_rows (part, !plain);
+    if (done < rows)
+      done = cr_mix_bilinear (part, done, !plain);
+  }
+  if (done == rows)
+    return true;
+  if (method->tabled)
+    return cr_mix_tabled (part, method->kernels, plain);
+  cr_mix_nearest (part);
+  return true;
+}
+
+static __attribute__ ((noinline)) void
+mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method)
+{
+  const Area tile = pass->canvas->tile;
+  const int n_probes = cr_pass_probes (&pass->plan);
+  Places places;
+  Probes sums[2];
+  Part part = {
+    .pass = pass, .area = area, .box = method->box, .places = &places
+  };
+
+  for (int c = 0; c < pass->n_channels; c++)
+    part.to[c] = &pass->channel[c].slot->at[area.y - tile.y][area.x - tile.x];
+  for (int i = 0; i < n_probes; i++) {
+    const int64_t shift[2] = { method->shift[0] +
+          cr_probe_offset (&pass->plan, i, 0),
+      method->shift[1] + cr_probe_offset (&pass->plan, i, 1) };
+
+    cr_find_places (pass, area, shift, method->box, &places);
+    part.before = part.after;
+    part.after = i + 1 < n_probes ? &sums[i % 2] : NULL;
+    if (!mix_probe (&part, method, mixer != CR_MIXER_FOOTPRINT)) {
+      mix_one_by_one (pass, mixer, area);
+      return;
+    }
+  }
+}
+
+static void
+halve (Area area, bool across, Area *halves)
+{
+  int size = across ? area.width : area.height;
+  int first = 1 << (31 - __builtin_clz (size - 1));
+
+  halves[0] = halves[1] = area;
+  *(across ? &halves[0].width : &halves[0].height) = first;
+  *(across ? &halves[1].width : &halves[1].height) = size - first;
+  *(across ? &halves[1].x : &halves[1].y) += first;
+}
+
+/* Whether one half of an area at the picture's edge is only background. */
+static bool
+is_half_bare (const Canvas *canvas, Area area)
+{
+  Area halves[2];
+
+  if (area.width < 4 * LANES)
+    return false;
+  halve (area, true, halves);
+  return cr_classify (canvas, halves[0]) == CR_REGION_OUTSIDE ||
+      cr_classify (canvas, halves[1]) == CR_REGION_OUTSIDE;
+}
+
+static void
+mix_area (const Pass *pass, CrMixer mixer, Area area)
+{
+  CrRegion region = cr_classify (pass->canvas, area);
+  bool alike = region != CR_REGION_EDGE || !is_half_bare (pass->canvas, area);
+  Method method;
+  Area halves[2];
+
+  if (region == CR_REGION_OUTSIDE)
+    return;
+  if (alike && mixer == CR_MIXER_FOOTPRINT)
+    alike = find_footprint_method (pass, area, &method);
+  else if (alike)
+    find_point_method (pass, area, &method);
+
+  if (alike && fits (pass, area, &method)) {
+    mix_part (pass, mixer, area, &method);
+  } else if (area.width == LANES && area.height <= 2) {
+    mix_one_by_one (pass, mixer, area);
+  } else {
+    halve (area, area.width > LANES && (!alike || area.width > area.height),
+        halves);
+    mix_area (pass, mixer, halves[0]);
+    mix_area (pass, mixer, halves[1]);
+  }
+}
+
+void
+cr_mix_freely (const Pass *pass, CrMixer mixer)
+{
+  Area area = pass->canvas->tile;
+
+  area.width = WHOLE_VECTORS (area.width);
+  mix_area (pass, mixer, area);
+}

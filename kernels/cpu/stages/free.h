@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the point and footprint mixers share. Under any map, a tile is cut into
+ * parts whose source is a small box. */
+#pragma once
+
+#include "stages.h"
+
+#include "../../mix/footprint.h"
+
+#define cr_mix_nearest CR_FOR_ISA (cr_mix_nearest)
+#define cr_mix_bilinear CR_FOR_ISA (cr_mix_bilinear)
+#define cr_mix_level_rows CR_FOR_ISA (cr_mix_level_rows)
+#define cr_mix_tabled CR_FOR_ISA (cr_mix_tabled)
+#define cr_mix_one_footprint CR_FOR_ISA (cr_mix_one_footprint)
+
+/* The sums of probes so far. Only subsampled grids have more than one. */
+typedef struct
+{
+  Wide at[CR_MAX_CHANNELS][TILE_ROWS][TILE_WIDTH / 2 / LANES];
+} Probes;
+
+/* The plain filters may read this many samples and rows beyond their taps. */
+#define SPARE_COLUMNS 32
+#define SPARE_ROWS 1
+
+/* The values, over all channels, that a tabled filter's box may hold. */
+#define MAX_TABLED_VALUES 32768
+
+typedef struct
+{
+  const Pass *pass;
+  Area area; /* of the grid, in whole vectors */
+  Area box; /* of the source, with every tap */
+  const Places *places; /* of each sample's first tap */
+  uint16_t *to[CR_MAX_CHANNELS]; /* the area's corner in each slot */
+  /* Earlier probes are added in, and all but the last go to `after`. */
+  const Probes *before;
+  Probes *after;
+} Part;
+
+/* A CrKernel, wherever its weights lie. */
+typedef struct
+{
+  int taps, phase_bits, run_bytes;
+  const uint8_t *weights;
+} Kernel;
+
+/* point.c and level.c. With `opaque`, they stop at a row where colour might
+ * have to be weighed. These two return the first row that they left undone. */
+int cr_mix_bilinear (const Part *part, int first_row, bool opaque);
+int cr_mix_level_rows (const Part *part, bool opaque);
+void cr_mix_nearest (const Part *part);
+
+/* footprint.c. A `plain` filter weighs colour as the point mixer does, and
+ * returns false if that needs more bits than there are. */
+bool cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain);
+
+/* cr_footprint_mix for one sample, however many taps it has. */
+void cr_mix_one_footprint (const Pass *pass, const CrTaps *taps, int *fine);
+
+/* Hands on the fine values of the vector at (x, y) of the part. */
+CR_INLINE void
+emit (const Part *part, int c, int x, int y, Wide fine)
+{
+  if (part->before) {
+    EACH_HALF (h)
+      fine.half[h] += part->before->at[c][y][x / LANES].half[h];
+  }
+  if (part->after)
+    part->after->at[c][y][x / LANES] = fine;
+  else
+    store (part->to[c] + y * TILE_WIDTH + x,
+        working_values (&part->pass->channel[c], fine));
+}

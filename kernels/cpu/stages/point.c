@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Nearest and bilinear at any angle. One plain load fetches all channels of a
+ * row of a sample's taps, which is faster than the processor's own gather, and
+ * a transposition then gives each channel its own vector. */
+#include "bilinear.h"
+
+typedef struct
+{
+  const Part *part;
+  View view;
+  Bytes pattern;
+  int bytes, box_rows;
+} Gatherer;
+
+/* Sorts a block of fetches into 16-bit fields: all of the first, and so on. A
+ * field is one tap of a channel, or a pair if they are bytes. */
+static Bytes
+find_pattern (const Pass *pass, int fetch, int taps)
+{
+  const int samples = 16 / fetch, in_channel = pass->deep ? taps : 1;
+  uint8_t pattern[16];
+
+  memset (pattern, NO_BYTE, sizeof pattern);
+  for (int field = 0; field < pass->n_channels * in_channel; field++) {
+    const Channel *channel = &pass->channel[field / in_channel];
+    int high = pass->deep || taps == 1 ? channel->high
+                                       : channel->low + pass->bytes;
+
+    for (int i = 0; i < samples; i++) {
+      int start = i * fetch + field % in_channel * pass->bytes;
+
+      pattern[2 * (field * samples + i)] = (uint8_t) (start + channel->low);
+      pattern[2 * (field * samples + i) + 1] = (uint8_t) (start + high);
+    }
+  }
+  return (Bytes) load_blocks (pattern, pattern);
+}
+
+static Gatherer
+start_gathering (const Part *part, int fetch, int taps, Copy *copy)
+{
+  const Pass *pass = part->pass;
+  Area box = part->box;
+
+  box.width += CR_CEIL_DIV (fetch, pass->bytes) - taps;
+  return (Gatherer){ part, cr_view (pass, box, copy),
+    find_pattern (pass, fetch, taps), pass->bytes, box.height };
+}
+
+/* Finds a row's offsets, and asks for its share of the next tile's source. */
+static void
+start_row (const Gatherer *gatherer, int y, Wide *offsets)
+{
+  const Part *part = gatherer->part;
+  const Pass *pass = part->pass;
+  const int bytes = gatherer->bytes, stride = (int) gatherer->view.stride;
+  const int share = CR_CEIL_DIV (part->box.height, part->area.height);
+
+  for (int x = 0; x < part->area.width; x += LANES) {
+    Halves across = (load (&part->places->along[0].at[y][x]) >> 8) *
+        (uint16_t) bytes,
+           down = load (&part->places->along[1].at[y][x]) >> 8;
+
+    EACH_HALF (h)
+      offsets[x / LANES].half[h] = widen (h, down) * stride + widen (h, across);
+  }
+  for (int j = y * share; j < CR_MIN ((y + 1) * share, part->box.height); j++)
+    prefetch_ahead (pass, part->box, j);
+}
+
+CR_INLINE Halves
+fetch_samples (int fetch, const uint8_t *data, const int32_t *offsets, int lane)
+{
+#define AT(i) (data + offsets[WIDE_INDEX (lane + (i))])
+#ifdef __AVX2__
+#define BLEND(a, b, mask) \
+  (Halves) _mm256_blend_epi32 ((__m256i) (a), (__m256i) (b), mask)
+#define BOTH(i) repeat_in_blocks (fetch, AT (i), AT ((i) + 8))
+  if (fetch == 4)
+    return BLEND (BLEND (BOTH (0), BOTH (1), 0x22),
+        BLEND (BOTH (2), BOTH (3), 0x88), 0xcc);
+  if (fetch == 8)
+    return BLEND (BOTH (0), BOTH (1), 0xcc);
+#else
+  if (fetch == 4)
+    return (Halves) (Words){ (uint32_t) cr_load (AT (0), 4),
+      (uint32_t) cr_load (AT (1), 4), (uint32_t) cr_load (AT (2), 4),
+      (uint32_t) cr_load (AT (3), 4) };
+  if (fetch == 8)
+    return (Halves) (U64x2){ cr_load (AT (0), 8), cr_load (AT (1), 8) };
+#endif
+  return load_blocks (AT (0), AT (LANES - 8));
+}
+
+/* Gives fetch / 2 fields. */
+CR_INLINE void
+gather (int fetch, const uint8_t *data, const Wide *offsets, Bytes pattern,
+    Halves *fields)
+{
+  CR_UNROLL
+  for (int i = 0; i < fetch / 2; i++)
+    fields[i] = pick (
+        fetch_samples (fetch, data, (const int32_t *) offsets, i * 16 / fetch),
+        pattern);
+  transpose_blocks (fetch / 2, fields);
+}
+
+CR_INLINE Halves
+field_value (const Channel *channel, Halves field)
+{
+  return field >> channel->shift & (uint16_t) channel->max;
+}
+
+CR_INLINE void
+mix_nearest (int fetch, const Part *part)
+{
+  const Pass *pass = part->pass;
+  Copy copy;
+  const Gatherer gatherer = start_gathering (part, fetch, 1, &copy);
+  Wide offsets[TILE_WIDTH / LANES];
+
+  for (int y = 0; y < part->area.height; y++) {
+    start_row (&gatherer, y, offsets);
+    for (int x = 0; x < part->area.width; x += LANES) {
+      Halves fields[4];
+
+      gather (fetch, gatherer.view.data, &offsets[x / LANES], gatherer.pattern,
+          fields);
+      CR_UNROLL
+      for (int c = 0; c < fetch / 2; c++) {
+        const Channel *channel = &pass->channel[c];
+        Halves value;
+
+        if (c == pass->n_channels)
+          break;
+        value = field_value (channel, fields[c]);
+        if (channel->rounding.drop == CR_FINE_BITS && !part->before &&
+            !part->after)
+          store (part->to[c] + y * TILE_WIDTH + x, value);
+        else
+          emit (part, c, x, y,
+              (Wide){ { widen (0, value) << CR_FINE_BITS,
+                  widen (1, value) << CR_FINE_BITS } });
+      }
+    }
+  }
+}
+
+void
+cr_mix_nearest (const Part *part)
+{
+  if (part->pass->bytes <= 4 && part->pass->n_channels <= 2)
+    mix_nearest (4, part);
+  else
+    mix_nearest (8, part);
+}
+
+/* Makes the right tap a copy of the left where it has no weight. */
+CR_INLINE Halves
+drop_idle_taps (Halves pairs, const Weights *weights)
+{
+#ifdef __SSSE3__
+  Halves in_place = (lane_numbers () & 7) * 0x202 + 0x100;
+
+  return pick (pairs, (Bytes) (in_place + ((Halves) (weights->x == 0) << 8)));
+#else
+  return pairs;
+#endif
+}
+
+/* These two mix one vector, or return false if that is not `opaque`. */
+CR_INLINE bool
+mix_bytes (int n, const Part *part, const Outlet *outlets, int x, int y,
+    const Halves *upper, const Halves *lower, bool opaque)
+{
+  const Weights weights = find_weights (load (&part->places->along[0].at[y][x]),
+      load (&part->places->along[1].at[y][x]));
+  const int alpha = n % 2 ? -1 : part->pass->alpha;
+
+  if (alpha >= 0) {
+    Halves above = alpha ? upper[n - 1] : upper[0],
+           below = alpha ? lower[n - 1] : lower[0], pairs[2 * CR_MAX_CHANNELS];
+
+    if (any (opaque ? ~(above & below) : pairs_differ (above, below))) {
+      CR_UNROLL
+      for (int i = 0; i < 2 * n; i++)
+        pairs[i] = i % 2 ? lower[i / 2] : upper[i / 2];
+      if (!opaque)
+        cr_weigh_pairs (part, x, y, pairs);
+      return !opaque;
+    }
+  }
+  CR_UNROLL
+  for (int c = 0; c < n; c++) {
+    Wide sum = filter_bytes (drop_idle_taps (upper[c], &weights),
+        drop_idle_taps (lower[c], &weights), &weights);
+
+    if (outlets)
+      let_out (&outlets[c], x, y, sum);
+    else
+      emit (part, c, x, y, fine_of_bytes (sum));
+  }
+  return true;
+}
+
+CR_INLINE bool
+mix_deep (int n, const Part *part, int x, int y, const Halves *upper,
+    const Halves *lower, bool opaque)
+{
+  const Pass *pass = part->pass;
+  const Weights weights = find_weights (load (&part->places->along[0].at[y][x]),
+      load (&part->places->along[1].at[y][x]));
+  Halves taps[4 * CR_MAX_CHANNELS];
+
+  CR_UNROLL
+  for (int i = 0; i < 4 * n; i++)
+    taps[i] = field_value (
+        &pass->channel[i / 4], (i & 2 ? lower : upper)[i / 4 * 2 + i % 2]);
+  if (n == 4 && pass->alpha >= 0) {
+    const Halves *alphas = taps + 4 * pass->alpha;
+    Halves first = opaque ? splat (pass->channel[pass->alpha].max) : alphas[0];
+
+    if (any ((alphas[0] ^ first) | (alphas[1] ^ first) | (alphas[2] ^ first) |
+            (alphas[3] ^ first))) {
+      if (!opaque)
+        cr_weigh_taps (part, x, y, taps);
+      return !opaque;
+    }
+  }
+  CR_UNROLL
+  for (int c = 0; c < n; c++) {
+    if (n == 4 && c == pass->n_channels)
+      break;
+    emit (part, c, x, y,
+        (Wide){ { (Ints) (filter_halves (0, taps + 4 * c, &weights) >> 8),
+            (Ints) (filter_halves (1, taps + 4 * c, &weights) >> 8) } });
+  }
+  return true;
+}
+
+CR_INLINE int
+mix_bilinear (
+    int fetch, int n, bool deep, const Part *shared, int first_row, bool opaque)
+{
+  const Part part = *shared;
+  Copy copy;
+  const Gatherer gatherer = start_gathering (shared, fetch, 2, &copy);
+  const uint8_t *top = gatherer.view.data, *bottom = top + gatherer.view.stride;
+  const bool probes = part.before || part.after;
+  Wide offsets[TILE_WIDTH / LANES];
+  Outlet outlets[CR_MAX_CHANNELS];
+
+  if (!deep)
+    find_outlets (n, &part, outlets);
+  for (int y = first_row; y < part.area.height; y++) {
+    start_row (&gatherer, y, offsets);
+    for (int x = 0; x < part.area.width; x += LANES) {
+      Halves upper[8], lower[8];
+
+      gather (fetch, top, &offsets[x / LANES], gatherer.pattern, upper);
+      gather (fetch, bottom, &offsets[x / LANES], gatherer.pattern, lower);
+      if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
+               : !mix_bytes (n, shared, probes ? NULL : outlets, x, y, upper,
+                     lower, opaque))
+        return y;
+    }
+  }
+  return part.area.height;
+}
+
+int
+cr_mix_bilinear (const Part *part, int first_row, bool opaque)
+{
+  const int n = part->pass->n_channels, bytes = part->pass->bytes;
+
+  if (part->pass->deep)
+    return bytes == 2 ? mix_bilinear (4, 1, true, part, first_row, opaque)
+        : bytes == 4 && n == 2 && part->pass->alpha < 0
+        ? mix_bilinear (8, 2, true, part, first_row, opaque)
+        : mix_bilinear (16, 4, true, part, first_row, opaque);
+  if (bytes <= 2)
+    return n == 1 ? mix_bilinear (4, 1, false, part, first_row, opaque)
+                  : mix_bilinear (4, 2, false, part, first_row, opaque);
+  return n == 1 ? mix_bilinear (8, 1, false, part, first_row, opaque)
+      : n == 2  ? mix_bilinear (8, 2, false, part, first_row, opaque)
+      : n == 3  ? mix_bilinear (8, 3, false, part, first_row, opaque)
+                : mix_bilinear (8, 4, false, part, first_row, opaque);
+}

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Walks a job's tiles through the stages. */
+#include "write.h"
+
+typedef struct
+{
+  const CrJob *job;
+  Writer writer;
+  Canvas canvas[CR_MAX_GRIDS];
+  int n_passes;
+  Pass pass[CR_MAX_PASSES];
+  Slot slots[CR_N_SLOTS + 1];
+} Walk;
+
+/* Nearest keeps a direct job's samples whole, with any bits between fields. */
+static bool
+keeps_spare_bits (const CrJob *job, const CrLayer *layer)
+{
+  return job->resample.direct && !job->resample.output.packed_422 &&
+      cr_job_item (job, 0)->content == CR_CONTENT_PICTURE &&
+      cr_job_item (job, 0)->pass[0].filter == CR_FILTER_NEAREST &&
+      (layer->layout == CR_LAYOUT_1_IN_2 || layer->layout == CR_LAYOUT_2_IN_4);
+}
+
+/* Padding takes the place of alpha, so that it needs no code of its own. */
+static void
+adapt_layer (const CrJob *job, CrLayer *layer)
+{
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+    if (layer->component[c] == CR_NO_COMPONENT)
+      layer->component[c] = CR_ALPHA;
+    if (keeps_spare_bits (job, layer)) {
+      layer->shift[c] = 16 * c;
+      layer->max[c] = UINT16_MAX;
+    }
+  }
+}
+
+static void
+start_writer (const CrJob *job, Writer *writer)
+{
+  CrOutput *output = &writer->output;
+
+  *writer = (Writer){ .output = job->resample.output, .dst = &job->dst };
+  for (int i = 0; i < output->n_layers; i++) {
+    CrOutputLayer *plan = &output->layer[i];
+    CrLayer *layer = &plan->layer;
+
+    adapt_layer (job, layer);
+    if (plan->padding)
+      output->component[CR_ALPHA] = (CrComponent){
+        .formula = CR_FORMULA_CONSTANT, .offset = 255, .max = 255
+      };
+    for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+      CrComponent *component = &output->component[layer->component[c]];
+
+      writer->components[plan->grid] |= 1u << layer->component[c];
+      if (job->resample.direct || plan->padding)
+        component->background =
+            (int) cr_channel (layer->layout, layer, plan->background, c);
+      if (job->resample.direct)
+        component->formula = CR_FORMULA_SAME;
+    }
+  }
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    const CrComponent *component = &output->component[i];
+
+    for (int x = 0; x < TILE_WIDTH; x += LANES) {
+      store (writer->background[i].at + x, splat (component->background));
+      store (writer->constant[i].at + x,
+          splat (cr_component_code (component, 0, 0, 0, 0)));
+    }
+  }
+}
+
+/* A direct job is one whose working values are its codes. */
+static void
+give_slots (const CrJob *job, CrPass *pass)
+{
+  adapt_layer (job, &pass->layer);
+  for (int c = 0; c < cr_layout_channels (pass->layer.layout); c++)
+    pass->channel[c] =
+        (CrRounding){ CR_SLOT (pass->grid, pass->layer.component[c]),
+          1 << (CR_FINE_BITS - 1), CR_FINE_BITS, UINT16_MAX };
+}
+
+static void
+start_item (Walk *walk, int index)
+{
+  const CrJob *job = walk->job;
+  const CrItem *item = cr_job_item (job, index);
+
+  walk->writer.first_row = index * job->resample.output.item_rows;
+  for (int i = 0; i < CR_MAX_GRIDS; i++)
+    walk->canvas[i] = (Canvas){
+      .item = item, .grid = &item->grid[i], .tables = job->tables->bytes
+    };
+
+  walk->n_passes = item->n_passes;
+  /* Planar alpha has then come with the first colour. */
+  if (job->resample.direct &&
+      item->pass[0].layer.layout == CR_LAYOUT_BYTE_AND_ALPHA)
+    walk->n_passes--;
+  for (int i = 0; i < walk->n_passes; i++) {
+    Pass *pass = &walk->pass[i];
+
+    pass->plan = item->pass[i];
+    pass->axes = item->axis[i];
+    pass->canvas = &walk->canvas[pass->plan.grid];
+    pass->source = cr_pass_source (&pass->plan, &job->src);
+    if (job->resample.direct)
+      give_slots (job, &pass->plan);
+    cr_prepare_reading (pass, walk->slots);
+    if (job->resample.mixer != CR_MIXER_SCALE)
+      cr_prepare_places (pass);
+  }
+}
+
+/* The hardware's prefetcher cannot follow tiles, so the readers are told how
+ * far away the next one's source is. */
+static void
+look_ahead (Pass *pass)
+{
+  const Canvas *canvas = pass->canvas;
+  const CrGrid *grid = canvas->grid;
+  const Area tile = canvas->tile;
+  const bool wraps = tile.x + tile.width == grid->width;
+  CrPlace places[2];
+
+  for (int i = 0; i < 2; i++)
+    places[i] = cr_place (&canvas->item->mesh, canvas->tables, grid,
+        &pass->plan, i ? (wraps ? 0 : tile.x + tile.width) : tile.x,
+        CR_MIN (tile.y + (i && wraps) * tile.height, grid->height - 1));
+  pass->ahead = (intptr_t) cr_whole (places[1].y - places[0].y) *
+          pass->source.plane.stride +
+      (intptr_t) cr_whole (places[1].x - places[0].x) * pass->plane_bytes;
+}
+
+static void
+mix (CrMixer mixer, Pass *pass)
+{
+  look_ahead (pass);
+  if (mixer == CR_MIXER_SCALE)
+    cr_mix_scale (pass);
+  else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass))
+    cr_mix_freely (pass, mixer);
+}
+
+static void
+clear_layer (const Writer *writer, const CrOutputLayer *layer, Area tile)
+{
+  const size_t bytes = cr_output_sample_bytes (&writer->output, layer);
+
+  for (int y = tile.y; y < tile.y + tile.height; y++)
+    memset (cr_row (&writer->dst->plane[layer->layer.plane],
+                writer->first_row + layer->first_row + y) +
+            tile.x * bytes,
+        0, tile.width * bytes);
+}
+
+static void
+make_tile (Walk *walk, int left, int top)
+{
+  const CrOutput *output = &walk->writer.output;
+
+  /* Chroma goes first, since packed 4:2:2 is stored with its luma. */
+  for (int g = output->n_grids - 1; g >= 0; g--) {
+    Canvas *canvas = &walk->canvas[g];
+    const CrGrid *grid = canvas->grid;
+    int x = left >> grid->sub_x, y = top >> grid->sub_y;
+    CrRegion region;
+
+    canvas->tile =
+        (Area){ x, y, CR_MIN (TILE_WIDTH >> grid->sub_x, grid->width - x),
+          CR_MIN (TILE_ROWS >> grid->sub_y, grid->height - y) };
+    region = cr_classify (canvas, canvas->tile);
+    for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
+      if (walk->pass[i].plan.grid == g)
+        mix (walk->job->resample.mixer, &walk->pass[i]);
+    }
+    cr_find_codes (
+        &walk->writer, canvas, g, region, &walk->slots[CR_SLOT (g, 0)]);
+
+    for (int i = 0; i < output->n_layers; i++) {
+      const CrOutputLayer *layer = &output->layer[i];
+
+      if (layer->grid != g || (output->packed_422 && g))
+        continue;
+      if (canvas->item->content == CR_CONTENT_ZEROS)
+        clear_layer (&walk->writer, layer, canvas->tile);
+      else
+        cr_store_layer (&walk->writer, layer, canvas);
+    }
+  }
+}
+
+/* A band is a run of tiles, which shares out a batch or a low picture too. */
+void
+CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
+{
+  const CrGrid *size = &cr_job_item (job, 0)->grid[0];
+  const int columns = CR_CEIL_DIV (size->width, TILE_WIDTH),
+            in_item = columns * CR_CEIL_DIV (size->height, TILE_ROWS);
+  const int64_t total = (int64_t) in_item * job->resample.n_items,
+                first = total * band / n_bands;
+  Walk walk = { .job = job };
+
+  start_writer (job, &walk.writer);
+  for (int64_t i = first; i < total * (band + 1) / n_bands; i++) {
+    int tile = (int) (i % in_item);
+
+    if (i == first || tile == 0)
+      start_item (&walk, (int) (i / in_item));
+    make_tile (&walk, tile % columns * TILE_WIDTH, tile / columns * TILE_ROWS);
+  }
+}

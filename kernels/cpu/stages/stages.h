@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The vector back end makes the output tile by tile. Readers alone know the
+ * source's layout, mixers fill the tile's slots with working values, and the
+ * writer alone knows the output's layout. All of it lives on the stack. */
+#pragma once
+
+#include "lanes.h"
+
+#include "../../mix/edges.h"
+#include "../../mix/read.h"
+
+/* In pixels. A tile holds whole patches of a mesh. */
+#define TILE_WIDTH 128
+#define TILE_ROWS 32
+
+/* Samples of a grid or of a layer. */
+typedef struct
+{
+  int x, y, width, height;
+} Area;
+
+/* One 16-bit number for each sample of a tile. */
+typedef struct
+{
+  _Alignas(CR_CACHE_LINE) uint16_t at[TILE_ROWS][TILE_WIDTH];
+} Slot;
+
+/* One grid of one picture, and the tile of it that is being made. */
+typedef struct
+{
+  const CrItem *item;
+  const CrGrid *grid;
+  const uint8_t *tables;
+  Area tile;
+} Canvas;
+
+/* A channel of the source that is needed. */
+typedef struct
+{
+  int index; /* in the layer */
+  /* Its value is (the sample's bytes low and high) >> shift & max. */
+  int low, high, shift, max;
+  Bytes unpack[4]; /* finds eight samples' bytes in up to four blocks */
+  CrRounding rounding;
+  Slot *slot;
+} Channel;
+
+/* A CrLinear's growth along a tile's row: bits 24 to 39, and the two runs of 12
+ * below them. */
+typedef struct
+{
+  uint16_t high[TILE_WIDTH], middle[TILE_WIDTH], low[TILE_WIDTH];
+} Ramp;
+
+/* A pass, made ready for the stages. */
+typedef struct
+{
+  CrPass plan;
+  const CrAxis *axes;
+  const Canvas *canvas;
+  CrSource source;
+  int bytes, plane_bytes; /* of a sample in a View, and in its plane */
+  bool deep; /* its channels are not whole bytes */
+  int n_channels;
+  int alpha; /* the channel that weighs the others, or -1 */
+  Channel channel[CR_MAX_CHANNELS];
+  intptr_t ahead; /* bytes from this tile's source to the next one's */
+  Ramp ramp[2];
+} Pass;
+
+/* Each instruction set has its own copy of every stage. */
+#define cr_prepare_reading CR_FOR_ISA (cr_prepare_reading)
+#define cr_view CR_FOR_ISA (cr_view)
+#define cr_unpack CR_FOR_ISA (cr_unpack)
+#define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
+#define cr_premultiply CR_FOR_ISA (cr_premultiply)
+#define cr_transpose_halves CR_FOR_ISA (cr_transpose_halves)
+#define cr_classify CR_FOR_ISA (cr_classify)
+#define cr_find_coverage CR_FOR_ISA (cr_find_coverage)
+#define cr_prepare_places CR_FOR_ISA (cr_prepare_places)
+#define cr_bound_places CR_FOR_ISA (cr_bound_places)
+#define cr_find_places CR_FOR_ISA (cr_find_places)
+#define cr_mix_lattice CR_FOR_ISA (cr_mix_lattice)
+#define cr_mix_scale CR_FOR_ISA (cr_mix_scale)
+#define cr_mix_freely CR_FOR_ISA (cr_mix_freely)
+
+/* read.c */
+
+/* Samples as they lie in memory, but with any planar alpha beside each. */
+typedef struct
+{
+  const uint8_t *data;
+  intptr_t stride;
+} View;
+
+/* Room for a View that cannot point into the source. */
+#define COPY_BYTES (64 * 1024)
+#define MAX_VIEW_WIDTH 320
+typedef struct
+{
+  _Alignas(CR_CACHE_LINE) uint8_t bytes[COPY_BYTES];
+} Copy;
+
+/* Rows of 16-bit values for each of a pass's channels, counted in values. */
+typedef struct
+{
+  uint16_t *data;
+  intptr_t pitch, channel_pitch;
+} Planes;
+
+/* Fills in the channels, given the plan. `slots` has a spare one at its end. */
+void cr_prepare_reading (Pass *pass, Slot *slots);
+
+/* Any box of the source that would fit a Copy. The border fills in round it. */
+View cr_view (const Pass *pass, Area box, Copy *copy);
+
+/* Reads such a box, whose width is in whole vectors. */
+void cr_unpack (const Pass *pass, Area box, const Planes *to);
+
+/* The same for bytes, as one plane after the other. Its width is a multiple of
+ * VECTOR_BYTES. */
+void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
+
+/* Replaces unpacked values by those of cr_premultiplied. */
+void cr_premultiply (
+    const Pass *pass, int width, int height, const Planes *planes);
+
+/* `from` has `rows` rows, in whole vectors, of a multiple of 8 `columns`. */
+void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
+    uint16_t *to, intptr_t to_pitch, int columns, int rows);
+
+/* coverage.c */
+
+CrRegion cr_classify (const Canvas *canvas, Area area);
+void cr_find_coverage (const Canvas *canvas, Slot *coverage);
+
+/* places.c */
+
+/* Where samples lie within a box of the source, in 8.8. */
+typedef struct
+{
+  Slot along[2];
+} Places;
+
+void cr_prepare_places (Pass *pass);
+
+/* A box that holds the whole part of every position in `area`, once `shift` is
+ * added to it. */
+Area cr_bound_places (const Pass *pass, Area area, const int64_t *shift);
+
+/* Those positions, for a box of at most 256 samples each way. They start at the
+ * top left of `places`. */
+void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
+    Area box, Places *places);
+
+/* The mixers. Each fills its pass's slots for the canvas's tile, and may spill
+ * into the rest of them. */
+
+/* Returns false for values too deep for it, which the point mixer takes. */
+bool cr_mix_lattice (const Pass *pass);
+void cr_mix_scale (const Pass *pass);
+void cr_mix_freely (const Pass *pass, CrMixer mixer);
+
+CR_INLINE Halves
+working_values (const Channel *channel, Wide fine)
+{
+  const CrRounding *rounding = &channel->rounding;
+
+  EACH_HALF (h)
+    fine.half[h] = (fine.half[h] + rounding->bias) >> rounding->drop;
+  return min_halves (
+      narrow (fine.half[0], fine.half[1]), splat (rounding->limit));
+}
+
+CR_INLINE Wide
+clamp_fine (const Channel *channel, Wide fine)
+{
+  EACH_HALF (h)
+    fine.half[h] =
+        clamp_ints (fine.half[h], (Ints){ 0 } + (channel->max << CR_FINE_BITS));
+  return fine;
+}
+
+/* Asks for the cache lines of some bytes. They need not exist. */
+CR_INLINE void
+prefetch_run (const uint8_t *from, intptr_t offset, int bytes)
+{
+  for (int i = 0; i < bytes + CR_CACHE_LINE - 1; i += CR_CACHE_LINE)
+    __builtin_prefetch (
+        (const void *) ((uintptr_t) from + offset + CR_MIN (i, bytes - 1)), 0,
+        2);
+}
+
+/* Asks for what the next tile will read in place of one row of a box. */
+CR_INLINE void
+prefetch_ahead (const Pass *pass, Area box, int row)
+{
+  const CrPlane *plane = &pass->source.plane;
+  const intptr_t bytes = pass->plane_bytes;
+
+  prefetch_run (plane->data,
+      pass->ahead + (intptr_t) (box.y + row) * plane->stride + box.x * bytes,
+      (int) (box.width * bytes));
+}

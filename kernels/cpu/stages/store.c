@@ -1,0 +1,255 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Stores a tile's codes in the output's layout, or as a tensor's floats. */
+#include "write.h"
+
+/* The longest sample is three floats. */
+#define MAX_SAMPLE_BYTES 12
+
+/* Ways to store that no CrLayout names. */
+enum
+{
+  PACKED_422 = CR_LAYOUT_4_IN_8 + 1,
+  FLOATS,
+};
+
+/* What one row of a layer is made from. */
+typedef struct
+{
+  const uint16_t *codes[CR_MAX_CHANNELS];
+  int shift[CR_MAX_CHANNELS];
+  bool big_endian;
+} Row;
+
+/* A normalization for each lane of three vectors of floats. */
+typedef struct
+{
+  Floats gain[3], gain_rest[3], bias[3];
+  int channels;
+  bool halves;
+} Normalizations;
+
+CR_INLINE void
+store_zipped (int bytes, uint8_t *to, Halves a, Halves b)
+{
+  EACH_HALF (h)
+    store (to + h * VECTOR_BYTES,
+        in_order (h, zip (bytes, false, a, b), zip (bytes, true, a, b)));
+}
+
+CR_INLINE void
+store_triples (uint8_t *to, Halves first_two, Halves third)
+{
+  static const uint8_t pattern[16] = { 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14 };
+
+  CR_UNROLL
+  for (int i = 0; i < 2 * BLOCKS; i++) {
+    U32x4 block = block_of (pick (zip (2, i % 2, first_two, third),
+                                (Bytes) load_blocks (pattern, pattern)),
+        i / 2);
+
+    /* The next block covers the spare bytes. */
+    memcpy (to + 12 * i, &block, i + 1 < 2 * BLOCKS ? 16 : 12);
+  }
+}
+
+CR_INLINE int
+samples_in_step (int layout)
+{
+  return layout == CR_LAYOUT_BYTES_1 || layout == PACKED_422 ? 2 * LANES
+                                                             : LANES;
+}
+
+/* Stores one step of samples, from number `x` on. */
+CR_INLINE void
+store_step (int layout, const Row *row, int x, uint8_t *to)
+{
+#define CODES(c) load (row->codes[c] + x)
+#define FIELD(c) (CODES (c) << row->shift[c] % 16)
+  Halves first, second;
+
+  switch (layout) {
+    case CR_LAYOUT_BYTES_1:
+      store (to, to_bytes (CODES (0), load (row->codes[0] + x + LANES)));
+      break;
+    case CR_LAYOUT_BYTES_2:
+      store (to, CODES (0) | CODES (1) << 8);
+      break;
+    case CR_LAYOUT_BYTES_3:
+      store_triples (to, CODES (0) | CODES (1) << 8, CODES (2));
+      break;
+    case CR_LAYOUT_BYTES_4:
+      store_zipped (
+          2, to, CODES (0) | CODES (1) << 8, CODES (2) | CODES (3) << 8);
+      break;
+    case CR_LAYOUT_1_IN_2:
+      first = FIELD (0);
+      store (to, row->big_endian ? first << 8 | first >> 8 : first);
+      break;
+    case CR_LAYOUT_2_IN_4:
+      store_zipped (2, to, FIELD (0), FIELD (1));
+      break;
+    case CR_LAYOUT_4_IN_4:
+      store_zipped (2, to, FIELD (0) | FIELD (1),
+          CODES (1) >> (16 - row->shift[1]) | FIELD (2) | FIELD (3));
+      break;
+    case CR_LAYOUT_4_IN_8:
+      EACH_HALF (h) {
+        first = in_order (h, zip (2, false, CODES (0), CODES (1)),
+            zip (2, true, CODES (0), CODES (1)));
+        second = in_order (h, zip (2, false, CODES (2), CODES (3)),
+            zip (2, true, CODES (2), CODES (3)));
+        store_zipped (4, to + 2 * h * VECTOR_BYTES, first, second);
+      }
+      break;
+    default:
+      first = load (row->codes[1] + x / 2) << row->shift[1];
+      second = load (row->codes[2] + x / 2) << row->shift[1];
+      EACH_HALF (h)
+        store (to + h * VECTOR_BYTES,
+            load (row->codes[0] + x + h * LANES) << row->shift[0] |
+                in_order (h, zip (2, false, first, second),
+                    zip (2, true, first, second)));
+  }
+}
+
+CR_INLINE void
+store_floats (const Normalizations *all, int phase, Ints codes, uint8_t *to)
+{
+  Floats values = __builtin_convertvector (codes, Floats);
+
+#if defined(__FMA__) && defined(__F16C__)
+  values = _mm256_fmadd_ps (values, all->gain[phase],
+      _mm256_fmadd_ps (values, all->gain_rest[phase], all->bias[phase]));
+  if (all->halves)
+    store_16 (to, (U32x4) _mm256_cvtps_ph (values, _MM_FROUND_TO_NEAREST_INT));
+#else
+  for (int i = 0; i < LANES / 2; i++) {
+    CrNormalization one = { all->gain[phase][i], all->gain_rest[phase][i],
+      all->bias[phase][i] };
+
+    values[i] = cr_normalize (&one, codes[i]);
+    if (all->halves)
+      memcpy (to + 2 * i, &(uint16_t){ (uint16_t) cr_half_bits (values[i]) }, 2);
+  }
+#endif
+  if (!all->halves)
+    store (to, (Halves) values);
+}
+
+static void
+store_float_row (
+    const Normalizations *all, const Row *row, int width, uint8_t *to)
+{
+  const int step = all->halves ? VECTOR_BYTES / 2 : VECTOR_BYTES;
+  const uint16_t *codes = row->codes[0];
+  uint16_t interleaved[3 * TILE_WIDTH];
+
+  if (all->channels == 3) {
+    for (int x = 0; x < width; x++) {
+      CR_UNROLL
+      for (int c = 0; c < 3; c++)
+        interleaved[3 * x + c] = row->codes[c][x];
+    }
+    codes = interleaved;
+  }
+  for (int i = 0, phase = 0; i < width * all->channels; i += LANES) {
+    Halves both = load (codes + i);
+
+    EACH_HALF (h) {
+      store_floats (all, phase,
+          (Ints) in_order (
+              h, (Halves) widen (0, both), (Halves) widen (1, both)),
+          to);
+      to += step;
+      phase = phase == 2 ? 0 : phase + 1;
+    }
+  }
+}
+
+static void
+find_normalizations (
+    const CrOutput *output, const CrLayer *layer, Normalizations *all)
+{
+  all->channels = cr_layout_channels (layer->layout);
+  all->halves = output->store == CR_STORE_FLOAT16;
+  for (int i = 0; i < 3 * LANES / 2; i++) {
+    const CrNormalization *one =
+        &output->normalization[layer->component[i % all->channels]];
+    int vector = i / (LANES / 2), lane = i % (LANES / 2);
+
+    all->gain[vector][lane] = one->gain;
+    all->gain_rest[vector][lane] = one->gain_rest;
+    all->bias[vector][lane] = one->bias;
+  }
+}
+
+CR_INLINE void
+store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
+    const Canvas *canvas)
+{
+  const CrOutput *output = &writer->output;
+  const CrLayer *layer = &plan->layer, *chroma = &output->layer[1].layer;
+  const CrPlane plane = writer->dst->plane[layer->plane];
+  const Area tile = canvas->tile;
+  const int step = samples_in_step (layout);
+  const int bytes = layout == FLOATS ? cr_output_sample_bytes (output, plan)
+      : layout == PACKED_422         ? 2
+                                     : cr_layout_bytes ((CrLayout) layout);
+  const int n = layout == PACKED_422 ? 3 : cr_layout_channels (layer->layout);
+  const int width = (tile.width + step - 1) & -step;
+  const int length = (tile.width + (layout == PACKED_422 && tile.width % 2)) *
+      bytes;
+  /* The next tile lies to the right, or starts the next rows. */
+  const intptr_t ahead = tile.x + tile.width < canvas->grid->width
+      ? length
+      : (intptr_t) tile.height * plane.stride - tile.x * bytes;
+  uint8_t *to = cr_row (&plane, writer->first_row + plan->first_row + tile.y) +
+      tile.x * bytes;
+  uint8_t last[TILE_WIDTH * MAX_SAMPLE_BYTES];
+  intptr_t pitches[CR_MAX_CHANNELS] = { 0 };
+  Row row = { .big_endian = layer->big_endian };
+  Normalizations normalizations;
+
+  CR_UNROLL
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    const CrLayer *own = layout == PACKED_422 && c ? chroma : layer;
+    int channel = c >= n ? 0 : own == layer ? c : c - 1;
+    Codes codes = writer->codes[own->component[channel]];
+
+    row.codes[c] = codes.data;
+    row.shift[c] = (int) own->shift[channel];
+    pitches[c] = codes.pitch;
+  }
+  if (layout == FLOATS)
+    find_normalizations (output, layer, &normalizations);
+
+  for (int y = 0; y < tile.height; y++, to += plane.stride) {
+    uint8_t *start = width == tile.width ? to : last;
+
+    prefetch_run (to, ahead, length);
+    if (layout == FLOATS)
+      store_float_row (&normalizations, &row, width, start);
+    for (int x = 0; layout != FLOATS && x < width; x += step)
+      store_step (layout, &row, x, start + x * bytes);
+    /* At an odd width, the last luma also fills the pair's spare place. */
+    if (layout == PACKED_422 && tile.width % 2)
+      last[length - 2 + row.shift[0] / 8] = last[length - 4 + row.shift[0] / 8];
+    if (start == last)
+      memcpy (to, last, length);
+    CR_UNROLL
+    for (int c = 0; c < CR_MAX_CHANNELS; c++)
+      row.codes[c] += pitches[c];
+  }
+}
+
+void
+cr_store_layer (
+    const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
+{
+  if (writer->output.store != CR_STORE_CODES)
+    store_tile (FLOATS, writer, layer, canvas);
+  else if (writer->output.packed_422)
+    store_tile (PACKED_422, writer, layer, canvas);
+  else
+    CR_WITH_LAYOUT (layer->layer.layout, store_tile, writer, layer, canvas)
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The writer's two stages: from working values to codes, and to bytes. */
+#pragma once
+
+#include "stages.h"
+
+#include "../../mix/write.h"
+
+#define cr_find_codes CR_FOR_ISA (cr_find_codes)
+#define cr_store_layer CR_FOR_ISA (cr_store_layer)
+
+/* One component's codes in a tile. The pitch is 0 if they are all the same. */
+typedef struct
+{
+  const uint16_t *data;
+  intptr_t pitch;
+} Codes;
+
+/* A row of one code. */
+typedef struct
+{
+  _Alignas(CR_CACHE_LINE) uint16_t at[TILE_WIDTH];
+} Constant;
+
+typedef struct
+{
+  CrOutput output;
+  const CrImage *dst;
+  int first_row; /* of the item */
+  unsigned components[CR_MAX_GRIDS]; /* a bit for each that a grid needs */
+  Constant background[CR_N_COMPONENTS], constant[CR_N_COMPONENTS];
+  Codes codes[CR_N_COMPONENTS];
+} Writer;
+
+/* codes.c: turns a grid's slots into codes over the background, and points the
+ * writer at them. */
+void cr_find_codes (Writer *writer, const Canvas *canvas, int grid,
+    CrRegion region, Slot *slots);
+
+/* store.c: a packed 4:2:2 tile is stored with its luma. */
+void cr_store_layer (const Writer *writer, const CrOutputLayer *layer,
+    const Canvas *canvas);
