@@ -102,11 +102,12 @@ store_step (int layout, const Row *row, int x, uint8_t *to)
       }
       break;
     default:
+      /* Beyond an odd width, luma may hold anything. */
       first = load (row->codes[1] + x / 2) << row->shift[1];
       second = load (row->codes[2] + x / 2) << row->shift[1];
       EACH_HALF (h)
         store (to + h * VECTOR_BYTES,
-            load (row->codes[0] + x + h * LANES) << row->shift[0] |
+            (load (row->codes[0] + x + h * LANES) & 255) << row->shift[0] |
                 in_order (h, zip (2, false, first, second),
                     zip (2, true, first, second)));
   }
