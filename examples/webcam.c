@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A live view of a camera, raw or MJPEG, that keys turn, mirror and level. The
- * output size stays fixed, so a v4l2loopback device can take it too. */
+ * output size stays fixed, so a v4l2loopback device can take it too.
+ * cudarotate-camera is the full program for this job. */
 #include <gst/video/video.h>
 
 #include "common.h"
@@ -68,27 +69,36 @@ watch_keys (GstPad *pad, GstPadProbeInfo *info, gpointer rotate)
   return GST_PAD_PROBE_OK;
 }
 
+/* A path is set as a property: in a description, it would be read as syntax. */
+static void
+set_device (GstElement *pipeline, const gchar *name, const gchar *path)
+{
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), name);
+
+  if (element)
+    g_object_set (element, "device", path, NULL);
+}
+
 static gboolean
 show (void)
 {
-  g_autofree gchar *source = use_test_source
-      ? g_strdup ("cudatrianglesrc is-live=true marker=true")
-      : g_strdup_printf (
-            "v4l2src device=\"%s\" ! decodebin ! videoconvert", device);
-  g_autofree gchar *branch = loopback
-      ? g_strdup_printf ("split. ! queue ! videoconvert ! "
-                         "video/x-raw,format=YUY2 ! v4l2sink device=\"%s\"",
-            loopback)
-      : g_strdup ("");
   g_autofree gchar *description = g_strdup_printf (
       "%s ! cudarotate name=rotate canvas=fit ! "
       "video/x-raw,width=%d,height=%d,pixel-aspect-ratio=1/1 "
       "! tee name=split ! queue ! videoconvert ! autovideosink %s",
-      source, width, height, branch);
+      use_test_source ? "cudatrianglesrc is-live=true marker=true"
+                      : "v4l2src name=camera ! decodebin ! videoconvert",
+      width, height,
+      loopback ? "split. ! queue ! videoconvert ! video/x-raw,format=YUY2 ! "
+                 "v4l2sink name=loopback"
+               : "");
   g_autoptr (GstElement) pipeline = launch (description),
                          rotate =
                              gst_bin_get_by_name (GST_BIN (pipeline), "rotate");
 
+  set_device (pipeline, "camera", device);
+  set_device (pipeline, "loopback", loopback);
   gst_pad_add_probe (rotate->srcpads->data, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM,
       watch_keys, rotate, NULL);
   g_print ("%s\n", KEYS);
