@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The settings file, the choice of a mode, and the search for verticals. */
+#include <glib/gstdio.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "mode.h"
+#include "settings.h"
+#include "verticals.h"
+
+#define WEBCAM "usb-046d_HD_Pro_Webcam_C920_8F2B6A1F-video-index0"
+#define DESK "Desk_Camera-usb-0000:00:14.0-2"
+
+static const Camera cam = { .name = "A cam", .id = "cam" };
+
+static void
+write_settings (const gchar *text, gssize length)
+{
+  g_autofree gchar *path = settings_get_path (),
+                   *folder = g_path_get_dirname (path);
+
+  g_mkdir_with_parents (folder, 0700);
+  g_assert_true (g_file_set_contents (path, text, length, NULL));
+}
+
+static gchar *
+read_text (const gchar *path)
+{
+  g_autofree gchar *usual = settings_get_path ();
+  gchar *text;
+
+  g_assert_true (g_file_get_contents (path ? path : usual, &text, NULL, NULL));
+  return text;
+}
+
+static Correction *
+load (const gchar *id, GError **error)
+{
+  g_autoptr (Settings) settings = settings_read (error);
+
+  return settings ? settings_get (settings, id, error) : NULL;
+}
+
+static void
+assert_saved (const gchar *id, const gchar *name, const gchar *expected)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (Correction) correction = load (id, &error);
+  g_autofree gchar *text = NULL;
+
+  g_assert_no_error (error);
+  text = correction_get_text (correction, name);
+  g_assert_cmpstr (text, ==, expected);
+}
+
+static void
+test_version_1 (void)
+{
+  static const gchar *const values[][3] = {
+    { WEBCAM, "video-direction", "90r" }, { WEBCAM, "flip", "horizontal" },
+    { WEBCAM, "angle", "-2.35" }, { WEBCAM, "canvas", "fill" },
+    { WEBCAM, "zoom", "1.25" }, { WEBCAM, "pan-x", "0.5" },
+    { WEBCAM, "pan-y", "-0.25" }, { WEBCAM, "lens-k1", "-0.08" },
+    { WEBCAM, "lens-k2", "0.01" }, { DESK, "video-direction", "180" },
+    { DESK, "corners", "<0.1,0.12,0.9,0.1,0.98,0.95,0.02,0.9>" },
+    { DESK, "canvas", "fit" }, { "unknown", "angle", "0" }
+  };
+  g_autofree gchar *sample =
+      read_text (g_test_get_filename (G_TEST_DIST, "camera-1.conf", NULL));
+  g_autofree gchar *lens = g_build_filename (
+      g_get_user_config_dir (), "cudarotate", "desk.yml", NULL);
+
+  write_settings (sample, -1);
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    assert_saved (values[i][0], values[i][1], values[i][2]);
+  assert_saved (DESK, "lens-file", lens);
+}
+
+static void
+test_typed_by_hand (void)
+{
+  static const gchar *const files[] = {
+    "[cam]\nangle=-2.5\nvideo-direction=90r",
+    "\xef\xbb\xbf[cam]\r\nangle=-2.5\r\nvideo-direction=90r\r\n",
+    "[cam]\rangle=-2.5\rvideo-direction=90r\r",
+    " [ CAM ] \n\tAngle = -2.50 \n\nVIDEO_DIRECTION = 90R\n",
+    "[cam]\nangle=\"-2.5\"\nvideo-direction='90r'\n",
+    "; Mine\n[cam] # desk\nangle=-2.5 # by eye\nmethod=clockwise ; up\n",
+    "[cam]\nangle=1\nvideo-direction=90r\n[x]\nangle=?\n[cam]\nangle=-2.5\n",
+  };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (files); i++) {
+    g_autoptr (Correction) correction = NULL;
+    gsize length;
+    g_autofree gchar *text = g_convert (files[i / 2], -1,
+        i % 2 ? "UTF-16" : "UTF-8", "UTF-8", NULL, &length, NULL);
+
+    write_settings (text, length);
+    assert_saved ("cam", "angle", "-2.5");
+    assert_saved ("cam", "video-direction", "90r");
+
+    correction = load ("cam", NULL);
+    g_object_set (correction, "angle", 4.0, "video-direction", 2, NULL);
+    g_assert_true (settings_save (&cam, correction, NULL));
+    assert_saved ("cam", "angle", "4");
+    assert_saved ("cam", "video-direction", "180");
+  }
+}
+
+static void
+test_bad_files (void)
+{
+  static const gchar *const files[][2] = {
+    { "[cam]\nangle=1,5\n", "angle" },
+    { "[cam]\nangle=nan\n", "angle" },
+    { "[cam]\nzoom=1000\n", "zoom" },
+    { "[cam]\nflip=\n", "flip" },
+    { "[cam]\ncorners=<0,0,1>\n", "corners" },
+    { "[cam]\nangel=3\n", "angel" },
+    { "[cam]\nangle 3\n", "angle 3" },
+    { "[cudarotate-camera]\nversion=2\n", "newer" },
+    { "[cudarotate-camera]\nversion=one\n", "version" },
+    { "[cudarotate-camera]\nangle=3\n", "angle" },
+  };
+  g_autoptr (Correction) correction = correction_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (files); i++) {
+    g_autoptr (GError) error = NULL;
+    g_autofree gchar *after = NULL;
+
+    write_settings (files[i][0], -1);
+    g_assert_null (load ("cam", &error));
+    g_assert_nonnull (strstr (error->message, "camera.conf"));
+    g_assert_nonnull (strstr (error->message, files[i][1]));
+    g_assert_false (settings_save (&cam, correction, NULL));
+    after = read_text (NULL);
+    g_assert_cmpstr (after, ==, files[i][0]);
+  }
+}
+
+static void
+test_saving_keeps_the_rest (void)
+{
+  g_autoptr (Correction) correction = correction_new ();
+  g_autofree gchar *path = settings_get_path (), *after = NULL,
+                   *target = g_strconcat (path, ".real", NULL);
+
+  write_settings ("[other]\n# Why\nzoom=?\n[cam]\n# Note\nzoom=2\n", -1);
+  g_assert_cmpint (g_rename (path, target), ==, 0);
+  g_assert_cmpint (symlink (target, path), ==, 0);
+  g_object_set (correction, "lens-file", "/a #1 ;\\n 'b'.yml ", NULL);
+  g_assert_true (settings_save (&cam, correction, NULL));
+
+  assert_saved ("cam", "lens-file", "/a #1 ;\\n 'b'.yml ");
+  after = read_text (target);
+  g_assert_nonnull (strstr (after, "[other]\n# Why\nzoom=?\n"));
+  g_assert_nonnull (strstr (after, "# Note\nzoom=1\n"));
+  g_assert_nonnull (strstr (after, "[cudarotate-camera]\nversion=1\n"));
+}
+
+static void
+test_modes (void)
+{
+#define RAW "video/x-raw,format=YUY2,"
+#define FULL_HD "width=1920,height=1080,framerate="
+#define VGA "width=640,height=480,framerate="
+  static const gchar *const cases[][2] = {
+    { RAW FULL_HD "5/1;" RAW VGA "30/1;image/jpeg," FULL_HD "{30/1,15/1}",
+        "MJPEG 1920x1080 at 30 fps" },
+    { "image/jpeg," FULL_HD "30/1;" RAW FULL_HD "{60/1,30/1}",
+        "YUY2 1920x1080 at 30 fps" },
+    { RAW VGA "120/1;" RAW FULL_HD "30000/1001",
+        "YUY2 1920x1080 at 29.97 fps" },
+    { RAW FULL_HD "5/1;" RAW VGA "{10/1,15/1}", "YUY2 640x480 at 15 fps" },
+    { RAW FULL_HD "{25/1,50/1}", "YUY2 1920x1080 at 50 fps" },
+    { "video/x-h264," FULL_HD "30/1;video/x-raw,format=GRAY8," FULL_HD
+      "30/1;" RAW VGA "30/1",
+        "YUY2 640x480 at 30 fps" },
+    { RAW "width=[2,9000],height=[2,9000],framerate=[1/1,90/1]",
+        "YUY2 1920x1080 at 30 fps" },
+    { "video/x-bayer," VGA "30/1", NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (GstCaps) offered = gst_caps_from_string (cases[i][0]);
+    g_autoptr (GstCaps) mode = mode_choose (offered);
+    g_autofree gchar *description = mode ? mode_describe (mode) : NULL;
+
+    g_assert_cmpstr (description, ==, cases[i][1]);
+  }
+}
+
+/* The shade that a ray meets in a round room of panels, with a slanting rail.
+ */
+static gdouble
+room_shade (gdouble x, gdouble y, gdouble z)
+{
+  gdouble bearing = atan2 (x, z), height = y / hypot (x, z);
+
+  if (fabs (height - 2 * bearing + 0.4) < 0.05)
+    return 20;
+  if (fabs (height) > 0.45)
+    return 128;
+  return 128 + 60 * tanh (30 * sin (19 * bearing + sin (5 * bearing)));
+}
+
+/* A pinhole camera, 80 degrees wide, whose picture needs this clockwise turn.
+ */
+static guint8 *
+photograph_room (gint width, gint height, gdouble turn, gdouble pitch)
+{
+  guint8 *pixels = g_malloc ((gsize) width * height);
+  gdouble focal = width / 2.0 / tan (40 * G_PI / 180);
+
+  for (gint i = 0; i < width * height; i++) {
+    gint row = i / width;
+    gdouble u = i % width - (width - 1) / 2.0, v = row - (height - 1) / 2.0,
+            x = u * cos (turn) - v * sin (turn),
+            y = u * sin (turn) + v * cos (turn);
+
+    pixels[i] = room_shade (x, y * cos (pitch) - focal * sin (pitch),
+                    y * sin (pitch) + focal * cos (pitch)) +
+        g_test_rand_int_range (-8, 9);
+  }
+  return pixels;
+}
+
+static void
+test_verticals (void)
+{
+  static const gint sizes[][2] = { { 640, 360 }, { 361, 641 }, { 1280, 720 } };
+
+  for (gint i = 0; i < 12; i++) {
+    gint width = sizes[i % 3][0], height = sizes[i % 3][1];
+    gdouble turn = g_test_rand_double_range (-15, 15), found,
+            pitch = g_test_rand_double_range (-15, 15);
+    g_autofree guint8 *pixels =
+        photograph_room (width, height, turn * G_PI / 180, pitch * G_PI / 180);
+
+    g_assert_true (verticals_find_angle (
+        &(GreyPicture){ pixels, width, height, width }, &found));
+    g_assert_cmpfloat_with_epsilon (found, turn, 0.15);
+  }
+}
+
+static void
+test_no_verticals (void)
+{
+  static const gint sizes[][2] = { { 640, 360 }, { 1, 1 }, { 9, 9 },
+    { 2, 9000 }, { 9000, 2 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
+    gint width = sizes[i][0], height = sizes[i][1];
+    g_autofree guint8 *noise = g_malloc ((gsize) width * height);
+    gdouble found;
+
+    for (gint at = 0; at < width * height; at++)
+      noise[at] = g_test_rand_int ();
+    g_assert_false (verticals_find_angle (
+        &(GreyPicture){ noise, width, height, width }, &found));
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  gst_init (NULL, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/settings/version-1", test_version_1);
+  g_test_add_func ("/settings/typed-by-hand", test_typed_by_hand);
+  g_test_add_func ("/settings/bad-files", test_bad_files);
+  g_test_add_func ("/settings/saving", test_saving_keeps_the_rest);
+  g_test_add_func ("/modes", test_modes);
+  g_test_add_func ("/verticals/room", test_verticals);
+  g_test_add_func ("/verticals/none", test_no_verticals);
+  return g_test_run ();
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A connection to PipeWire, served by GLib's main loop. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct PipeWire PipeWire;
+
+/* lost, which may be NULL, is called if the daemon goes away. */
+PipeWire *pipewire_connect (
+    void (*lost) (gpointer data), gpointer data, GError **error);
+void pipewire_free (PipeWire *pipewire);
+
+struct pw_core *pipewire_get_core (const PipeWire *pipewire);
+
+/* Asks over a connection of its own. FALSE too if there is no daemon. */
+gboolean pipewire_has_node (const gchar *name);
