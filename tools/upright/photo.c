@@ -98,14 +98,6 @@ write_metadata (const Source *source, const AVFrame *model, const gchar *path,
     if (tags_matter (source->format->metadata, tag))
       job_note (source->job, "left out the tag %s", tag->key);
   }
-  /* FFmpeg lists a PNG's texts, among them those that hold its EXIF and XMP. */
-  FOR_EACH_TAG (text, source->first->metadata)
-  {
-    if (source->video->codecpar->codec_id == AV_CODEC_ID_PNG &&
-        !g_str_has_prefix (text->key, "Raw profile type") &&
-        !g_str_has_prefix (text->key, "XML:com.adobe.xmp"))
-      job_note (source->job, "left out the PNG text %s", text->key);
-  }
   return !exif ||
       exif_write (exif, source->job, path, model->width, model->height, error);
 }
@@ -122,6 +114,15 @@ note_lost (const Source *source, const AVFrame *written)
     if (av_frame_get_side_data (first, type) &&
         !av_frame_get_side_data (written, type))
       job_note (job, "left out the %s", av_frame_side_data_name (type));
+  }
+  /* FFmpeg lists a PNG's texts, among them those that hold its EXIF and XMP. */
+  FOR_EACH_TAG (text, first->metadata)
+  {
+    if (source->video->codecpar->codec_id == AV_CODEC_ID_PNG &&
+        !tag_value (written->metadata, text->key) &&
+        !g_str_has_prefix (text->key, "Raw profile type") &&
+        !g_str_has_prefix (text->key, "XML:com.adobe.xmp"))
+      job_note (job, "left out the PNG text %s", text->key);
   }
   if (first->color_trc == AVCOL_TRC_SMPTE2084 ||
       first->color_trc == AVCOL_TRC_ARIB_STD_B67)
