@@ -35,8 +35,10 @@ watch_bus (GstBus *bus, GstMessage *message, gpointer data)
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
     return GST_BUS_PASS;
-  if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_ERROR)
+  if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_ERROR) {
+    gst_message_unref (message);
     return GST_BUS_DROP;
+  }
   g_atomic_int_set (&turner->has_failed, TRUE);
   gst_app_src_end_of_stream (turner->entry);
   return GST_BUS_PASS;

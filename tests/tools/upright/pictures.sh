@@ -65,6 +65,15 @@ direction_replaces_the_mark() {
   assert_shows out.mp4 in.mp4 transpose=clock
 }
 
+properties_act_on_the_upright_picture() {
+  picture 0.2 25 in.mp4
+  set_matrix in.mp4 0 1 -1 0
+  upright in.mp4 out.mp4 crop-left=16 crop-bottom=32 flip=vertical
+  assert_same_clip out.mp4 in.mp4 transpose=clock,vflip,crop=80:128:16:0
+  refuses 1 crop in.mp4 out.mp4 crop-left=200
+  refuses 1 missing.yml in.mp4 out.mp4 lens-file=missing.yml
+}
+
 orientation_sei_is_followed() {
   picture 0.4 25 plain.mp4
   ff -i plain.mp4 -c copy -bsf:v h264_metadata=display_orientation=insert:rotate=90 in.mkv
@@ -173,6 +182,7 @@ run_case -- late_start_and_long_pause_are_kept
 run_case -- every_matrix_is_followed
 run_case -- slanted_matrix_names_the_option
 run_case -- direction_replaces_the_mark
+run_case -- properties_act_on_the_upright_picture
 run_case -- orientation_sei_is_followed
 run_case mkvmerge -- matroska_roll_is_followed
 run_case -- codec_is_kept mp4 libx265 yuv420p10le
