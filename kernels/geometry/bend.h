@@ -41,6 +41,9 @@ cr_bend_land (
     ray = cr_homography_apply (&bend->between, (CrRay){ first.x, first.y, 1 });
   }
   seen = cr_distortion_apply (&bend->lens, ray, fisheye, quick);
+  /* The first step can make a ray of any length, and sight must stay smooth. */
+  if (twice)
+    seen.sight /= fabs (ray.z) + fabs (ray.z - seen.sight);
   return (CrSighting){ seen.x * bend->focal.x + bend->center.x,
     seen.y * bend->focal.y + bend->center.y,
     twice ? CR_MIN (first.sight, seen.sight) : seen.sight };

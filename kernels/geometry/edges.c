@@ -74,6 +74,8 @@ cr_edges_find (const CrMap *map, CrSize out, bool outlined)
   static const CrAffine identity = { { 1, 0, 0, 0, 1, 0 } };
   CrBox rim = { { SLACK, SLACK }, { out.width - SLACK, out.height - SLACK } };
   CrEdges edges = { .input = { unlimited, unlimited },
+    .steepest = { (float) map->window.width / 2,
+        (float) map->window.height / 2 },
     .box = { unlimited, unlimited } };
 
   if (map->framed && outlined)

@@ -16,6 +16,8 @@ typedef struct
   bool any;
   bool sight; /* whether the output reaches past what the lens sees */
   CrLimits input[2];
+  float steepest[2]; /* input pixels for one of the output, that make the
+                        picture 2 wide */
 
   /* A crop or a frame, along the rows of `to_box`, which are in output pixels.
    */

@@ -103,12 +103,6 @@ cr_map_new_for_region (const CrView *view, CrSize in, CrRect region, CrSize out)
   return make_map (view, in, &region, out);
 }
 
-CrAffine
-cr_view_map (const CrView *view, CrSize in, CrSize out)
-{
-  return cr_map_new (view, in, out).affine;
-}
-
 static bool
 deliver (CrPoint found, CrPoint *point)
 {

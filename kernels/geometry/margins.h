@@ -11,14 +11,17 @@ depth (CrLimits limits, float value)
   return CR_MIN (value - limits.low, limits.high - value);
 }
 
-/* Turns a depth at node `i` into output pixels, by its gradient. */
+/* Turns a depth at node `i` into output pixels, by its gradient. That runs away
+ * near the horizon, and would make a far node seem to be at the edge; so it
+ * counts up to `steepest`. */
 CR_INLINE float
 in_pixels (float inside, const float *above, const float *here,
-    const float *below, int i, float span)
+    const float *below, int i, float span, float steepest)
 {
   float across = here[i + 1] - here[i - 1], down = below[i] - above[i];
+  float rise = sqrtf (across * across + down * down + 1e-30f);
 
-  return inside * span / sqrtf (across * across + down * down + 1e-30f);
+  return inside * span / CR_MIN (rise, steepest * span);
 }
 
 CR_INLINE int16_t
@@ -41,16 +44,16 @@ measure_row (const CrEdges edges, const CrNodeGrid grid, bool sighted,
   float v = (float) first.y, v_step = (float) edges.to_box.m[3] * cell;
 
   for (int i = 0; i < grid.columns; i++) {
-    float x = in_pixels (
-        depth (edges.input[0], here.x[i]), above.x, here.x, below.x, i, span);
-    float y = in_pixels (
-        depth (edges.input[1], here.y[i]), above.y, here.y, below.y, i, span);
+    float x = in_pixels (depth (edges.input[0], here.x[i]), above.x, here.x,
+        below.x, i, span, edges.steepest[0]);
+    float y = in_pixels (depth (edges.input[1], here.y[i]), above.y, here.y,
+        below.y, i, span, edges.steepest[1]);
     float box_x = depth (edges.box[0], u + (float) i * u_step);
     float box_y = depth (edges.box[1], v + (float) i * v_step);
 
     if (sighted) {
-      float sight = in_pixels (
-          here.sight[i], above.sight, here.sight, below.sight, i, span);
+      float sight = in_pixels (here.sight[i], above.sight, here.sight,
+          below.sight, i, span, INFINITY);
 
       x = CR_MIN (x, sight);
     }

@@ -98,6 +98,3 @@ bool cr_view_scales (const CrView *view);
 /* `even` rounds a computed size for a subsampled format. The result can exceed
  * CR_MAX_SIDE. */
 CrSize cr_view_natural_size (const CrView *view, CrSize in, bool even);
-
-/* The affine part of cr_map_new. */
-CrAffine cr_view_map (const CrView *view, CrSize in, CrSize out);

@@ -200,6 +200,34 @@ test_margins (void)
   cr_tables_free (&built.tables);
 }
 
+/* Near the horizon, positions and their gradients both run away. */
+static void
+test_horizon (void)
+{
+  Built built = { 0 };
+
+  for (int round = 0; round < 400; round++) {
+    CrSize size = round % 8 < 6 ? (CrSize){ 192, 108, 1 } : HD;
+    CrView view = CR_VIEW_INIT;
+    int outside = 0;
+
+    view.yaw = draw (55, 100);
+    if (round % 2) {
+      view.lens = make_lens (LENS_CIRCULAR);
+      view.lens_k1 = view.lens_k2 = 0.05;
+    }
+    build (&built, &view, size, size, true);
+    for (int x = 0; x < size.width; x++) {
+      CrPoint at = { x, size.height / 2.0 };
+
+      outside = shows_input (&built.map, at, 0) ? 0 : outside + 1;
+      if (outside > 10)
+        g_assert_cmpfloat (interpolate (&built, at).margin, <, -1);
+    }
+  }
+  cr_tables_free (&built.tables);
+}
+
 static void
 test_hidden_edges (void)
 {
@@ -350,6 +378,7 @@ add_mesh_tests (void)
 {
   g_test_add_func ("/mesh/accuracy", test_accuracy);
   g_test_add_func ("/mesh/margins", test_margins);
+  g_test_add_func ("/mesh/horizon", test_horizon);
   g_test_add_func ("/mesh/hidden-edges", test_hidden_edges);
   g_test_add_func ("/mesh/frame-and-crop", test_frame_and_crop);
   g_test_add_func ("/mesh/stretch", test_stretch);
