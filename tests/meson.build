@@ -94,7 +94,7 @@ test('isa', executable('isa', 'isa.c', include_directories: kernels_include, lin
 # These start gst-launch, which cannot load a plugin built with a sanitizer.
 programs = {'recipes': ['cpu']}
 if examples.length() > 0
-  programs += {'examples': ['cpu']}
+  programs += {'examples': ['cpu'], 'framing-examples': ['cpu']}
   programs += have_cuda ? {'cuda-examples': ['standin', 'gpu']} : {}
 endif
 foreach program, targets : sanitizers == 'none' ? programs : {}

@@ -5,6 +5,8 @@ docs=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/programs/common.sh
 . "$(dirname "$0")/common.sh"
 make_phone_files
+# The calibration that the manual shows. Its shape is the test source's.
+grep -A 3 '^image_width:' "$docs/docs/lens.md" >camera.yml
 
 lacks_element() {
   local element
@@ -24,6 +26,8 @@ for recipe in "${recipes[@]}"; do
   line=${line//trianglesrc/trianglesrc num-buffers=2}
   line=${line//autovideosink/fakesink}
   line=${line//v4l2sink device=\/dev\/video10/fakesink}
+  # Few systems have it, and it needs a model; the caps before it are what is tested.
+  line=${line//onnxinference model-file=model.onnx/identity}
   if lacks_element "$line"; then
     skip "$recipe" "needs NVIDIA hardware"
   else
