@@ -4,6 +4,9 @@
 #include "margins.h"
 #include "patches.h"
 
+#define PASTE(isa) cr_build_mesh_##isa
+#define BUILDER(isa) PASTE (isa)
+
 /* In input pixels. The aim is 0.06, and the estimate is a little rough. */
 #define TOLERANCE 0.055f
 
@@ -106,7 +109,7 @@ store_nodes (CrGridRow row, int columns, CrRect window, CrNode *restrict nodes)
 }
 
 bool
-CR_BUILD_MESH (
+BUILDER (CR_ISA) (
     const CrMap *map, CrSize out, bool outlined, CrTables *tables, CrMesh *mesh)
 {
   CrEdges edges = cr_edges_find (map, out, outlined);

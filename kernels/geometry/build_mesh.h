@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* From a bent map to the mesh that the back ends interpolate. The code is built
- * for each instruction set, under the name in CR_BUILD_MESH. None fuses or
+ * for each instruction set, which the build names in CR_ISA. None fuses or
  * reorders arithmetic, so all give the same mesh. */
 #pragma once
 

@@ -4,7 +4,7 @@ geometry_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off']
 mesh_objects = []
 foreach isa, flags : instruction_sets
   mesh_objects += static_library('mesh-' + isa, 'build_mesh.c',
-    c_args: geometry_args + flags + ['-DCR_BUILD_MESH=cr_build_mesh_' + isa],
+    c_args: geometry_args + flags + ['-DCR_ISA=' + isa],
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',
   ).extract_all_objects(recursive: false)
