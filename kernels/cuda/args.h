@@ -122,6 +122,13 @@ cr_stage_pitch (CrLayout layout, int width)
   return 16 * (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16) | 1);
 }
 
+/* The taps that a box has room for. Through slots, nearest reads two. */
+CR_INLINE int
+cr_box_taps (CrFilter filter)
+{
+  return filter == CR_FILTER_BICUBIC ? 4 : 2;
+}
+
 /* A pass of the point mixer, cut into tiles. */
 typedef struct
 {

@@ -31,9 +31,9 @@ struct LayerPainter : Shader<LAYOUT, FILTER>
     CrSample samples[GROUP] = {};
 
     this->template shade_group<PATH> (x, y, samples);
-    if ((PATH == PLAIN || PATH == NEAR_EDGE) && this->met_uneven_alpha ())
+    if (PATH == PLAIN && this->met_uneven_alpha ())
       return false;
-    if (PATH < NEAR_EDGE)
+    if (PATH < GENERAL)
       store_aligned (cr_row (&dst, y) + x * BYTES, pack<BYTES> (samples));
     else
       store_words (dst, y, x * BYTES, pack<BYTES> (samples));
@@ -141,7 +141,7 @@ template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
 direct_layer (const CrDirectArgs &args, int index, int row)
 {
-  paint_tile<FILTER> (args, index, row,
+  paint_tile (args, index, row,
       LayerPainter<LAYOUT, FILTER> (args, index, row, args.dst.plane[index]));
 }
 
@@ -180,7 +180,7 @@ direct_rgb (const CrDirectArgs &args)
       ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows }
       : dst;
 
-  if (!paint_tile<FILTER> (args, 0, blockIdx.y,
+  if (!paint_tile (args, 0, blockIdx.y,
           LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (
               args, 0, blockIdx.y, target)) ||
       !args.gather_offset)
@@ -226,15 +226,30 @@ template <CrFilter FILTER>
 CR_DEVICE void
 direct_packed_422 (const CrDirectArgs &args)
 {
-  paint_tile<FILTER> (args, 0, blockIdx.y, PairPainter<FILTER> (args));
+  paint_tile (args, 0, blockIdx.y, PairPainter<FILTER> (args));
 }
 
 } // namespace
 
-CR_FILTER_KERNELS (direct_planar, CrDirectArgs)
-CR_FILTER_KERNELS (direct_rgb, CrDirectArgs)
-CR_FILTER_KERNELS (direct_rgba, CrDirectArgs)
-CR_FILTER_KERNELS (direct_planar_alpha, CrDirectArgs)
-CR_FILTER_KERNELS (direct_deep_planar, CrDirectArgs)
-CR_FILTER_KERNELS (direct_deep_rgba, CrDirectArgs)
-CR_FILTER_KERNELS (direct_packed_422, CrDirectArgs)
+/* One kernel for each filter, from a template of the same name. */
+#define CR_FILTER_KERNELS(name) \
+  CR_KERNEL (name##_nearest, CrDirectArgs, CR_MAX_THREADS, 4) \
+  { \
+    name<CR_FILTER_NEAREST> (args); \
+  } \
+  CR_KERNEL (name##_bilinear, CrDirectArgs, CR_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BILINEAR> (args); \
+  } \
+  CR_KERNEL (name##_bicubic, CrDirectArgs, CR_MAX_THREADS, 3) \
+  { \
+    name<CR_FILTER_BICUBIC> (args); \
+  }
+
+CR_FILTER_KERNELS (direct_planar)
+CR_FILTER_KERNELS (direct_rgb)
+CR_FILTER_KERNELS (direct_rgba)
+CR_FILTER_KERNELS (direct_planar_alpha)
+CR_FILTER_KERNELS (direct_deep_planar)
+CR_FILTER_KERNELS (direct_deep_rgba)
+CR_FILTER_KERNELS (direct_packed_422)

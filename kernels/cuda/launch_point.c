@@ -99,7 +99,7 @@ span_axis (const CrPointPass *tile, int axis, Grid grid, CrTileLinear *start)
           << (30 + dropped))
     return 0;
   *start = coarsen (position, range.low, tile, dropped);
-  return (length >> 32) + 1 + CR_FILTER_TAPS (pass->filter);
+  return (length >> 32) + 1 + cr_box_taps (pass->filter);
 }
 
 /* Sets the room for the box of a tile that spans any patches of a mesh. */
@@ -111,7 +111,7 @@ size_bent_box (const CrItem *item, const CrPointPass *tile, int64_t *width,
   const CrLayer *layer = &tile->pass.layer;
   int patches = CR_CEIL_DIV (tile->width << grid->sub_x, 1 << CR_PATCH_SHIFT) *
       CR_CEIL_DIV (tile->height << grid->sub_y, 1 << CR_PATCH_SHIFT);
-  int margin = 3 + CR_FILTER_TAPS (tile->pass.filter);
+  int margin = 3 + cr_box_taps (tile->pass.filter);
 
   *width = (item->mesh.patch_width * patches >> layer->sub_x) + margin;
   *height = (item->mesh.patch_height * patches >> layer->sub_y) + margin;
@@ -245,12 +245,11 @@ void
 cr_launch_prepare_point (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
 {
-  static const char *const kernels[] = FILTER_KERNELS ("point");
   const CrItem *item = cr_job_item (job, 0);
   CrPointArgs *args = &launch->args.point;
 
   launch->module = CR_MODULE_POINT;
-  launch->kernel = kernels[item->pass[0].filter];
+  launch->kernel = "point";
   do
     cr_launch_prepare_writer (job, tiling, launch, &args->writer);
   while (launch->shared_bytes > CR_MAX_SHARED_BYTES / 2 &&

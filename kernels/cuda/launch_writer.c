@@ -10,7 +10,7 @@ generalize (CrComponent *component, int index, CrFormula formula)
     return;
   if (component->formula == CR_FORMULA_SAME)
     component->weights[0] = 1;
-  if (formula == CR_FORMULA_MIXED && index > 0) {
+  if (formula == CR_FORMULA_MIXED && index > 0 && index < CR_ALPHA) {
     component->weights[index] = component->weights[0];
     component->weights[0] = 0;
   }

@@ -9,8 +9,7 @@ enum Path
 {
   PLAIN, /* staged and covered */
   TRANSLUCENT, /* the same with uneven alpha, where a Shader WEIGHS */
-  NEAR_EDGE, /* staged */
-  GENERAL, /* unstaged, or with other uneven alpha */
+  GENERAL, /* at an edge, unstaged, or with other uneven alpha */
 };
 
 /* With which band of the source a tile's last row arrives. */
@@ -108,7 +107,7 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
   {
     int64_t at_x = place.x + across * place.step_x,
             at_y = place.y + across * place.step_y;
-    int coverage = PATH < NEAR_EDGE
+    int coverage = PATH < GENERAL
         ? CR_WHOLE
         : cr_coverage (&placement.mesh, placement.tables,
               &placement.grid[pass.grid], x + across, y);
@@ -134,7 +133,7 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
   template <Path PATH, int N>
   CR_DEVICE void shade_group (int x, int y, CrSample (&samples)[N]) const
   {
-    make_group<(PATH < NEAR_EDGE)> (
+    make_group<(PATH < GENERAL)> (
         samples, [&] (int k) { return shade<PATH> (x, y, k); });
   }
 
@@ -177,9 +176,8 @@ is_spare (const CrDirectArgs &args, int index)
       args.placement.grid[tile.pass.grid].width;
 }
 
-/* Returns whether the tile is one of this launch. A cubic has enough taps in
- * flight to do without the NEAR_EDGE path. */
-template <CrFilter FILTER, class Painter>
+/* Returns whether the tile is one of this launch. */
+template <class Painter>
 CR_DEVICE bool
 paint_tile (const CrDirectArgs &args, int index, int row, Painter painter)
 {
@@ -212,8 +210,6 @@ paint_tile (const CrDirectArgs &args, int index, int row, Painter painter)
     paint_rows<PLAIN> (painter, x, y, end, tile.row_step);
     if constexpr (Painter::WEIGHS)
       paint_rows<TRANSLUCENT> (painter, x, y, end, tile.row_step);
-  } else if (painter.staged && FILTER != CR_FILTER_BICUBIC) {
-    paint_rows<NEAR_EDGE> (painter, x, y, end, tile.row_step);
   }
   paint_rows<GENERAL> (painter, x, y, end, tile.row_step);
   return true;

@@ -16,10 +16,13 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   static constexpr int CHANNELS = cr_layout_channels (LAYOUT);
 
   /* Adds the probes of N samples, from `across` to the right on. CAREFUL takes
-   * unstaged taps and uneven alpha too. */
+   * unstaged taps and uneven alpha too; without it, the latter returns false. */
   template <bool CAREFUL, int N>
-  CR_DEVICE void add_probes (int across, int (&sums)[CHANNELS][N]) const
+  CR_DEVICE bool add_probes (int across, int (&sums)[CHANNELS][N]) const
   {
+    /* Nearest is bilinear without fractions. */
+    int fractions = pass.filter == CR_FILTER_NEAREST ? 0 : CR_WHOLE - 1;
+
     CR_NO_UNROLL
     for (int probe = 0; probe < cr_pass_probes (&pass); probe++) {
       int64_t x =
@@ -30,31 +33,35 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
       CR_UNROLL
       for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
         CrSample taps[Base::TAPS * Base::TAPS];
-        int fine[CR_MAX_CHANNELS], fx = cr_fraction (x), fy = cr_fraction (y);
+        int fine[CR_MAX_CHANNELS], fx = cr_fraction (x) & fractions,
+ fy = cr_fraction (y) & fractions;
 
         if (CAREFUL)
           this->find_taps (x, y, taps);
         else
           this->read_taps (x, y, taps);
-        if (CAREFUL && cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps))
-          cr_filter_fine (LAYOUT, FILTER, &pass.layer, taps, fx, fy, fine);
-        else
-          filter_fine<Base::TAP_LAYOUT, FILTER> (
-              pass.layer, taps, fx, fy, fine);
+        filter_fine<Base::TAP_LAYOUT, FILTER> (pass.layer, taps, fx, fy, fine);
+        if (cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps)) {
+          if (!CAREFUL)
+            return false;
+          cr_weigh_fine (LAYOUT, FILTER, &pass.layer, taps, fx, fy, fine);
+        }
         CR_UNROLL
         for (int c = 0; c < CHANNELS; c++)
           sums[c][k] += fine[c];
       }
     }
+    return true;
   }
 
   template <bool CAREFUL, int N>
-  CR_DEVICE void mix_samples (
+  CR_DEVICE bool mix_samples (
       const SlotTile &slots, int across, int offset) const
   {
     int sums[CHANNELS][N] = {};
 
-    add_probes<CAREFUL> (across, sums);
+    if (!add_probes<CAREFUL> (across, sums))
+      return false;
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
       const CrRounding &rounding = pass.channel[c];
@@ -69,15 +76,15 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
       else
         slots.store (rounding.slot, offset, sums[c]);
     }
+    return true;
   }
 
   CR_DEVICE void mix (const SlotTile &slots)
   {
     const CrPointPass &tile = this->tile;
-    /* A cubic has enough taps in flight, one sample at a time. */
-    bool quick = FILTER != CR_FILTER_BICUBIC && this->staged &&
-        LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA &&
-        !cr_layer_has_alpha (LAYOUT, &pass.layer);
+    /* The rest have enough in flight, one sample at a time. */
+    constexpr bool HAS_GROUPS = FILTER == CR_FILTER_BILINEAR && LAYOUT != CR_LAYOUT_4_IN_4 && LAYOUT != CR_LAYOUT_4_IN_8;
+    bool quick = HAS_GROUPS && this->staged;
     Box box = slots.within (pass.grid);
     int x = (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * CR_GROUP,
         y = threadIdx.x >> tile.lanes_shift;
@@ -88,9 +95,9 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
     for (;;) {
       int offset = slots.offset (pass.grid, x, y);
 
-      if (quick) {
-        mix_samples<false, CR_GROUP> (slots, 0, offset);
-      } else {
+      if constexpr (HAS_GROUPS)
+        quick = quick && mix_samples<false, CR_GROUP> (slots, 0, offset);
+      if (!quick) {
         CR_NO_UNROLL
         for (int k = 0; k < CR_GROUP; k++)
           mix_samples<true, 1> (slots, k, offset + 2 * k);
@@ -111,7 +118,7 @@ mix_pass (
   with_layout (tile.pass.layer.layout, [&] (auto constant) {
     constexpr CrLayout LAYOUT = decltype (constant)::value;
 
-    if constexpr (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4) {
+    if constexpr (FILTER == CR_FILTER_BILINEAR && (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4)) {
       if (tile.pass.layer.max[0] == 255)
         return Mixer<LAYOUT, FILTER, true> (
             args.placement, tile, blockIdx.x, blockIdx.y)
@@ -122,9 +129,9 @@ mix_pass (
   });
 }
 
-template <CrFilter FILTER>
-CR_DEVICE void
-point (const CrPointArgs &args)
+} // namespace
+
+CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 3)
 {
   const CrPlacement &placement = args.placement;
   const SlotTile slots (args.writer, placement.grid, 0);
@@ -139,12 +146,12 @@ point (const CrPointArgs &args)
       use (box.stager (args.pass[i].pass.layer.layout));
   });
   CR_NO_UNROLL
-  for (int i = 0; i < n_passes; i++)
-    mix_pass<FILTER> (args, args.pass[i], slots);
+  for (int i = 0; i < n_passes; i++) {
+    if (args.pass[i].pass.filter == CR_FILTER_BICUBIC)
+      mix_pass<CR_FILTER_BICUBIC> (args, args.pass[i], slots);
+    else
+      mix_pass<CR_FILTER_BILINEAR> (args, args.pass[i], slots);
+  }
   __syncthreads ();
   write_tile (slots, placement.mesh, placement.tables, region);
 }
-
-} // namespace
-
-CR_FILTER_KERNELS (point, CrPointArgs)

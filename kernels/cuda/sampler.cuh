@@ -32,7 +32,7 @@ struct TileBox
         staged (tile.stage.pitch), region (CR_REGION_EDGE)
   {
     if (placement.mesh.shift) {
-      int taps = CR_FILTER_TAPS (tile.pass.filter);
+      int taps = cr_box_taps (tile.pass.filter);
 
       box = bent_box (placement.mesh, placement.tables,
           placement.grid[tile.pass.grid], tile.pass,
@@ -153,18 +153,3 @@ struct Sampler : TileBox
                       : sample;
   }
 };
-
-/* One kernel for each filter, from a template of the same name. */
-#define CR_FILTER_KERNELS(name, Args) \
-  CR_KERNEL (name##_nearest, Args, CR_MAX_THREADS, 4) \
-  { \
-    name<CR_FILTER_NEAREST> (args); \
-  } \
-  CR_KERNEL (name##_bilinear, Args, CR_MAX_THREADS, 3) \
-  { \
-    name<CR_FILTER_BILINEAR> (args); \
-  } \
-  CR_KERNEL (name##_bicubic, Args, CR_MAX_THREADS, 3) \
-  { \
-    name<CR_FILTER_BICUBIC> (args); \
-  }

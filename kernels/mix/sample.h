@@ -276,19 +276,13 @@ cr_weigh_bytes (CrLayout layout, const CrLayer *layer, const CrSample *taps,
   return (result & ~alpha_mask) | (plain & alpha_mask);
 }
 
-/* Corrects `plain`, the result of cr_filter_channels, for uneven alpha. */
-CR_INLINE CrSample
-cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const CrSample *taps, int fx, int fy, CrSample plain)
+CR_INLINE CrWeighted
+cr_weigh_taps (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps, int fx, int fy)
 {
   const int n = CR_FILTER_TAPS (filter);
   int wx[4] = { CR_WHOLE - fx, fx }, wy[4] = { CR_WHOLE - fy, fy };
   CrWeighted sum = { { 0 }, 0 };
-
-  if (!cr_alpha_is_uneven (layout, filter, layer, taps))
-    return plain;
-  if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
-    return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);
 
   if (filter == CR_FILTER_BICUBIC) {
     CR_CUBIC_WEIGHTS (wx, fx);
@@ -297,6 +291,22 @@ cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
   CR_UNROLL
   for (int i = 0; i < n * n; i++)
     cr_weighted_add (layout, layer, &sum, taps[i], wx[i % n] * wy[i / n]);
+  return sum;
+}
+
+/* Corrects `plain`, the result of cr_filter_channels, for uneven alpha. */
+CR_INLINE CrSample
+cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps, int fx, int fy, CrSample plain)
+{
+  const int wx[2] = { CR_WHOLE - fx, fx }, wy[2] = { CR_WHOLE - fy, fy };
+  CrWeighted sum;
+
+  if (!cr_alpha_is_uneven (layout, filter, layer, taps))
+    return plain;
+  if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
+    return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);
+  sum = cr_weigh_taps (layout, filter, layer, taps, fx, fy);
   return cr_weighted_result (layout, layer, &sum, plain);
 }
 
@@ -310,20 +320,45 @@ cr_filter (CrLayout layout, CrFilter filter, const CrLayer *layer,
       cr_filter_channels (layout, filter, layer, taps, fx, fy));
 }
 
-/* The same as fine values. Weighted colour has no more bits than the source. */
+/* Corrects the fine values of cr_filter_channel for uneven alpha. */
+CR_INLINE void
+cr_weigh_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
+    const CrSample *taps, int fx, int fy, int *fine)
+{
+  CrWeighted sum = cr_weigh_taps (layout, filter, layer, taps, fx, fy);
+
+  if (sum.alpha <= 0)
+    return;
+  CR_UNROLL
+  for (int c = 0; c < cr_layout_channels (layout); c++) {
+    int64_t color = sum.color[c];
+    uint64_t value;
+
+    if (layer->component[c] == CR_ALPHA)
+      continue;
+    /* Two divisions of 32 bits are quicker than one of 64. */
+    if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout)) {
+      uint32_t alpha = (uint32_t) sum.alpha, whole = (uint32_t) color / alpha;
+
+      value = whole << CR_FINE_BITS |
+          (((uint32_t) color - whole * alpha) << CR_FINE_BITS) / alpha;
+    } else {
+      value = ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
+    }
+    fine[c] = (int) CR_MIN (value, cr_channel_max (layout, layer, c) << CR_FINE_BITS);
+  }
+}
+
+/* cr_filter, as fine values. */
 CR_INLINE void
 cr_filter_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
     const CrSample *taps, int fx, int fy, int *fine)
 {
-  bool uneven = cr_alpha_is_uneven (layout, filter, layer, taps);
-  CrSample weighted =
-      uneven ? cr_filter (layout, filter, layer, taps, fx, fy) : 0;
-
   CR_UNROLL
   for (int c = 0; c < cr_layout_channels (layout); c++)
-    fine[c] = uneven && layer->component[c] != CR_ALPHA
-        ? (int) cr_channel (layout, layer, weighted, c) << CR_FINE_BITS
-        : cr_filter_channel (layout, filter, layer, taps, c, fx, fy);
+    fine[c] = cr_filter_channel (layout, filter, layer, taps, c, fx, fy);
+  if (cr_alpha_is_uneven (layout, filter, layer, taps))
+    cr_weigh_fine (layout, filter, layer, taps, fx, fy, fine);
 }
 
 CR_INLINE int

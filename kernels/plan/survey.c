@@ -74,24 +74,6 @@ cr_survey (
   return survey;
 }
 
-/* Whether the output names the site that the turn moves 4:2:0 chroma to. */
-static bool
-site_follows_turn (const CrSurvey *survey, uint32_t orientation)
-{
-  const CrEncoding *from = &survey->scene->from, *to = &survey->conversion->to;
-
-  if (!(orientation & CR_TRANSPOSE) || !from->format->sub_y ||
-      !to->format->sub_y)
-    return false;
-  for (int axis = 0; axis < 2; axis++) {
-    if (is_cosited (from, axis) != is_cosited (to, 1 - axis) ||
-        (is_cosited (from, axis) &&
-            (orientation & (axis ? CR_FLIP_Y : CR_FLIP_X))))
-      return false;
-  }
-  return true;
-}
-
 bool
 cr_permutes (const CrSurvey *survey, uint32_t *orientation)
 {
@@ -106,7 +88,7 @@ cr_permutes (const CrSurvey *survey, uint32_t *orientation)
     return false;
   return !map->bent &&
       cr_affine_is_orientation (&survey->affine, window, out, orientation) &&
-      (survey->keeps_chroma || site_follows_turn (survey, *orientation));
+      survey->keeps_chroma;
 }
 
 /* The first of the samples that serve `length` pixels from `start` on. */
