@@ -352,46 +352,6 @@ TEST (angles, deep_formats_are_true_in_their_lowest_bits, ON_ALL)
   }
 }
 
-TEST (angles, shrinking_averages_the_footprint, ON_ALL)
-{
-  g_autoptr (Picture) plate = noise (GST_VIDEO_FORMAT_GRAY8, 600, 600);
-
-  FOR_EACH_SAMPLE (plate)
-    AT (plate, c, x, y) = round (127.5 +
-        127.5 * cos (G_PI * (pow (x - 300, 2) + pow (y - 300, 2)) / 600));
-
-  for (gint i = 0; i < 4; i++) {
-    Recipe recipe = RECIPE (.canvas = "fill", .angle = i < 2 ? 0 : 20,
-        .interpolation = i % 2 ? "bicubic" : "bilinear");
-    g_autoptr (Rig) rig =
-        rig_new ("cudarotate canvas=fill angle=%g interpolation=%s",
-            recipe.angle, recipe.interpolation);
-    g_autoptr (Picture) result = NULL;
-    gdouble error = 0;
-
-    /* Both shrink by 6. */
-    gst_harness_set_sink_caps_str (rig->harness,
-        i / 2 ? "video/x-raw,width=78,height=78"
-              : "video/x-raw,width=100,height=100");
-    result = rig_run (rig, plate);
-    FOR_EACH_SAMPLE (result) {
-      gdouble mean = 0;
-
-      for (gint row = 0; row < 18; row++) {
-        for (gint column = 0; column < 18; column++) {
-          gdouble u = x + (column + 0.5) / 18, v = y + (row + 0.5) / 18;
-
-          oracle_map (&recipe, &plate->info, &result->info, &u, &v);
-          mean += AT (plate, 0, (gint) u, (gint) v) / (18 * 18);
-        }
-      }
-      error += pow (AT (result, c, x, y) - mean, 2) /
-          (result->width[0] * result->height[0]);
-    }
-    g_assert_cmpfloat (10 * log10 (255 * 255 / error), >, 30);
-  }
-}
-
 TEST (angles, random_settings_match_the_oracle_and_the_cpu, ON_ALL)
 {
   for (gint i = 0; i < rounds (40); i++) {

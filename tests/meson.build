@@ -45,13 +45,18 @@ foreach suite, targets : suites
   test_sources += suite + '.c'
 endforeach
 suites += {'pins': everywhere}
-test_sources += files('pins/bytes.c', 'pins/caps.c')
+test_sources += files('pins/bytes.c', 'pins/caps.c', 'support/compare.c')
+foreach suite : ['conversion', 'framing', 'lenses', 'scaling', 'values']
+  suites += {suite: everywhere}
+  test_sources += 'pictures' / suite + '.c'
+endforeach
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
   test_sources += 'tsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
-  c_args: '-Wno-override-init', export_dynamic: sanitizers == 'thread')
+  c_args: ['-Wno-override-init', have_lens_files ? '-DHAVE_LENS_FILES' : []],
+  export_dynamic: sanitizers == 'thread')
 
 # A registry remembers what nvcodec found, so each target has its own.
 environments = {}

@@ -29,6 +29,7 @@ typedef struct
   gdouble zoom, pan_x, pan_y;
   const Lens *lens;
   gdouble lens_k1, lens_k2, yaw, pitch, corners[8];
+  gboolean tensor; /* the element is cudatensor */
 } Recipe;
 
 #define RECIPE(...) \

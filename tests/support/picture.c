@@ -142,6 +142,23 @@ picture_new_solid (const GstVideoInfo *info, const gdouble *components)
   return picture;
 }
 
+Picture *
+picture_cut (const Picture *picture, const gint crop[4])
+{
+  GstVideoInfo info = video_info (picture->info.finfo->format,
+      picture->info.width - crop[0] - crop[1],
+      picture->info.height - crop[2] - crop[3]);
+  Picture *rest;
+
+  info.colorimetry = picture->info.colorimetry;
+  info.chroma_site = picture->info.chroma_site;
+  rest = picture_new (&info);
+  FOR_EACH_SAMPLE (rest)
+    AT (rest, c, x, y) = AT (picture, c, x + (crop[0] >> info.finfo->w_sub[c]),
+        y + (crop[2] >> info.finfo->h_sub[c]));
+  return rest;
+}
+
 void
 assert_pictures_near (
     const Picture *actual, const Picture *expected, gdouble tolerance)

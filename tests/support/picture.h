@@ -38,6 +38,9 @@ Picture *picture_new_seeded_noise (
 Picture *picture_new_solid (
     const GstVideoInfo *info, const gdouble *components);
 
+/* Less the pixels at the left, right, top and bottom. */
+Picture *picture_cut (const Picture *picture, const gint crop[4]);
+
 void picture_write (const Picture *picture, GstBuffer *buffer);
 GstBuffer *picture_to_buffer (const Picture *picture);
 

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Positions may be rounded to 1/256 of a sample. */
+#define TIE 0.0025
+
 static gint
 border_index (gchar border, const Axis *axis, gint index)
 {
@@ -57,6 +60,8 @@ list_taps (const Filter *filter, gint along, gdouble at, Tap *taps)
   gdouble total = 0;
   gint n = 0;
 
+  if (axis->drops_outside)
+    at = CLAMP (at, axis->first - 0.5, axis->first + axis->count - 0.5);
   for (gint i = (gint) ceil (at - reach (filter, along));
        i <= at + reach (filter, along); i++) {
     if (axis->drops_outside &&
@@ -94,10 +99,10 @@ nearest (const Filter *filter, Pair at)
 
   for (gint i = 0; i < 2; i++) {
     gint low = border_index (
-        filter->border, &filter->axis[i], (gint) lround (at.v[i] - 1e-3));
+        filter->border, &filter->axis[i], (gint) lround (at.v[i] - TIE));
 
     index[i] = border_index (
-        filter->border, &filter->axis[i], (gint) lround (at.v[i] + 1e-3));
+        filter->border, &filter->axis[i], (gint) lround (at.v[i] + TIE));
     if (index[i] != low)
       return NAN;
   }
@@ -129,6 +134,8 @@ filter_at (const Filter *filter, Pair at)
       total += weight;
     }
   }
-  return total >= 0.5 ? CLAMP (sum / total, 0, picture_max (in, filter->c))
-                      : NAN;
+  /* Alpha that overshoots comes out opaque, and colour may then ignore it. */
+  return total >= 0.5 && total < 1 + NOISE
+      ? CLAMP (sum / total, 0, picture_max (in, filter->c))
+      : NAN;
 }

@@ -91,12 +91,11 @@ distort_radius (const Lens *lens, gdouble r)
 static gboolean
 has_folded (const Lens *lens, gdouble r)
 {
-  for (gint i = 1; i <= 16; i++) {
-    if (distort_radius (lens, r * i / 16 + NOISE) <
-        distort_radius (lens, r * i / 16))
-      return TRUE;
-  }
-  return FALSE;
+  gdouble reached = distort_radius (lens, r);
+
+  return distort_radius (lens, r + NOISE) < reached ||
+      distort_radius (lens, 0.7 * r) > reached ||
+      distort_radius (lens, 0.3 * r) > reached;
 }
 
 static Pair

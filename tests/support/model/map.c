@@ -156,7 +156,7 @@ map_affine (const Map *map, Pair point)
 }
 
 Pair
-map_point (const Map *map, Pair point)
+map_source (const Map *map, Pair point)
 {
   point = map_affine (map, point);
   return map->bent ? unbend (map->recipe, map->in, point) : point;
@@ -167,7 +167,7 @@ oracle_map (const Recipe *recipe, const GstVideoInfo *in,
     const GstVideoInfo *out, gdouble *x, gdouble *y)
 {
   Map map = map_new (recipe, in, out);
-  Pair source = map_point (&map, (Pair){ { *x, *y } });
+  Pair source = map_source (&map, (Pair){ { *x, *y } });
 
   *x = source.v[0];
   *y = source.v[1];

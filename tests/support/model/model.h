@@ -16,7 +16,6 @@ typedef struct
 } Pair;
 
 /* recipe.c */
-gboolean recipe_has_corners (const Recipe *recipe);
 gboolean recipe_bends (const Recipe *recipe);
 
 /* turn.c: the source of (x, y), where `right` and `bottom` are the source's far
@@ -41,7 +40,7 @@ typedef struct
 Map map_new (
     const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out);
 Pair map_affine (const Map *map, Pair point);
-Pair map_point (const Map *map, Pair point);
+Pair map_source (const Map *map, Pair point);
 
 /* From the upright, mirrored frame to a stored one of these sides. */
 Pair undo_orientation (const Recipe *recipe, Pair sides, Pair point);
@@ -74,3 +73,8 @@ typedef struct
 } Filter;
 
 gdouble filter_at (const Filter *filter, Pair at);
+
+/* warp.c */
+gboolean has_same_chroma (const GstVideoInfo *a, const GstVideoInfo *b);
+Picture *resample (
+    const Picture *in, const Recipe *recipe, const GstVideoInfo *info);

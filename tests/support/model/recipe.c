@@ -65,7 +65,7 @@ randomize_bend (Recipe *recipe)
     recipe->corners[i] += g_test_rand_double_range (-0.1, 0.1);
 }
 
-gboolean
+static gboolean
 recipe_has_corners (const Recipe *recipe)
 {
   for (gint i = 0; i < 8; i++) {

@@ -81,14 +81,14 @@ job_new (const Picture *in, const Recipe *recipe, const GstVideoInfo *out)
 static Patch
 patch_at (const Job *job, Pair point)
 {
-  Patch patch = { map_point (&job->map, point), job->map.across,
+  Patch patch = { map_source (&job->map, point), job->map.across,
     job->map.down };
 
   if (job->map.bent) {
-    Pair right =
-             map_point (&job->map, (Pair){ { point.v[0] + 0.01, point.v[1] } }),
-         below =
-             map_point (&job->map, (Pair){ { point.v[0], point.v[1] + 0.01 } });
+    Pair right = map_source (
+             &job->map, (Pair){ { point.v[0] + 0.01, point.v[1] } }),
+         below = map_source (
+             &job->map, (Pair){ { point.v[0], point.v[1] + 0.01 } });
 
     for (gint i = 0; i < 2; i++) {
       patch.across.v[i] = (right.v[i] - patch.at.v[i]) * 100;
@@ -126,16 +126,18 @@ plan_axis (
 
   if (shrinks)
     axis.stretch = MAX (1, MIN (step, ratio * (coarser ? 2 : MIN (2, ratio))));
-  else if (coarser && lobes == 3)
+  else if (coarser && (lobes == 3 || (job->shrinks && !map->recipe->aliased)))
     axis.stretch = CLAMP (step, 1, 2);
   else if (coarser)
     axis.probe = (CLAMP (step, 1, 2) - 1) / 2;
-  axis.drops_outside = job->aligned && (shrinks || lobes == 3) &&
-      (job->colored || !(job->shows_outside[0] || job->shows_outside[1]));
+  axis.drops_outside = job->aligned &&
+      (job->colored || !job->shows_outside[i]) &&
+      (lobes == 3 || (job->shrinks && !map->recipe->aliased));
+  axis.stretch = MIN (axis.stretch, axis.count);
   return axis;
 }
 
-static gboolean
+gboolean
 has_same_chroma (const GstVideoInfo *a, const GstVideoInfo *b)
 {
   for (gint i = 0; i < 2; i++) {
@@ -164,7 +166,7 @@ snap_to_lossless (const Job *job, const Patch *patch, gint from, gint to,
   if (!job->one_to_one || from == 0 || to == 0 ||
       !has_same_chroma (job->map.in, job->map.out))
     return;
-  unsited = map_point (&job->map, middle (job, to, x, y));
+  unsited = map_source (&job->map, middle (job, to, x, y));
   for (gint i = 0; i < 2; i++) {
     gint sub = subsampling (job->map.in, from, i);
 
@@ -176,6 +178,19 @@ snap_to_lossless (const Job *job, const Patch *patch, gint from, gint to,
   *at = unsited;
 }
 
+/* Where a border repeats a deeply shrunk picture, the filter may be narrower.
+ */
+static gboolean
+is_far_out (const Filter *filter, Pair at)
+{
+  gboolean outside = FALSE;
+
+  for (gint i = 0; i < 2; i++)
+    outside |= at.v[i] < filter->axis[i].first - 0.5 ||
+        at.v[i] > filter->axis[i].first + filter->axis[i].count - 0.5;
+  return outside && MAX (filter->axis[0].stretch, filter->axis[1].stretch) > 4;
+}
+
 static gdouble
 converted_sample (const Job *job, gint to, gint x, gint y)
 {
@@ -185,12 +200,18 @@ converted_sample (const Job *job, gint to, gint x, gint y)
           y * subsampling (out, to, 1) + site (out, to, 1) } });
   gboolean mixes = GST_VIDEO_INFO_IS_RGB (in) != GST_VIDEO_INFO_IS_RGB (out) ||
       in->colorimetry.matrix != out->colorimetry.matrix;
+  /* A conversion of pixels that map one to one has a filter of its own. */
+  gboolean only_converts = job->one_to_one &&
+      (in->finfo != out->finfo || mixes ||
+          in->colorimetry.range != out->colorimetry.range);
+  gint lobes = !job->one_to_one || job->map.recipe->tensor ? job->lobes
+      : only_converts                                      ? 1
+                      : MIN (job->lobes, 2);
   gdouble codes[4] = { 0 };
 
   for (gint from = 0; from < job->in->n_components; from++) {
-    Filter filter = { job->in, from, job->one_to_one ? 1 : job->lobes,
-      job->border,
-      .by_alpha = from < 3 && GST_VIDEO_INFO_HAS_ALPHA (in) &&
+    Filter filter = { job->in, from, lobes, job->border,
+      .by_alpha = !only_converts && from < 3 && GST_VIDEO_INFO_HAS_ALPHA (in) &&
           GST_VIDEO_INFO_HAS_ALPHA (out) };
     Pair at;
 
@@ -201,6 +222,8 @@ converted_sample (const Job *job, gint to, gint x, gint y)
       at.v[i] =
           (patch.at.v[i] - site (in, from, i)) / subsampling (in, from, i);
     }
+    if (!job->colored && !job->aligned && is_far_out (&filter, at))
+      return NAN;
     snap_to_lossless (job, &patch, from, to, x, y, &at);
     codes[from] = filter_at (&filter, at);
   }
@@ -246,10 +269,15 @@ static gboolean
 shows_picture (const Job *job, Pair point)
 {
   const Map *map = &job->map;
-  Pair upright = map_affine (map, point), source = map_point (map, point);
+  Pair upright = map_affine (map, point), source = map_source (map, point);
+  const gint *crop = map->recipe->crop;
+  gboolean crops = crop[0] || crop[1] || crop[2] || crop[3];
 
   for (gint i = 0; i < 2 && job->colored; i++) {
-    if (depth_between (map->start.v[i], map->end.v[i], upright.v[i], 1) < 0 ||
+    /* Past the frame a lens may have more to show, unless a crop ends it. */
+    if ((crops &&
+            depth_between (map->start.v[i], map->end.v[i], upright.v[i], 1) <
+                0) ||
         depth_between (
             0, i ? map->in->height : map->in->width, source.v[i], 1) < 0)
       return FALSE;
@@ -264,11 +292,11 @@ bent_coverage (const Job *job, gint c, gint x, gint y)
   Pair point = middle (job, c, x, y);
   gboolean shows = shows_picture (job, point);
 
-  for (gint corner = 0; corner < 4; corner++) {
-    if (shows !=
-        shows_picture (job,
-            (Pair){ { point.v[0] + (corner & 1 ? 2 : -2),
-                point.v[1] + (corner & 2 ? 2 : -2) } }))
+  for (gint i = 0; i < 8; i++) {
+    Pair near = { { point.v[0] + 2 * cos (i * G_PI / 4),
+        point.v[1] + 2 * sin (i * G_PI / 4) } };
+
+    if (shows != shows_picture (job, near))
       return NAN;
   }
   return shows;
@@ -285,11 +313,12 @@ is_opaque (const Picture *picture)
   return TRUE;
 }
 
-static Picture *
+Picture *
 resample (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
 {
   Job job = job_new (in, recipe, info);
   Picture *out = picture_new (info);
+  g_autoptr (Picture) coverages = picture_new (info);
   gboolean opaque = !GST_VIDEO_INFO_HAS_ALPHA (info) ||
       (recipe->background >> 24 == 255 && is_opaque (in));
   gdouble backgrounds[4] = { 0 };
@@ -298,8 +327,10 @@ resample (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
     backgrounds[c] = background_code (info, recipe->background, c);
 
   FOR_EACH_SAMPLE (out) {
-    gdouble coverage =
-        (job.map.bent ? bent_coverage : straight_coverage) (&job, c, x, y);
+    gdouble coverage = AT (coverages, c, x, y) =
+        c > 0 && info->finfo->w_sub[c] == info->finfo->w_sub[c - 1]
+        ? AT (coverages, c - 1, x, y)
+        : (job.map.bent ? bent_coverage : straight_coverage) (&job, c, x, y);
     gdouble contrast =
         coverage > 0 ? converted_sample (&job, c, x, y) - backgrounds[c] : 0;
 
@@ -312,43 +343,4 @@ resample (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
     }
   }
   return out;
-}
-
-/* Whether the output is the whole input in this direction. */
-static gboolean
-is_turn (const Map *map, GstVideoOrientationMethod direction)
-{
-  const GstVideoInfo *in = map->in, *out = map->out;
-  gboolean swaps = direction_swaps (direction);
-
-  for (gint corner = 0; corner < 3; corner++) {
-    Pair point = { { corner & 1, corner >> 1 } },
-         source = map_point (map, point);
-
-    undo_direction (direction, in->width, in->height, &point.v[0], &point.v[1]);
-    if (!(hypot (source.v[0] - point.v[0], source.v[1] - point.v[1]) < NOISE))
-      return FALSE;
-  }
-  return out->width == (swaps ? in->height : in->width) &&
-      out->height == (swaps ? in->width : in->height);
-}
-
-Picture *
-oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *out)
-{
-  Job job = job_new (in, recipe, out);
-
-  /* A lossless turn permutes chroma, wherever that leaves its sites. */
-  for (gint direction = 1; direction < 8; direction++) {
-    if (has_same_chroma (&in->info, out) && is_turn (&job.map, direction)) {
-      g_autoptr (Picture) turned = oracle_turn (in, direction);
-
-      turned->info.colorimetry = in->info.colorimetry;
-      turned->info.chroma_site = in->info.chroma_site;
-      turned->info.par_n = out->par_n;
-      turned->info.par_d = out->par_d;
-      return resample (turned, &RECIPE (), out);
-    }
-  }
-  return resample (in, recipe, out);
 }
