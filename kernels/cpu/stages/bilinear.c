@@ -1,47 +1,48 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The bilinear filter where alpha is uneven, as cr_filter_fine defines it. */
+/* The bilinear filter where alpha is uneven, as cr_weigh_fine defines it. */
 #include "bilinear.h"
 
 #define TO_FLOATS(ints) __builtin_convertvector (ints, Floats)
 
+/* These two give fine values. `alpha` is at least 1. */
 CR_INLINE Ints
-weigh_bytes (int half, const Halves *colors, const Halves *alphas, Ints alpha,
+weigh_bytes (int half, const Halves *colors, const Halves *alphas, Words alpha,
     const Weights *weights)
 {
   Halves products[4];
   Words sum;
+  Floats estimate;
 
   CR_UNROLL
   for (int i = 0; i < 4; i++)
     products[i] = colors[i] * alphas[i];
-  sum = filter_halves (half, products, weights) + (Words) (alpha >> 1);
+  sum = filter_halves (half, products, weights);
+  estimate = (2 * TO_FLOATS ((Ints) (sum >> 1)) + TO_FLOATS ((Ints) (sum & 1))) *
+      ((1 << CR_FINE_BITS) / TO_FLOATS ((Ints) alpha));
   return exact_quotient (
-      __builtin_convertvector (
-          TO_FLOATS ((Ints) (sum >> 1)) * (2 / TO_FLOATS (alpha)) +
-              TO_FLOATS ((Ints) (sum & 1)) * (1 / TO_FLOATS (alpha)) +
-              (float) ESTIMATE_MARGIN,
-          Ints),
-      sum, alpha);
+      __builtin_convertvector (estimate + ESTIMATE_MARGIN, Ints),
+      sum << CR_FINE_BITS, (Ints) alpha);
 }
 
-/* Doubles hold these sums exactly. */
+/* Doubles hold these sums exactly, and divide them exactly in two steps. */
 CR_INLINE Ints
-weigh_deep (int half, const Halves *colors, const Halves *alphas, Ints unseen,
+weigh_deep (int half, const Halves *colors, const Halves *alphas, Words alpha,
     const Weights *weights)
 {
   const Ints x = widen (half, weights->x), y = widen (half, weights->y);
-  Doubles sum = { 0 }, alpha = TO_DOUBLES (unseen & 1);
+  const Doubles divisor = TO_DOUBLES ((Ints) (alpha ^ 1u << 31)) + 0x1p31;
+  Doubles sum = { 0 };
+  Ints whole;
 
   CR_UNROLL
-  for (int i = 0; i < 4; i++) {
-    Doubles weight =
+  for (int i = 0; i < 4; i++)
+    sum +=
         TO_DOUBLES ((i % 2 ? x : CR_WHOLE - x) * (i / 2 ? y : CR_WHOLE - y)) *
-        TO_DOUBLES (widen (half, alphas[i]));
-
-    alpha += weight;
-    sum += weight * TO_DOUBLES (widen (half, colors[i]));
-  }
-  return __builtin_convertvector (sum / alpha + 0.5, Ints);
+        TO_DOUBLES (widen (half, alphas[i])) *
+        TO_DOUBLES (widen (half, colors[i]));
+  whole = __builtin_convertvector (sum / divisor, Ints);
+  sum = (sum - TO_DOUBLES (whole) * divisor) * (1 << CR_FINE_BITS);
+  return whole << CR_FINE_BITS | __builtin_convertvector (sum / divisor, Ints);
 }
 
 CR_INLINE void
@@ -49,40 +50,33 @@ weigh (bool deep, const Part *part, int x, int y, const Halves *taps)
 {
   const Pass *pass = part->pass;
   const Halves *alphas = taps + 4 * pass->alpha;
-  const Halves even = (Halves) (((alphas[0] ^ alphas[1]) |
-                                    (alphas[0] ^ alphas[2]) |
-                                    (alphas[0] ^ alphas[3])) == 0);
-  const Weights weights = find_weights (load (&part->places->along[0].at[y][x]),
-      load (&part->places->along[1].at[y][x]));
+  const Weights weights = find_weights (part->places, x, y);
   Words alpha[2];
   Ints unseen[2];
 
   EACH_HALF (h) {
     alpha[h] = filter_halves (h, alphas, &weights);
     unseen[h] = alpha[h] == 0;
+    alpha[h] -= (Words) unseen[h];
   }
   for (int c = 0; c < pass->n_channels; c++, taps += 4) {
-    Wide fine;
+    const bool plain = c == pass->alpha || any ((Halves) (unseen[0] | unseen[1]));
+    Wide fine = { 0 };
 
     EACH_HALF (h) {
-      Ints plain = (Ints) (filter_halves (h, taps, &weights) >> 8), weighed;
-
-      fine.half[h] = plain;
-      if (c == pass->alpha)
-        continue;
-      weighed = deep ? weigh_deep (h, taps, alphas, unseen[h], &weights)
-                     : weigh_bytes (h, taps, alphas,
-                           (Ints) alpha[h] - unseen[h], &weights);
-      weighed = SELECT (unseen[h], CR_ROUND_FINE (plain), weighed);
-      fine.half[h] = SELECT (
-          (Ints) zip (2, h, even, even), plain, weighed << CR_FINE_BITS);
+      if (c != pass->alpha)
+        fine.half[h] = deep ? weigh_deep (h, taps, alphas, alpha[h], &weights)
+                            : weigh_bytes (h, taps, alphas, alpha[h], &weights);
+      if (plain)
+        fine.half[h] |= (Ints) (filter_halves (h, taps, &weights) >> 8) &
+            (unseen[h] | -(c == pass->alpha));
     }
     emit (part, c, x, y, fine);
   }
 }
 
 void
-cr_weigh_taps (const Part *part, int x, int y, const Halves *taps)
+cr_weigh_deep (const Part *part, int x, int y, const Halves *taps)
 {
   weigh (true, part, x, y, taps);
 }

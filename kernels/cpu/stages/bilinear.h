@@ -13,7 +13,7 @@ typedef struct
 } Weights;
 
 CR_INLINE Weights
-find_weights (Halves x, Halves y)
+weights_for (Halves x, Halves y)
 {
   Weights weights = { .x = x & 255, .y = y & 255 };
 
@@ -24,6 +24,13 @@ find_weights (Halves x, Halves y)
   weights.byte_pairs =
       (weights.x - (Halves) (weights.x == 0)) * 255 + CR_WHOLE;
   return weights;
+}
+
+CR_INLINE Weights
+find_weights (const Places *places, int x, int y)
+{
+  return weights_for (
+      load (&places->along[0].at[y][x]), load (&places->along[1].at[y][x]));
 }
 
 /* Filters pairs of bytes, less SIGN. Where the fraction is 0, both must be the
@@ -110,10 +117,10 @@ pairs_differ (Halves upper, Halves lower)
   return (upper ^ lower) | (upper ^ upper >> 8) << 8;
 }
 
-#define cr_weigh_taps CR_FOR_ISA (cr_weigh_taps)
+#define cr_weigh_deep CR_FOR_ISA (cr_weigh_deep)
 #define cr_weigh_pairs CR_FOR_ISA (cr_weigh_pairs)
 
 /* bilinear.c: these emit the vector at (x, y) of a part, with uneven alpha.
  * Each channel has four taps, or two rows of pairs of bytes. */
-void cr_weigh_taps (const Part *part, int x, int y, const Halves *taps);
+void cr_weigh_deep (const Part *part, int x, int y, const Halves *taps);
 void cr_weigh_pairs (const Part *part, int x, int y, const Halves *pairs);

@@ -152,58 +152,31 @@ shift_sums (const Sums *sums, int bits)
   return result;
 }
 
-/* Nonzero for the samples whose 4 by 4 taps are not all alike. */
-static Ints
-find_uneven (const Filter *filter, const uint32_t *pairs, int x)
-{
-  Halves differences[4];
-
-  CR_UNROLL
-  for (int i = 0; i < 4; i++) {
-    const uint32_t *first = pairs + filter->row.first[x + i],
-                   *last = pairs + filter->row.first[x + i + LANES - 8];
-    Halves upper = load_blocks (first, last),
-           corner = pick (upper, (Bytes) splat (0x0100));
-
-    differences[i] = (upper ^ corner) |
-        (load_blocks (first + 2 * filter->pitch, last + 2 * filter->pitch) ^
-            corner);
-  }
-  transpose_blocks (4, differences);
-  return (Ints) (
-      differences[0] | differences[1] | differences[2] | differences[3]);
-}
-
 #define SUMS_TO_DOUBLES(sums, h) \
   (TO_DOUBLES ((sums).high.half[h]) * 65536 + TO_DOUBLES ((sums).low.half[h]))
 
-/* cr_filter_fine, where premultiplying has lost no bits. */
+/* cr_weigh_fine, where premultiplying has lost no bits. */
 static void
-weigh_plainly (
-    const Pass *pass, const Sums *weighted, int h, Ints uneven, Wide *fine)
+weigh_plainly (const Pass *pass, const Sums *weighted, Wide *fine)
 {
   const Sums *alpha = &weighted[pass->alpha];
-  const int max = pass->channel[!pass->alpha].max;
-  Ints whole = alpha->high.half[h] + (alpha->low.half[h] >> 16);
-  Ints seen = (whole > 0) | ((whole == 0) & (alpha->low.half[h] != 0) &
-                                ((alpha->low.half[h] & 0xffff) != 0));
-  Doubles divisor = (SUMS_TO_DOUBLES (*alpha, h) * TO_DOUBLES (seen & 1) +
-                        TO_DOUBLES (~seen & 1)) /
-      (max + 1);
+  const int whole = (pass->channel[!pass->alpha].max + 1) << CR_FINE_BITS;
 
-  for (int c = 0; c < pass->n_channels; c++) {
-    Doubles quotient;
-    Ints color;
+  EACH_HALF (h) {
+    Ints high = alpha->high.half[h] + (alpha->low.half[h] >> 16);
+    Ints seen = (high >= 0) & ((high | (alpha->low.half[h] & 0xffff)) != 0);
+    Doubles divisor = SUMS_TO_DOUBLES (*alpha, h) * TO_DOUBLES (seen & 1) / whole +
+        TO_DOUBLES (~seen & 1);
 
-    if (c == pass->alpha)
-      continue;
-    quotient = SUMS_TO_DOUBLES (weighted[c], h) / divisor + 0.5;
-    for (int i = 0; i < LANES / 2; i++)
-      quotient[i] = CR_CLAMP (quotient[i], 0, max);
-    color = SELECT (seen, __builtin_convertvector (quotient, Ints),
-        CR_ROUND_FINE (clamp_fine (&pass->channel[c], fine[c]).half[h]));
-    fine[c].half[h] =
-        SELECT (uneven != 0, color << CR_FINE_BITS, fine[c].half[h]);
+    for (int c = 0; c < pass->n_channels; c++) {
+      Doubles quotient;
+
+      if (c == pass->alpha)
+        continue;
+      quotient = SUMS_TO_DOUBLES (weighted[c], h) / divisor;
+      fine[c].half[h] =
+          SELECT (seen, truncate_within (&quotient, whole), fine[c].half[h]);
+    }
   }
 }
 
@@ -242,19 +215,14 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
   for (int y = 0; y < part->area.height; y++) {
     start_row (part, y, &filter);
     for (int x = 0; x < part->area.width; x += LANES) {
-      Wide fine[CR_MAX_CHANNELS], weighted[CR_MAX_CHANNELS], uneven = { 0 };
+      Wide fine[CR_MAX_CHANNELS], weighted[CR_MAX_CHANNELS];
       Sums sums[CR_MAX_CHANNELS];
 
       for (int c = 0; c < n; c++) {
         filter_any (&filter, pairs.at + c * size, x, &sums[c]);
         fine[c] = shift_sums (&sums[c], CR_FOOTPRINT_FINE_SHIFT);
       }
-      for (int h = 0; weighs && plain && h < 2; h++)
-        uneven.half[h] =
-            find_uneven (&filter, pairs.at + pass->alpha * size, x + 4 * h);
-
-      if (plain ? any ((Halves) (uneven.half[0] | uneven.half[1]))
-                : any_needs_weighing (pass, fine)) {
+      if (plain ? weighs : any_needs_weighing (pass, fine)) {
         if (!has_premultiplied) {
           cr_premultiply (pass, box.width, box.height, &planes);
           pair_rows (&planes, n, &premultiplied);
@@ -264,9 +232,9 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
           filter_any (&filter, premultiplied.at + c * size, x, &sums[c]);
           weighted[c] = shift_sums (&sums[c], CR_WEIGHT_BITS);
         }
-        for (int h = 0; plain && h < 2; h++)
-          weigh_plainly (pass, sums, h, uneven.half[h], fine);
-        if (!plain)
+        if (plain)
+          weigh_plainly (pass, sums, fine);
+        else
           unpremultiply (pass, weighted, fine);
       }
       for (int c = 0; c < n; c++)

@@ -68,7 +68,7 @@ mix_rows (int n, bool probes, const Part *shared, BytePlanes source)
         return y;
       first = window_offset (&windows, 0, stride);
       last = window_offset (&windows, BLOCKS - 1, stride);
-      weights = find_weights (windows.x, windows.y);
+      weights = weights_for (windows.x, windows.y);
       pairs = (Bytes) (windows.x >> 8 | ((windows.x + 255) & 0xff00));
       is_lower = (Bytes) ((Shorts) windows.y > 255);
 

@@ -173,8 +173,7 @@ CR_INLINE bool
 mix_bytes (int n, const Part *part, const Outlet *outlets, int x, int y,
     const Halves *upper, const Halves *lower, bool opaque)
 {
-  const Weights weights = find_weights (load (&part->places->along[0].at[y][x]),
-      load (&part->places->along[1].at[y][x]));
+  const Weights weights = find_weights (part->places, x, y);
   const int alpha = n % 2 ? -1 : part->pass->alpha;
 
   if (alpha >= 0) {
@@ -208,8 +207,7 @@ mix_deep (int n, const Part *part, int x, int y, const Halves *upper,
     const Halves *lower, bool opaque)
 {
   const Pass *pass = part->pass;
-  const Weights weights = find_weights (load (&part->places->along[0].at[y][x]),
-      load (&part->places->along[1].at[y][x]));
+  const Weights weights = find_weights (part->places, x, y);
   Halves taps[4 * CR_MAX_CHANNELS];
 
   CR_UNROLL
@@ -223,7 +221,7 @@ mix_deep (int n, const Part *part, int x, int y, const Halves *upper,
     if (any ((alphas[0] ^ first) | (alphas[1] ^ first) | (alphas[2] ^ first) |
             (alphas[3] ^ first))) {
       if (!opaque)
-        cr_weigh_taps (part, x, y, taps);
+        cr_weigh_deep (part, x, y, taps);
       return !opaque;
     }
   }

@@ -9,9 +9,20 @@ typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
 
 #define TO_DOUBLES(ints) __builtin_convertvector (ints, Doubles)
 
+/* Their whole parts, fit to be clamped from 0 to `most`. */
+CR_INLINE Ints
+truncate_within (const Doubles *values, int most)
+{
+  const Floats rough = __builtin_convertvector (*values, Floats);
+  const Ints over = rough > 2.0f * (float) most, tame = (rough > 0) & ~over;
+
+  return __builtin_convertvector (*values * TO_DOUBLES (tame & 1), Ints) |
+      (over & most);
+}
+
 /* Lifts an estimated quotient above any rounding error, so that its whole part
  * is right or one too great. */
-#define ESTIMATE_MARGIN 1e-3
+#define ESTIMATE_MARGIN 0.125f
 
 /* Corrects such an estimate. The dividend may have wrapped round. */
 CR_INLINE Ints
