@@ -25,6 +25,8 @@ foreach isa, flags : instruction_sets
     'cpu/stages/resample.c',
     'cpu/stages/scale.c',
     'cpu/stages/store.c',
+    'cpu/stages/turn.c',
+    'cpu/stages/unpack.c',
     'cpu/transpose_vector.c',
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The lattice mixer. It filters a tile's source as that lies, in 16 bits, and
- * turns the result. */
+/* The lattice mixer. It reads a tile's source turned, and filters in 16 bits
+ * what does not map one to one. */
 #include "stages.h"
 
 /* Each filtered axis adds this many bits. */
@@ -9,45 +9,57 @@
 /* Subsampling doubles a half-size tile, and taps add up to a vector. */
 #define PLANE_SIZE ((TILE_WIDTH + 2 * LANES) * (TILE_ROWS + 2 * LANES))
 
-/* A CrLatticeAxis for one tile, in the source's direction. */
+/* A CrLatticeAxis for one tile, in the output's direction. */
 typedef struct
 {
-  int start, length; /* of what it reads */
-  int count; /* of what it gives */
-  int first[2], stride;
-  uint16_t weights[2][3];
-  bool flips, filters;
+  int start, length; /* of what it reads in the source */
+  int second, stride; /* the first taps of samples 1 and 2 */
+  int weights[2][3];
+  bool flips, filters, third;
 } Axis;
 
+/* A CrRounding for sums of 16 bits. It drops bits or has a gain. */
 typedef struct
 {
-  const uint16_t *data;
-  intptr_t pitch;
-} Rows;
+  int gain, drop, bias, limit;
+} Rounding;
 
 static Axis
-find_axis (const CrLatticeAxis *lattice, int first, int count)
+find_axis (const CrLatticeAxis *lattice, int first, int count, int multiple)
 {
-  Axis axis = { .count = count, .flips = lattice->stride < 0 };
-  int taps = 1;
+  const int sign = lattice->stride < 0 ? -1 : 1;
+  Axis axis = { .stride = sign * lattice->stride, .flips = sign < 0 };
+  int starts[2], taps[2];
 
-  axis.stride = axis.flips ? -lattice->stride : lattice->stride;
   for (int i = 0; i < 2; i++) {
-    int sample = axis.flips ? first + count - 1 - i : first + i;
+    const uint8_t *weights = lattice->weights[(first + i) % 2];
 
-    axis.first[i] = lattice->first[sample % 2] + sample / 2 * lattice->stride;
-    for (int j = 0; j < 3; j++)
-      axis.weights[i][j] = lattice->weights[sample % 2][j];
-    taps = CR_MAX (taps, axis.weights[i][2] ? 3 : axis.weights[i][1] ? 2 : 1);
+    taps[i] = weights[2] ? 3 : weights[1] ? 2 : 1;
+    starts[i] = lattice->first[(first + i) % 2] +
+        (first + i) / 2 * lattice->stride + (axis.flips ? taps[i] - 1 : 0);
+    for (int j = 0; j < taps[i]; j++)
+      axis.weights[i][j] = weights[axis.flips ? taps[i] - 1 - j : j];
   }
-  axis.start = axis.first[0];
-  axis.first[1] -= axis.first[0];
-  axis.first[0] = 0;
-  axis.length = (count - 1) / 2 * axis.stride + axis.first[1] + taps;
-  axis.filters = axis.stride != 2 || taps > 1;
+  axis.second = sign * (starts[1] - starts[0]);
+  axis.third = CR_MAX (taps[0], taps[1]) == 3;
+  axis.filters = axis.stride != 2 || taps[0] > 1;
+  axis.length = (count - 1) / 2 * axis.stride +
+      CR_MAX (taps[0], count % 2 ? 0 : axis.second + taps[1]);
+  axis.length = (axis.length + multiple - 1) & -multiple;
+  axis.start = axis.flips ? starts[0] + 1 - axis.length : starts[0];
   if (!axis.filters)
-    axis.length = count;
+    axis.weights[0][0] = 1;
   return axis;
+}
+
+/* The sums have `bits` fewer than fine values. */
+static Rounding
+find_rounding (const CrRounding *rounding, int bits)
+{
+  const int drop = rounding->drop - bits;
+
+  return (Rounding){ 1 << CR_MAX (-drop, 0), CR_MAX (drop, 0),
+    rounding->bias >> bits, rounding->limit };
 }
 
 /* A tap without weight may lie beyond what was read. */
@@ -60,158 +72,132 @@ weigh (const Halves *weights, bool third, const uint16_t *at, intptr_t step)
 }
 
 CR_INLINE void
-splat_weights (const uint16_t *weights, Halves *vectors)
+splat_weights (const Axis *axis, int gain, Halves (*vectors)[3])
 {
   CR_UNROLL
-  for (int i = 0; i < 3; i++)
-    vectors[i] = splat (weights[i]);
+  for (int i = 0; i < 6; i++)
+    vectors[i / 3][i % 3] = splat (axis->weights[i / 3][i % 3] * gain);
 }
 
-static Rows
-filter_down (const Axis *axis, Rows from, int width, uint16_t *to)
+static void
+filter_down (
+    Axis axis, const uint16_t *from, intptr_t pitch, int rows, uint16_t *to)
 {
-  for (int y = 0; y < axis->count; y++) {
-    const uint16_t *row =
-        from.data + (axis->first[y % 2] + y / 2 * axis->stride) * from.pitch;
-    bool third = axis->weights[y % 2][2];
-    Halves weights[3];
+  Halves weights[2][3];
 
-    splat_weights (axis->weights[y % 2], weights);
-    for (int x = 0; x < width; x += LANES)
-      store (to + y * width + x, weigh (weights, third, row + x, from.pitch));
+  splat_weights (&axis, 1, weights);
+  for (int y = 0; y < rows; y += 2) {
+    for (intptr_t x = 0; x < pitch; x += LANES) {
+      store (to + x, weigh (weights[0], axis.third, from + x, pitch));
+      store (to + pitch + x,
+          weigh (weights[1], axis.third, from + axis.second * pitch + x, pitch));
+    }
+    from += axis.stride * pitch;
+    to += 2 * pitch;
   }
-  return (Rows){ to, width };
+}
+
+/* Every second sample of two vectors. Values that are filtered fit 15 bits. */
+CR_INLINE Halves
+subsample (Halves first_two, Halves last, const uint16_t *at)
+{
+  Wide sum;
+
+  EACH_HALF (h)
+    sum.half[h] = dot_pairs (load (at + h * LANES), first_two) +
+        dot_pairs (load (at + h * LANES + 2), last);
+  return narrowed_in_order (narrow (sum.half[0], sum.half[1]));
 }
 
 CR_INLINE void
-filter_rows (int stride, const Axis *axis, Rows from, int height, uint16_t *to,
-    intptr_t pitch)
+filter_rows (int stride, const Axis *axis, Rounding rounding,
+    const uint16_t *from, intptr_t pitch, Area tile, Slot *to)
 {
-  const int count = axis->count, second = axis->first[1];
-  const bool third = axis->weights[0][2] || axis->weights[1][2];
-  Halves even[3], odd[3];
+  const int *own = axis->weights[0];
+  const intptr_t second = axis->second;
+  const bool third = axis->third;
+  const Halves first_two = splat_pair (own[0], own[1]),
+               last = splat_pair (own[2], 0), gain = splat (rounding.gain),
+               bias = splat (rounding.bias), limit = splat (rounding.limit);
+  Halves weights[2][3];
 
-  splat_weights (axis->weights[0], even);
-  splat_weights (axis->weights[1], odd);
-  for (int y = 0; y < height; y++, from.data += from.pitch, to += pitch) {
-    for (int x = 0; x < count; x += stride == 1 ? 2 * LANES : LANES) {
-      const uint16_t *at = from.data + x * stride / 2;
-      Halves a = weigh (even, third, at, 1), b;
+  splat_weights (axis, rounding.gain, weights);
+  for (int y = 0; y < tile.height; y++, from += pitch) {
+    for (int x = 0; x < tile.width; x += 2 * LANES) {
+      const uint16_t *at = from + x / 2 * stride;
+      Halves sums[2];
 
-      if (stride == 1) {
-        b = weigh (odd, third, at + second, 1);
-        EACH_HALF (h)
-          store (to + x + h * LANES,
-              in_order (h, zip (2, false, a, b), zip (2, true, a, b)));
-      } else if (stride == 2) {
-        store (to + x, a);
-      } else {
-        b = weigh (even, third, at + LANES, 1);
-        store (to + x,
-            narrowed_in_order (narrow ((Ints) a & 0xffff, (Ints) b & 0xffff)));
+      EACH_HALF (h) {
+        sums[h] = stride == 4
+            ? subsample (first_two, last, at + 2 * h * LANES) * gain
+            : stride == 2 ? weigh (weights[0], third, at + h * LANES, 1)
+                          : weigh (weights[h], third, at + h * second, 1);
+        if (rounding.drop)
+          sums[h] = min_halves (
+              (min_halves (sums[h], ~bias) + bias) >> rounding.drop, limit);
       }
+      EACH_HALF (h)
+        store (&to->at[y][x + h * LANES],
+            stride > 1 ? sums[h]
+                       : in_order (h, zip (2, false, sums[0], sums[1]),
+                             zip (2, true, sums[0], sums[1])));
     }
   }
 }
 
-static Rows
-filter_across (const Axis *axis, Rows from, int height, uint16_t *to)
-{
-  const int pitch = WHOLE_VECTORS (axis->count) + LANES;
-
-  if (axis->stride == 1)
-    filter_rows (1, axis, from, height, to, pitch);
-  else if (axis->stride == 2)
-    filter_rows (2, axis, from, height, to, pitch);
-  else
-    filter_rows (4, axis, from, height, to, pitch);
-  return (Rows){ to, pitch };
-}
-
-/* Rounds values that have `bits` more than the source's, and mirrors them if
- * asked. They may already lie in the slot. */
 static void
-finish (const Channel *channel, int bits, Rows from, Area tile, bool mirror)
+filter_across (const Axis *axis, Rounding rounding, const uint16_t *from,
+    intptr_t pitch, Area tile, Slot *to)
 {
-  const CrRounding *rounding = &channel->rounding;
-  const int drop = rounding->drop - bits;
-  const Halves gain = splat (drop < 0 ? 1 << -drop : 1),
-               bias = splat (rounding->bias >> bits),
-               limit = splat (rounding->limit);
-  Slot *slot = channel->slot;
-
-  if (drop == 0 && from.data == slot->at[0])
-    return;
-  for (int y = 0; y < tile.height; y++, from.data += from.pitch) {
-    for (int x = 0; x < tile.width; x += LANES) {
-      Halves values = mirror
-          ? reverse (load (from.data + tile.width - LANES - x))
-          : load (from.data + x);
-
-      if (drop > 0)
-        values =
-            min_halves ((min_halves (values, ~bias) + bias) >> drop, limit);
-      store (&slot->at[y][x], values * gain);
-    }
-  }
-}
-
-static Rows
-upside_down (Rows rows, int height)
-{
-  return (Rows){ rows.data + (height - 1) * rows.pitch, -rows.pitch };
+  if (axis->stride == 1)
+    filter_rows (1, axis, rounding, from, pitch, tile, to);
+  else if (axis->stride == 2)
+    filter_rows (2, axis, rounding, from, pitch, tile, to);
+  else
+    filter_rows (4, axis, rounding, from, pitch, tile, to);
 }
 
 bool
 cr_mix_lattice (const Pass *pass)
 {
   const bool transposed = pass->canvas->item->transposed;
-  _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS + 1][PLANE_SIZE],
-      filtered[2][PLANE_SIZE];
-  Area tile = pass->canvas->tile, box;
-  Axis across, down;
-  int bits, fine_bits;
+  const Area tile = pass->canvas->tile;
+  const Axis across =
+      find_axis (&pass->axes[transposed].lattice, tile.x, tile.width, LANES);
+  const Axis down = find_axis (&pass->axes[!transposed].lattice, tile.y,
+      tile.height, transposed ? 8 : 1);
+  const Axis *x = transposed ? &down : &across, *y = transposed ? &across : &down;
+  const int bits = AXIS_BITS * (across.filters + down.filters),
+            probe_bits = !!pass->plan.spread[0] + !!pass->plan.spread[1];
+  _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS][PLANE_SIZE],
+      filtered[PLANE_SIZE];
+  Turned turned = { .orientation = x->flips * CR_FLIP_X | y->flips * CR_FLIP_Y |
+        transposed * CR_TRANSPOSE };
+  Rounding roundings[CR_MAX_CHANNELS];
+  bool only_moves = bits == 0;
 
-  tile.width = WHOLE_VECTORS (tile.width);
-  tile.height = (tile.height + 7) & -8;
-  across = find_axis (&pass->axes[0].lattice, transposed ? tile.y : tile.x,
-      transposed ? tile.height : tile.width);
-  down = find_axis (&pass->axes[1].lattice, transposed ? tile.x : tile.y,
-      transposed ? tile.width : tile.height);
-  bits = AXIS_BITS * (across.filters + down.filters);
-  if (pass->channel[0].max << bits > UINT16_MAX)
+  if (pass->channel[0].max << bits > UINT16_MAX ||
+      pass->channel[pass->n_channels - 1].max << bits > UINT16_MAX)
     return false;
-  fine_bits =
-      CR_FINE_BITS - bits + !!pass->plan.spread[0] + !!pass->plan.spread[1];
-
-  box = (Area){ across.start, down.start, WHOLE_VECTORS (across.length),
-    down.length };
-  cr_unpack (pass, box, &(Planes){ source[0], box.width, PLANE_SIZE });
-
   for (int c = 0; c < pass->n_channels; c++) {
-    Rows rows = { source[c], box.width };
-    uint16_t *slot = pass->channel[c].slot->at[0];
+    roundings[c] = find_rounding (
+        &pass->channel[c].rounding, CR_FINE_BITS - bits + probe_bits);
+    only_moves &= roundings[c].drop == 0;
+  }
 
-    /* Filtering across costs more, so it gets the fewer rows. */
-    if (down.filters && down.stride > 1)
-      rows = filter_down (&down, rows, box.width, filtered[0]);
-    if (across.filters)
-      rows = filter_across (&across, rows,
-          down.stride > 1 ? down.count : down.length, filtered[1]);
-    if (down.stride == 1)
-      rows =
-          filter_down (&down, rows, WHOLE_VECTORS (across.count), filtered[0]);
+  turned.pitch = only_moves ? TILE_WIDTH : across.length;
+  for (int c = 0; c < pass->n_channels; c++) {
+    turned.data[c] = only_moves ? pass->channel[c].slot->at[0] : source[c];
+    turned.gain[c] = only_moves ? roundings[c].gain : 1;
+  }
+  cr_unpack_turned (
+      pass, (Area){ x->start, y->start, x->length, y->length }, &turned);
 
-    if (down.flips)
-      rows = upside_down (rows, down.count);
-    if (transposed) {
-      cr_transpose_halves (rows.data, rows.pitch,
-          across.flips ? slot + (tile.height - 1) * TILE_WIDTH : slot,
-          across.flips ? -TILE_WIDTH : TILE_WIDTH, tile.height, tile.width);
-      rows = (Rows){ slot, TILE_WIDTH };
-    }
-    finish (&pass->channel[c], fine_bits, rows, tile,
-        across.flips && !transposed);
+  for (int c = 0; !only_moves && c < pass->n_channels; c++) {
+    if (down.filters)
+      filter_down (down, source[c], turned.pitch, tile.height, filtered);
+    filter_across (&across, roundings[c], down.filters ? filtered : source[c],
+        turned.pitch, tile, pass->channel[c].slot);
   }
   return true;
 }

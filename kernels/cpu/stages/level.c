@@ -55,7 +55,7 @@ mix_rows (int n, bool probes, const Part *shared, BytePlanes source)
   find_outlets (n, &part, outlets);
   for (int y = 0; y < part.area.height; y++) {
     for (int j = y * share;
-         n == 1 && j < CR_MIN ((y + 1) * share, part.box.height); j++)
+         j < CR_MIN ((y + 1) * share, part.box.height); j++)
       prefetch_ahead (part.pass, part.box, j);
 
     for (int x = 0; x < part.area.width; x += LANES) {

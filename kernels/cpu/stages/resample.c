@@ -111,6 +111,9 @@ start_item (Walk *walk, int index)
     pass->source = cr_pass_source (&pass->plan, &job->src);
     if (job->resample.direct)
       give_slots (job, &pass->plan);
+    pass->looks_ahead = true;
+    for (int j = i + 1; j < walk->n_passes; j++)
+      pass->looks_ahead &= item->pass[j].layer.plane != pass->plan.layer.plane;
     cr_prepare_reading (pass, walk->slots);
     if (job->resample.mixer != CR_MIXER_SCALE)
       cr_prepare_places (pass);

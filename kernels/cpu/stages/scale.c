@@ -15,6 +15,9 @@
 #define BATCH_SAMPLES 64
 #define KEPT_ROWS 64
 
+/* cr_scale_fraction_bits for bytes. */
+#define BYTE_FRACTION_BITS 6
+
 /* Values that outgrow 16 signed bits are kept as two columns. */
 #define SPLIT_BITS 8
 
@@ -101,37 +104,66 @@ add_taps (Wide sum, const uint16_t *taps, intptr_t step, const int16_t *weights,
   return sum;
 }
 
-/* Filters at least one vector of bytes, from `start` on. */
-static void
-filter_bytes (const Pass *pass, const CrWindow *window, int start, int count,
-    uint16_t *to)
+/* The pairs of taps in a window's middle that have no weight. */
+CR_INLINE Span
+find_gap (const int16_t *weights, int count)
 {
-  const int drop = CR_WEIGHT_BITS - cr_scale_fraction_bits (&pass->plan.layer);
+  Span gap = { count / 4 * 2, count / 4 * 2 };
+
+  while (gap.end + 2 < count && !weights[gap.end] && !weights[gap.end + 1])
+    gap.end += 2;
+  while (gap.end > gap.first && gap.first > 2 && !weights[gap.first - 1] &&
+      !weights[gap.first - 2])
+    gap.first -= 2;
+  return gap;
+}
+
+CR_INLINE void
+add_rows (const uint8_t *upper, const uint8_t *lower, Halves pair, Ints *sums)
+{
+  CR_UNROLL
+  for (int i = 0; i < 4; i++)
+    sums[i] += dot_pairs (zip (1, i % 2,
+                              zip (1, i / 2, load (upper), load (lower)),
+                              (Halves){ 0 }),
+        pair);
+}
+
+/* Filters at least one vector of bytes. `pairs` is how many pairs of taps there
+ * are, or 0 for any number. The window lies `moves` rows from the one before.
+ */
+CR_INLINE void
+filter_columns (int pairs, const Pass *pass, const CrWindow *window, int moves,
+    int start, int count, uint16_t *to)
+{
+  const int drop = CR_WEIGHT_BITS - BYTE_FRACTION_BITS, taps = window->count;
   const int16_t *weights = weights_of (pass, window);
   const intptr_t stride = pass->source.plane.stride;
   const uint8_t *top = cr_row (&pass->source.plane, window->first) + start;
-  const int taps = window->count;
+  const intptr_t last = pairs ? 2 * pairs - 2 : (taps - 1) & -2,
+                 last_stride = taps % 2 ? 0 : stride;
+  const bool rises = moves > 0;
+  const int fresh = pass->looks_ahead * CR_MIN (rises ? moves : -moves, taps);
+  const uintptr_t ahead = (uintptr_t) top + pass->ahead +
+      (rises ? taps - fresh : 0) * stride;
+  const Span gap = pairs ? (Span){ 0, 0 } : find_gap (weights, taps);
   const Ints half = (Ints){ 0 } + (1 << (drop - 1));
 
-  for (int x = 0; x < count; x += VECTOR_BYTES) {
+  for (intptr_t next = 0; next < count; next += VECTOR_BYTES) {
+    const intptr_t x = CR_MIN (next, count - VECTOR_BYTES);
+    const uint8_t *row = top + x;
     Ints sums[4] = { half, half, half, half };
     Halves low, high;
 
-    x = CR_MIN (x, count - VECTOR_BYTES);
-    for (int j = 0; j < taps; j += 2) {
-      const uint8_t *row = top + j * stride + x;
-      Halves pair, upper, lower;
+    for (int j = 0; next % CR_CACHE_LINE == 0 && j < fresh; j++)
+      __builtin_prefetch ((const void *) (ahead + j * stride + next + 63), 0, 2);
+    for (intptr_t j = 0; j < gap.first; j += 2, row += 2 * stride)
+      add_rows (row, row + stride, repeat (4, weights + j), sums);
+    row += (gap.end - gap.first) * stride;
+    for (intptr_t j = gap.end; j < last; j += 2, row += 2 * stride)
+      add_rows (row, row + stride, repeat (4, weights + j), sums);
+    add_rows (row, row + last_stride, repeat (4, weights + last), sums);
 
-      if (!weights[j] && !weights[j + 1])
-        continue;
-      pair = repeat (4, weights + j);
-      upper = load (row);
-      lower = load (j + 1 < taps ? row + stride : row);
-      CR_UNROLL
-      for (int i = 0; i < 4; i++)
-        sums[i] += dot_pairs (
-            zip (1, i % 2, zip (1, i / 2, upper, lower), (Halves){ 0 }), pair);
-    }
     low = narrow_signed (sums[0] >> drop, sums[1] >> drop);
     high = narrow_signed (sums[2] >> drop, sums[3] >> drop);
     EACH_HALF (h)
@@ -146,24 +178,21 @@ fill_from_bytes (Strip *strip)
   const Pass *pass = strip->pass;
   const int start = strip->cache.kept.first * pass->bytes,
             total = strip->cache.kept.end * pass->bytes - start;
-  _Alignas(CR_CACHE_LINE) uint16_t rows[LANES][BATCH_BYTES] = { { 0 } };
+  _Alignas(CR_CACHE_LINE) uint16_t rows[LANES][BATCH_BYTES];
 
   for (int done = 0; done < total; done += BATCH_BYTES) {
     int count = CR_MIN (total - done, BATCH_BYTES);
     int read = CR_MAX (count, VECTOR_BYTES);
     int early = CR_MAX (start + done + read - pass->source.plane.row_bytes, 0);
-    Span asked = { 0, 0 };
 
     for (int i = 0; i < strip->n_down; i++) {
       const CrWindow *window = &strip->down[i];
+      int moves = i ? window->first - window[-1].first : window->count;
 
-      for (int y = window->first; y < window->first + window->count; y++) {
-        if (y < asked.first || y >= asked.end)
-          prefetch_run (cr_row (&pass->source.plane, y),
-              start + done + pass->ahead, count);
-      }
-      asked = span_of (window, 1);
-      filter_bytes (pass, window, start + done - early, read, rows[i]);
+      if (window->count == 3 || window->count == 4)
+        filter_columns (2, pass, window, moves, start + done - early, read, rows[i]);
+      else
+        filter_columns (0, pass, window, moves, start + done - early, read, rows[i]);
     }
     cr_transpose_halves (rows[0] + early, BATCH_BYTES,
         (uint16_t *) (strip->columns + done), LANES, count, LANES);

@@ -64,6 +64,7 @@ typedef struct
   int n_channels;
   int alpha; /* the channel that weighs the others, or -1 */
   Channel channel[CR_MAX_CHANNELS];
+  bool looks_ahead; /* unless another pass has just read the same plane */
   intptr_t ahead; /* bytes from this tile's source to the next one's */
   Ramp ramp[2];
 } Pass;
@@ -73,6 +74,7 @@ typedef struct
 #define cr_view CR_FOR_ISA (cr_view)
 #define cr_unpack CR_FOR_ISA (cr_unpack)
 #define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
+#define cr_unpack_turned CR_FOR_ISA (cr_unpack_turned)
 #define cr_premultiply CR_FOR_ISA (cr_premultiply)
 #define cr_transpose_halves CR_FOR_ISA (cr_transpose_halves)
 #define cr_classify CR_FOR_ISA (cr_classify)
@@ -114,6 +116,8 @@ void cr_prepare_reading (Pass *pass, Slot *slots);
 /* Any box of the source that would fit a Copy. The border fills in round it. */
 View cr_view (const Pass *pass, Area box, Copy *copy);
 
+/* unpack.c */
+
 /* Reads such a box, whose width is in whole vectors. */
 void cr_unpack (const Pass *pass, Area box, const Planes *to);
 
@@ -128,6 +132,19 @@ void cr_premultiply (
 /* `from` has `rows` rows, in whole vectors, of a multiple of 8 `columns`. */
 void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
     uint16_t *to, intptr_t to_pitch, int columns, int rows);
+
+/* turn.c */
+
+typedef struct
+{
+  uint32_t orientation;
+  uint16_t *data[CR_MAX_CHANNELS];
+  int gain[CR_MAX_CHANNELS];
+  intptr_t pitch;
+} Turned;
+
+/* The result's rows are whole vectors, and if transposed come in eights. */
+void cr_unpack_turned (const Pass *pass, Area box, const Turned *turned);
 
 /* coverage.c */
 
@@ -185,10 +202,10 @@ clamp_fine (const Channel *channel, Wide fine)
 CR_INLINE void
 prefetch_run (const uint8_t *from, intptr_t offset, int bytes)
 {
-  for (int i = 0; i < bytes + CR_CACHE_LINE - 1; i += CR_CACHE_LINE)
-    __builtin_prefetch (
-        (const void *) ((uintptr_t) from + offset + CR_MIN (i, bytes - 1)), 0,
-        2);
+  const uintptr_t first = (uintptr_t) from + offset, end = first + bytes;
+
+  for (uintptr_t at = first & -CR_CACHE_LINE; at < end; at += CR_CACHE_LINE)
+    __builtin_prefetch ((const void *) at, 0, 2);
 }
 
 /* Asks for what the next tile will read in place of one row of a box. */
@@ -198,6 +215,7 @@ prefetch_ahead (const Pass *pass, Area box, int row)
   const CrPlane *plane = &pass->source.plane;
   const intptr_t bytes = pass->plane_bytes;
 
+  if (pass->looks_ahead)
   prefetch_run (plane->data,
       pass->ahead + (intptr_t) (box.y + row) * plane->stride + box.x * bytes,
       (int) (box.width * bytes));

@@ -61,7 +61,7 @@ samples_in_step (int layout)
 
 /* Stores one step of samples, from number `x` on. */
 CR_INLINE void
-store_step (int layout, const Row *row, int x, uint8_t *to)
+store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
 {
 #define CODES(c) load (row->codes[c] + x)
 #define FIELD(c) (CODES (c) << row->shift[c] % 16)
@@ -198,6 +198,10 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
                                      : cr_layout_bytes ((CrLayout) layout);
   const int n = layout == PACKED_422 ? 3 : cr_layout_channels (layer->layout);
   const int width = (tile.width + step - 1) & -step;
+  /* The last step overlaps the one before, or else the row is copied. */
+  const bool in_place = layout == FLOATS ? width == tile.width
+      : tile.width >= step && (layout != PACKED_422 || tile.width % 2 == 0);
+  const intptr_t last_step = (in_place ? tile.width : width) - step;
   const int length = (tile.width + (layout == PACKED_422 && tile.width % 2)) *
       bytes;
   /* The next tile lies to the right, or starts the next rows. */
@@ -225,13 +229,15 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
     find_normalizations (output, layer, &normalizations);
 
   for (int y = 0; y < tile.height; y++, to += plane.stride) {
-    uint8_t *start = width == tile.width ? to : last;
+    uint8_t *start = in_place ? to : last;
 
     prefetch_run (to, ahead, length);
     if (layout == FLOATS)
       store_float_row (&normalizations, &row, width, start);
-    for (int x = 0; layout != FLOATS && x < width; x += step)
+    for (intptr_t x = 0; layout != FLOATS && x < last_step; x += step)
       store_step (layout, &row, x, start + x * bytes);
+    if (layout != FLOATS)
+      store_step (layout, &row, last_step, start + last_step * bytes);
     /* At an odd width, the last luma also fills the pair's spare place. */
     if (layout == PACKED_422 && tile.width % 2)
       last[length - 2 + row.shift[0] / 8] = last[length - 4 + row.shift[0] / 8];

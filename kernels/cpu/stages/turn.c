@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Reads a box of the source in the output's orientation. */
+#include "unpack.h"
+
+/* One channel, or two that are bytes, which are then turned as one. */
+typedef struct
+{
+  Bytes patterns[4];
+  uint16_t *to[2];
+  Halves gain[2], max;
+  int shift;
+} Field;
+
+CR_INLINE Field
+find_field (bool pair, const Pass *pass, int c, const Turned *turned)
+{
+  const Channel *channel = &pass->channel[c];
+  Field field = { .to = { turned->data[c], turned->data[c + pair] },
+    .gain = { splat (turned->gain[c]), splat (turned->gain[c + pair]) },
+    .max = splat (channel->max),
+    .shift = channel->shift };
+
+  CR_UNROLL
+  for (int i = 0; i < 4; i++)
+    field.patterns[i] = pair ? (Bytes) (((Halves) channel[0].unpack[i] & 255) |
+                                   (Halves) channel[1].unpack[i] << 8)
+                             : channel->unpack[i];
+  return field;
+}
+
+CR_INLINE void
+store_field (bool deep, bool pair, const Field *field, intptr_t at, Halves bits)
+{
+  if (pair)
+    store (field->to[1] + at, (bits >> 8) * field->gain[1]);
+  if (deep)
+    bits = bits >> field->shift & field->max;
+  store (field->to[0] + at, (pair ? bits & 255 : bits) * field->gain[0]);
+}
+
+CR_INLINE void
+turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
+    Area box, const Turned *turned)
+{
+  const Field field = find_field (pair, pass, c, turned);
+  const bool mirrors = turned->orientation & CR_FLIP_X,
+             asks = c == 0;
+  const intptr_t pitch = turned->pitch;
+  Halves blocks[4];
+
+  if (!(turned->orientation & CR_TRANSPOSE)) {
+    for (int y = 0; y < box.height; y++, view.data += view.stride) {
+      if (asks)
+        prefetch_ahead (pass, box, y);
+      for (int x = 0; x < box.width; x += LANES) {
+        Halves bits;
+
+        load_samples (bytes,
+            view.data + (mirrors ? box.width - LANES - x : x) * bytes, blocks);
+        bits = bytes == 1 && !mirrors ? load_bytes (view.data + x)
+                                      : pick_field (bytes, blocks, field.patterns);
+        store_field (
+            deep, pair, &field, y * pitch + x, mirrors ? reverse (bits) : bits);
+      }
+    }
+    return;
+  }
+
+  for (int y = 0; y < box.height; y += LANES) {
+    const intptr_t step = mirrors ? -pitch : pitch;
+    intptr_t at = (mirrors ? (box.width - 1) * pitch : 0) + y;
+    int asked = y;
+
+    for (int x = 0; x < box.width; x += 8) {
+      const uint8_t *row = view.data + y * view.stride + x * bytes;
+      Halves square[8];
+
+      for (; asks && (asked - y) * box.width < (x + 8) * LANES; asked++)
+        prefetch_ahead (pass, box, asked);
+      CR_UNROLL
+      for (int i = 0; i < 8; i++, row += view.stride) {
+        load_runs (bytes, row, row + (LANES - 8) * view.stride, blocks);
+        square[i] = pick_field (bytes, blocks, field.patterns);
+      }
+      transpose_blocks (8, square);
+      CR_UNROLL
+      for (int i = 0; i < 8; i++, at += step)
+        store_field (deep, pair, &field, at, square[i]);
+    }
+  }
+}
+
+CR_INLINE void
+turn (int bytes, bool deep, const Pass *pass, View view, Area box,
+    const Turned *turned)
+{
+  int c = 0;
+
+  for (; !deep && bytes > 1 && c + 1 < pass->n_channels; c += 2)
+    turn_field (bytes, false, true, pass, c, view, box, turned);
+  for (; c < pass->n_channels; c++)
+    turn_field (bytes, deep, false, pass, c, view, box, turned);
+}
+
+void
+cr_unpack_turned (const Pass *pass, Area box, const Turned *turned)
+{
+  Copy copy;
+  View view = cr_view (pass, box, &copy);
+
+  if (turned->orientation & CR_FLIP_Y)
+    view = (View){ view.data + (box.height - 1) * view.stride, -view.stride };
+  WITH_SAMPLES (pass, turn, pass, view, box, turned);
+}
