@@ -113,46 +113,68 @@ find_run (CrBorder border, int x, int most, int size)
   return run;
 }
 
+/* A run that stands still or goes backwards. */
 CR_INLINE void
 step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
 {
-  CR_UNROLL
-  for (intptr_t i = 0; i < run.count; i++)
-    memcpy (to + i * bytes, from + i * run.step * bytes, bytes);
+  const int in_block = 16 / bytes;
+  int i = 0;
+
+  if (FAST_PICK && run.count > in_block) {
+    const U8x16 index = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    const U8x16 order = index % (uint8_t) bytes +
+        (run.step ? (uint8_t) (16 - bytes) - index / (uint8_t) bytes * (uint8_t) bytes : (U8x16){ 0 });
+    const Bytes pattern = (Bytes) load_blocks (&order, &order);
+    uint8_t first[16] = { 0 };
+
+    memcpy (first, from, bytes);
+    for (; i + in_block < run.count; i += in_block) {
+      const uint8_t *at = run.step ? from - (i - 1) * bytes - 16 : first;
+
+      store_16 (to + i * bytes, block_of (pick (load_blocks (at, at), pattern), 0));
+    }
+  }
+  for (; i < run.count; i++)
+    memcpy (to + i * bytes, from + (intptr_t) i * run.step * bytes, bytes);
 }
 
-static void
-copy_run (const Pass *pass, Run run, int y, uint8_t *to)
+/* Rows are too short for a call to pay. */
+CR_INLINE void
+copy_bytes (const uint8_t *from, int count, uint8_t *to)
 {
-  const uint8_t *from;
-  uint8_t joined[2 * MAX_VIEW_WIDTH];
-
-  if (pass->plan.layer.layout != CR_LAYOUT_BYTE_AND_ALPHA) {
-    from = cr_row (&pass->source.plane, y) + run.first * pass->bytes;
-  } else if (run.step == 1) {
-    join_alpha (pass, run.first, y, run.count, to);
+  if (count < 16) {
+    memcpy (to, from, count);
     return;
-  } else {
-    int before = run.step ? run.count - 1 : 0;
-
-    join_alpha (pass, run.first - before, y, before + 1, joined);
-    from = joined + 2 * before;
   }
+  for (int i = 0; i < count - 16; i += 16)
+    store_16 (to + i, load_16 (from + i));
+  store_16 (to + count - 16, load_16 (from + count - 16));
+}
 
-  if (run.step == 1)
-    memcpy (to, from, (size_t) run.count * pass->bytes);
-  else if (pass->bytes == 1 && run.step == 0)
-    memset (to, *from, run.count);
-  else if (pass->bytes == 1)
-    step_through (1, from, run, to);
-  else if (pass->bytes == 2)
-    step_through (2, from, run, to);
-  else if (pass->bytes == 3)
-    step_through (3, from, run, to);
-  else if (pass->bytes == 4)
-    step_through (4, from, run, to);
-  else
-    step_through (8, from, run, to);
+/* Copies a run out of each row of a box. */
+CR_INLINE void
+copy_run (int bytes, bool deep, const Pass *pass, Run run, Area box, uint8_t *to)
+{
+  const CrBorder border = pass->canvas->item->border;
+  const CrPlane plane = pass->source.plane;
+  const int height = pass->plan.src_height;
+  const bool joins = bytes == 2 && !deep && pass->plane_bytes == 1;
+
+  for (int j = 0; j < box.height; j++, to += box.width * bytes) {
+    const int y = cr_border_index (border, box.y + j, height),
+              before = run.step < 0 ? run.count - 1 : 0;
+    uint8_t joined[2 * MAX_VIEW_WIDTH];
+    const uint8_t *from =
+        joins ? joined + 2 * before : cr_row (&plane, y) + run.first * bytes;
+
+    if (joins)
+      join_alpha (pass, run.first - before, y, run.step ? run.count : 1,
+          run.step > 0 ? to : joined);
+    if (run.step <= 0)
+      step_through (bytes, from, run, to);
+    else if (!joins)
+      copy_bytes (from, run.count * bytes, to);
+  }
 }
 
 View
@@ -172,10 +194,7 @@ cr_view (const Pass *pass, Area box, Copy *copy)
   for (int x = 0; x < box.width;) {
     Run run = find_run (border, box.x + x, box.width - x, plan->src_width);
 
-    for (int y = 0; y < box.height; y++)
-      copy_run (pass, run,
-          cr_border_index (border, box.y + y, plan->src_height),
-          copy->bytes + y * stride + x * pass->bytes);
+    WITH_SAMPLES (pass, copy_run, pass, run, box, copy->bytes + x * pass->bytes);
     x += run.count;
   }
   return (View){ copy->bytes, stride };

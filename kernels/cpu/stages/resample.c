@@ -121,20 +121,24 @@ start_item (Walk *walk, int index)
 }
 
 /* The hardware's prefetcher cannot follow tiles, so the readers are told how
- * far away the next one's source is. */
+ * far away a later one's source is. That is the next tile, or the one below if
+ * its source carries on along the same rows and the cache can keep a strip. */
 static void
-look_ahead (Pass *pass)
+look_ahead (CrMixer mixer, Pass *pass)
 {
   const Canvas *canvas = pass->canvas;
   const CrGrid *grid = canvas->grid;
   const Area tile = canvas->tile;
-  const bool wraps = tile.x + tile.width == grid->width;
-  CrPlace places[2];
+  const bool below = canvas->item->transposed && mixer == CR_MIXER_LATTICE,
+             wraps = below || tile.x + tile.width == grid->width;
+  const int x = below ? tile.x : wraps ? 0 : tile.x + tile.width,
+            y = CR_MIN (tile.y + wraps * tile.height, grid->height - 1);
+  const CrMesh *mesh = &canvas->item->mesh;
+  const CrPlace places[2] = {
+    cr_place (mesh, canvas->tables, grid, &pass->plan, tile.x, tile.y),
+    cr_place (mesh, canvas->tables, grid, &pass->plan, x, y)
+  };
 
-  for (int i = 0; i < 2; i++)
-    places[i] = cr_place (&canvas->item->mesh, canvas->tables, grid,
-        &pass->plan, i ? (wraps ? 0 : tile.x + tile.width) : tile.x,
-        CR_MIN (tile.y + (i && wraps) * tile.height, grid->height - 1));
   pass->ahead = (intptr_t) cr_whole (places[1].y - places[0].y) *
           pass->source.plane.stride +
       (intptr_t) cr_whole (places[1].x - places[0].x) * pass->plane_bytes;
@@ -143,7 +147,7 @@ look_ahead (Pass *pass)
 static void
 mix (CrMixer mixer, Pass *pass)
 {
-  look_ahead (pass);
+  look_ahead (mixer, pass);
   if (mixer == CR_MIXER_SCALE)
     cr_mix_scale (pass);
   else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass))
