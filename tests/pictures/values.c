@@ -194,8 +194,8 @@ TEST (values, a_lens_acts_as_on_frames, ON_ALL)
 TEST (values, every_type_and_layout_holds_the_same_picture, ON_ALL)
 {
   static const gchar *const types[] = { "float32", "float16", "uint8" };
-  static const gdouble mean[] = { 0.485, 0.456, 0.406 },
-                       std[] = { 0.229, 0.224, -0.225 };
+  static const gdouble mean[4] = { 0.485, 0.456, 0.406 },
+                       std[4] = { 0.229, 0.224, -0.225 };
 
   for (gint i = 0; i < 6 * rounds (6); i++) {
     GstVideoInfo info = random_video_info (random_format (FALSE), 70, 50);

@@ -21,6 +21,7 @@ typedef struct
 typedef struct
 {
   GstVideoOrientationMethod direction;
+  gboolean tensor; /* the element is cudatensor */
   const gchar *flip, *canvas, *interpolation, *border;
   gdouble angle, center_x, center_y;
   guint32 background;
@@ -29,7 +30,6 @@ typedef struct
   gdouble zoom, pan_x, pan_y;
   const Lens *lens;
   gdouble lens_k1, lens_k2, yaw, pitch, corners[8];
-  gboolean tensor; /* the element is cudatensor */
 } Recipe;
 
 #define RECIPE(...) \
