@@ -94,7 +94,7 @@ Exif *
 exif_read (const Job *job, const gchar *path)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (Exif) exif = exif_open (path, &error);
+  Exif *exif = exif_open (path, &error);
   g_auto (GStrv) tags = exif ? list_tags (exif) : NULL;
   g_autofree gchar *comment =
       exif ? gexiv2_metadata_try_get_comment (exif->data, NULL) : NULL;
@@ -102,8 +102,9 @@ exif_read (const Job *job, const gchar *path)
   if (!exif)
     job_note (job, "left out any EXIF and XMP data, which cannot be read: %s",
         error->message);
-  return exif && (*tags || (comment && *comment)) ? g_steal_pointer (&exif)
-                                                  : NULL;
+  else if (!*tags && !(comment && *comment))
+    g_clear_pointer (&exif, exif_free);
+  return exif;
 }
 
 static gboolean
@@ -159,7 +160,7 @@ exif_from_tags (const gchar *photo, AVDictionary **tags)
     { "com.apple.quicktime.make", "Exif.Image.Make", set_text },
     { "com.apple.quicktime.model", "Exif.Image.Model", set_text },
   };
-  g_autoptr (Exif) exif = exif_open (photo, NULL);
+  Exif *exif = exif_open (photo, NULL);
   gint before = av_dict_count (*tags);
 
   for (guint i = 0; exif && i < G_N_ELEMENTS (known); i++) {
@@ -168,7 +169,9 @@ exif_from_tags (const gchar *photo, AVDictionary **tags)
     if (text && known[i].set (exif, known[i].tag, text))
       av_dict_set (tags, known[i].key, NULL, 0);
   }
-  return av_dict_count (*tags) < before ? g_steal_pointer (&exif) : NULL;
+  if (av_dict_count (*tags) == before)
+    g_clear_pointer (&exif, exif_free);
+  return exif;
 }
 
 GstVideoOrientationMethod
@@ -240,7 +243,7 @@ gboolean
 exif_write (Exif *exif, const Job *job, const gchar *photo, gint width,
     gint height, GError **error)
 {
-  g_autoptr (Exif) written = NULL;
+  Exif *written;
   g_auto (GStrv) tags = NULL;
   g_autofree gchar *comment = NULL, *written_comment = NULL;
 
@@ -259,5 +262,6 @@ exif_write (Exif *exif, const Job *job, const gchar *photo, gint width,
   written_comment = gexiv2_metadata_try_get_comment (written->data, NULL);
   if (comment && *comment && !(written_comment && *written_comment))
     job_note (job, "left out the comment");
+  exif_free (written);
   return TRUE;
 }

@@ -39,7 +39,8 @@ for name in upright ffmpeg; do
     "$(stat -c %s "$work/$name.mp4") |"
 done
 # shellcheck disable=SC2016
-awk "BEGIN { printf \"upright is %.2f times as fast\\n\", $(least ffmpeg '$1') / $(least upright '$1') }"
+awk "BEGIN { printf \"upright is %.2f times as fast, and %.2f times by CPU time\\n\", \
+  $(least ffmpeg '$1') / $(least upright '$1'), $(least ffmpeg '$2 + $3') / $(least upright '$2 + $3') }"
 
 ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=640x360:r=30:d=1 -f lavfi -i sine=d=1 "$work/second.mp4"
 for seconds in 30 300; do
