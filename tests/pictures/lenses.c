@@ -233,22 +233,9 @@ TEST (lenses, rays_behind_the_camera_or_past_a_fold_are_background, ON_ALL)
   /* This polynomial turns back at 0.58 of the half diagonal. */
   check_picture (RECIPE (.lens_k1 = -1));
   check_picture (RECIPE (.lens_k1 = -0.3, .zoom = 0.3));
+  check_picture (RECIPE (.yaw = 70));
   check_picture (RECIPE (.yaw = 180));
   check_picture (RECIPE (.pitch = -120, .zoom = 0.2));
-}
-
-TEST (lenses, nothing_shows_at_the_cameras_horizon, ON_ALL)
-{
-  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_GRAY8, 640, 480);
-  g_autoptr (Picture) white = picture_new_solid (&info, (gdouble[]){ 255 }),
-                      result = render (white, &RECIPE (.yaw = 70), &info, "");
-
-  /* The picture ends 31 degrees left of the middle; the horizon is 20 right. */
-  g_assert_cmpfloat (AT (result, 0, 40, 240), ==, 255);
-  FOR_EACH_SAMPLE (result) {
-    if (x > 84)
-      g_assert_cmpfloat (AT (result, c, x, y), ==, 0);
-  }
 }
 
 TEST (lenses, fill_and_crop_show_no_background, ON_ALL)
