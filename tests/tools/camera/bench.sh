@@ -4,7 +4,6 @@
 # shellcheck source=tests/tools/camera/common.sh
 . "$(dirname "$0")/common.sh"
 export LC_ALL=C
-frames=300
 start_pipewire
 
 cpu_nanoseconds() {
@@ -20,26 +19,26 @@ resident_megabytes() {
   awk '/^VmRSS/ { printf "%.1f", $2 / 1024 }' "/proc/$run/status"
 }
 
-# share NANOSECONDS: of one core, at 30 frames a second.
+# share NANOSECONDS FRAMES: of one core, at 30 frames a second.
 share() {
-  awk "BEGIN { printf \"%.1f%%\", $1 / 1e9 / ($frames / 30) * 100 }"
+  awk "BEGIN { printf \"%.1f%%\", $1 / 1e9 / ($2 / 30) * 100 }"
 }
 
 measure_stock_elements() {
-  local TIMEFORMAT='(%U + %S) * 1e9'
+  local frames=90 TIMEFORMAT='(%U + %S) * 1e9'
   { time "${with_standin[@]}" gst-launch-1.0 -q v4l2src device=dev/video0 num-buffers=$frames ! \
     videoflip video-direction=90r ! videoconvert ! rotate angle=0.05 ! videoconvertscale ! \
     video/x-raw,format=YUY2,width=1920,height=1080,pixel-aspect-ratio=1/1 ! fakesink >/dev/null 2>&1; } 2>stock
-  echo "videoflip ! rotate ! videoconvertscale: $(share "$(<stock)") of a core"
+  echo "videoflip ! rotate ! videoconvertscale: $(share "$(<stock)" $frames) of a core"
 }
 
 measure() {
-  local before rate median late memory=()
-  start_run backend=cpu angle=3 "$@"
+  local before frames rate median late memory=()
+  start_run backend=cpu "$@"
   for _ in 1 2 3; do
     before=$(cpu_nanoseconds)
-    read -r rate median late < <("$build/tests/tools/camera/camera-watcher" $frames)
-    echo "$*: $(share $(($(cpu_nanoseconds) - before))) of a core, at $rate frames a second;" \
+    read -r frames rate median late < <("$build/tests/tools/camera/camera-watcher")
+    echo "$*: $(share $(($(cpu_nanoseconds) - before)) "$frames") of a core, at $rate frames a second;" \
       "a frame arrives after $median ms, 95% within $late ms"
     eventually fails camera_is_open
     memory+=("$(resident_megabytes)")
@@ -58,9 +57,11 @@ measure_all() {
   echo 'YUYV 1920 1080 30' >dev/modes
   draw testsrc2=1920x1080 -pix_fmt yuyv422 -f rawvideo dev/YUYV
   touch dev/stamped
-  measure video-direction=90r canvas=fit
-  measure video-direction=90r canvas=fill
-  measure video-direction=180 canvas=fill
+  # With nothing to correct, this is the cost of the rest.
+  measure angle=0
+  measure video-direction=90r angle=3 canvas=fit
+  measure video-direction=90r angle=3 canvas=fill
+  measure video-direction=180 angle=3 canvas=fill
   measure_stock_elements
 }
 

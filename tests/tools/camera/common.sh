@@ -53,7 +53,10 @@ start_pipewire() {
   mkdir -p config/wireplumber/bluetooth.lua.d
   touch config/wireplumber/bluetooth.lua.d/90-enable-all.lua
   wireplumber >wireplumber.log 2>&1 &
-  eventually pipewire_has '"metadata.name": "default"'
+  eventually pipewire_has '"wireplumber.daemon"' || {
+    echo "Bail out! WirePlumber does not start: $(tail -n 1 wireplumber.log)"
+    exit 1
+  }
 }
 
 pipewire_has() {

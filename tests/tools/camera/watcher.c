@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The benchmark's app. It takes FRAMES stamped 1080p frames from the corrected
- * camera, and prints their rate and their median and 95th-percentile age. */
+/* The benchmark's app. It watches the corrected camera's stamped 1080p frames,
+ * and prints their number, their rate, and their median and 95th-percentile
+ * age, which means something only while the rate keeps up. */
 #include <gst/app/gstappsink.h>
 #include <stdlib.h>
 
 #include "stamp.h"
+
+#define SECONDS 6
 
 static int
 compare (const void *a, const void *b)
@@ -13,10 +16,9 @@ compare (const void *a, const void *b)
 }
 
 int
-main (int argc, char **argv)
+main (void)
 {
-  gint frames = argc > 1 ? atoi (argv[1]) : 300;
-  g_autofree gint *ages = g_new (gint, frames);
+  g_autoptr (GArray) ages = g_array_new (FALSE, FALSE, sizeof (gint));
   g_autoptr (GstElement) pipeline = NULL, sink = NULL;
   long start = 0;
 
@@ -27,22 +29,24 @@ main (int argc, char **argv)
       NULL);
   sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  for (gint i = 0; i < frames; i++) {
+  while (!start || microseconds () - start < SECONDS * G_TIME_SPAN_SECOND) {
     g_autoptr (GstSample) frame =
         gst_app_sink_try_pull_sample (GST_APP_SINK (sink), 10 * GST_SECOND);
     guint8 taken;
+    gint age;
 
     if (!frame)
       return EXIT_FAILURE;
     gst_buffer_extract (
         gst_sample_get_buffer (frame), 2 * (540 * 1920 + 960), &taken, 1);
-    ages[i] =
-        (stamp_for (microseconds ()) - taken + STAMP_PERIOD) % STAMP_PERIOD;
-    start = i ? start : microseconds ();
+    age = (stamp_for (microseconds ()) - taken + STAMP_PERIOD) % STAMP_PERIOD;
+    g_array_append_val (ages, age);
+    start = start ? start : microseconds ();
   }
-  qsort (ages, frames, sizeof *ages, compare);
-  g_print ("%.1f %d %d\n", 1e6 * (frames - 1) / (microseconds () - start),
-      ages[frames / 2], ages[frames * 95 / 100]);
+  g_array_sort (ages, compare);
+  g_print ("%u %.1f %d %d\n", ages->len, (ages->len - 1.0) / SECONDS,
+      g_array_index (ages, gint, ages->len / 2),
+      g_array_index (ages, gint, ages->len * 95 / 100));
   gst_element_set_state (pipeline, GST_STATE_NULL);
   return EXIT_SUCCESS;
 }
