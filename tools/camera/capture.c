@@ -141,7 +141,8 @@ add_sink (Capture *self, GstElement *last, GError **error)
   self->sink = convert ? add_element (self->pipeline, "appsink", error) : NULL;
   if (!self->sink)
     return FALSE;
-  g_object_set (self->sink, "caps", caps, "max-buffers", 1,
+  /* On a machine that falls behind, a call loses frames and gains no delay. */
+  g_object_set (self->sink, "caps", caps, "max-buffers", 1, "drop", TRUE,
       "enable-last-sample", FALSE, NULL);
   gst_app_sink_set_callbacks (
       GST_APP_SINK (self->sink), &callbacks, NULL, NULL);

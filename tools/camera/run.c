@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <gio/gio.h>
 #include <glib-unix.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "capture.h"
@@ -280,6 +281,10 @@ command_run (Source *source, const Options *options, GError **error)
   Run self = { .source = source, .options = options };
   gboolean is_ok;
 
+#ifdef M_MMAP_THRESHOLD
+  /* Otherwise each call's new threads leave freed frames in another heap. */
+  mallopt (M_MMAP_THRESHOLD, 256 * 1024);
+#endif
   if (!choose_modes (&self, error))
     return FALSE;
   self.relay = relay_new (source, &self.output, locate, &self);

@@ -44,8 +44,8 @@ measure() {
     memory+=("$(resident_megabytes)")
   done
   echo "  memory after each call: ${memory[*]} MiB"
-  # By then PipeWire has taken back the buffers.
-  sleep 7
+  # By then GLib has ended its spare threads.
+  sleep 17
   before=$(wakeups)
   sleep 5
   echo "  idle: $(($(wakeups) - before)) wake-ups in 5 s"

@@ -61,6 +61,8 @@ cd "$guest"
 [[ -f kernel/lib/modules/$release/modules.dep ]] || fetch_kernel >&2
 make_initramfs
 GST_PLUGIN_PATH=$build/gst-plugin GST_REGISTRY=$guest/registry gst-inspect-1.0 cudarotate >/dev/null
+# A test runs as another user, and a scan of the plugins is slow in the guest.
+chmod a+r registry
 # The guest stops when its first process ends.
 qemu-system-x86_64 -cpu max -m 2G -nodefaults -display none -no-reboot -serial file:console.log -serial stdio \
   -kernel "kernel/boot/vmlinuz-$release" -initrd initramfs -append 'console=ttyS0 panic=-1 mitigations=off' \
