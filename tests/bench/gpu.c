@@ -163,6 +163,7 @@ device_ring_new (Task task, gint widening)
   out_bytes =
       lay_out (&ring.out, output_arena, task.tensor ? 4 : PITCH_ALIGNMENT);
   ring.slot_bytes = GST_ROUND_UP_N (MAX (in_bytes, out_bytes), PITCH_ALIGNMENT);
+  g_assert (ring.slot_bytes > 0);
   ring.length = (gint) (ARENA_BYTES / ring.slot_bytes);
   fill_ring (&ring, &host);
   gst_buffer_unmap (ring.trial->input, &map);

@@ -65,7 +65,9 @@ plan (Kernel *kernel)
   if (!cr_plan (&scene, &kernel->tables, &kernel->job))
     g_error ("out of memory");
   kernel->job.src = kernel->ring.in;
-  kernel->job.dst = kernel->ring.out;
+  kernel->job.dst = scene.tensor
+      ? cr_tensor_image (&tensor, scene.out.width, scene.out.height)
+      : kernel->ring.out;
   if (cr_launch_needs_tables (&kernel->job))
     kernel->device_tables =
         gpu_upload (kernel->tables.bytes, kernel->tables.size);
@@ -80,10 +82,10 @@ run_kernel (gpointer data, gint frame)
   CrLaunch launch;
 
   for (gint i = 0; i < CR_MAX_PLANES; i++) {
-    kernel->job.src.plane[i] =
-        device_ring_plane (&kernel->ring, FALSE, i, frame);
-    kernel->job.dst.plane[i] =
-        device_ring_plane (&kernel->ring, TRUE, i, frame);
+    kernel->job.src.plane[i].data =
+        device_ring_plane (&kernel->ring, FALSE, i, frame).data;
+    kernel->job.dst.plane[i].data =
+        device_ring_plane (&kernel->ring, TRUE, i, frame).data;
   }
   cr_launch_prepare (&kernel->job, kernel->tiling,
       (const guint8 *) kernel->device_tables, &launch);
