@@ -9,37 +9,48 @@ typedef struct
 {
   Halves x, y; /* the fractions */
   Halves pairs[2][2]; /* (CR_WHOLE - f, f), by axis and half */
-  Halves byte_pairs; /* the same for x in bytes, if its fraction is not 0 */
+  /* The same for taps that are bytes. No byte holds CR_WHOLE, so half of that
+   * weight moves to the other axis. */
+  Halves across, down[2];
 } Weights;
 
 CR_INLINE Weights
 weights_for (Halves x, Halves y)
 {
-  Weights weights = { .x = x & 255, .y = y & 255 };
+  const Halves whole = cr_constants.whole;
+  Weights weights = { .x = x & cr_constants.low_byte,
+    .y = y & cr_constants.low_byte };
+  Halves upper = whole - weights.y, lower = weights.y;
 
   EACH_HALF (h) {
-    weights.pairs[0][h] = zip (2, h, CR_WHOLE - weights.x, weights.x);
-    weights.pairs[1][h] = zip (2, h, CR_WHOLE - weights.y, weights.y);
+    weights.pairs[0][h] = zip (2, h, whole - weights.x, weights.x);
+    weights.pairs[1][h] = zip (2, h, upper, lower);
   }
-  weights.byte_pairs =
-      (weights.x - (Halves) (weights.x == 0)) * 255 + CR_WHOLE;
+#ifdef __SSSE3__
+  Halves exact = (Halves) (weights.x == 0);
+
+  weights.across = weights.x * cr_constants.low_byte + whole + (exact << 7);
+  upper += upper & exact;
+  lower += lower & exact;
+#endif
+  EACH_HALF (h)
+    weights.down[h] = zip (2, h, upper, lower);
   return weights;
 }
 
 CR_INLINE Weights
-find_weights (const Places *places, int x, int y)
+find_weights (const Places *places, intptr_t x, intptr_t y)
 {
   return weights_for (
       load (&places->along[0].at[y][x]), load (&places->along[1].at[y][x]));
 }
 
-/* Filters pairs of bytes, less SIGN. Where the fraction is 0, both must be the
- * left tap, since no byte can hold its weight. */
+/* Filters pairs of bytes, less 128 each. */
 CR_INLINE Halves
 filter_pairs (Halves pairs, const Weights *weights)
 {
 #ifdef __SSSE3__
-  return (Halves) X86 (maddubs_epi16, weights->byte_pairs, pairs ^ 0x8080);
+  return (Halves) X86 (maddubs_epi16, weights->across, pairs ^ cr_constants.byte_signs);
 #else
   Halves left = pairs & 255, right = pairs >> 8;
 
@@ -56,7 +67,7 @@ filter_bytes (Halves upper, Halves lower, const Weights *weights)
   upper = filter_pairs (upper, weights);
   lower = filter_pairs (lower, weights);
   EACH_HALF (h)
-    sum.half[h] = dot_pairs (zip (2, h, upper, lower), weights->pairs[1][h]);
+    sum.half[h] = dot_pairs (zip (2, h, upper, lower), weights->down[h]);
   return sum;
 }
 
@@ -72,7 +83,7 @@ fine_of_bytes (Wide sum)
 typedef struct
 {
   uint16_t *to;
-  int bias, drop;
+  Ints bias, drop;
 } Outlet;
 
 CR_INLINE void
@@ -82,17 +93,17 @@ find_outlets (int n, const Part *part, Outlet *outlets)
   for (int c = 0; c < n; c++) {
     const CrRounding *rounding = &part->pass->channel[c].rounding;
 
-    outlets[c] = (Outlet){ part->to[c], (SIGN + rounding->bias) << 8,
-      rounding->drop + 8 };
+    outlets[c] = (Outlet){ part->to[c], (Ints){ 0 } + ((SIGN + rounding->bias) << 8),
+      (Ints){ 0 } + (rounding->drop + 8) };
   }
 }
 
 CR_INLINE void
-let_out (const Outlet *outlet, int x, int y, Wide sum)
+let_out (const Outlet *outlet, intptr_t x, intptr_t y, Wide sum)
 {
   store (outlet->to + y * TILE_WIDTH + x,
-      narrow ((sum.half[0] + outlet->bias) >> outlet->drop,
-          (sum.half[1] + outlet->bias) >> outlet->drop));
+      narrow (shift_down (sum.half[0] + outlet->bias, outlet->drop),
+          shift_down (sum.half[1] + outlet->bias, outlet->drop)));
 }
 
 /* The whole sum over four taps of 16 bits, row by row. */

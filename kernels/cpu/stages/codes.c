@@ -11,18 +11,17 @@ typedef struct
 } Row;
 
 CR_INLINE Halves
-to_code (Wide sum, int shift, Halves max)
+to_code (Wide sum, Ints shift, Halves max)
 {
-  return min_halves (narrow (sum.half[0] >> shift, sum.half[1] >> shift), max);
+  return min_halves (narrow (shift_down (sum.half[0], shift), shift_down (sum.half[1], shift)), max);
 }
 
 /* For weights that fit 16 bits. */
 CR_INLINE void
-apply_matrix (int n, const Row *rows, const Slot *from, Area tile)
+apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish)
 {
   Halves first[3], last[3], max[3];
-  Ints offset[3];
-  int shift[3];
+  Ints offset[3], shift[3];
   Slot *to[3];
 
   CR_UNROLL
@@ -34,12 +33,13 @@ apply_matrix (int n, const Row *rows, const Slot *from, Area tile)
     offset[i] = (Ints) ((Words){ 0 } + (uint32_t) rows[i].offset +
         (uint32_t) (w[0] + w[1] + w[2]) * SIGN);
     max[i] = splat (rows[i].max);
-    shift[i] = rows[i].shift;
+    shift[i] = (Ints){ 0 } + rows[i].shift;
     to[i] = rows[i].to;
   }
 
-  for (int y = 0; y < tile.height; y++) {
-    for (int x = 0; x < tile.width; x += LANES) {
+  for (intptr_t y = 0; y < tile.height; y++) {
+    prefetch_wish (&wish, 0, y, tile.width);
+    for (intptr_t x = 0; x < tile.width; x += LANES) {
       Halves a = load (&from[0].at[y][x]) ^ SIGN,
              b = load (&from[1].at[y][x]) ^ SIGN,
              c = load (&from[2].at[y][x]) ^ SIGN;
@@ -80,15 +80,16 @@ apply_rows (int inputs, int n, const Row *rows, const Slot *from, Area tile)
             total += (Words) widen (h, values[j]) * (uint32_t) row->weights[j];
           sum.half[h] = (Ints) total;
         }
-        store (&row->to->at[y][x], to_code (sum, row->shift, splat (row->max)));
+        store (&row->to->at[y][x], to_code (sum, (Ints){ 0 } + row->shift, splat (row->max)));
       }
     }
   }
 }
 
 static void
-apply_formulas (const CrOutput *output, unsigned wanted, Slot *slots, Area tile)
+apply_formulas (Writer *writer, int grid, unsigned wanted, Slot *slots, Area tile)
 {
+  const CrOutput *output = &writer->output;
   Row rows[CR_N_COMPONENTS];
   bool mixed = false, small = true;
   int n = 0;
@@ -122,11 +123,11 @@ apply_formulas (const CrOutput *output, unsigned wanted, Slot *slots, Area tile)
   if (!small)
     apply_rows (3, n, rows, slots, tile);
   else if (n == 1)
-    apply_matrix (1, rows, slots, tile);
+    apply_matrix (1, rows, slots, tile, take_wish (writer, grid));
   else if (n == 2)
-    apply_matrix (2, rows, slots, tile);
+    apply_matrix (2, rows, slots, tile, take_wish (writer, grid));
   else if (n == 3)
-    apply_matrix (3, rows, slots, tile);
+    apply_matrix (3, rows, slots, tile, take_wish (writer, grid));
 }
 
 /* The samples of a vector that are partly covered, where colour is weighed. */
@@ -220,7 +221,7 @@ cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
   }
   if (region == CR_REGION_OUTSIDE)
     return;
-  apply_formulas (output, wanted, slots, canvas->tile);
+  apply_formulas (writer, grid, wanted, slots, canvas->tile);
   if (region == CR_REGION_INSIDE)
     return;
 

@@ -214,6 +214,7 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
 
   for (int y = 0; y < part->area.height; y++) {
     start_row (part, y, &filter);
+    prefetch_share (part, y, false);
     for (int x = 0; x < part->area.width; x += LANES) {
       Wide fine[CR_MAX_CHANNELS], weighted[CR_MAX_CHANNELS];
       Sums sums[CR_MAX_CHANNELS];

@@ -12,9 +12,11 @@
 
 #ifdef __AVX2__
 #define BLOCKS 2
+#define EVERY_LANE(n) { n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n }
 #define X86(operation, a, b) _mm256_##operation ((__m256i) (a), (__m256i) (b))
 #else
 #define BLOCKS 1
+#define EVERY_LANE(n) { n, n, n, n, n, n, n, n }
 #define X86(operation, a, b) _mm_##operation ((__m128i) (a), (__m128i) (b))
 #endif
 
@@ -252,6 +254,17 @@ min_halves (Halves a, Halves b)
   return (Halves) X86 (min_epu16, a, b);
 #else
   return SELECT ((Halves) (a < b), a, b);
+#endif
+}
+
+/* All the counts are the same. */
+CR_INLINE Ints
+shift_down (Ints value, Ints counts)
+{
+#ifdef __AVX2__
+  return (Ints) X86 (srav_epi32, value, counts);
+#else
+  return value >> counts[0];
 #endif
 }
 

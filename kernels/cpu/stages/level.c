@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Bilinear over bytes where the output's rows are nearly level in the source.
  * The eight samples of a block then find their taps in 16 bytes of each of
- * three rows, so that three loads and shuffles replace sixteen fetches. */
+ * three rows, so that three loads and shuffles replace sixteen fetches. With
+ * over two channels, a fetch brings enough to be the faster way. */
 #include "bilinear.h"
 
 /* The source as one plane of bytes for each channel. */
 typedef struct
 {
-  const uint8_t *plane[CR_MAX_CHANNELS];
+  const uint8_t *plane[2];
   intptr_t stride;
 } BytePlanes;
 
@@ -18,22 +19,56 @@ typedef struct
   Halves x, y; /* from there, in 8.8 */
 } Windows;
 
-CR_INLINE Halves
-least_at_ends (Halves positions)
+/* Patterns for the whole parts of a block's first and last positions. */
+#define FIRST (0x100 | NO_BYTE)
+#define LAST (0xf00 | NO_BYTE)
+
+/* `ends` has those for x and for y. Under an affine map the first of each is
+ * the least, and every vector fits if the part does. */
+CR_INLINE bool
+find_windows (bool bent, const Halves (*ends)[2], const Places *places,
+    intptr_t x, intptr_t y, Windows *windows)
 {
-  return min_halves (pick (positions, (Bytes) splat (0x0180)),
-      pick (positions, (Bytes) splat (0x0f80)));
+  Halves at[2], least[2];
+
+  CR_UNROLL
+  for (int i = 0; i < 2; i++) {
+    at[i] = load (&places->along[i].at[y][x]);
+    least[i] = pick (at[i], (Bytes) ends[i][0]);
+    if (bent)
+      least[i] = min_halves (least[i], pick (at[i], (Bytes) ends[i][1]));
+  }
+  *windows =
+      (Windows){ least[0] >> 8 | least[1], at[0] - least[0], at[1] - least[1] };
+  return !bent ||
+      !any (((windows->x + cr_constants.whole) | windows->x) >> 12 | windows->y >> 9);
 }
 
-CR_INLINE bool
-find_windows (const Places *places, int x, int y, Windows *windows)
+CR_INLINE void
+find_ends (const Pass *pass, Halves (*ends)[2])
 {
-  Halves across = load (&places->along[0].at[y][x]),
-         down = load (&places->along[1].at[y][x]);
-  Halves left = least_at_ends (across), top = least_at_ends (down);
+  for (int i = 0; i < 2; i++) {
+    bool falls = (i ? pass->plan.y : pass->plan.x).per_x < 0;
 
-  *windows = (Windows){ left >> 8 | top, across - left, down - top };
-  return !any (((windows->x + 255) >> 12 | windows->x >> 12) | windows->y >> 9);
+    ends[i][falls] = splat (FIRST);
+    ends[i][!falls] = splat (LAST);
+  }
+}
+
+static bool
+may_be_level (const Part *part)
+{
+  const CrPass *plan = &part->pass->plan;
+  Halves ends[2][2];
+  Windows windows;
+
+  if (!part->pass->canvas->item->mesh.shift)
+    return CR_MAX (plan->x.per_x, -plan->x.per_x) <= 15 * CR_ONE / 8 &&
+        CR_MAX (plan->y.per_x, -plan->y.per_x) <= 9 * CR_ONE / 64;
+  find_ends (part->pass, ends);
+  return find_windows (true, (const Halves (*)[2]) ends, part->places, 0, 0, &windows) &&
+      find_windows (true, (const Halves (*)[2]) ends, part->places, part->area.width - LANES,
+          part->area.height - 1, &windows);
 }
 
 CR_INLINE intptr_t
@@ -44,49 +79,48 @@ window_offset (const Windows *windows, int block, intptr_t stride)
   return (corner >> 24) * stride + (corner & 255);
 }
 
+/* A `plain` part has an affine map and one probe. */
 CR_INLINE int
-mix_rows (int n, bool probes, const Part *shared, BytePlanes source)
+mix_rows (int n, bool plain, const Part *shared, BytePlanes source)
 {
   const Part part = *shared;
   const intptr_t stride = source.stride;
-  const int share = CR_CEIL_DIV (part.box.height, part.area.height);
+  const bool probes = part.before || part.after;
   Outlet outlets[CR_MAX_CHANNELS];
+  Halves ends[2][2];
 
   find_outlets (n, &part, outlets);
+  find_ends (part.pass, ends);
   for (int y = 0; y < part.area.height; y++) {
-    for (int j = y * share;
-         j < CR_MIN ((y + 1) * share, part.box.height); j++)
-      prefetch_ahead (part.pass, part.box, j);
-
-    for (int x = 0; x < part.area.width; x += LANES) {
+    prefetch_share (shared, y, true);
+    for (intptr_t x = 0; x < part.area.width; x += LANES) {
       Windows windows;
       Weights weights;
-      Bytes pairs, is_lower;
+      Halves pairs, is_lower;
       intptr_t first, last;
 
-      if (!find_windows (part.places, x, y, &windows))
+      if (!find_windows (!plain, (const Halves (*)[2]) ends, part.places, x, y, &windows))
         return y;
       first = window_offset (&windows, 0, stride);
       last = window_offset (&windows, BLOCKS - 1, stride);
       weights = weights_for (windows.x, windows.y);
-      pairs = (Bytes) (windows.x >> 8 | ((windows.x + 255) & 0xff00));
-      is_lower = (Bytes) ((Shorts) windows.y > 255);
+      pairs = (windows.x >> 8 | (windows.x & ~cr_constants.low_byte)) + cr_constants.whole;
+      is_lower = (Halves) ((Shorts) windows.y > (Shorts) cr_constants.low_byte);
 
       CR_UNROLL
       for (int c = 0; c < n; c++) {
-        Halves rows[3], swap;
+        Halves rows[3];
         Wide sum;
 
         CR_UNROLL
         for (int j = 0; j < 3; j++)
           rows[j] = pick (load_blocks (source.plane[c] + j * stride + first,
                               source.plane[c] + j * stride + last),
-              pairs);
-        swap = (Halves) is_lower;
-        sum = filter_bytes (choose (swap, rows[1], rows[0]),
-            choose (swap, rows[2], rows[1]), &weights);
-        if (probes)
-          emit (shared, c, x, y, fine_of_bytes (sum));
+              (Bytes) pairs);
+        sum = filter_bytes (choose (is_lower, rows[1], rows[0]),
+            choose (is_lower, rows[2], rows[1]), &weights);
+        if (!plain && probes)
+          emit (shared, c, (int) x, y, fine_of_bytes (sum));
         else
           let_out (&outlets[c], x, y, sum);
       }
@@ -94,10 +128,6 @@ mix_rows (int n, bool probes, const Part *shared, BytePlanes source)
   }
   return part.area.height;
 }
-
-#define MIX_ROWS(n, part, source) \
-  ((part)->before || (part)->after ? mix_rows (n, true, part, source) \
-                                   : mix_rows (n, false, part, source))
 
 static bool
 is_uniform (const uint8_t *plane, int size, uint8_t value)
@@ -117,13 +147,10 @@ cr_mix_level_rows (const Part *part, bool opaque)
   _Alignas(CR_CACHE_LINE) uint8_t planes[COPY_BYTES + 4 * VECTOR_BYTES];
   BytePlanes source;
   Area box = part->box;
-  Windows windows;
   Copy copy;
 
-  if (!FAST_PICK || pass->deep ||
-      !find_windows (part->places, 0, 0, &windows) ||
-      !find_windows (part->places, part->area.width - LANES,
-          part->area.height - 1, &windows))
+  if (!FAST_PICK || pass->deep || pass->n_channels > 2 ||
+      !may_be_level (part))
     return 0;
 
   if (pass->bytes == 1) {
@@ -140,16 +167,15 @@ cr_mix_level_rows (const Part *part, bool opaque)
     size = box.width * box.height;
     cr_unpack_bytes (pass, box, planes);
     source.stride = box.width;
-    for (int c = 0; c < CR_MAX_CHANNELS; c++)
-      source.plane[c] = planes + CR_MIN (c, n - 1) * size;
+    source.plane[0] = planes;
+    source.plane[1] = planes + size;
     if (pass->alpha >= 0 &&
         !is_uniform (source.plane[pass->alpha], size,
             opaque ? 255 : source.plane[pass->alpha][0]))
       return 0;
   }
 
-  return n == 1 ? MIX_ROWS (1, part, source)
-      : n == 2  ? MIX_ROWS (2, part, source)
-      : n == 3  ? MIX_ROWS (3, part, source)
-                : MIX_ROWS (4, part, source);
+  if (pass->canvas->item->mesh.shift || part->before || part->after)
+    return n == 1 ? mix_rows (1, false, part, source) : mix_rows (2, false, part, source);
+  return n == 1 ? mix_rows (1, true, part, source) : mix_rows (2, true, part, source);
 }

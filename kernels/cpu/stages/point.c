@@ -9,7 +9,7 @@ typedef struct
   const Part *part;
   View view;
   Bytes pattern;
-  int bytes, box_rows;
+  int bytes;
 } Gatherer;
 
 /* Sorts a block of fetches into 16-bit fields: all of the first, and so on. A
@@ -44,17 +44,15 @@ start_gathering (const Part *part, int fetch, int taps, Copy *copy)
 
   box.width += CR_CEIL_DIV (fetch, pass->bytes) - taps;
   return (Gatherer){ part, cr_view (pass, box, copy),
-    find_pattern (pass, fetch, taps), pass->bytes, box.height };
+    find_pattern (pass, fetch, taps), pass->bytes };
 }
 
 /* Finds a row's offsets, and asks for its share of the next tile's source. */
-static void
+CR_INLINE void
 start_row (const Gatherer *gatherer, int y, Wide *offsets)
 {
   const Part *part = gatherer->part;
-  const Pass *pass = part->pass;
   const int bytes = gatherer->bytes, stride = (int) gatherer->view.stride;
-  const int share = CR_CEIL_DIV (part->box.height, part->area.height);
 
   for (int x = 0; x < part->area.width; x += LANES) {
     Halves across = (load (&part->places->along[0].at[y][x]) >> 8) *
@@ -64,8 +62,7 @@ start_row (const Gatherer *gatherer, int y, Wide *offsets)
     EACH_HALF (h)
       offsets[x / LANES].half[h] = widen (h, down) * stride + widen (h, across);
   }
-  for (int j = y * share; j < CR_MIN ((y + 1) * share, part->box.height); j++)
-    prefetch_ahead (pass, part->box, j);
+  prefetch_share (part, y, true);
 }
 
 CR_INLINE Halves
@@ -92,17 +89,24 @@ fetch_samples (int fetch, const uint8_t *data, const int32_t *offsets, int lane)
   return load_blocks (AT (0), AT (LANES - 8));
 }
 
-/* Gives fetch / 2 fields. */
+/* Gives fetch / 2 fields of the upper row, and of the lower one if asked. */
 CR_INLINE void
-gather (int fetch, const uint8_t *data, const Wide *offsets, Bytes pattern,
-    Halves *fields)
+gather (int fetch, const Gatherer *gatherer, const Wide *offsets,
+    Halves *upper, Halves *lower)
 {
+  const View view = gatherer->view;
+
   CR_UNROLL
-  for (int i = 0; i < fetch / 2; i++)
-    fields[i] = pick (
-        fetch_samples (fetch, data, (const int32_t *) offsets, i * 16 / fetch),
-        pattern);
-  transpose_blocks (fetch / 2, fields);
+  for (int i = 0; i < fetch / 2; i++) {
+    const int32_t *at = (const int32_t *) offsets;
+
+    upper[i] = pick (fetch_samples (fetch, view.data, at, i * 16 / fetch), gatherer->pattern);
+    if (lower)
+      lower[i] = pick (fetch_samples (fetch, view.data + view.stride, at, i * 16 / fetch), gatherer->pattern);
+  }
+  transpose_blocks (fetch / 2, upper);
+  if (lower)
+    transpose_blocks (fetch / 2, lower);
 }
 
 CR_INLINE Halves
@@ -124,8 +128,7 @@ mix_nearest (int fetch, const Part *part)
     for (int x = 0; x < part->area.width; x += LANES) {
       Halves fields[4];
 
-      gather (fetch, gatherer.view.data, &offsets[x / LANES], gatherer.pattern,
-          fields);
+      gather (fetch, &gatherer, &offsets[x / LANES], fields, NULL);
       CR_UNROLL
       for (int c = 0; c < fetch / 2; c++) {
         const Channel *channel = &pass->channel[c];
@@ -155,22 +158,9 @@ cr_mix_nearest (const Part *part)
     mix_nearest (8, part);
 }
 
-/* Makes the right tap a copy of the left where it has no weight. */
-CR_INLINE Halves
-drop_idle_taps (Halves pairs, const Weights *weights)
-{
-#ifdef __SSSE3__
-  Halves in_place = (lane_numbers () & 7) * 0x202 + 0x100;
-
-  return pick (pairs, (Bytes) (in_place + ((Halves) (weights->x == 0) << 8)));
-#else
-  return pairs;
-#endif
-}
-
 /* These two mix one vector, or return false if that is not `opaque`. */
 CR_INLINE bool
-mix_bytes (int n, const Part *part, const Outlet *outlets, int x, int y,
+mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x, int y,
     const Halves *upper, const Halves *lower, bool opaque)
 {
   const Weights weights = find_weights (part->places, x, y);
@@ -191,10 +181,9 @@ mix_bytes (int n, const Part *part, const Outlet *outlets, int x, int y,
   }
   CR_UNROLL
   for (int c = 0; c < n; c++) {
-    Wide sum = filter_bytes (drop_idle_taps (upper[c], &weights),
-        drop_idle_taps (lower[c], &weights), &weights);
+    Wide sum = filter_bytes (upper[c], lower[c], &weights);
 
-    if (outlets)
+    if (!probes)
       let_out (&outlets[c], x, y, sum);
     else
       emit (part, c, x, y, fine_of_bytes (sum));
@@ -243,7 +232,6 @@ mix_bilinear (
   const Part part = *shared;
   Copy copy;
   const Gatherer gatherer = start_gathering (shared, fetch, 2, &copy);
-  const uint8_t *top = gatherer.view.data, *bottom = top + gatherer.view.stride;
   const bool probes = part.before || part.after;
   Wide offsets[TILE_WIDTH / LANES];
   Outlet outlets[CR_MAX_CHANNELS];
@@ -255,10 +243,9 @@ mix_bilinear (
     for (int x = 0; x < part.area.width; x += LANES) {
       Halves upper[8], lower[8];
 
-      gather (fetch, top, &offsets[x / LANES], gatherer.pattern, upper);
-      gather (fetch, bottom, &offsets[x / LANES], gatherer.pattern, lower);
+      gather (fetch, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
       if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
-               : !mix_bytes (n, shared, probes ? NULL : outlets, x, y, upper,
+               : !mix_bytes (n, shared, outlets, probes, x, y, upper,
                      lower, opaque))
         return y;
     }

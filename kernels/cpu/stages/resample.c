@@ -2,6 +2,9 @@
 /* Walks a job's tiles through the stages. */
 #include "write.h"
 
+const Constants cr_constants = { EVERY_LANE (255), EVERY_LANE (CR_WHOLE),
+  EVERY_LANE (0x8080) };
+
 typedef struct
 {
   const CrJob *job;
@@ -145,13 +148,17 @@ look_ahead (CrMixer mixer, Pass *pass)
 }
 
 static void
-mix (CrMixer mixer, Pass *pass)
+mix (Walk *walk, Pass *pass)
 {
+  const CrMixer mixer = walk->job->resample.mixer;
+
   look_ahead (mixer, pass);
-  if (mixer == CR_MIXER_SCALE)
+  if (mixer == CR_MIXER_SCALE) {
     cr_mix_scale (pass);
-  else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass))
+  } else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass)) {
+    pass->wish = take_wish (&walk->writer, pass->plan.grid);
     cr_mix_freely (pass, mixer);
+  }
 }
 
 static void
@@ -164,6 +171,21 @@ clear_layer (const Writer *writer, const CrOutputLayer *layer, Area tile)
                 writer->first_row + layer->first_row + y) +
             tile.x * bytes,
         0, tile.width * bytes);
+}
+
+/* The next tile lies to the right, or starts the next rows. */
+static Wish
+wish_for (const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
+{
+  const CrPlane *plane = &writer->dst->plane[layer->layer.plane];
+  const Area tile = canvas->tile;
+  const bool wraps = tile.x + tile.width == canvas->grid->width;
+  const intptr_t x = wraps ? 0 : tile.x + tile.width,
+                 y = writer->first_row + layer->first_row + tile.y + wraps * tile.height;
+  const int bytes = writer->output.packed_422 && layer->grid
+      ? 0 : cr_output_sample_bytes (&writer->output, layer);
+
+  return (Wish){ (uintptr_t) plane->data + y * plane->stride + x * bytes, plane->stride, bytes };
 }
 
 static void
@@ -182,9 +204,13 @@ make_tile (Walk *walk, int left, int top)
         (Area){ x, y, CR_MIN (TILE_WIDTH >> grid->sub_x, grid->width - x),
           CR_MIN (TILE_ROWS >> grid->sub_y, grid->height - y) };
     region = cr_classify (canvas, canvas->tile);
+    for (int i = 0; i < output->n_layers; i++) {
+      if (output->layer[i].grid == g)
+        walk->writer.wishes[i] = wish_for (&walk->writer, &output->layer[i], canvas);
+    }
     for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
       if (walk->pass[i].plan.grid == g)
-        mix (walk->job->resample.mixer, &walk->pass[i]);
+        mix (walk, &walk->pass[i]);
     }
     cr_find_codes (
         &walk->writer, canvas, g, region, &walk->slots[CR_SLOT (g, 0)]);

@@ -52,6 +52,15 @@ typedef struct
   uint16_t high[TILE_WIDTH], middle[TILE_WIDTH], low[TILE_WIDTH];
 } Ramp;
 
+/* Where a later tile of a layer will be stored. Asking for that amid other work
+ * keeps the memory busy, and the stores from waiting. */
+typedef struct
+{
+  uintptr_t corner;
+  intptr_t stride;
+  int bytes; /* of a sample; 0 for no wish */
+} Wish;
+
 /* A pass, made ready for the stages. */
 typedef struct
 {
@@ -66,10 +75,12 @@ typedef struct
   Channel channel[CR_MAX_CHANNELS];
   bool looks_ahead; /* unless another pass has just read the same plane */
   intptr_t ahead; /* bytes from this tile's source to the next one's */
+  Wish wish; /* for the point and footprint mixers */
   Ramp ramp[2];
 } Pass;
 
 /* Each instruction set has its own copy of every stage. */
+#define cr_constants CR_FOR_ISA (cr_constants)
 #define cr_prepare_reading CR_FOR_ISA (cr_prepare_reading)
 #define cr_view CR_FOR_ISA (cr_view)
 #define cr_unpack CR_FOR_ISA (cr_unpack)
@@ -85,6 +96,15 @@ typedef struct
 #define cr_mix_lattice CR_FOR_ISA (cr_mix_lattice)
 #define cr_mix_scale CR_FOR_ISA (cr_mix_scale)
 #define cr_mix_freely CR_FOR_ISA (cr_mix_freely)
+
+/* GCC 12 builds a constant that it can see anew at each use, which costs the
+ * tightest loops a fifth. It reads these from memory. */
+typedef struct
+{
+  Halves low_byte, whole, byte_signs;
+} Constants;
+
+extern const Constants cr_constants;
 
 /* read.c */
 
@@ -121,7 +141,7 @@ View cr_view (const Pass *pass, Area box, Copy *copy);
 /* Reads such a box, whose width is in whole vectors. */
 void cr_unpack (const Pass *pass, Area box, const Planes *to);
 
-/* The same for bytes, as one plane after the other. Its width is a multiple of
+/* The same for one or two channels of bytes, as one plane after the other. Its width is a multiple of
  * VECTOR_BYTES. */
 void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
 
@@ -200,23 +220,27 @@ clamp_fine (const Channel *channel, Wide fine)
 
 /* Asks for the cache lines of some bytes. They need not exist. */
 CR_INLINE void
-prefetch_run (const uint8_t *from, intptr_t offset, int bytes)
+prefetch_run (uintptr_t first, intptr_t bytes)
 {
-  const uintptr_t first = (uintptr_t) from + offset, end = first + bytes;
-
-  for (uintptr_t at = first & -CR_CACHE_LINE; at < end; at += CR_CACHE_LINE)
+  for (uintptr_t at = first & -CR_CACHE_LINE; at < first + bytes; at += CR_CACHE_LINE)
     __builtin_prefetch ((const void *) at, 0, 2);
 }
 
-/* Asks for what the next tile will read in place of one row of a box. */
+/* Asks for what a later tile will read in place of one row of a box. */
 CR_INLINE void
-prefetch_ahead (const Pass *pass, Area box, int row)
+prefetch_ahead (const Pass *pass, Area box, intptr_t row)
 {
   const CrPlane *plane = &pass->source.plane;
   const intptr_t bytes = pass->plane_bytes;
 
   if (pass->looks_ahead)
-  prefetch_run (plane->data,
-      pass->ahead + (intptr_t) (box.y + row) * plane->stride + box.x * bytes,
-      (int) (box.width * bytes));
+    prefetch_run ((uintptr_t) plane->data + pass->ahead + (box.y + row) * plane->stride + box.x * bytes, box.width * bytes);
+}
+
+/* The same for `width` samples from (x, y) of a tile of the output. */
+CR_INLINE void
+prefetch_wish (const Wish *wish, intptr_t x, intptr_t y, intptr_t width)
+{
+  if (wish->bytes)
+    prefetch_run (wish->corner + y * wish->stride + x * wish->bytes, width * wish->bytes);
 }

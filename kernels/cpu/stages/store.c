@@ -204,10 +204,7 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   const intptr_t last_step = (in_place ? tile.width : width) - step;
   const int length = (tile.width + (layout == PACKED_422 && tile.width % 2)) *
       bytes;
-  /* The next tile lies to the right, or starts the next rows. */
-  const intptr_t ahead = tile.x + tile.width < canvas->grid->width
-      ? length
-      : (intptr_t) tile.height * plane.stride - tile.x * bytes;
+  const Wish wish = writer->wishes[plan - output->layer];
   uint8_t *to = cr_row (&plane, writer->first_row + plan->first_row + tile.y) +
       tile.x * bytes;
   uint8_t last[TILE_WIDTH * MAX_SAMPLE_BYTES];
@@ -231,7 +228,7 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   for (int y = 0; y < tile.height; y++, to += plane.stride) {
     uint8_t *start = in_place ? to : last;
 
-    prefetch_run (to, ahead, length);
+    prefetch_wish (&wish, 0, y, tile.width);
     if (layout == FLOATS)
       store_float_row (&normalizations, &row, width, start);
     for (intptr_t x = 0; layout != FLOATS && x < last_step; x += step)

@@ -68,7 +68,7 @@ unpack_bytes (int bytes, const Pass *pass, View view, Area box, uint8_t *to)
       }
       transpose_blocks (pieces, planes);
       CR_UNROLL
-      for (int c = 0; c < bytes && c < n; c++)
+      for (int c = 0; c < 2 && c < n; c++)
         store (to + c * size, planes[c]);
     }
   }

@@ -30,7 +30,23 @@ typedef struct
   unsigned components[CR_MAX_GRIDS]; /* a bit for each that a grid needs */
   Constant background[CR_N_COMPONENTS], constant[CR_N_COMPONENTS];
   Codes codes[CR_N_COMPONENTS];
+  Wish wishes[CR_MAX_PLANES]; /* by layer, unless a stage has taken them on */
 } Writer;
+
+/* The first wish that is left on a grid, or none. */
+CR_INLINE Wish
+take_wish (Writer *writer, int grid)
+{
+  for (int i = 0; i < writer->output.n_layers; i++) {
+    Wish wish = writer->wishes[i];
+
+    if (writer->output.layer[i].grid == grid && wish.bytes) {
+      writer->wishes[i].bytes = 0;
+      return wish;
+    }
+  }
+  return (Wish){ 0 };
+}
 
 /* codes.c: turns a grid's slots into codes over the background, and points the
  * writer at them. */
