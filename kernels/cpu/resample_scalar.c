@@ -34,16 +34,12 @@ mix_point (CrLayout layout, const CrPass *pass, const CrSource *source,
 
 void
 cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
-    CrBorder border, int64_t x, int64_t y, int *fine)
-{
-  CR_WITH_LAYOUT (
-      pass->layer.layout, mix_point, pass, source, border, x, y, fine)
-}
+    CrBorder border, int64_t x, int64_t y, int *fine){ CR_WITH_LAYOUT (
+    pass->layer.layout, mix_point, pass, source, border, x, y, fine) }
 
 /* Sets the working values that one pass gives sample (x, y) of its grid. */
-CR_INLINE void
-mix (CrLayout layout, const Picture *picture, int index, int x, int y,
-    int *values)
+CR_INLINE void mix (CrLayout layout, const Picture *picture, int index, int x,
+    int y, int *values)
 {
   static const uint8_t unstretched[2];
   const CrItem *item = picture->item;
@@ -70,8 +66,7 @@ mix (CrLayout layout, const Picture *picture, int index, int x, int y,
       cr_footprint_mix (layout, pass, &source, item->border, taps, fine);
       break;
     default:
-      cr_mix_point_scalar (
-          pass, &source, item->border, place.x, place.y, fine);
+      cr_mix_point_scalar (pass, &source, item->border, place.x, place.y, fine);
   }
 
   for (int c = 0; c < cr_layout_channels (layout); c++) {

@@ -2,7 +2,7 @@
 /* The bilinear filter where alpha is uneven, as cr_weigh_fine defines it. */
 #include "bilinear.h"
 
-#define TO_FLOATS(ints) __builtin_convertvector (ints, Floats)
+#define TO_FLOATS(ints) __builtin_convertvector(ints, Floats)
 
 /* These two give fine values. `alpha` is at least 1. */
 CR_INLINE Ints
@@ -17,10 +17,11 @@ weigh_bytes (int half, const Halves *colors, const Halves *alphas, Words alpha,
   for (int i = 0; i < 4; i++)
     products[i] = colors[i] * alphas[i];
   sum = filter_halves (half, products, weights);
-  estimate = (2 * TO_FLOATS ((Ints) (sum >> 1)) + TO_FLOATS ((Ints) (sum & 1))) *
+  estimate =
+      (2 * TO_FLOATS ((Ints) (sum >> 1)) + TO_FLOATS ((Ints) (sum & 1))) *
       ((1 << CR_FINE_BITS) / TO_FLOATS ((Ints) alpha));
   return exact_quotient (
-      __builtin_convertvector (estimate + ESTIMATE_MARGIN, Ints),
+      __builtin_convertvector(estimate + ESTIMATE_MARGIN, Ints),
       sum << CR_FINE_BITS, (Ints) alpha);
 }
 
@@ -40,9 +41,9 @@ weigh_deep (int half, const Halves *colors, const Halves *alphas, Words alpha,
         TO_DOUBLES ((i % 2 ? x : CR_WHOLE - x) * (i / 2 ? y : CR_WHOLE - y)) *
         TO_DOUBLES (widen (half, alphas[i])) *
         TO_DOUBLES (widen (half, colors[i]));
-  whole = __builtin_convertvector (sum / divisor, Ints);
+  whole = __builtin_convertvector(sum / divisor, Ints);
   sum = (sum - TO_DOUBLES (whole) * divisor) * (1 << CR_FINE_BITS);
-  return whole << CR_FINE_BITS | __builtin_convertvector (sum / divisor, Ints);
+  return whole << CR_FINE_BITS | __builtin_convertvector(sum / divisor, Ints);
 }
 
 CR_INLINE void
@@ -60,7 +61,8 @@ weigh (bool deep, const Part *part, int x, int y, const Halves *taps)
     alpha[h] -= (Words) unseen[h];
   }
   for (int c = 0; c < pass->n_channels; c++, taps += 4) {
-    const bool plain = c == pass->alpha || any ((Halves) (unseen[0] | unseen[1]));
+    const bool plain =
+        c == pass->alpha || any ((Halves) (unseen[0] | unseen[1]));
     Wide fine = { 0 };
 
     EACH_HALF (h) {

@@ -50,7 +50,8 @@ CR_INLINE Halves
 filter_pairs (Halves pairs, const Weights *weights)
 {
 #ifdef __SSSE3__
-  return (Halves) X86 (maddubs_epi16, weights->across, pairs ^ cr_constants.byte_signs);
+  return (Halves) X86 (
+      maddubs_epi16, weights->across, pairs ^ cr_constants.byte_signs);
 #else
   Halves left = pairs & 255, right = pairs >> 8;
 
@@ -93,8 +94,9 @@ find_outlets (int n, const Part *part, Outlet *outlets)
   for (int c = 0; c < n; c++) {
     const CrRounding *rounding = &part->pass->channel[c].rounding;
 
-    outlets[c] = (Outlet){ part->to[c], (Ints){ 0 } + ((SIGN + rounding->bias) << 8),
-      (Ints){ 0 } + (rounding->drop + 8) };
+    outlets[c] =
+        (Outlet){ part->to[c], (Ints){ 0 } + ((SIGN + rounding->bias) << 8),
+          (Ints){ 0 } + (rounding->drop + 8) };
   }
 }
 

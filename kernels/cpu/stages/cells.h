@@ -24,10 +24,11 @@ find_cells (const Canvas *canvas, int half, int x, int y, const int *site)
   CrCellPlace at = cr_cell_place (mesh, u, (2 * y << grid->sub_y) + site[1]);
   int next = u + (2 * (LANES - 8) << grid->sub_x);
 
-  return (Cells){ { at.node, at.node + (next >> 1 >> mesh->shift) -
-                          (u >> 1 >> mesh->shift) },
+  return (Cells){
+    { at.node, at.node + (next >> 1 >> mesh->shift) - (u >> 1 >> mesh->shift) },
     ((widen (0, lane_numbers ()) << (1 + grid->sub_x)) + u) & (side - 1),
-    at.down, ((side - 1 - at.down) >> (1 + grid->sub_y)) + 1 };
+    at.down, ((side - 1 - at.down) >> (1 + grid->sub_y)) + 1
+  };
 }
 
 /* One 32-bit number of each block's node, in all lanes of the block. */

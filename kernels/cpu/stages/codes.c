@@ -13,7 +13,9 @@ typedef struct
 CR_INLINE Halves
 to_code (Wide sum, Ints shift, Halves max)
 {
-  return min_halves (narrow (shift_down (sum.half[0], shift), shift_down (sum.half[1], shift)), max);
+  return min_halves (
+      narrow (shift_down (sum.half[0], shift), shift_down (sum.half[1], shift)),
+      max);
 }
 
 /* For weights that fit 16 bits. */
@@ -80,14 +82,16 @@ apply_rows (int inputs, int n, const Row *rows, const Slot *from, Area tile)
             total += (Words) widen (h, values[j]) * (uint32_t) row->weights[j];
           sum.half[h] = (Ints) total;
         }
-        store (&row->to->at[y][x], to_code (sum, (Ints){ 0 } + row->shift, splat (row->max)));
+        store (&row->to->at[y][x],
+            to_code (sum, (Ints){ 0 } + row->shift, splat (row->max)));
       }
     }
   }
 }
 
 static void
-apply_formulas (Writer *writer, int grid, unsigned wanted, Slot *slots, Area tile)
+apply_formulas (
+    Writer *writer, int grid, unsigned wanted, Slot *slots, Area tile)
 {
   const CrOutput *output = &writer->output;
   Row rows[CR_N_COMPONENTS];
@@ -95,8 +99,8 @@ apply_formulas (Writer *writer, int grid, unsigned wanted, Slot *slots, Area til
   int n = 0;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++)
-    mixed |= (wanted >> i & 1) &&
-        output->component[i].formula == CR_FORMULA_MIXED;
+    mixed |=
+        (wanted >> i & 1) && output->component[i].formula == CR_FORMULA_MIXED;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
     const CrComponent *component = &output->component[i];
@@ -160,8 +164,8 @@ blend (Halves codes, Halves background, Halves coverage)
   Wide sum;
 
   EACH_HALF (h)
-    sum.half[h] = CR_ROUND_FINE (
-        dot_pairs (zip (2, h, codes ^ SIGN, background ^ SIGN),
+    sum.half[h] =
+        CR_ROUND_FINE (dot_pairs (zip (2, h, codes ^ SIGN, background ^ SIGN),
             zip (2, h, coverage, CR_WHOLE - coverage)));
   return narrow_signed (sum.half[0], sum.half[1]) ^ SIGN;
 }

@@ -123,9 +123,9 @@ cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
 
     for (int j = 0; j < 2; j++) {
       const CrMargins *row = margins + j * mesh->node_columns;
-      Halves both = zip (2, false,
-          (Halves) node_words (&cells, row, sizeof *row),
-          (Halves) node_words (&cells, row + 1, sizeof *row));
+      Halves both =
+          zip (2, false, (Halves) node_words (&cells, row, sizeof *row),
+              (Halves) node_words (&cells, row + 1, sizeof *row));
 
       both = zip (4, false, both, both);
       for (int i = 0; i < 2; i++)

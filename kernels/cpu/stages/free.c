@@ -81,7 +81,8 @@ mix_one_by_one (const Pass *pass, CrMixer mixer, Area area)
       const Channel *channel = &pass->channel[c];
 
       channel->slot->at[y - canvas->tile.y][x - canvas->tile.x] =
-          (uint16_t) cr_working_value (&channel->rounding, fine[channel->index]);
+          (uint16_t) cr_working_value (
+              &channel->rounding, fine[channel->index]);
     }
   }
 }

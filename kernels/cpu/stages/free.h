@@ -55,19 +55,19 @@ void cr_mix_nearest (const Part *part);
  * returns false if that needs more bits than there are. */
 bool cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain);
 
-/* cr_footprint_mix for one sample, however many taps it has. */
+/* large.c: cr_footprint_mix for one sample, however many taps it has. */
 void cr_mix_one_footprint (const Pass *pass, const CrTaps *taps, int *fine);
 
 /* Asks for one row's share of what a later tile will read and write. */
 CR_INLINE void
-prefetch_share (const Part *part, int y, bool source)
+prefetch_share (const Part *part, int y)
 {
   const Pass *pass = part->pass;
   const Area area = part->area, tile = pass->canvas->tile;
 
   if (part->before)
     return;
-  for (int j = y; source && j < part->box.height; j += area.height)
+  for (int j = y; j < part->box.height; j += area.height)
     prefetch_ahead (pass, part->box, j);
   prefetch_wish (&pass->wish, area.x - tile.x, area.y - tile.y + y, area.width);
 }

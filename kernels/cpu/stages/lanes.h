@@ -12,11 +12,17 @@
 
 #ifdef __AVX2__
 #define BLOCKS 2
-#define EVERY_LANE(n) { n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n }
+#define PAIRS(a, b) \
+  { \
+    a, b, a, b, a, b, a, b, a, b, a, b, a, b, a, b \
+  }
 #define X86(operation, a, b) _mm256_##operation ((__m256i) (a), (__m256i) (b))
 #else
 #define BLOCKS 1
-#define EVERY_LANE(n) { n, n, n, n, n, n, n, n }
+#define PAIRS(a, b) \
+  { \
+    a, b, a, b, a, b, a, b \
+  }
 #define X86(operation, a, b) _mm_##operation ((__m128i) (a), (__m128i) (b))
 #endif
 
@@ -40,7 +46,9 @@ typedef struct
   Ints half[2];
 } Wide;
 
-#define EACH_HALF(h) CR_UNROLL for (int h = 0; h < 2; h++)
+#define EACH_HALF(h) \
+  CR_UNROLL \
+  for (int h = 0; h < 2; h++)
 
 /* The place of a sample in a Wide that is read as an array. */
 #define WIDE_INDEX(lane) \
@@ -136,8 +144,8 @@ zip (int bytes, bool high, Halves a, Halves b)
 {
 #ifdef __AVX2__
 #define ZIP(bits) \
-  (Halves) (high ? X86 (unpackhi_epi##bits, a, b) \
-                 : X86 (unpacklo_epi##bits, a, b))
+  (Halves) ( \
+      high ? X86 (unpackhi_epi##bits, a, b) : X86 (unpacklo_epi##bits, a, b))
   return bytes == 1 ? ZIP (8)
       : bytes == 2  ? ZIP (16)
       : bytes == 4  ? ZIP (32)

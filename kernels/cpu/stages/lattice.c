@@ -90,7 +90,8 @@ filter_down (
     for (intptr_t x = 0; x < pitch; x += LANES) {
       store (to + x, weigh (weights[0], axis.third, from + x, pitch));
       store (to + pitch + x,
-          weigh (weights[1], axis.third, from + axis.second * pitch + x, pitch));
+          weigh (
+              weights[1], axis.third, from + axis.second * pitch + x, pitch));
     }
     from += axis.stride * pitch;
     to += 2 * pitch;
@@ -166,7 +167,8 @@ cr_mix_lattice (const Pass *pass)
       find_axis (&pass->axes[transposed].lattice, tile.x, tile.width, LANES);
   const Axis down = find_axis (&pass->axes[!transposed].lattice, tile.y,
       tile.height, transposed ? 8 : 1);
-  const Axis *x = transposed ? &down : &across, *y = transposed ? &across : &down;
+  const Axis *x = transposed ? &down : &across,
+             *y = transposed ? &across : &down;
   const int bits = AXIS_BITS * (across.filters + down.filters),
             probe_bits = !!pass->plan.spread[0] + !!pass->plan.spread[1];
   _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS][PLANE_SIZE],

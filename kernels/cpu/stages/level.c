@@ -41,7 +41,8 @@ find_windows (bool bent, const Halves (*ends)[2], const Places *places,
   *windows =
       (Windows){ least[0] >> 8 | least[1], at[0] - least[0], at[1] - least[1] };
   return !bent ||
-      !any (((windows->x + cr_constants.whole) | windows->x) >> 12 | windows->y >> 9);
+      !any (((windows->x + cr_constants.whole) | windows->x) >> 12 |
+          windows->y >> 9);
 }
 
 CR_INLINE void
@@ -66,9 +67,10 @@ may_be_level (const Part *part)
     return CR_MAX (plan->x.per_x, -plan->x.per_x) <= 15 * CR_ONE / 8 &&
         CR_MAX (plan->y.per_x, -plan->y.per_x) <= 9 * CR_ONE / 64;
   find_ends (part->pass, ends);
-  return find_windows (true, (const Halves (*)[2]) ends, part->places, 0, 0, &windows) &&
-      find_windows (true, (const Halves (*)[2]) ends, part->places, part->area.width - LANES,
-          part->area.height - 1, &windows);
+  return find_windows (
+             true, (const Halves (*)[2]) ends, part->places, 0, 0, &windows) &&
+      find_windows (true, (const Halves (*)[2]) ends, part->places,
+          part->area.width - LANES, part->area.height - 1, &windows);
 }
 
 CR_INLINE intptr_t
@@ -92,19 +94,21 @@ mix_rows (int n, bool plain, const Part *shared, BytePlanes source)
   find_outlets (n, &part, outlets);
   find_ends (part.pass, ends);
   for (int y = 0; y < part.area.height; y++) {
-    prefetch_share (shared, y, true);
+    prefetch_share (shared, y);
     for (intptr_t x = 0; x < part.area.width; x += LANES) {
       Windows windows;
       Weights weights;
       Halves pairs, is_lower;
       intptr_t first, last;
 
-      if (!find_windows (!plain, (const Halves (*)[2]) ends, part.places, x, y, &windows))
+      if (!find_windows (
+              !plain, (const Halves (*)[2]) ends, part.places, x, y, &windows))
         return y;
       first = window_offset (&windows, 0, stride);
       last = window_offset (&windows, BLOCKS - 1, stride);
       weights = weights_for (windows.x, windows.y);
-      pairs = (windows.x >> 8 | (windows.x & ~cr_constants.low_byte)) + cr_constants.whole;
+      pairs = (windows.x >> 8 | (windows.x & ~cr_constants.low_byte)) +
+          cr_constants.whole;
       is_lower = (Halves) ((Shorts) windows.y > (Shorts) cr_constants.low_byte);
 
       CR_UNROLL
@@ -149,8 +153,7 @@ cr_mix_level_rows (const Part *part, bool opaque)
   Area box = part->box;
   Copy copy;
 
-  if (!FAST_PICK || pass->deep || pass->n_channels > 2 ||
-      !may_be_level (part))
+  if (!FAST_PICK || pass->deep || pass->n_channels > 2 || !may_be_level (part))
     return 0;
 
   if (pass->bytes == 1) {
@@ -176,6 +179,8 @@ cr_mix_level_rows (const Part *part, bool opaque)
   }
 
   if (pass->canvas->item->mesh.shift || part->before || part->after)
-    return n == 1 ? mix_rows (1, false, part, source) : mix_rows (2, false, part, source);
-  return n == 1 ? mix_rows (1, true, part, source) : mix_rows (2, true, part, source);
+    return n == 1 ? mix_rows (1, false, part, source)
+                  : mix_rows (2, false, part, source);
+  return n == 1 ? mix_rows (1, true, part, source)
+                : mix_rows (2, true, part, source);
 }

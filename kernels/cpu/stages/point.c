@@ -23,8 +23,8 @@ find_pattern (const Pass *pass, int fetch, int taps)
   memset (pattern, NO_BYTE, sizeof pattern);
   for (int field = 0; field < pass->n_channels * in_channel; field++) {
     const Channel *channel = &pass->channel[field / in_channel];
-    int high = pass->deep || taps == 1 ? channel->high
-                                       : channel->low + pass->bytes;
+    int high =
+        pass->deep || taps == 1 ? channel->high : channel->low + pass->bytes;
 
     for (int i = 0; i < samples; i++) {
       int start = i * fetch + field % in_channel * pass->bytes;
@@ -62,7 +62,7 @@ start_row (const Gatherer *gatherer, int y, Wide *offsets)
     EACH_HALF (h)
       offsets[x / LANES].half[h] = widen (h, down) * stride + widen (h, across);
   }
-  prefetch_share (part, y, true);
+  prefetch_share (part, y);
 }
 
 CR_INLINE Halves
@@ -91,8 +91,8 @@ fetch_samples (int fetch, const uint8_t *data, const int32_t *offsets, int lane)
 
 /* Gives fetch / 2 fields of the upper row, and of the lower one if asked. */
 CR_INLINE void
-gather (int fetch, const Gatherer *gatherer, const Wide *offsets,
-    Halves *upper, Halves *lower)
+gather (int fetch, const Gatherer *gatherer, const Wide *offsets, Halves *upper,
+    Halves *lower)
 {
   const View view = gatherer->view;
 
@@ -100,9 +100,12 @@ gather (int fetch, const Gatherer *gatherer, const Wide *offsets,
   for (int i = 0; i < fetch / 2; i++) {
     const int32_t *at = (const int32_t *) offsets;
 
-    upper[i] = pick (fetch_samples (fetch, view.data, at, i * 16 / fetch), gatherer->pattern);
+    upper[i] = pick (fetch_samples (fetch, view.data, at, i * 16 / fetch),
+        gatherer->pattern);
     if (lower)
-      lower[i] = pick (fetch_samples (fetch, view.data + view.stride, at, i * 16 / fetch), gatherer->pattern);
+      lower[i] = pick (
+          fetch_samples (fetch, view.data + view.stride, at, i * 16 / fetch),
+          gatherer->pattern);
   }
   transpose_blocks (fetch / 2, upper);
   if (lower)
@@ -160,8 +163,8 @@ cr_mix_nearest (const Part *part)
 
 /* These two mix one vector, or return false if that is not `opaque`. */
 CR_INLINE bool
-mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x, int y,
-    const Halves *upper, const Halves *lower, bool opaque)
+mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x,
+    int y, const Halves *upper, const Halves *lower, bool opaque)
 {
   const Weights weights = find_weights (part->places, x, y);
   const int alpha = n % 2 ? -1 : part->pass->alpha;
@@ -245,8 +248,8 @@ mix_bilinear (
 
       gather (fetch, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
       if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
-               : !mix_bytes (n, shared, outlets, probes, x, y, upper,
-                     lower, opaque))
+               : !mix_bytes (
+                     n, shared, outlets, probes, x, y, upper, lower, opaque))
         return y;
     }
   }

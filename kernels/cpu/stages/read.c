@@ -121,9 +121,12 @@ step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
   int i = 0;
 
   if (FAST_PICK && run.count > in_block) {
-    const U8x16 index = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    const U8x16 index = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+      15 };
     const U8x16 order = index % (uint8_t) bytes +
-        (run.step ? (uint8_t) (16 - bytes) - index / (uint8_t) bytes * (uint8_t) bytes : (U8x16){ 0 });
+        (run.step ? (uint8_t) (16 - bytes) -
+                    index / (uint8_t) bytes * (uint8_t) bytes
+                  : (U8x16){ 0 });
     const Bytes pattern = (Bytes) load_blocks (&order, &order);
     uint8_t first[16] = { 0 };
 
@@ -131,7 +134,8 @@ step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
     for (; i + in_block < run.count; i += in_block) {
       const uint8_t *at = run.step ? from - (i - 1) * bytes - 16 : first;
 
-      store_16 (to + i * bytes, block_of (pick (load_blocks (at, at), pattern), 0));
+      store_16 (
+          to + i * bytes, block_of (pick (load_blocks (at, at), pattern), 0));
     }
   }
   for (; i < run.count; i++)
@@ -153,7 +157,8 @@ copy_bytes (const uint8_t *from, int count, uint8_t *to)
 
 /* Copies a run out of each row of a box. */
 CR_INLINE void
-copy_run (int bytes, bool deep, const Pass *pass, Run run, Area box, uint8_t *to)
+copy_run (
+    int bytes, bool deep, const Pass *pass, Run run, Area box, uint8_t *to)
 {
   const CrBorder border = pass->canvas->item->border;
   const CrPlane plane = pass->source.plane;
@@ -184,17 +189,29 @@ cr_view (const Pass *pass, Area box, Copy *copy)
   const CrPlane *plane = &pass->source.plane;
   const CrBorder border = pass->canvas->item->border;
   const intptr_t stride = box.width * pass->bytes;
+  const int left = cr_border_index (border, box.x, plan->src_width),
+            top = cr_border_index (border, box.y, plan->src_height);
+  const int across = cr_border_index (
+                         border, box.x + box.width - 1, plan->src_width) -
+      left,
+            down = cr_border_index (
+                       border, box.y + box.height - 1, plan->src_height) -
+      top;
 
-  if (box.x >= 0 && box.x + box.width <= plan->src_width && box.y >= 0 &&
-      box.y + box.height <= plan->src_height &&
-      plan->layer.layout != CR_LAYOUT_BYTE_AND_ALPHA &&
-      plane->stride < MAX_VIEW_STRIDE && plane->stride > -MAX_VIEW_STRIDE)
-    return (View){ cr_row (plane, box.y) + box.x * pass->bytes, plane->stride };
+  /* A box within one repeat of the picture needs no copy either. */
+  if (across == box.width - 1 &&
+      (down == box.height - 1 ||
+          (down == 1 - box.height && border == CR_BORDER_MIRROR)) &&
+      pass->bytes == pass->plane_bytes && plane->stride < MAX_VIEW_STRIDE &&
+      plane->stride > -MAX_VIEW_STRIDE)
+    return (View){ cr_row (plane, top) + left * pass->bytes,
+      down < 0 ? -plane->stride : plane->stride };
 
   for (int x = 0; x < box.width;) {
     Run run = find_run (border, box.x + x, box.width - x, plan->src_width);
 
-    WITH_SAMPLES (pass, copy_run, pass, run, box, copy->bytes + x * pass->bytes);
+    WITH_SAMPLES (
+        pass, copy_run, pass, run, box, copy->bytes + x * pass->bytes);
     x += run.count;
   }
   return (View){ copy->bytes, stride };

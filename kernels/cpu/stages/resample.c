@@ -2,8 +2,8 @@
 /* Walks a job's tiles through the stages. */
 #include "write.h"
 
-const Constants cr_constants = { EVERY_LANE (255), EVERY_LANE (CR_WHOLE),
-  EVERY_LANE (0x8080) };
+const Constants cr_constants = { PAIRS (255, 255), PAIRS (CR_WHOLE, CR_WHOLE),
+  PAIRS (0x8080, 0x8080), PAIRS (SIGN, 0) };
 
 typedef struct
 {
@@ -134,13 +134,14 @@ look_ahead (CrMixer mixer, Pass *pass)
   const Area tile = canvas->tile;
   const bool below = canvas->item->transposed && mixer == CR_MIXER_LATTICE,
              wraps = below || tile.x + tile.width == grid->width;
-  const int x = below ? tile.x : wraps ? 0 : tile.x + tile.width,
+  const int x = below ? tile.x
+      : wraps         ? 0
+                      : tile.x + tile.width,
             y = CR_MIN (tile.y + wraps * tile.height, grid->height - 1);
   const CrMesh *mesh = &canvas->item->mesh;
-  const CrPlace places[2] = {
-    cr_place (mesh, canvas->tables, grid, &pass->plan, tile.x, tile.y),
-    cr_place (mesh, canvas->tables, grid, &pass->plan, x, y)
-  };
+  const CrPlace places[2] = { cr_place (mesh, canvas->tables, grid, &pass->plan,
+                                  tile.x, tile.y),
+    cr_place (mesh, canvas->tables, grid, &pass->plan, x, y) };
 
   pass->ahead = (intptr_t) cr_whole (places[1].y - places[0].y) *
           pass->source.plane.stride +
@@ -175,17 +176,21 @@ clear_layer (const Writer *writer, const CrOutputLayer *layer, Area tile)
 
 /* The next tile lies to the right, or starts the next rows. */
 static Wish
-wish_for (const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
+wish_for (
+    const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
 {
   const CrPlane *plane = &writer->dst->plane[layer->layer.plane];
   const Area tile = canvas->tile;
   const bool wraps = tile.x + tile.width == canvas->grid->width;
   const intptr_t x = wraps ? 0 : tile.x + tile.width,
-                 y = writer->first_row + layer->first_row + tile.y + wraps * tile.height;
+                 y = writer->first_row + layer->first_row + tile.y +
+      wraps * tile.height;
   const int bytes = writer->output.packed_422 && layer->grid
-      ? 0 : cr_output_sample_bytes (&writer->output, layer);
+      ? 0
+      : cr_output_sample_bytes (&writer->output, layer);
 
-  return (Wish){ (uintptr_t) plane->data + y * plane->stride + x * bytes, plane->stride, bytes };
+  return (Wish){ (uintptr_t) plane->data + y * plane->stride + x * bytes,
+    plane->stride, bytes };
 }
 
 static void
@@ -206,7 +211,8 @@ make_tile (Walk *walk, int left, int top)
     region = cr_classify (canvas, canvas->tile);
     for (int i = 0; i < output->n_layers; i++) {
       if (output->layer[i].grid == g)
-        walk->writer.wishes[i] = wish_for (&walk->writer, &output->layer[i], canvas);
+        walk->writer.wishes[i] =
+            wish_for (&walk->writer, &output->layer[i], canvas);
     }
     for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
       if (walk->pass[i].plan.grid == g)

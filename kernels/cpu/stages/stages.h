@@ -101,7 +101,7 @@ typedef struct
  * tightest loops a fifth. It reads these from memory. */
 typedef struct
 {
-  Halves low_byte, whole, byte_signs;
+  Halves low_byte, whole, byte_signs, low_signs;
 } Constants;
 
 extern const Constants cr_constants;
@@ -139,10 +139,10 @@ View cr_view (const Pass *pass, Area box, Copy *copy);
 /* unpack.c */
 
 /* Reads such a box, whose width is in whole vectors. */
-void cr_unpack (const Pass *pass, Area box, const Planes *to);
+void cr_unpack (const Pass *pass, Area box, bool looks_ahead, const Planes *to);
 
-/* The same for one or two channels of bytes, as one plane after the other. Its width is a multiple of
- * VECTOR_BYTES. */
+/* The same for one or two channels of bytes, as one plane after the other. Its
+ * width is a multiple of VECTOR_BYTES. */
 void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
 
 /* Replaces unpacked values by those of cr_premultiplied. */
@@ -222,7 +222,8 @@ clamp_fine (const Channel *channel, Wide fine)
 CR_INLINE void
 prefetch_run (uintptr_t first, intptr_t bytes)
 {
-  for (uintptr_t at = first & -CR_CACHE_LINE; at < first + bytes; at += CR_CACHE_LINE)
+  for (uintptr_t at = first & -CR_CACHE_LINE; at < first + bytes;
+       at += CR_CACHE_LINE)
     __builtin_prefetch ((const void *) at, 0, 2);
 }
 
@@ -234,7 +235,9 @@ prefetch_ahead (const Pass *pass, Area box, intptr_t row)
   const intptr_t bytes = pass->plane_bytes;
 
   if (pass->looks_ahead)
-    prefetch_run ((uintptr_t) plane->data + pass->ahead + (box.y + row) * plane->stride + box.x * bytes, box.width * bytes);
+    prefetch_run ((uintptr_t) plane->data + pass->ahead +
+            (box.y + row) * plane->stride + box.x * bytes,
+        box.width * bytes);
 }
 
 /* The same for `width` samples from (x, y) of a tile of the output. */
@@ -242,5 +245,6 @@ CR_INLINE void
 prefetch_wish (const Wish *wish, intptr_t x, intptr_t y, intptr_t width)
 {
   if (wish->bytes)
-    prefetch_run (wish->corner + y * wish->stride + x * wish->bytes, width * wish->bytes);
+    prefetch_run (
+        wish->corner + y * wish->stride + x * wish->bytes, width * wish->bytes);
 }

@@ -116,7 +116,7 @@ store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
 CR_INLINE void
 store_floats (const Normalizations *all, int phase, Ints codes, uint8_t *to)
 {
-  Floats values = __builtin_convertvector (codes, Floats);
+  Floats values = __builtin_convertvector(codes, Floats);
 
 #if defined(__FMA__) && defined(__F16C__)
   values = _mm256_fmadd_ps (values, all->gain[phase],
@@ -130,7 +130,8 @@ store_floats (const Normalizations *all, int phase, Ints codes, uint8_t *to)
 
     values[i] = cr_normalize (&one, codes[i]);
     if (all->halves)
-      memcpy (to + 2 * i, &(uint16_t){ (uint16_t) cr_half_bits (values[i]) }, 2);
+      memcpy (
+          to + 2 * i, &(uint16_t){ (uint16_t) cr_half_bits (values[i]) }, 2);
   }
 #endif
   if (!all->halves)
@@ -199,11 +200,12 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   const int n = layout == PACKED_422 ? 3 : cr_layout_channels (layer->layout);
   const int width = (tile.width + step - 1) & -step;
   /* The last step overlaps the one before, or else the row is copied. */
-  const bool in_place = layout == FLOATS ? width == tile.width
+  const bool in_place = layout == FLOATS
+      ? width == tile.width
       : tile.width >= step && (layout != PACKED_422 || tile.width % 2 == 0);
   const intptr_t last_step = (in_place ? tile.width : width) - step;
-  const int length = (tile.width + (layout == PACKED_422 && tile.width % 2)) *
-      bytes;
+  const int length =
+      (tile.width + (layout == PACKED_422 && tile.width % 2)) * bytes;
   const Wish wish = writer->wishes[plan - output->layer];
   uint8_t *to = cr_row (&plane, writer->first_row + plan->first_row + tile.y) +
       tile.x * bytes;

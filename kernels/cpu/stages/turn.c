@@ -43,8 +43,7 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
     Area box, const Turned *turned)
 {
   const Field field = find_field (pair, pass, c, turned);
-  const bool mirrors = turned->orientation & CR_FLIP_X,
-             asks = c == 0;
+  const bool mirrors = turned->orientation & CR_FLIP_X, asks = c == 0;
   const intptr_t pitch = turned->pitch;
   Halves blocks[4];
 
@@ -57,8 +56,9 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
 
         load_samples (bytes,
             view.data + (mirrors ? box.width - LANES - x : x) * bytes, blocks);
-        bits = bytes == 1 && !mirrors ? load_bytes (view.data + x)
-                                      : pick_field (bytes, blocks, field.patterns);
+        bits = bytes == 1 && !mirrors
+            ? load_bytes (view.data + x)
+            : pick_field (bytes, blocks, field.patterns);
         store_field (
             deep, pair, &field, y * pitch + x, mirrors ? reverse (bits) : bits);
       }

@@ -3,7 +3,8 @@
 #include "unpack.h"
 
 CR_INLINE void
-unpack (int bytes, bool deep, const Pass *pass, View view, Area box, Planes to)
+unpack (int bytes, bool deep, const Pass *pass, View view, Area box,
+    bool looks_ahead, Planes to)
 {
   const int n = pass->n_channels;
 
@@ -11,7 +12,8 @@ unpack (int bytes, bool deep, const Pass *pass, View view, Area box, Planes to)
     const uint8_t *from = view.data + y * view.stride;
     uint16_t *row = to.data + y * to.pitch;
 
-    prefetch_ahead (pass, box, y);
+    if (looks_ahead)
+      prefetch_ahead (pass, box, y);
     for (int x = 0; x < box.width; x += LANES, from += LANES * bytes) {
       Halves blocks[4];
 
@@ -89,12 +91,12 @@ cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to)
 }
 
 void
-cr_unpack (const Pass *pass, Area box, const Planes *to)
+cr_unpack (const Pass *pass, Area box, bool looks_ahead, const Planes *to)
 {
   Copy copy;
   View view = cr_view (pass, box, &copy);
 
-  WITH_SAMPLES (pass, unpack, pass, view, box, *to);
+  WITH_SAMPLES (pass, unpack, pass, view, box, looks_ahead, *to);
 }
 
 void
@@ -121,9 +123,9 @@ cr_premultiply (const Pass *pass, int width, int height, const Planes *planes)
           store (at, color * alpha << color_bits);
         } else {
           EACH_HALF (h)
-            product.half[h] = (Ints) ((Words) widen (h, color) *
-                    (Words) widen (h, alpha) >>
-                16);
+            product.half[h] =
+                (Ints) ((Words) widen (h, color) * (Words) widen (h, alpha) >>
+                    16);
           store (at, narrow (product.half[0], product.half[1]));
         }
       }

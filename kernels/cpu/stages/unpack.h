@@ -53,10 +53,11 @@ pick_field (int bytes, const Halves *blocks, const Bytes *patterns)
 
 /* Calls `function (bytes, deep, ...)` with constants. */
 #define WITH_SAMPLES(pass, function, ...) \
-  ((pass)->deep ? ((pass)->bytes == 2 ? function (2, true, __VA_ARGS__) \
-      : (pass)->bytes == 4 ? function (4, true, __VA_ARGS__) \
-      : function (8, true, __VA_ARGS__)) \
-    : (pass)->bytes == 1 ? function (1, false, __VA_ARGS__) \
-    : (pass)->bytes == 2 ? function (2, false, __VA_ARGS__) \
-    : (pass)->bytes == 3 ? function (3, false, __VA_ARGS__) \
-    : function (4, false, __VA_ARGS__))
+  ((pass)->deep \
+          ? ((pass)->bytes == 2          ? function (2, true, __VA_ARGS__) \
+                    : (pass)->bytes == 4 ? function (4, true, __VA_ARGS__) \
+                                         : function (8, true, __VA_ARGS__)) \
+          : (pass)->bytes == 1 ? function (1, false, __VA_ARGS__) \
+          : (pass)->bytes == 2 ? function (2, false, __VA_ARGS__) \
+          : (pass)->bytes == 3 ? function (3, false, __VA_ARGS__) \
+                               : function (4, false, __VA_ARGS__))

@@ -7,16 +7,16 @@
 /* As wide as two vectors, so never passed by value. */
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
 
-#define TO_DOUBLES(ints) __builtin_convertvector (ints, Doubles)
+#define TO_DOUBLES(ints) __builtin_convertvector(ints, Doubles)
 
 /* Their whole parts, fit to be clamped from 0 to `most`. */
 CR_INLINE Ints
 truncate_within (const Doubles *values, int most)
 {
-  const Floats rough = __builtin_convertvector (*values, Floats);
+  const Floats rough = __builtin_convertvector(*values, Floats);
   const Ints over = rough > 2.0f * (float) most, tame = (rough > 0) & ~over;
 
-  return __builtin_convertvector (*values * TO_DOUBLES (tame & 1), Ints) |
+  return __builtin_convertvector(*values * TO_DOUBLES (tame & 1), Ints) |
       (over & most);
 }
 
@@ -28,7 +28,8 @@ truncate_within (const Doubles *values, int most)
 CR_INLINE Ints
 exact_quotient (Ints estimate, Words dividend, Ints divisor)
 {
-  return estimate + ((Ints) (dividend - (Words) estimate * (Words) divisor) < 0);
+  return estimate +
+      ((Ints) (dividend - (Words) estimate * (Words) divisor) < 0);
 }
 
 CR_INLINE Ints
@@ -67,7 +68,7 @@ unpremultiply (const Pass *pass, const Wide *weighted, Wide *fine)
       if (c == pass->alpha)
         continue;
       color = clamp_ints (weighted[c].half[h], alpha);
-      estimate = __builtin_convertvector (
+      estimate = __builtin_convertvector(
           TO_DOUBLES (color) * gain + ESTIMATE_MARGIN, Ints);
       fine[c].half[h] = SELECT (wanted,
           exact_quotient (estimate, (Words) color * (uint32_t) whole, alpha),

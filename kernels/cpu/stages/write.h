@@ -54,5 +54,5 @@ void cr_find_codes (Writer *writer, const Canvas *canvas, int grid,
     CrRegion region, Slot *slots);
 
 /* store.c: a packed 4:2:2 tile is stored with its luma. */
-void cr_store_layer (const Writer *writer, const CrOutputLayer *layer,
-    const Canvas *canvas);
+void cr_store_layer (
+    const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas);
