@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  CR_FORMULA_SAME, /* its own working value, as it is */
+  CR_FORMULA_SAME, /* SCALED with a weight of 1, and nothing to clamp */
   CR_FORMULA_CONSTANT, /* offset >> shift */
   CR_FORMULA_SCALED, /* with weights[0] on its own working value */
   CR_FORMULA_MIXED, /* with one weight on each of the grid's first three */

@@ -158,6 +158,11 @@ check_random_scene (Geometry geometry)
   scene.background = g_test_rand_int ();
   scene.premultiplied = one_in (10);
   scene.in = random_size (one_in (8) ? 700 : one_in (4) ? 16 : 200);
+  /* Whole cells have a kernel of their own. */
+  if (geometry == ONE_TO_ONE && one_in (2)) {
+    scene.in.width = GST_ROUND_UP_4 (scene.in.width);
+    scene.in.height = GST_ROUND_UP_4 (scene.in.height);
+  }
   view = random_view (geometry, scene.in);
   scene.out =
       cr_view_natural_size (&view, scene.in, scene.to.format->sub_x != 0);
@@ -196,7 +201,8 @@ static void
 check_scenes (Geometry geometry)
 {
   backends_open ();
-  for (gint round = 0; round < rounds (300); round++)
+  for (gint round = 0; round < rounds (geometry == ONE_TO_ONE ? 1200 : 300);
+       round++)
     check_random_scene (geometry);
   backends_close ();
 }

@@ -180,13 +180,15 @@ typedef struct
 } CrDirectArgs;
 
 /* The output's layers have been put in the form that the writer's loops take:
- * the colours of a layer share one formula, a constant alpha is padding, floats
+ * the colours of a layer share one formula, floats
  * have fields of 16 bits, and nothing is big-endian before it is stored. */
 typedef struct
 {
   CrOutput output;
   CrImage dst;
   int8_t shift[CR_MAX_PLANES][CR_N_COMPONENTS]; /* in a sample; -1 if absent */
+  int32_t colors[CR_MAX_PLANES]; /* channels, less any fourth */
+  CrFormula formula[CR_MAX_PLANES];
   int32_t width_shift, height_shift; /* of a tile, in pixels */
   int32_t columns; /* of tiles, for one item */
   /* Each slot is rows of uint16_t in shared memory. */

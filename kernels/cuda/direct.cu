@@ -19,12 +19,6 @@ struct LayerPainter : Shader<LAYOUT, FILTER>
   {
   }
 
-  CR_DEVICE bool can_store_whole (int x) const
-  {
-    return (x + GROUP) * BYTES <= dst.row_bytes &&
-        is_aligned (dst, words_alignment (GROUP * BYTES / 4));
-  }
-
   template <Path PATH>
   CR_DEVICE bool paint (int x, int y) const
   {
@@ -33,10 +27,7 @@ struct LayerPainter : Shader<LAYOUT, FILTER>
     this->template shade_group<PATH> (x, y, samples);
     if (PATH == PLAIN && this->met_uneven_alpha ())
       return false;
-    if (PATH < GENERAL)
-      store_aligned (cr_row (&dst, y) + x * BYTES, pack<BYTES> (samples));
-    else
-      store_words (dst, y, x * BYTES, pack<BYTES> (samples));
+    store_words (dst, y, x * BYTES, pack<BYTES> (samples));
     return true;
   }
 
@@ -101,11 +92,6 @@ struct PairPainter
   {
     luma.move_down (x, y);
     chroma.move_down (x / 2, y);
-  }
-
-  CR_DEVICE bool can_store_whole (int) const
-  {
-    return true;
   }
 
   CR_DEVICE void store (int x, int y, const CrSample (&lumas)[GROUP],

@@ -8,6 +8,7 @@
 #include "mirror_fatbin.h"
 #include "pattern_fatbin.h"
 #include "point_fatbin.h"
+#include "repack_fatbin.h"
 #include "scale_fatbin.h"
 #include "transpose_fatbin.h"
 
@@ -21,6 +22,7 @@ cr_module_image (CrModule module)
     [CR_MODULE_MIRROR] = mirror_fatbin,
     [CR_MODULE_PATTERN] = pattern_fatbin,
     [CR_MODULE_POINT] = point_fatbin,
+    [CR_MODULE_REPACK] = repack_fatbin,
     [CR_MODULE_SCALE] = scale_fatbin,
     [CR_MODULE_TRANSPOSE] = transpose_fatbin,
   };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A turn and a conversion together, where pixels map one to one.
+/* The lattice mixer for any formats and sizes; repack.cu takes the common ones.
  *
  * Each thread keeps to one column of a staged box, so a warp reads along rows.
  * It filters each row across, and then makes a run of samples down the column

@@ -2,6 +2,7 @@
 /* From a job to a kernel, its grid and its argument. Calls no driver. */
 #pragma once
 
+#include "repack_args.h"
 #include "tiling.h"
 
 /* One for each .cu file. */
@@ -13,6 +14,7 @@ typedef enum
   CR_MODULE_MIRROR,
   CR_MODULE_PATTERN,
   CR_MODULE_POINT,
+  CR_MODULE_REPACK,
   CR_MODULE_SCALE,
   CR_MODULE_TRANSPOSE,
   CR_N_MODULES
@@ -31,6 +33,7 @@ typedef struct
     CrDirectArgs direct;
     CrPointArgs point;
     CrLatticeArgs lattice;
+    CrRepackArgs repack;
     CrTabledArgs tabled;
     CrPatternArgs pattern;
   } args;

@@ -93,6 +93,8 @@ cr_launch_prepare_lattice (const CrJob *job, CrTiling tiling, CrLaunch *launch)
   const int least = 2 * CR_LATTICE_RUN;
   CrLatticeArgs *args = &launch->args.lattice;
 
+  if (cr_launch_prepare_repack (job, launch))
+    return;
   launch->module = CR_MODULE_LATTICE;
   launch->kernel = "lattice";
   args->placement = cr_placement_of (item, NULL);

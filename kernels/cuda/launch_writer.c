@@ -8,8 +8,6 @@ generalize (CrComponent *component, int index, CrFormula formula)
 {
   if (component->formula == formula)
     return;
-  if (component->formula == CR_FORMULA_SAME)
-    component->weights[0] = 1;
   if (formula == CR_FORMULA_MIXED && index > 0 && index < CR_ALPHA) {
     component->weights[index] = component->weights[0];
     component->weights[0] = 0;
@@ -47,6 +45,8 @@ prepare_layer (CrWriter *writer, int index)
   }
 
   formula = formula == CR_FORMULA_CONSTANT ? CR_FORMULA_SCALED : formula;
+  writer->formula[index] = formula;
+  writer->colors[index] = CR_MIN (cr_layout_channels (layer->layout), 3);
   for (int which = 0; which < CR_N_COMPONENTS; which++) {
     if (writer->shift[index][which] >= 0 &&
         (which != CR_ALPHA || layer->plane == CR_ALPHA_PLANE))

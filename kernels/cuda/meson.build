@@ -51,7 +51,7 @@ if get_option('werror')
 endif
 
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
-cuda_modules = ['direct', 'footprint', 'lattice', 'mirror', 'pattern', 'point', 'scale', 'transpose']
+cuda_modules = ['direct', 'footprint', 'lattice', 'mirror', 'pattern', 'point', 'repack', 'scale', 'transpose']
 
 foreach module : cuda_modules
   fatbin = custom_target(
@@ -68,5 +68,5 @@ foreach module : cuda_modules
   )
 endforeach
 
-kernel_sources += files('images.c', 'launch.c', 'launch_lattice.c', 'launch_point.c',
+kernel_sources += files('images.c', 'launch.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
   'launch_tabled.c', 'launch_turn.c', 'launch_writer.c', 'tiling.c')

@@ -7,9 +7,9 @@
 /* How much care a tile needs, from least to most. */
 enum Path
 {
-  PLAIN, /* staged and covered */
+  PLAIN, /* staged */
   TRANSLUCENT, /* the same with uneven alpha, where a Shader WEIGHS */
-  GENERAL, /* at an edge, unstaged, or with other uneven alpha */
+  GENERAL, /* unstaged, or with other uneven alpha */
 };
 
 /* With which band of the source a tile's last row arrives. */
@@ -100,41 +100,51 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
     return plain;
   }
 
-  /* The sample `across` to the right of (x, y), as cr_over_background has it.
-   */
+  /* The sample `across` to the right, without the background. */
   template <Path PATH>
-  CR_DEVICE CrSample shade (uint16_t x, uint16_t y, int across) const
+  CR_DEVICE CrSample sample (int across) const
   {
-    int64_t at_x = place.x + across * place.step_x,
-            at_y = place.y + across * place.step_y;
-    int coverage = PATH < GENERAL
-        ? CR_WHOLE
-        : cr_coverage (&placement.mesh, placement.tables,
-              &placement.grid[pass.grid], x + across, y);
-    CrSample taps[Base::TAPS * Base::TAPS], sample;
+    int64_t x = place.x + across * place.step_x,
+            y = place.y + across * place.step_y;
+    CrSample taps[Base::TAPS * Base::TAPS];
 
-    if (coverage == 0)
-      return layer.background;
     if (PATH == GENERAL)
-      this->find_taps (at_x, at_y, taps);
+      this->find_taps (x, y, taps);
     else
-      this->read_taps (at_x, at_y, taps);
-    sample = mix<PATH, FILTER> (taps, cr_fraction (at_x), cr_fraction (at_y));
-
-    if (coverage < CR_WHOLE) {
-      CrSample background = this->unpack (layer.background);
-      const CrSample both[4] = { background, sample, background, sample };
-
-      sample = mix<PATH, CR_FILTER_BILINEAR> (both, coverage, 0);
-    }
-    return this->repack (sample);
+      this->read_taps (x, y, taps);
+    return mix<PATH, FILTER> (taps, cr_fraction (x), cr_fraction (y));
   }
 
+  /* As cr_over_background. */
+  template <Path PATH>
+  CR_DEVICE CrSample over_background (CrSample sample, int coverage) const
+  {
+    CrSample background = this->unpack (layer.background);
+    const CrSample taps[4] = { background, sample, background, sample };
+
+    if (coverage == 0 || coverage == CR_WHOLE)
+      return coverage ? sample : background;
+    return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
+  }
+
+  /* N samples from (x, y) on. */
   template <Path PATH, int N>
   CR_DEVICE void shade_group (int x, int y, CrSample (&samples)[N]) const
   {
-    make_group<(PATH < GENERAL)> (
-        samples, [&] (int k) { return shade<PATH> (x, y, k); });
+    int coverage[N];
+
+    make_group<PATH != GENERAL> (
+        samples, [&] (int k) { return sample<PATH> (k); });
+    if (this->region != CR_REGION_INSIDE) {
+      find_coverage (placement.mesh, placement.tables,
+          placement.grid[pass.grid], x, y, coverage);
+      CR_UNROLL
+      for (int k = 0; k < N; k++)
+        samples[k] = over_background<PATH> (samples[k], coverage[k]);
+    }
+    CR_UNROLL
+    for (CrSample &each : samples)
+      each = this->repack (each);
   }
 
   /* Then the samples just made are wrong, and need a path that weighs them. */
@@ -150,7 +160,6 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
  *   GROUP                    the samples that a thread makes in a row
  *   WEIGHS                   whether it has the TRANSLUCENT path
  *   region, staged, arrival, copy, fill, move_to, move_down   as a Shader
- *   can_store_whole (x)      false if its group needs a careful store
  *   paint<PATH> (x, y)       false to leave the rest to a later path
  *   paint_background (x, y) */
 template <Path PATH, class Painter>
@@ -205,8 +214,7 @@ paint_tile (const CrDirectArgs &args, int index, int row, Painter painter)
   if (painter.fill ())
     __syncthreads ();
 
-  if (painter.staged && painter.region == CR_REGION_INSIDE &&
-      painter.can_store_whole (x)) {
+  if (painter.staged) {
     paint_rows<PLAIN> (painter, x, y, end, tile.row_step);
     if constexpr (Painter::WEIGHS)
       paint_rows<TRANSLUCENT> (painter, x, y, end, tile.row_step);

@@ -71,6 +71,8 @@ void cr_launch_prepare_direct (
 void cr_launch_limit_direct (const CrJob *job, CrBand band, CrLaunch *launch);
 void cr_launch_prepare_point (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+/* Returns false for a job that the repack kernel does not take. */
+bool cr_launch_prepare_repack (const CrJob *job, CrLaunch *launch);
 void cr_launch_prepare_lattice (
     const CrJob *job, CrTiling tiling, CrLaunch *launch);
 void cr_launch_prepare_tabled (

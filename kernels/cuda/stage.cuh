@@ -59,6 +59,29 @@ bent_box (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
   return { low[0], low[1], size[0], size[1] };
 }
 
+/* cr_coverage for N samples side by side, within one cell of any mesh. */
+template <int N>
+CR_DEVICE void
+find_coverage (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
+    uint16_t x, uint16_t y, int (&coverage)[N])
+{
+  if (mesh.shift) {
+    CrMarginRun run = cr_margin_run (&mesh, tables, &grid, x, y);
+
+    CR_UNROLL
+    for (int k = 0; k < N; k++)
+      coverage[k] = cr_margin_coverage (&mesh, &grid, &run, k);
+    return;
+  }
+
+  const CrLinear &first = grid.edges[0].offset, &second = grid.edges[1].offset;
+  int64_t a = cr_linear_at (&first, x, y), b = cr_linear_at (&second, x, y);
+
+  CR_UNROLL
+  for (int k = 0; k < N; k++, a += first.per_x, b += second.per_x)
+    coverage[k] = cr_affine_coverage (&grid, a, b);
+}
+
 /* One box on its way into shared memory. Call copy, finish_copies, and fill; if
  * any fill returns true, a barrier must follow. */
 struct Stager

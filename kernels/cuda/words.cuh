@@ -2,6 +2,7 @@
 /* Runs of bytes in registers: loading, rearranging and storing them. */
 #pragma once
 
+#include "../mix/write.h"
 #include "device.cuh"
 
 /* Index it with constants only, or it leaves the registers. */
@@ -162,8 +163,10 @@ store_words (const CrPlane &plane, int y, int start, const Words<N> &words)
 {
   uint8_t *to = cr_row (&plane, y) + start;
 
-  if (start + 4 * N <= plane.row_bytes &&
-      is_aligned (plane, words_alignment (N)))
+  /* One test, which a loop over rows can make before it starts. */
+  if (__builtin_expect ((start + 4 * N <= plane.row_bytes) &
+              is_aligned (plane, words_alignment (N)),
+          true))
     store_aligned (to, words);
   else
     store_ragged (to, words, plane.row_bytes - start);
@@ -228,6 +231,21 @@ make_group (Result (&results)[N], Make make)
       results[N - 1] = make (k);
     }
   }
+}
+
+/* Stores four floats, from number `first` of a row on. */
+CR_DEVICE void
+store_floats (
+    const CrPlane &plane, int first, int y, CrStore store, const float *four)
+{
+  if (store == CR_STORE_FLOAT16)
+    store_words (plane, y, 2 * first,
+        Words<2>{ { cr_half_bits (four[0]) | cr_half_bits (four[1]) << 16,
+            cr_half_bits (four[2]) | cr_half_bits (four[3]) << 16 } });
+  else
+    store_words (plane, y, 4 * first,
+        Words<4>{ { __float_as_uint (four[0]), __float_as_uint (four[1]),
+            __float_as_uint (four[2]), __float_as_uint (four[3]) } });
 }
 
 /* Stores pairs of packed 4:2:2, of which `pixels` lie in the picture. At an odd

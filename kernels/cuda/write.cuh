@@ -6,6 +6,17 @@
 #include "../mix/write.h"
 #include "slots.cuh"
 
+template <int N>
+CR_DEVICE void
+load_slot (int offset, int (&values)[N])
+{
+  Words<N / 2> words = load_shared<N / 2> (shared_memory () + offset);
+
+  CR_UNROLL
+  for (int k = 0; k < N; k++)
+    values[k] = (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
+}
+
 /* Makes and stores one layer's samples. COLORS is how many of its channels are
  * not alpha, or 1 for a plane of alpha. */
 struct LayerWriter
@@ -24,7 +35,7 @@ struct LayerWriter
 
   CR_DEVICE int colors () const
   {
-    return CR_MIN (cr_layout_channels (plan.layer.layout), 3);
+    return writer.colors[index];
   }
 
   /* The component of colour number `c`. */
@@ -36,88 +47,104 @@ struct LayerWriter
 
   CR_DEVICE CrFormula formula () const
   {
-    return writer.output.component[colors () == 1 ? plan.layer.component[0] : 1]
-        .formula;
+    return writer.formula[index];
   }
 
-  template <int N>
-  CR_DEVICE void load (int component, int offset, int (&values)[N]) const
+  /* What a loop needs of one component, ready in registers. */
+  struct Recipe
   {
-    Words<N / 2> words = load_shared<N / 2> (shared_memory () + offset +
-        writer.slot_offset[CR_SLOT (plan.grid, component)]);
+    CrComponent component;
+    int slot, shift;
+  };
 
-    CR_UNROLL
-    for (int k = 0; k < N; k++)
-      values[k] =
-          (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
-  }
-
-  /* Adds one component, whose formula is FORMULA, to N samples. */
-  template <CrFormula FORMULA, bool WIDE, int N>
-  CR_DEVICE void add (int which, int offset, const int (&mixed)[3][N],
-      CrSample (&samples)[N]) const
+  template <int COLORS, CrFormula FORMULA, bool WIDE>
+  struct Maker
   {
-    CrComponent component = writer.output.component[which];
-    int shift = writer.shift[index][which], own[N] = {};
+    Recipe colors[COLORS], alpha;
+    int inputs[3], pitch;
+    CrSample fill;
+    bool reads_alpha;
 
-    component.formula = FORMULA;
-    if (FORMULA != CR_FORMULA_MIXED)
-      load (which, offset, own);
-    CR_UNROLL
-    for (int k = 0; k < N; k++) {
-      uint32_t code = cr_component_code (
-          &component, own[k], mixed[0][k], mixed[1][k], mixed[2][k]);
+    CR_DEVICE explicit Maker (const LayerWriter &layer)
+        : alpha (layer.recipe (CR_ALPHA)),
+          pitch (layer.writer.slot_pitch[layer.plan.grid]),
+          fill (layer.plan.padding)
+    {
+      bool has_alpha = COLORS == 3 && alpha.shift >= 0;
 
-      if (WIDE)
-        samples[k] |= (CrSample) code << shift;
-      else
-        samples[k] = (uint32_t) samples[k] + code * (1u << shift);
+      CR_UNROLL
+      for (int c = 0; c < COLORS; c++) {
+        colors[c] = layer.recipe (layer.component<COLORS> (c));
+        colors[c].component.formula = FORMULA;
+      }
+      CR_UNROLL
+      for (int j = 0; j < 3; j++)
+        inputs[j] = layer.writer.slot_offset[CR_SLOT (layer.plan.grid, j)];
+      reads_alpha = has_alpha && alpha.component.formula != CR_FORMULA_CONSTANT;
+      if (has_alpha && !reads_alpha)
+        fill |= (CrSample) alpha.component.max << alpha.shift;
+      alpha.component.formula = CR_FORMULA_SCALED;
     }
-  }
 
-  /* N covered samples from (x, y) of the tile on. */
-  template <int COLORS, CrFormula FORMULA, bool WIDE, int N>
-  CR_DEVICE void make (int x, int y, CrSample (&samples)[N]) const
+    template <int N>
+    CR_DEVICE void add (const Recipe &recipe, int offset,
+        const int (&mixed)[3][N], CrSample (&samples)[N]) const
+    {
+      int own[N] = {};
+
+      if (recipe.component.formula != CR_FORMULA_MIXED)
+        load_slot (recipe.slot + offset, own);
+      CR_UNROLL
+      for (int k = 0; k < N; k++) {
+        uint32_t code = cr_component_code (
+            &recipe.component, own[k], mixed[0][k], mixed[1][k], mixed[2][k]);
+
+        if (WIDE)
+          samples[k] |= (CrSample) code << recipe.shift;
+        else
+          samples[k] = (uint32_t) samples[k] + code * (1u << recipe.shift);
+      }
+    }
+
+    /* N covered samples from (x, y) of the tile on. */
+    template <int N>
+    CR_DEVICE void make (int x, int y, CrSample (&samples)[N]) const
+    {
+      int offset = y * pitch + 2 * x, mixed[3][N] = {};
+
+      make_group<true> (samples, [&] (int) { return COLORS == 3 ? fill : 0; });
+      CR_UNROLL
+      for (int j = 0; FORMULA == CR_FORMULA_MIXED && j < 3; j++)
+        load_slot (inputs[j] + offset, mixed[j]);
+      CR_UNROLL
+      for (const Recipe &recipe : colors)
+        add (recipe, offset, mixed, samples);
+      if (reads_alpha)
+        add (alpha, offset, mixed, samples);
+    }
+  };
+
+  CR_DEVICE Recipe recipe (int which) const
   {
-    const CrComponent &alpha = writer.output.component[CR_ALPHA];
-    int offset = tile.offset (plan.grid, x, y), mixed[3][N] = {};
-    int alpha_shift = COLORS == 3 ? writer.shift[index][CR_ALPHA] : -1;
-    bool opaque = alpha_shift >= 0 && alpha.formula == CR_FORMULA_CONSTANT;
-
-    make_group<true> (samples, [&] (int) {
-      return plan.padding | (opaque ? (CrSample) alpha.max << alpha_shift : 0);
-    });
-    CR_UNROLL
-    for (int j = 0; FORMULA == CR_FORMULA_MIXED && j < 3; j++)
-      load (j, offset, mixed[j]);
-    CR_UNROLL
-    for (int c = 0; c < COLORS; c++)
-      add<FORMULA, WIDE> (component<COLORS> (c), offset, mixed, samples);
-
-    if (alpha_shift >= 0 && alpha.formula == CR_FORMULA_SAME)
-      add<CR_FORMULA_SAME, WIDE> (CR_ALPHA, offset, mixed, samples);
-    else if (alpha_shift >= 0 && !opaque)
-      add<CR_FORMULA_SCALED, WIDE> (CR_ALPHA, offset, mixed, samples);
+    return { writer.output.component[which],
+      writer.slot_offset[CR_SLOT (plan.grid, which)],
+      writer.shift[index][which] };
   }
 
   template <int COLORS, int N>
   CR_DEVICE void make_by_formula (int x, int y, CrSample (&samples)[N]) const
   {
     if (formula () == CR_FORMULA_SAME)
-      make<COLORS, CR_FORMULA_SAME, false> (x, y, samples);
+      Maker<COLORS, CR_FORMULA_SAME, false> (*this).make (x, y, samples);
     else if (formula () == CR_FORMULA_SCALED)
-      make<COLORS, CR_FORMULA_SCALED, false> (x, y, samples);
+      Maker<COLORS, CR_FORMULA_SCALED, false> (*this).make (x, y, samples);
     else
-      make<COLORS, CR_FORMULA_MIXED, false> (x, y, samples);
+      Maker<COLORS, CR_FORMULA_MIXED, false> (*this).make (x, y, samples);
   }
 
   /* One sample of the tile, anywhere, by the definition. */
-  CR_DEVICE CrSample make_carefully (
-      const CrMesh &mesh, const uint8_t *tables, int x, int y) const
+  CR_DEVICE CrSample make_carefully (int x, int y, int coverage) const
   {
-    Box box = tile.on (plan.grid);
-    int coverage = cr_coverage (
-        &mesh, tables, &tile.grids[plan.grid], box.left + x, box.top + y);
     int values[CR_N_COMPONENTS];
     CrSample sample = plan.padding;
 
@@ -149,10 +176,9 @@ struct LayerWriter
   }
 
   template <int COLORS>
-  CR_DEVICE void store_floats (const CrPlane &to, int x, int y,
+  CR_DEVICE void store_normalized (const CrPlane &to, int x, int y,
       const CrSample (&samples)[CR_GROUP]) const
   {
-    bool halves = writer.output.store == CR_STORE_FLOAT16;
     float values[COLORS * CR_GROUP];
 
     CR_UNROLL
@@ -162,19 +188,8 @@ struct LayerWriter
           (int) (samples[i / COLORS] >> i % COLORS * 16 & 0xffff));
 
     CR_UNROLL
-    for (int n = 0; n < COLORS; n++) {
-      const float *four = values + 4 * n;
-      int at = x * COLORS + 4 * n;
-
-      if (halves)
-        store_words (to, y, 2 * at,
-            Words<2>{ { cr_half_bits (four[0]) | cr_half_bits (four[1]) << 16,
-                cr_half_bits (four[2]) | cr_half_bits (four[3]) << 16 } });
-      else
-        store_words (to, y, 4 * at,
-            Words<4>{ { __float_as_uint (four[0]), __float_as_uint (four[1]),
-                __float_as_uint (four[2]), __float_as_uint (four[3]) } });
-    }
+    for (int n = 0; n < 4 * COLORS; n += 4)
+      store_floats (to, x * COLORS + n, y, writer.output.store, values + n);
   }
 
   /* Stores a group at (x, y) of the output. */
@@ -185,7 +200,7 @@ struct LayerWriter
     CrLayout layout = plan.layer.layout;
 
     if ((COLORS == 1 || WIDE) && writer.output.store != CR_STORE_CODES) {
-      store_floats<COLORS> (to, x, y, samples);
+      store_normalized<COLORS> (to, x, y, samples);
     } else if (WIDE) {
       const CrSample left[2] = { samples[0], samples[1] },
                      right[2] = { samples[2], samples[3] };
@@ -231,12 +246,13 @@ struct LayerWriter
   template <int COLORS, CrFormula FORMULA, bool WIDE>
   CR_DEVICE void write_covered () const
   {
+    const Maker<COLORS, FORMULA, WIDE> maker (*this);
     CrPlane to = plane ();
 
     walk ([&] (int x, int y, int out_x, int out_y) {
       CrSample samples[CR_GROUP];
 
-      make<COLORS, FORMULA, WIDE> (x, y, samples);
+      maker.make (x, y, samples);
       store<COLORS, WIDE> (to, out_x, out_y, samples);
     });
   }
@@ -244,30 +260,52 @@ struct LayerWriter
   template <int COLORS, bool WIDE = false>
   CR_DEVICE void write_covered () const
   {
-    if (formula () == CR_FORMULA_SAME)
-      write_covered<COLORS, CR_FORMULA_SAME, WIDE> ();
-    else if (formula () == CR_FORMULA_SCALED)
+    if (!WIDE && formula () == CR_FORMULA_SAME)
+      write_covered<COLORS, CR_FORMULA_SAME, false> ();
+    else if (formula () != CR_FORMULA_MIXED)
       write_covered<COLORS, CR_FORMULA_SCALED, WIDE> ();
     else
       write_covered<COLORS, CR_FORMULA_MIXED, WIDE> ();
   }
 
+  /* Makes N samples with the background. Returns false, and leaves `samples`
+   * alone, if they are wholly covered. */
   template <int N>
-  CR_DEVICE void make_uncovered (const CrMesh &mesh, const uint8_t *tables,
+  CR_DEVICE bool make_uncovered (const CrMesh &mesh, const uint8_t *tables,
       CrRegion region, int x, int y, CrSample (&samples)[N]) const
   {
-    make_group<true> (samples, [&] (int) { return plan.background; });
+    Box box = tile.on (plan.grid);
+    int coverage[N] = {}, least = CR_WHOLE, most = 0;
+
     if (region != CR_REGION_OUTSIDE)
-      make_group<false> (samples,
-          [&] (int k) { return make_carefully (mesh, tables, x + k, y); });
+      find_coverage (mesh, tables, tile.grids[plan.grid], box.left + x,
+          box.top + y, coverage);
+    CR_UNROLL
+    for (int k = 0; k < N; k++) {
+      least = CR_MIN (least, coverage[k]);
+      most = CR_MAX (most, coverage[k]);
+    }
+    if (least == CR_WHOLE)
+      return false;
+
+    make_group<true> (samples, [&] (int) { return plan.background; });
+    if (most > 0)
+      make_group<false> (samples, [&] (int k) {
+        CrSample sample = make_carefully (x + k, y, coverage[0]);
+
+        CR_UNROLL
+        for (int i = 1; i < N; i++)
+          coverage[i - 1] = coverage[i];
+        return sample;
+      });
+    return true;
   }
 
+  /* A tile at an edge is first written as if it were covered. */
   CR_DEVICE void write (
       const CrMesh &mesh, const uint8_t *tables, CrRegion region) const
   {
-    CrPlane to = plane ();
-
-    if (region == CR_REGION_INSIDE) {
+    if (region != CR_REGION_OUTSIDE) {
       if (colors () == 1)
         write_covered<1> ();
       else if (colors () == 2)
@@ -276,12 +314,17 @@ struct LayerWriter
         write_covered<3> ();
       else
         write_covered<3, true> ();
-      return;
     }
+    if (region == CR_REGION_INSIDE)
+      return;
+
+    CrPlane to = plane ();
+
     walk ([&] (int x, int y, int out_x, int out_y) {
       CrSample samples[CR_GROUP];
 
-      make_uncovered (mesh, tables, region, x, y, samples);
+      if (!make_uncovered (mesh, tables, region, x, y, samples))
+        return;
       if (colors () == 1)
         store<1, false> (to, out_x, out_y, samples);
       else if (colors () == 2)
@@ -316,10 +359,9 @@ write_pairs (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
   luma.walk ([&] (int x, int y, int out_x, int out_y) {
     CrSample lumas[CR_GROUP], chromas[CR_GROUP / 2];
 
-    if (region == CR_REGION_INSIDE) {
-      luma.make_by_formula<1> (x, y, lumas);
-      chroma.make_by_formula<2> (x / 2, y, chromas);
-    } else {
+    luma.make_by_formula<1> (x, y, lumas);
+    chroma.make_by_formula<2> (x / 2, y, chromas);
+    if (region != CR_REGION_INSIDE) {
       luma.make_uncovered (mesh, tables, region, x, y, lumas);
       chroma.make_uncovered (mesh, tables, region, x / 2, y, chromas);
     }

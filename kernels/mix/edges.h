@@ -55,10 +55,17 @@ cr_affine_coverage (const CrGrid *grid, int64_t first, int64_t second)
       grid->edges[1].reach - (b < 0 ? -b : b));
 }
 
+/* A sample's two margins under a mesh, and their steps to the end of its cell.
+ */
+typedef struct
+{
+  int first[2], step[2];
+} CrMarginRun;
+
 /* Chroma is judged at the middle of the pixels that it serves, wherever it is
  * sited, so that it fades where luma does. */
-CR_INLINE int
-cr_mesh_coverage (
+CR_INLINE CrMarginRun
+cr_margin_run (
     const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid, int x, int y)
 {
   CrCellPlace at = cr_cell_place (
@@ -66,7 +73,8 @@ cr_mesh_coverage (
   const CrMargins *upper = CR_TABLE (const CrMargins, tables, mesh->margins) +
       at.node,
                   *lower = upper + mesh->node_columns;
-  int side = 2 << mesh->shift, within[2];
+  int side = 2 << mesh->shift;
+  CrMarginRun run;
 
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
@@ -75,12 +83,34 @@ cr_mesh_coverage (
     int right =
         upper[1].inside[i] * (side - at.down) + lower[1].inside[i] * at.down;
 
-    within[i] = CR_WHOLE / 2 +
-        ((left * (side - at.across) + right * at.across) *
-                (CR_WHOLE / CR_MARGIN_ONE) >>
-            (2 * mesh->shift + 2 + grid->sub_x));
+    run.first[i] = left * (side - at.across) + right * at.across;
+    run.step[i] = (right - left) * (2 << grid->sub_x);
   }
+  return run;
+}
+
+/* Of the sample `across` to the right of the run's first. */
+CR_INLINE int
+cr_margin_coverage (
+    const CrMesh *mesh, const CrGrid *grid, const CrMarginRun *run, int across)
+{
+  int within[2];
+
+  CR_UNROLL
+  for (int i = 0; i < 2; i++)
+    within[i] = CR_WHOLE / 2 +
+        ((run->first[i] + across * run->step[i]) * (CR_WHOLE / CR_MARGIN_ONE) >>
+            (2 * mesh->shift + 2 + grid->sub_x));
   return cr_combine_edges (grid, within[0], within[1]);
+}
+
+CR_INLINE int
+cr_mesh_coverage (
+    const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid, int x, int y)
+{
+  CrMarginRun run = cr_margin_run (mesh, tables, grid, x, y);
+
+  return cr_margin_coverage (mesh, grid, &run, 0);
 }
 
 /* The coverage of any sample of a grid. */

@@ -187,8 +187,9 @@ plan_components (
 
     /* Then the mixer rounds straight to the code. */
     if (!(shared >> i & 1) && is_shift (scene, &recipes[i], i, &bits)) {
-      *component =
-          (CrComponent){ .formula = CR_FORMULA_SAME, .max = recipes[i].max };
+      *component = (CrComponent){
+        .formula = CR_FORMULA_SAME, .weights = { 1 }, .max = recipes[i].max
+      };
       conversion->extra_bits[i] = bits;
       conversion->limit[i] = recipes[i].max;
     } else {

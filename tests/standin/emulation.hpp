@@ -3,6 +3,7 @@
  * part of CUDA that the kernels keep to. */
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -106,6 +107,12 @@ __float_as_uint (float value)
 
   memcpy (&bits, &value, sizeof bits);
   return bits;
+}
+
+inline uint32_t
+__vminu2 (uint32_t a, uint32_t b)
+{
+  return std::min (a & 0xffff, b & 0xffff) | std::min (a >> 16, b >> 16) << 16;
 }
 
 inline float
