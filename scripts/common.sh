@@ -19,12 +19,33 @@ install_packages() {
   has_installed=yes
 }
 
-# Installs what the plugin and cudarotate-upright need. A new build gets the given options of meson's.
-# shellcheck disable=SC2120 # scripts/demo gives some
-configure() {
+known_architectures() {
+  { PATH=$PATH:/usr/local/cuda/bin nvcc --list-gpu-code 2>/dev/null || true; } | sed 's/^sm_//' | sort -n
+}
+
+# The compute capabilities of the GPUs here, as in 86,90. Where nvcc does not know one, or nvidia-smi cannot tell:
+# "all", since that build has code which the driver can adapt.
+gpus_here() {
+  local gpus gpu known
+  gpus=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d '. ' | grep -Ex '[0-9]+' | sort -u) || true
+  known=$(known_architectures)
+  for gpu in $gpus; do
+    grep -qx "$gpu" <<<"$known" || gpus=all
+  done
+  [[ $gpus || ! (-e /dev/nvidiactl || -e /dev/nvmap) ]] || gpus=all
+  echo "${gpus:-none}" | paste -sd ,
+}
+
+# What the plugin and cudarotate-upright need.
+install_build_packages() {
   install_packages build-essential meson pkg-config libgl-dev gstreamer1.0-tools gstreamer1.0-libav \
     libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x \
     lib{json-glib,yaml,avcodec,avformat,avutil,swresample,swscale,gexiv2,heif,webp}-dev
+}
+
+# A new build gets the given options of meson's.
+configure() {
+  install_build_packages
   if [[ ! -f $build/build.ninja ]]; then
     meson setup "$build" "$root" "$@"
   elif [[ $has_installed ]]; then
@@ -44,9 +65,14 @@ build_targets() {
   export GST_PLUGIN_PATH=$build/gst-plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
 }
 
-# Installs what is missing and builds the named targets, for every GPU.
+# Installs what is missing and builds the named targets. nvcc takes minutes for each architecture, so a new build is
+# for the GPUs here. Without one it is for the oldest, whose PTX every GPU can run. MESON_OPTIONS overrides that.
 set_up() {
-  configure
+  local gpus options
+  gpus=$(gpus_here)
+  [[ $gpus != none ]] || gpus=$(known_architectures | sed -n 1p)
+  read -ra options <<<"${MESON_OPTIONS:-}"
+  configure -Dcuda-architectures="${gpus#all}" "${options[@]}"
   tell_if_cpu_only
   build_targets "$@"
 }
