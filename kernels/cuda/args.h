@@ -258,6 +258,44 @@ cr_scale_pitch (CrLayout layout, int span)
   return CR_CEIL_DIV (span * cr_layout_channels (layout) + 7, 8) * 32;
 }
 
+/* The same where `bytes` of a row are filtered to 16 bits each. An odd number
+ * of blocks spreads a column over the banks. */
+CR_INLINE int
+cr_pair_pitch (int bytes)
+{
+  return CR_CEIL_DIV (bytes, 16) * 32 + 16;
+}
+
+/* Offsets in shared memory. The marks are a word that says whether any sample
+ * is to be weighted by alpha, and then a byte for each. */
+typedef struct
+{
+  int32_t marks, columns, columns_bytes;
+} CrScaleRoom;
+
+typedef struct
+{
+  CrLayer layer;
+  CrPlane src, dst;
+  /* Along the source's x and y: the offset of the windows in the tables, their
+   * number, and log2 of that in a tile. */
+  int32_t windows[2], size[2], shift[2];
+  /* The finished tile: the bytes of a sample and of a row, and log2 of the
+   * threads that copy a row out, as (word & kept) | padding. */
+  int32_t bytes, pitch, lanes_shift;
+  uint32_t kept, padding;
+} CrScalePlane;
+
+/* For a scale that keeps its planes. The grid follows the source's axes. */
+typedef struct
+{
+  int32_t first_block_row[CR_MAX_PLANES];
+  const uint8_t *tables;
+  bool transposed;
+  CrScaleRoom room;
+  CrScalePlane plane[CR_MAX_PLANES];
+} CrScalePlanesArgs;
+
 #define CR_PATTERN_THREADS 256
 #define CR_PATTERN_TILE_WIDTH 128
 #define CR_PATTERN_TILE_HEIGHT 32

@@ -35,6 +35,7 @@ typedef struct
     CrLatticeArgs lattice;
     CrRepackArgs repack;
     CrTabledArgs tabled;
+    CrScalePlanesArgs scale_planes;
     CrPatternArgs pattern;
   } args;
 } CrLaunch;

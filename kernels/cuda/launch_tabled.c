@@ -88,6 +88,12 @@ prepare_scale (const CrJob *job, CrTiling tiling, CrLaunch *launch)
 
   launch->module = CR_MODULE_SCALE;
   launch->kernel = "scale";
+  /* The tile may have been chosen for rows that proved not to be aligned. */
+  tiling.width = CR_MAX (tiling.width, least);
+  tiling.height = CR_MAX (tiling.height, 2);
+  while (cr_tabled_scratch_bytes (job, tiling) > CR_MAX_SHARED_BYTES / 2 &&
+      cr_tiling_halve (&tiling, least, least))
+    continue;
   if (tiling.threads <= CR_MAX_THREADS && tiling.height >= least &&
       CR_MAX (tiling.width, tiling.height) <= tiling.threads &&
       lay_out (job, tiling, 0, launch))

@@ -65,6 +65,12 @@ void cr_launch_prepare_writer (
 /* Halves a tile's longer side, unless it would then be under `least`. */
 bool cr_tiling_halve (CrTiling *tiling, int least_width, int least_height);
 
+/* These two return false for a job that needs the general scale kernels. */
+bool cr_tiling_choose_scale_bytes (
+    const CrJob *job, int multiprocessors, CrTiling *tiling);
+bool cr_launch_prepare_scale_bytes (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+
 void cr_launch_prepare_turn (const CrJob *job, CrShape shape, CrLaunch *launch);
 void cr_launch_prepare_direct (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);

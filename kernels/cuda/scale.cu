@@ -1,32 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The scale mixer. For each pass, threads first filter down the source's
+/* The scale mixer. scale_bytes.cuh has the usual layouts, and this is for any.
+ * For each pass, threads first filter down the source's
  * columns, eight bytes each and straight from memory, into rows of integers in
  * shared memory. Then they filter along those rows into the slots.
  *
  * In a DEEP shrink a tile has few samples with many taps each. Threads then
  * share the taps and add up their sums, and long rows are taken in pieces. */
-#include "../mix/scale.h"
-#include "filter.cuh"
+#include "scale_sinks.cuh"
 #include "write.cuh"
 
 namespace {
 
 constexpr int BLOCK_BYTES = 8;
-
-CR_DEVICE CrWindow
-load_window (const CrWindow *window)
-{
-  uint4 words = *(const uint4 *) window;
-
-  return { (int) words.x, (int) words.y, (int) words.z, 0 };
-}
-
-/* Quick for a dividend below 2 ^ 20. */
-CR_DEVICE int
-divide (int dividend, float reciprocal)
-{
-  return (int) (((float) dividend + 0.5f) * reciprocal);
-}
 
 template <bool DEEP>
 struct Scaler
@@ -502,4 +487,17 @@ CR_KERNEL (scale, CrTabledArgs, CR_MAX_THREADS, 4)
 CR_KERNEL (scale_deep, CrTabledArgs, CR_DEEP_THREADS, 2)
 {
   scale_tile<true> (args);
+}
+
+CR_KERNEL (scale_bytes, CrTabledArgs, CR_MAX_THREADS, 4)
+{
+  make_tabled_tile (
+      args, [&] (const CrItem &item, const SlotTile &slots, int i) {
+        scale_bytes_to_slots (args, item, slots, i);
+      });
+}
+
+CR_KERNEL (scale_planes, CrScalePlanesArgs, CR_MAX_THREADS, 4)
+{
+  scale_plane_tile (args);
 }

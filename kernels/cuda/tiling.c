@@ -145,11 +145,15 @@ choose_slot_tile (const CrJob *job, int multiprocessors, bool over_bus)
 CrTiling
 cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
 {
+  CrTiling tiling = { .over_bus = over_bus };
+
   if (job->kind == CR_JOB_TURN)
     return (CrTiling){ .shape = choose_shape (job, multiprocessors, over_bus) };
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
   if (job->resample.direct)
     return choose_direct_tile (cr_job_item (job, 0), multiprocessors, over_bus);
+  if (cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
+    return tiling;
   return choose_slot_tile (job, multiprocessors, over_bus);
 }
