@@ -12,6 +12,7 @@ typedef enum
 {
   ONE_TO_ONE,
   PARALLEL,
+  STRETCHED, /* within one format, whose planes the GPU makes apart */
   TILTED,
   BENT,
 } Geometry;
@@ -74,6 +75,11 @@ random_view (Geometry geometry, CrSize in)
   }
   if (geometry == ONE_TO_ONE) {
     view.angle = one_in (5) ? 90 : 0;
+    return view;
+  }
+
+  if (geometry == STRETCHED) {
+    view.canvas = CR_CANVAS_STRETCH;
     return view;
   }
 
@@ -150,7 +156,8 @@ check_random_scene (Geometry geometry)
   CrView view;
 
   scene.from = random_encoding ();
-  scene.to = one_in (3) ? scene.from : random_encoding ();
+  scene.to =
+      geometry == STRETCHED || one_in (3) ? scene.from : random_encoding ();
   scene.tensor = one_in (5) ? &tensor : NULL;
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
@@ -215,6 +222,11 @@ TEST (scenes, one_to_one, ON_ALL)
 TEST (scenes, scaled, ON_ALL)
 {
   check_scenes (PARALLEL);
+}
+
+TEST (scenes, stretched, ON_ALL)
+{
+  check_scenes (STRETCHED);
 }
 
 TEST (scenes, tilted, ON_ALL)
