@@ -54,7 +54,7 @@ gives_layer (const CrPass *pass, const CrOutput *output, int index)
     return false;
   for (int c = 0; c < cr_layout_channels (to->layer.layout); c++) {
     const CrRounding *rounding = &pass->channel[c];
-    int which = to->layer.component[c];
+    int8_t which = to->layer.component[c];
 
     if (which != CR_NO_COMPONENT &&
         (output->component[which].formula != CR_FORMULA_SAME ||
