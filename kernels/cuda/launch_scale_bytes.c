@@ -3,8 +3,15 @@
 #include "parts.h"
 
 /* Larger tiles leave too few blocks on a multiprocessor to hide loads. */
-#define MAX_COLUMNS_BYTES (20 * 1024)
-#define TILES_PER_MULTIPROCESSOR 4
+#define COLUMNS_BYTES_PER_THREAD 160
+
+/* Tiles are halved until a multiprocessor has this many threads, or twice as
+ * many where a block takes its passes in turn. */
+#define THREADS_PER_MULTIPROCESSOR 400
+
+/* With more, blocks of twice the size gain up to 20%: they read fewer rows that
+ * their neighbours read too. */
+#define FEW_TAPS 6
 
 static bool
 pass_suits (const CrItem *item, int index)
@@ -253,17 +260,25 @@ cr_tiling_choose_scale_bytes (
 
   if (!job_suits (job, false))
     return false;
-  *across = 128;
+  tiling->threads =
+      apart && item->axis[0][1].scale.longest > FEW_TAPS ? 256 : 128;
+  *across = tiling->threads / 2;
   *down = 32;
-  tiling->threads = 128;
-  while (columns_bytes (job, *tiling, apart) > MAX_COLUMNS_BYTES ||
-      samples / *across / *down < multiprocessors * TILES_PER_MULTIPROCESSOR) {
-    if (*down > least_down && (*across <= 2 * *down || *across == 8))
+  while (columns_bytes (job, *tiling, apart) >
+          (int64_t) tiling->threads * COLUMNS_BYTES_PER_THREAD ||
+      samples / *across / *down * tiling->threads < (int64_t) multiprocessors *
+              THREADS_PER_MULTIPROCESSOR * (apart ? 1 : 2)) {
+    /* Rows share their source, so a plane's tile stays high while it can. */
+    bool is_high = apart ? *down > tiling->threads / 16 && *across <= 4 * *down
+                         : *down > 4;
+
+    if (*down > least_down && (is_high || *across <= 16))
       *down /= 2;
     else if (*across > 8)
       *across /= 2;
     else
       break;
   }
-  return columns_bytes (job, *tiling, apart) <= 2 * (int64_t) MAX_COLUMNS_BYTES;
+  return columns_bytes (job, *tiling, apart) <=
+      (int64_t) CR_MAX_THREADS * COLUMNS_BYTES_PER_THREAD;
 }
