@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The scale mixer. scale_bytes.cuh has the usual layouts, and this is for any.
- * For each pass, threads first filter down the source's
- * columns, eight bytes each and straight from memory, into rows of integers in
- * shared memory. Then they filter along those rows into the slots.
+ * For each pass, threads first filter down the source's columns, eight bytes
+ * each and straight from memory, into rows of integers in shared memory. Then
+ * they filter along those rows into the slots.
  *
  * In a DEEP shrink a tile has few samples with many taps each. Threads then
  * share the taps and add up their sums, and long rows are taken in pieces. */
