@@ -108,7 +108,8 @@ TEST (cudamemory, all_pairings_of_memory_give_the_cpus_bytes, ON_CUDA)
 }
 
 /* Large enough to arrive in bands. Each frame differs from the one that it
- * replaces in staging. */
+ * replaces in staging. A warp is launched for each band, and a conversion once,
+ * after the last. */
 TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
 {
   static const gchar small[] = "video/x-raw,width=200,height=120";
@@ -138,10 +139,19 @@ TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
             cases[i / 2].element, "@", cases[i / 2].output));
 
     assert_same_frames (result, expected);
-    if (target == ON_STANDIN)
+    if (target == ON_STANDIN) {
+      const StandinCounts after = driver_counts ();
+      long launches =
+          after.calls[STANDIN_LAUNCH] - before.calls[STANDIN_LAUNCH];
+
       g_assert_cmpint (
-          driver_counts ().calls[STANDIN_LAUNCH] - before.calls[STANDIN_LAUNCH],
-          >, result->len);
+          after.calls[STANDIN_UPLOAD] - before.calls[STANDIN_UPLOAD], >,
+          2 * result->len);
+      if (cases[i / 2].output == small)
+        g_assert_cmpint (launches, >, result->len);
+      else
+        g_assert_cmpint (launches, ==, result->len);
+    }
   }
 }
 
