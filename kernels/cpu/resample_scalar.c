@@ -131,7 +131,8 @@ write_sample (const Picture *picture, const CrOutputLayer *plan, int x, int y,
   CrSample sample = plan->padding;
 
   for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
-    int component = layer->component[c], code;
+    int8_t component = layer->component[c];
+    int code;
     uint32_t bits;
 
     if (component == CR_NO_COMPONENT)

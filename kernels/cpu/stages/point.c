@@ -167,7 +167,7 @@ mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x,
     int y, const Halves *upper, const Halves *lower, bool opaque)
 {
   const Weights weights = find_weights (part->places, x, y);
-  const int alpha = n % 2 ? -1 : part->pass->alpha;
+  const int alpha = n == 1 ? -1 : part->pass->alpha;
 
   if (alpha >= 0) {
     Halves above = alpha ? upper[n - 1] : upper[0],
