@@ -174,6 +174,7 @@ typedef struct
    * bus. */
   int32_t gather_offset;
   bool in_bands;
+  bool swaps_chroma; /* from 4:2:2 to 4:2:0: the output has the other order */
   CrImage dst;
   CrPlacement placement;
   CrDirectLayer layer[CR_MAX_PLANES];

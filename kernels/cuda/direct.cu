@@ -108,6 +108,9 @@ struct PairPainter
 
     luma.template shade_group<PATH> (x, y, lumas);
     chroma.template shade_group<PATH> (x / 2, y, chromas);
+    make_group<true> (lumas, [&] (int k) { return luma.repack (lumas[k]); });
+    make_group<true> (
+        chromas, [&] (int k) { return chroma.repack (chromas[k]); });
     store (x, y, lumas, chromas);
     return true;
   }
@@ -215,7 +218,114 @@ direct_packed_422 (const CrDirectArgs &args)
   paint_tile (args, 0, blockIdx.y, PairPainter<FILTER> (args));
 }
 
+/* A webcam's packed 4:2:2 to an encoder's 4:2:0. Only the subsampling changes,
+ * so this too needs no slots. LAYOUT is that of luma or of chroma. */
+template <CrLayout LAYOUT>
+struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
+{
+  using Base = Shader<LAYOUT, CR_FILTER_BILINEAR, true>;
+  using Base::pass;
+  using Base::place;
+
+  static constexpr int GROUP = CR_GROUP;
+
+  const CrDirectArgs &args;
+
+  CR_DEVICE
+  UnpackingPainter (const CrDirectArgs &args, int index, int row)
+      : Base (args, index, row), args (args)
+  {
+  }
+
+  /* Chroma is in the source's order until here. */
+  CR_DEVICE void store (int x, int y, const CrSample (&samples)[GROUP]) const
+  {
+    const CrPlane *planes = args.dst.plane;
+
+    if (LAYOUT == CR_LAYOUT_1_IN_2)
+      return store_words (planes[0], y, x, pack<1> (samples));
+
+    Words<2> pairs = pack<2> (samples);
+
+    if (args.swaps_chroma)
+      pairs = rearrange<2> (pairs, [] (int i) { return i ^ 1; });
+    if (args.dst.n_planes == 2)
+      return store_words (planes[1], y, 2 * x, pairs);
+    CR_UNROLL
+    for (int c = 0; c < 2; c++)
+      store_words (planes[1 + c], y, x,
+          rearrange<1> (pairs, [c] (int i) { return 2 * i + c; }));
+  }
+
+  template <Path PATH>
+  CR_DEVICE void average_probes (CrSample (&samples)[GROUP]) const
+  {
+    const CrRounding rounding = pass.channel[0];
+    int sums[GROUP][2] = {};
+
+    CR_NO_UNROLL
+    for (int probe = 0; probe < cr_pass_probes (&pass); probe++) {
+      int64_t x = place.x + cr_probe_offset (&pass, probe, 0),
+              y = place.y + cr_probe_offset (&pass, probe, 1);
+
+      CR_UNROLL
+      for (int k = 0; k < GROUP; k++, x += place.step_x, y += place.step_y) {
+        CrSample taps[4];
+        int fine[CR_MAX_CHANNELS];
+
+        this->template get_taps<PATH == GENERAL> (x, y, taps);
+        filter_fine<CR_LAYOUT_BYTES_2, CR_FILTER_BILINEAR> (
+            pass.layer, taps, cr_fraction (x), cr_fraction (y), fine);
+        sums[k][0] += fine[0];
+        sums[k][1] += fine[1];
+      }
+    }
+    make_group<true> (samples, [&] (int k) {
+      return cr_working_value (&rounding, sums[k][0]) |
+          cr_working_value (&rounding, sums[k][1]) << 8;
+    });
+  }
+
+  template <Path PATH>
+  CR_DEVICE bool paint (int x, int y) const
+  {
+    CrSample samples[GROUP] = {};
+
+    if constexpr (LAYOUT == CR_LAYOUT_1_IN_2) {
+      this->template shade_group<PATH> (x, y, samples);
+    } else {
+      average_probes<PATH> (samples);
+      this->template cover<PATH> (x, y, samples);
+    }
+    store (x, y, samples);
+    return true;
+  }
+
+  CR_DEVICE void paint_background (int x, int y) const
+  {
+    CrSample samples[GROUP];
+
+    make_group<true> (samples,
+        [this] (int) { return this->unpack (this->layer.background); });
+    store (x, y, samples);
+  }
+};
+
 } // namespace
+
+CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 3)
+{
+  int row, index = find_plane (args.first_block_row, row);
+
+  if (is_spare (args, index))
+    return;
+  if (index == 0)
+    paint_tile (
+        args, 0, row, UnpackingPainter<CR_LAYOUT_1_IN_2> (args, 0, row));
+  else
+    paint_tile (
+        args, 1, row, UnpackingPainter<CR_LAYOUT_2_IN_4> (args, 1, row));
+}
 
 /* One kernel for each filter, from a template of the same name. */
 #define CR_FILTER_KERNELS(name) \

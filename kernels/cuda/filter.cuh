@@ -92,6 +92,17 @@ weighed_bilinear_bytes (const CrSample *taps, int fx, int fy, int alpha_shift)
       24 - alpha_shift);
 }
 
+/* One byte's sum of 65536ths, plus 256 times `bias`. Both rows are taken at
+ * once, in the halves of a word. */
+CR_DEVICE uint32_t
+bilinear_byte (const CrSample *taps, int fx, int fy, uint32_t bias)
+{
+  uint32_t both = (uint32_t) (taps[0] + (taps[2] << 16)) * (CR_WHOLE - fx) +
+      ((uint32_t) (taps[1] + (taps[3] << 16)) * fx + 0x10001 * bias);
+
+  return dot_halves (both, 255 + 255 * fy, both & 0xffff);
+}
+
 /* Fine values, for one or two fields of up to 16 bits. One permutation pairs
  * two taps and puts their bytes in order. The fields stay where they are, so
  * the sum is shifted once. */
@@ -132,11 +143,7 @@ filter_fine (
   int rows[4][4] = {};
 
   if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT == CR_LAYOUT_BYTES_1) {
-    /* Both rows at once, in the halves of a word. */
-    uint32_t both = (uint32_t) (taps[0] + (taps[2] << 16)) * (CR_WHOLE - fx) +
-        (uint32_t) (taps[1] + (taps[3] << 16)) * fx;
-
-    fine[0] = (int) (dot_halves (both, 255 + 255 * fy, both & 0xffff) >> 8);
+    fine[0] = (int) (bilinear_byte (taps, fx, fy, 0) >> 8);
   } else if constexpr (FILTER == CR_FILTER_BILINEAR && PAIRS) {
     CR_UNROLL
     for (int j = 0; j < 2; j++)
@@ -180,6 +187,9 @@ filter_channels (const CrLayer &layer, const CrSample *taps, int fx, int fy)
   if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT >= CR_LAYOUT_BYTES_2 &&
       LAYOUT <= CR_LAYOUT_BYTE_AND_ALPHA)
     return bilinear_bytes<cr_layout_channels (LAYOUT)> (taps, fx, fy);
+
+  if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT == CR_LAYOUT_BYTES_1)
+    return bilinear_byte (taps, fx, fy, 128) >> 16;
 
   int fine[CR_MAX_CHANNELS];
   CrSample result = 0;

@@ -37,7 +37,7 @@ cr_launch_prepare (
     cr_launch_prepare_turn (job, tiling.shape, launch);
   else if (job->kind == CR_JOB_PATTERN)
     prepare_pattern (job, launch);
-  else if (job->resample.direct)
+  else if (cr_launch_is_direct (job))
     cr_launch_prepare_direct (job, tiling, tables, launch);
   else if (job->resample.mixer == CR_MIXER_POINT)
     cr_launch_prepare_point (job, tiling, tables, launch);
@@ -50,7 +50,7 @@ cr_launch_prepare (
 void
 cr_launch_limit (const CrJob *job, CrBand band, CrLaunch *launch)
 {
-  if (job->resample.direct && !cr_job_item (job, 0)->mesh.shift)
+  if (cr_launch_is_direct (job) && !cr_job_item (job, 0)->mesh.shift)
     cr_launch_limit_direct (job, band, launch);
   else if (band.index + 1 < band.count)
     launch->grid_y = 0;

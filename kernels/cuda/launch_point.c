@@ -14,6 +14,40 @@
     name "_bilinear", name "_nearest", name "_bicubic" \
   }
 
+bool
+cr_launch_is_direct (const CrJob *job)
+{
+  const CrOutput *output = &job->resample.output;
+  const CrPass *pass = cr_job_item (job, 0)->pass;
+
+  if (job->resample.direct || job->resample.mixer != CR_MIXER_POINT)
+    return job->resample.direct;
+  for (int i = 0; i < 3; i++) {
+    if (output->component[i].formula != CR_FORMULA_SAME ||
+        output->component[i].max != 255)
+      return false;
+  }
+  return pass->filter == CR_FILTER_BILINEAR &&
+      pass->layer.layout == CR_LAYOUT_1_IN_2 && pass->layer.max[0] == 255 &&
+      output->n_layers <= 3 && output->layer[1].layer.sub_y;
+}
+
+/* The background as a sample of the pass's own layer. */
+static CrSample
+find_background (const CrJob *job, int index)
+{
+  const CrOutput *output = &job->resample.output;
+  const CrLayer *layer = &cr_job_item (job, 0)->pass[index].layer;
+  CrSample sample = 0;
+
+  if (job->resample.direct)
+    return output->layer[index].background;
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++)
+    sample |= cr_pack (layer->layout, layer,
+        output->component[layer->component[c]].background, c);
+  return sample;
+}
+
 static const char *
 direct_kernel (const CrJob *job, const CrPass *first)
 {
@@ -28,6 +62,8 @@ direct_kernel (const CrJob *job, const CrPass *first)
   };
   static const char *const packed[] = FILTER_KERNELS ("direct_packed_422");
 
+  if (!job->resample.direct)
+    return "direct_422_to_420";
   return (job->resample.output.packed_422
           ? packed
           : by_layout[first->layer.layout])[first->filter];
@@ -151,7 +187,7 @@ place_pass (const CrJob *job, const CrPass *pass, CrTileSize size, int group,
   /* Bands need the rows of an unstaged box too. An unknown one takes all. */
   tile->box_width = (int32_t) width;
   tile->box_height = height ? (int32_t) height : pass->src_height;
-  if (width && height)
+  if (width && height && !cr_pass_is_sparse (pass))
     tile->stage =
         cr_launch_stage (launch, offset, pass->layer.layout, width, height);
 }
@@ -172,10 +208,11 @@ place_direct_layer (
   /* Chroma with two channels a sample has as much work in half the rows. */
   if (!joined && index == 1 && pass->layer.layout != item->pass[0].layer.layout)
     size.rows = CR_CEIL_DIV (size.rows, 2);
-  place_pass (job, pass, size, cr_group_samples (pass->layer.layout),
+  place_pass (job, pass, size,
+      job->resample.direct ? cr_group_samples (pass->layer.layout) : CR_GROUP,
       joined || args->gather_offset ? (int32_t) launch->shared_bytes : 0,
       launch, &layer->point);
-  layer->background = job->resample.output.layer[index].background;
+  layer->background = find_background (job, index);
 
   grid = count_tiles (item, &layer->point);
   place_edges (item->grid[pass->grid].edges, grid, layer);
@@ -198,6 +235,8 @@ cr_launch_prepare_direct (
     args->first_block_row[i] = INT32_MAX;
   args->gather_offset = 0;
   args->in_bands = false;
+  args->swaps_chroma = item->pass[1].layer.component[0] !=
+      job->resample.output.layer[1].layer.component[0];
   args->dst = job->dst;
   args->placement = cr_placement_of (item, tables);
 
@@ -232,7 +271,7 @@ void
 cr_launch_limit_direct (const CrJob *job, CrBand band, CrLaunch *launch)
 {
   launch->args.direct.in_bands = true;
-  for (int i = 0; i < job->resample.output.n_layers; i++) {
+  for (int i = 0; i < cr_job_item (job, 0)->n_passes; i++) {
     CrDirectLayer *layer = &launch->args.direct.layer[i];
     const CrPass *pass = &layer->point.pass;
 

@@ -108,10 +108,7 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
             y = place.y + across * place.step_y;
     CrSample taps[Base::TAPS * Base::TAPS];
 
-    if (PATH == GENERAL)
-      this->find_taps (x, y, taps);
-    else
-      this->read_taps (x, y, taps);
+    this->template get_taps<PATH == GENERAL> (x, y, taps);
     return mix<PATH, FILTER> (taps, cr_fraction (x), cr_fraction (y));
   }
 
@@ -127,24 +124,28 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
     return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
   }
 
-  /* N samples from (x, y) on. */
+  /* Puts the background behind N samples from (x, y) on. */
   template <Path PATH, int N>
-  CR_DEVICE void shade_group (int x, int y, CrSample (&samples)[N]) const
+  CR_DEVICE void cover (int x, int y, CrSample (&samples)[N]) const
   {
     int coverage[N];
 
+    if (this->region == CR_REGION_INSIDE)
+      return;
+    find_coverage (placement.mesh, placement.tables, placement.grid[pass.grid],
+        x, y, coverage);
+    CR_UNROLL
+    for (int k = 0; k < N; k++)
+      samples[k] = over_background<PATH> (samples[k], coverage[k]);
+  }
+
+  /* N samples from (x, y) on, in TAP_LAYOUT. */
+  template <Path PATH, int N>
+  CR_DEVICE void shade_group (int x, int y, CrSample (&samples)[N]) const
+  {
     make_group<PATH != GENERAL> (
         samples, [&] (int k) { return sample<PATH> (k); });
-    if (this->region != CR_REGION_INSIDE) {
-      find_coverage (placement.mesh, placement.tables,
-          placement.grid[pass.grid], x, y, coverage);
-      CR_UNROLL
-      for (int k = 0; k < N; k++)
-        samples[k] = over_background<PATH> (samples[k], coverage[k]);
-    }
-    CR_UNROLL
-    for (CrSample &each : samples)
-      each = this->repack (each);
+    cover<PATH> (x, y, samples);
   }
 
   /* Then the samples just made are wrong, and need a path that weighs them. */

@@ -50,6 +50,19 @@ cr_launch_stage (CrLaunch *launch, int32_t offset, CrLayout layout,
     cr_ceil_log2 (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16)) };
 }
 
+/* Whether a pass steps over so many bytes that staging them all would cost more
+ * than reading its taps one by one. */
+static inline bool
+cr_pass_is_sparse (const CrPass *pass)
+{
+  double area = (double) pass->x.per_x * (double) pass->y.per_y -
+      (double) pass->x.per_y * (double) pass->y.per_x;
+
+  return __builtin_fabs (area) / CR_ONE / CR_ONE *
+      cr_layout_bytes (pass->layer.layout) >
+      30;
+}
+
 static inline CrPlacement
 cr_placement_of (const CrItem *item, const uint8_t *tables)
 {
@@ -74,6 +87,8 @@ bool cr_launch_prepare_scale_bytes (
 void cr_launch_prepare_turn (const CrJob *job, CrShape shape, CrLaunch *launch);
 void cr_launch_prepare_direct (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+/* Whether a direct kernel takes the job. */
+bool cr_launch_is_direct (const CrJob *job);
 void cr_launch_limit_direct (const CrJob *job, CrBand band, CrLaunch *launch);
 void cr_launch_prepare_point (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);

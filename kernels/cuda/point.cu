@@ -16,7 +16,8 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   static constexpr int CHANNELS = cr_layout_channels (LAYOUT);
 
   /* Adds the probes of N samples, from `across` to the right on. CAREFUL takes
-   * unstaged taps and uneven alpha too; without it, the latter returns false. */
+   * unstaged taps and uneven alpha too; without it, the latter returns false.
+   */
   template <bool CAREFUL, int N>
   CR_DEVICE bool add_probes (int across, int (&sums)[CHANNELS][N]) const
   {
@@ -34,12 +35,9 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
       for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
         CrSample taps[Base::TAPS * Base::TAPS];
         int fine[CR_MAX_CHANNELS], fx = cr_fraction (x) & fractions,
- fy = cr_fraction (y) & fractions;
+                                   fy = cr_fraction (y) & fractions;
 
-        if (CAREFUL)
-          this->find_taps (x, y, taps);
-        else
-          this->read_taps (x, y, taps);
+        this->template get_taps<CAREFUL> (x, y, taps);
         filter_fine<Base::TAP_LAYOUT, FILTER> (pass.layer, taps, fx, fy, fine);
         if (cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps)) {
           if (!CAREFUL)
@@ -83,7 +81,8 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   {
     const CrPointPass &tile = this->tile;
     /* The rest have enough in flight, one sample at a time. */
-    constexpr bool HAS_GROUPS = FILTER == CR_FILTER_BILINEAR && LAYOUT != CR_LAYOUT_4_IN_4 && LAYOUT != CR_LAYOUT_4_IN_8;
+    constexpr bool HAS_GROUPS = FILTER == CR_FILTER_BILINEAR &&
+        LAYOUT != CR_LAYOUT_4_IN_4 && LAYOUT != CR_LAYOUT_4_IN_8;
     bool quick = HAS_GROUPS && this->staged;
     Box box = slots.within (pass.grid);
     int x = (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * CR_GROUP,
@@ -118,7 +117,8 @@ mix_pass (
   with_layout (tile.pass.layer.layout, [&] (auto constant) {
     constexpr CrLayout LAYOUT = decltype (constant)::value;
 
-    if constexpr (FILTER == CR_FILTER_BILINEAR && (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4)) {
+    if constexpr (FILTER == CR_FILTER_BILINEAR &&
+        (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4)) {
       if (tile.pass.layer.max[0] == 255)
         return Mixer<LAYOUT, FILTER, true> (
             args.placement, tile, blockIdx.x, blockIdx.y)

@@ -123,10 +123,11 @@ struct Sampler : TileBox
     }
   }
 
-  /* The same, staged or not. */
-  CR_DEVICE void find_taps (int64_t x, int64_t y, CrSample *taps) const
+  /* The same; with ANYWHERE, also from a box that is not staged. */
+  template <bool ANYWHERE>
+  CR_DEVICE void get_taps (int64_t x, int64_t y, CrSample *taps) const
   {
-    if (staged)
+    if (!ANYWHERE || staged)
       return read_taps (x, y, taps);
     cr_read_taps (LAYOUT, FILTER, &pass, &tile.source, placement.border,
         cr_whole (x), cr_whole (y), taps);

@@ -154,37 +154,87 @@ struct Stager
               at);
   }
 
-  /* The box's columns `first` to `end`, a sample at a time. */
+  template <int BYTES>
+  static CR_DEVICE void put (int to, CrSample sample)
+  {
+    constexpr int STEP = BYTES % 2 ? 1 : CR_MIN (BYTES, 4);
+
+    CR_UNROLL
+    for (int k = 0; k < BYTES; k += STEP) {
+      if (STEP == 1)
+        shared_at<uint8_t> (to + k) = (uint8_t) (sample >> 8 * k);
+      else if (STEP == 2)
+        shared_at<uint16_t> (to) = (uint16_t) sample;
+      else
+        shared_at<uint32_t> (to + k) = (uint32_t) (sample >> 8 * k);
+    }
+  }
+
+  /* A thread's rows of one column, from another that is staged already. */
+  template <int BYTES>
+  CR_DEVICE void repeat_column (int to, int from, int row, int step) const
+  {
+    constexpr int STEP = BYTES % 2 ? 1 : CR_MIN (BYTES, 4);
+
+    CR_NO_UNROLL
+    for (int at = row * stage.pitch; at < box.height * stage.pitch;
+         at += step * stage.pitch) {
+      CR_UNROLL
+      for (int k = at; k < at + BYTES; k += STEP)
+        put<STEP> (to + k,
+            STEP == 1       ? shared_at<uint8_t> (from + k)
+                : STEP == 2 ? shared_at<uint16_t> (from + k)
+                            : shared_at<uint32_t> (from + k));
+    }
+  }
+
+  /* The same from the source's column x, with several loads in flight. */
+  template <int BYTES>
+  CR_DEVICE void fetch_column (int to, int x, int row, int step) const
+  {
+    constexpr int AT_ONCE = BYTES < 3 ? 4 : 2;
+
+    CR_NO_UNROLL
+    for (; row < box.height; row += AT_ONCE * step) {
+      CrSample samples[AT_ONCE];
+      int rows[AT_ONCE];
+
+      make_group<false> (rows, [&] (int k) {
+        return cr_border_index (
+            border, box.top + row + k * step, source.plane.rows);
+      });
+      make_group<true> (samples, [&] (int k) {
+        return BYTES == 2 && layout == CR_LAYOUT_BYTE_AND_ALPHA
+            ? cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &source, x, rows[k])
+            : cr_load (cr_row (&source.plane, rows[k]) + x * BYTES, BYTES);
+      });
+      CR_UNROLL
+      for (int k = 0; k < AT_ONCE; k++) {
+        if (row + k * step < box.height)
+          put<BYTES> (to + (row + k * step) * stage.pitch, samples[k]);
+      }
+    }
+  }
+
+  /* Makes all columns of the box but `first` to `end`, which blocks brought. */
   template <int BYTES>
   CR_DEVICE void gather (int first, int end) const
   {
-    int shift = CR_MIN (ceil_log2 (CR_MAX (end - first, 1)), 5);
+    int missing = box.width - (end - first), start = stage.offset + skew ();
+    int shift = CR_MIN (ceil_log2 (missing), 5), row = threadIdx.x >> shift,
+        step = blockDim.x >> shift;
 
     CR_NO_UNROLL
-    for (int i = first + (threadIdx.x & ((1 << shift) - 1)); i < end;
-         i += 1 << shift) {
+    for (int n = threadIdx.x & ((1 << shift) - 1); n < missing;
+         n += 1 << shift) {
+      int i = n < first ? n : n + end - first;
       int x = cr_border_index (border, box.left + i, width ());
 
-      for (int j = threadIdx.x >> shift; j < box.height;
-           j += blockDim.x >> shift) {
-        int y = cr_border_index (border, box.top + j, source.plane.rows),
-            to = stage.offset + skew () + j * stage.pitch + i * BYTES;
-        CrSample sample = BYTES == 2 && layout == CR_LAYOUT_BYTE_AND_ALPHA
-            ? cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &source, x, y)
-            : cr_load (cr_row (&source.plane, y) + x * BYTES, BYTES);
-
-        if constexpr (BYTES % 2) {
-          CR_UNROLL
-          for (int k = 0; k < BYTES; k++)
-            shared_at<uint8_t> (to + k) = (uint8_t) (sample >> 8 * k);
-        } else if constexpr (BYTES == 2) {
-          shared_at<uint16_t> (to) = (uint16_t) sample;
-        } else {
-          CR_UNROLL
-          for (int k = 0; k < BYTES; k += 4)
-            shared_at<uint32_t> (to + k) = (uint32_t) (sample >> 8 * k);
-        }
-      }
+      if (x - box.left >= first && x - box.left < end)
+        repeat_column<BYTES> (
+            start + i * BYTES, start + (x - box.left) * BYTES, row, step);
+      else
+        fetch_column<BYTES> (start + i * BYTES, x, row, step);
     }
   }
 
@@ -205,26 +255,21 @@ struct Stager
         copies_blocks () ? CR_CLAMP (-box.left, 0, box.width) : box.width;
     int end = CR_CLAMP (width () - box.left, first, box.width);
 
-    CR_NO_UNROLL
-    for (int side = 0; side < 2; side++) {
-      int from = side ? end : 0, to = side ? box.width : first;
-
-      switch (cr_staged_bytes (layout)) {
-        case 1:
-          gather<1> (from, to);
-          break;
-        case 2:
-          gather<2> (from, to);
-          break;
-        case 3:
-          gather<3> (from, to);
-          break;
-        case 4:
-          gather<4> (from, to);
-          break;
-        default:
-          gather<8> (from, to);
-      }
+    switch (cr_staged_bytes (layout)) {
+      case 1:
+        gather<1> (first, end);
+        break;
+      case 2:
+        gather<2> (first, end);
+        break;
+      case 3:
+        gather<3> (first, end);
+        break;
+      case 4:
+        gather<4> (first, end);
+        break;
+      default:
+        gather<8> (first, end);
     }
     return true;
   }

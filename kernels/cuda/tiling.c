@@ -10,9 +10,7 @@
 #define HUGE_FROM_KIB 512
 
 /* A direct kernel's threads make up to this many samples each, to spread the
- * cost of setting up a tile: at 4K, 16 beats 8 by 3% (RGBA) to 24% (NV12).
- * NV12, whose chroma tiles are half as high, gains 7 to 11% more from twice as
- * many. */
+ * cost of setting up a tile. Samples of three bytes or more get half. */
 #define MAX_SAMPLES_PER_THREAD 16
 #define MIN_SAMPLES_PER_THREAD 4
 
@@ -67,23 +65,25 @@ choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
   /* Square tiles have the smallest boxes. The bus wants rows of 128 bytes. */
   CrTiling tiling = {
     .width = over_bus && bytes < 4 ? 128 / (bytes == 2 ? 2 : 1) : 32,
-    .threads = 64,
+    .threads = 128,
     .over_bus = over_bus
   };
 
-  if (item->n_passes == 2 && bytes == 1)
-    per_thread *= 2;
+  if (bytes > 2)
+    per_thread /= 2;
+  if (cr_pass_is_sparse (item->pass))
+    per_thread = MIN_SAMPLES_PER_THREAD;
   while (per_thread > MIN_SAMPLES_PER_THREAD &&
       samples / per_thread <
           (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
-  if (per_thread < MAX_SAMPLES_PER_THREAD || bytes == 3 || tiling.width > 32)
-    tiling.threads = 128;
-  if (bytes == 3 && per_thread > 8)
-    per_thread = 8;
+  /* A shrinking turn reads longer runs of the source in a tall tile. */
+  if (item->transposed && !over_bus && box_side (&item->pass->y, tiling) > 56)
+    tiling.width = 16;
   tiling.height = tiling.threads * per_thread / tiling.width;
-  while (tiling.height > 4 && box_bytes (item->pass, tiling) > MAX_BOX_BYTES)
+  while (tiling.height > 4 && !cr_pass_is_sparse (item->pass) &&
+      box_bytes (item->pass, tiling) > MAX_BOX_BYTES)
     tiling.height /= 2;
   return tiling;
 }
@@ -105,6 +105,7 @@ is_too_large (const CrJob *job, CrTiling tiling, int multiprocessors)
   return count_tiles (job, tiling) * tiling.threads <
       (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR ||
       (mixer == CR_MIXER_POINT &&
+          !cr_pass_is_sparse (cr_job_item (job, 0)->pass) &&
           box_bytes (cr_job_item (job, 0)->pass, tiling) > MAX_BOX_BYTES / 2) ||
       (mixer > CR_MIXER_LATTICE &&
           cr_tabled_scratch_bytes (job, tiling) > MAX_BOX_BYTES);
@@ -115,8 +116,8 @@ static CrTiling
 choose_slot_tile (const CrJob *job, int multiprocessors, bool over_bus)
 {
   static const CrTiling largest[] = {
-    [CR_MIXER_POINT] = { .width = 64, .height = 32, .threads = 128 },
-    [CR_MIXER_LATTICE] = { .width = 64, .height = 32, .threads = 128 },
+    [CR_MIXER_POINT] = { .width = 64, .height = 64, .threads = 128 },
+    [CR_MIXER_LATTICE] = { .width = 64, .height = 64, .threads = 128 },
     [CR_MIXER_SCALE] = { .width = 64, .height = 32, .threads = 128 },
     [CR_MIXER_FOOTPRINT] = { .width = 32, .height = 32, .threads = 128 },
   };
@@ -151,7 +152,7 @@ cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
     return (CrTiling){ .shape = choose_shape (job, multiprocessors, over_bus) };
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
-  if (job->resample.direct)
+  if (cr_launch_is_direct (job))
     return choose_direct_tile (cr_job_item (job, 0), multiprocessors, over_bus);
   if (cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
     return tiling;
