@@ -141,12 +141,15 @@ TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
     assert_same_frames (result, expected);
     if (target == ON_STANDIN) {
       const StandinCounts after = driver_counts ();
+      GstVideoFormat format =
+          gst_video_format_from_string (cases[i / 2].format);
+      guint planes = gst_video_format_get_info (format)->n_planes;
       long launches =
           after.calls[STANDIN_LAUNCH] - before.calls[STANDIN_LAUNCH];
 
       g_assert_cmpint (
           after.calls[STANDIN_UPLOAD] - before.calls[STANDIN_UPLOAD], >,
-          2 * result->len);
+          planes * result->len);
       if (cases[i / 2].output == small)
         g_assert_cmpint (launches, >, result->len);
       else

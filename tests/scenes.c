@@ -146,8 +146,9 @@ fill_source (const Arena *arena, const CrFormat *format)
   }
 }
 
+/* The formats are random too if `from` is NULL. */
 static void
-check_random_scene (Geometry geometry)
+check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
 {
   CrTensorFormat tensor = random_tensor ();
   CrMap maps[MAX_BATCH];
@@ -159,6 +160,10 @@ check_random_scene (Geometry geometry)
   scene.to =
       geometry == STRETCHED || one_in (3) ? scene.from : random_encoding ();
   scene.tensor = one_in (5) ? &tensor : NULL;
+  if (from) {
+    scene.from.format = cr_format_find (from);
+    scene.to.format = cr_format_find (to);
+  }
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
   scene.border = one_in (2) ? CR_BORDER_COLOR : random_int (0, 3);
@@ -210,7 +215,7 @@ check_scenes (Geometry geometry)
   backends_open ();
   for (gint round = 0; round < rounds (geometry == ONE_TO_ONE ? 1200 : 300);
        round++)
-    check_random_scene (geometry);
+    check_random_scene (geometry, NULL, NULL);
   backends_close ();
 }
 
@@ -237,6 +242,18 @@ TEST (scenes, tilted, ON_ALL)
 TEST (scenes, bent, ON_ALL)
 {
   check_scenes (BENT);
+}
+
+/* Chroma is then mixed with alpha but without luma, in three channels. */
+TEST (scenes, packed_alpha_to_subsampled_alpha, ON_ALL)
+{
+  static const gchar *const formats[] = { "AYUV", "VUYA" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (150); round++)
+    check_random_scene (
+        random_int (ONE_TO_ONE, BENT), random_item (formats), "A420");
+  backends_close ();
 }
 
 TEST (scenes, patterns, ON_ALL)

@@ -29,9 +29,9 @@ cr_canvas_orientation (const CrView *view)
     CR_FLIP_X | CR_FLIP_Y,
     CR_TRANSPOSE | CR_FLIP_X,
   };
+  int quarters = followed_quarters (view);
 
-  return cr_orientation_then (
-      view->orientation, turns[CR_MAX (followed_quarters (view), 0)]);
+  return cr_orientation_then (view->orientation, turns[CR_MAX (quarters, 0)]);
 }
 
 bool

@@ -55,6 +55,8 @@ weigh_by_alpha (Strip *strip, const CrWindow *window, Wide *fine)
 
   if (strip->pass->n_channels == 2)
     filter_along (2, true, strip, window, weighted);
+  else if (strip->pass->n_channels == 3)
+    filter_along (3, true, strip, window, weighted);
   else
     filter_along (4, true, strip, window, weighted);
   unpremultiply (strip->pass, weighted, fine);
@@ -78,7 +80,7 @@ mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
       EACH_HALF (h)
         fine[c].half[h] >>= drop;
     }
-    if (n % 2 == 0 && pass->alpha >= 0) {
+    if (n > 1 && pass->alpha >= 0) {
       Wide weighed[CR_MAX_CHANNELS];
 
       memcpy (weighed, fine, n * sizeof *fine);
