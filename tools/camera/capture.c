@@ -264,9 +264,8 @@ capture_new (const Source *source, CaptureRoute route,
   }
   self->events = *events;
   self->data = data;
-  /* Below drawing and input, which frames that never pause would starve. */
   self->bus_watch = gst_bus_add_watch_full (GST_ELEMENT_BUS (self->pipeline),
-      G_PRIORITY_DEFAULT_IDLE, handle_message, self, NULL);
+      CAPTURE_PRIORITY, handle_message, self, NULL);
   self->watchdog = g_timeout_add_seconds (1, check_for_life, self);
 
   /* A live source sets its own pace: a wait for the clock would only delay. */

@@ -5,6 +5,9 @@
 #include "mode.h"
 #include "source.h"
 
+/* Below drawing and input, which frames that never pause would starve. */
+#define CAPTURE_PRIORITY G_PRIORITY_DEFAULT_IDLE
+
 typedef struct Capture Capture;
 
 /* Either function may free the capture. Nothing follows an end. */

@@ -69,10 +69,12 @@ start_placeholders (gpointer data)
   Relay *self = data;
 
   g_clear_handle_id (&self->silence, g_source_remove);
+  /* Above the frames' priority, slow placeholders would shut them out for good.
+   */
   if (!self->placeholders)
-    self->placeholders = g_timeout_add (
+    self->placeholders = g_timeout_add_full (CAPTURE_PRIORITY,
         CLAMP (1000.0 * self->mode.fps_d / self->mode.fps_n, 10, 1000),
-        send_placeholders, self);
+        send_placeholders, self, NULL);
   return G_SOURCE_REMOVE;
 }
 
