@@ -8,28 +8,36 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mf16c']}
 endif
 
+turn_sources = files('cpu/mirror_vector.c', 'cpu/transpose_vector.c')
+stage_sources = files(
+  'cpu/stages/bilinear.c',
+  'cpu/stages/codes.c',
+  'cpu/stages/coverage.c',
+  'cpu/stages/floats.c',
+  'cpu/stages/footprint.c',
+  'cpu/stages/free.c',
+  'cpu/stages/large.c',
+  'cpu/stages/lattice.c',
+  'cpu/stages/level.c',
+  'cpu/stages/places.c',
+  'cpu/stages/point.c',
+  'cpu/stages/read.c',
+  'cpu/stages/resample.c',
+  'cpu/stages/scale.c',
+  'cpu/stages/store.c',
+  'cpu/stages/strip.c',
+  'cpu/stages/turn.c',
+  'cpu/stages/unpack.c',
+)
+
+# The stages shuffle bytes, for which SSE2 has no instruction.
+stage_sets = host_machine.cpu_family() == 'x86_64' ? {'sse4': ['-msse4.1']} : {}
+
 vector_libraries = []
-foreach isa, flags : instruction_sets
+foreach isa, flags : instruction_sets + stage_sets
   vector_libraries += static_library('kernels-' + isa,
-    'cpu/mirror_vector.c',
-    'cpu/stages/bilinear.c',
-    'cpu/stages/codes.c',
-    'cpu/stages/coverage.c',
-    'cpu/stages/footprint.c',
-    'cpu/stages/free.c',
-    'cpu/stages/large.c',
-    'cpu/stages/lattice.c',
-    'cpu/stages/level.c',
-    'cpu/stages/places.c',
-    'cpu/stages/point.c',
-    'cpu/stages/read.c',
-    'cpu/stages/resample.c',
-    'cpu/stages/scale.c',
-    'cpu/stages/store.c',
-    'cpu/stages/strip.c',
-    'cpu/stages/turn.c',
-    'cpu/stages/unpack.c',
-    'cpu/transpose_vector.c',
+    stage_sources,
+    isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],
     override_options: kernel_options,

@@ -265,7 +265,10 @@ TEST (kernels, fastest_variant_is_chosen, ON_CPU)
   const gchar *expected = "baseline";
 
 #ifdef __x86_64__
-  expected = __builtin_cpu_supports ("avx2") ? "avx2" : expected;
+  if (__builtin_cpu_supports ("sse4.1"))
+    expected = "sse4";
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+    expected = "avx2";
 #endif
   g_assert_cmpstr (cr_cpu_variants ()[0]->name, ==, expected);
   g_assert_cmpstr (cr_cpu_scalar ()->name, ==, "scalar");

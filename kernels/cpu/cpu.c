@@ -24,13 +24,16 @@ cr_cpu_variants (void)
 {
   static const CrCpu baseline = VARIANT (baseline);
 #ifdef __x86_64__
-  static const CrCpu avx2 = VARIANT (avx2);
-  static const CrCpu *const variants[] = { &avx2, &baseline, &scalar, NULL };
+  static const CrCpu avx2 = VARIANT (avx2),
+                     sse4 = { "sse4", cr_transpose_baseline, cr_mirror_baseline,
+                       cr_resample_sse4 };
+  static const CrCpu *const variants[] = { &avx2, &sse4, &baseline, &scalar,
+    NULL };
 
   /* F16C is older than either. */
-  return __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma")
-      ? variants
-      : variants + 1;
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+    return variants;
+  return variants + (__builtin_cpu_supports ("sse4.1") ? 1 : 2);
 #else
   static const CrCpu *const variants[] = { &baseline, &scalar, NULL };
 

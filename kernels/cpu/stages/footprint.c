@@ -89,8 +89,6 @@ CR_INLINE void
 filter_samples (int columns, int rows, int n, const Filter *filter,
     const Samples *samples, Halves *restrict parts)
 {
-  static const uint8_t halves_apart[] = { 0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7,
-    10, 11, 14, 15 };
   const intptr_t pitch = filter->pitch, size = filter->size;
 
   CR_NO_UNROLL
@@ -107,8 +105,7 @@ filter_samples (int columns, int rows, int n, const Filter *filter,
             load_blocks (samples->taps[0] + at, samples->taps[1] + at),
             weights_at (samples, 1, j));
       }
-      sums += dot_pairs (pick ((Halves) column ^ cr_constants.low_signs,
-                             (Bytes) load_blocks (halves_apart, halves_apart)),
+      sums += dot_pairs (unzip ((Halves) column ^ cr_constants.low_signs),
           weights_at (samples, 0, i));
     }
     parts[8 * c] = (Halves) sums;

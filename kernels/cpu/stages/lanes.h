@@ -345,6 +345,22 @@ load_bytes (const uint8_t *from)
 #endif
 }
 
+/* A block's even lanes, and then its odd ones. */
+CR_INLINE Halves
+unzip (Halves vector)
+{
+#if FAST_PICK
+  static const uint8_t order[] = { 0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11,
+    14, 15 };
+
+  return pick (vector, (Bytes) load_blocks (order, order));
+#else
+  EACH_HALF (round)
+    vector = zip (2, false, vector, zip (8, true, vector, vector));
+  return vector;
+#endif
+}
+
 CR_INLINE Halves
 reverse (Halves vector)
 {

@@ -66,6 +66,8 @@ start_writer (const CrJob *job, Writer *writer)
     }
   }
 
+  if (output->store != CR_STORE_CODES)
+    cr_prepare_floats (writer);
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
     const CrComponent *component = &output->component[i];
 

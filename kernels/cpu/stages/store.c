@@ -1,16 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Stores a tile's codes in the output's layout, or as a tensor's floats. */
+/* Stores a tile's codes in the output's layout. */
 #include "write.h"
 
-/* The longest sample is three floats. */
-#define MAX_SAMPLE_BYTES 12
+#define MAX_SAMPLE_BYTES 8
 
-/* Ways to store that no CrLayout names. */
-enum
-{
-  PACKED_422 = CR_LAYOUT_4_IN_8 + 1,
-  FLOATS,
-};
+/* A way to store that no CrLayout names. */
+#define PACKED_422 (CR_LAYOUT_4_IN_8 + 1)
 
 /* What one row of a layer is made from. */
 typedef struct
@@ -19,14 +14,6 @@ typedef struct
   int shift[CR_MAX_CHANNELS];
   bool big_endian;
 } Row;
-
-/* A normalization for each lane of three vectors of floats. */
-typedef struct
-{
-  Floats gain[3], gain_rest[3], bias[3];
-  int channels;
-  bool halves;
-} Normalizations;
 
 CR_INLINE void
 store_zipped (int bytes, uint8_t *to, Halves a, Halves b)
@@ -114,78 +101,6 @@ store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
 }
 
 CR_INLINE void
-store_floats (const Normalizations *all, int phase, Ints codes, uint8_t *to)
-{
-  Floats values = __builtin_convertvector(codes, Floats);
-
-#if defined(__FMA__) && defined(__F16C__)
-  values = _mm256_fmadd_ps (values, all->gain[phase],
-      _mm256_fmadd_ps (values, all->gain_rest[phase], all->bias[phase]));
-  if (all->halves)
-    store_16 (to, (U32x4) _mm256_cvtps_ph (values, _MM_FROUND_TO_NEAREST_INT));
-#else
-  for (int i = 0; i < LANES / 2; i++) {
-    CrNormalization one = { all->gain[phase][i], all->gain_rest[phase][i],
-      all->bias[phase][i] };
-
-    values[i] = cr_normalize (&one, codes[i]);
-    if (all->halves)
-      memcpy (
-          to + 2 * i, &(uint16_t){ (uint16_t) cr_half_bits (values[i]) }, 2);
-  }
-#endif
-  if (!all->halves)
-    store (to, (Halves) values);
-}
-
-static void
-store_float_row (
-    const Normalizations *all, const Row *row, int width, uint8_t *to)
-{
-  const int step = all->halves ? VECTOR_BYTES / 2 : VECTOR_BYTES;
-  const uint16_t *codes = row->codes[0];
-  uint16_t interleaved[3 * TILE_WIDTH];
-
-  if (all->channels == 3) {
-    for (int x = 0; x < width; x++) {
-      CR_UNROLL
-      for (int c = 0; c < 3; c++)
-        interleaved[3 * x + c] = row->codes[c][x];
-    }
-    codes = interleaved;
-  }
-  for (int i = 0, phase = 0; i < width * all->channels; i += LANES) {
-    Halves both = load (codes + i);
-
-    EACH_HALF (h) {
-      store_floats (all, phase,
-          (Ints) in_order (
-              h, (Halves) widen (0, both), (Halves) widen (1, both)),
-          to);
-      to += step;
-      phase = phase == 2 ? 0 : phase + 1;
-    }
-  }
-}
-
-static void
-find_normalizations (
-    const CrOutput *output, const CrLayer *layer, Normalizations *all)
-{
-  all->channels = cr_layout_channels (layer->layout);
-  all->halves = output->store == CR_STORE_FLOAT16;
-  for (int i = 0; i < 3 * LANES / 2; i++) {
-    const CrNormalization *one =
-        &output->normalization[layer->component[i % all->channels]];
-    int vector = i / (LANES / 2), lane = i % (LANES / 2);
-
-    all->gain[vector][lane] = one->gain;
-    all->gain_rest[vector][lane] = one->gain_rest;
-    all->bias[vector][lane] = one->bias;
-  }
-}
-
-CR_INLINE void
 store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
     const Canvas *canvas)
 {
@@ -194,15 +109,13 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   const CrPlane plane = writer->dst->plane[layer->plane];
   const Area tile = canvas->tile;
   const int step = samples_in_step (layout);
-  const int bytes = layout == FLOATS ? cr_output_sample_bytes (output, plan)
-      : layout == PACKED_422         ? 2
-                                     : cr_layout_bytes ((CrLayout) layout);
+  const int bytes =
+      layout == PACKED_422 ? 2 : cr_layout_bytes ((CrLayout) layout);
   const int n = layout == PACKED_422 ? 3 : cr_layout_channels (layer->layout);
   const int width = (tile.width + step - 1) & -step;
   /* The last step overlaps the one before, or else the row is copied. */
-  const bool in_place = layout == FLOATS
-      ? width == tile.width
-      : tile.width >= step && (layout != PACKED_422 || tile.width % 2 == 0);
+  const bool in_place =
+      tile.width >= step && (layout != PACKED_422 || tile.width % 2 == 0);
   const intptr_t last_step = (in_place ? tile.width : width) - step;
   const int length =
       (tile.width + (layout == PACKED_422 && tile.width % 2)) * bytes;
@@ -212,7 +125,6 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   uint8_t last[TILE_WIDTH * MAX_SAMPLE_BYTES];
   intptr_t pitches[CR_MAX_CHANNELS] = { 0 };
   Row row = { .big_endian = layer->big_endian };
-  Normalizations normalizations;
 
   CR_UNROLL
   for (int c = 0; c < CR_MAX_CHANNELS; c++) {
@@ -224,19 +136,14 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
     row.shift[c] = (int) own->shift[channel];
     pitches[c] = codes.pitch;
   }
-  if (layout == FLOATS)
-    find_normalizations (output, layer, &normalizations);
 
   for (int y = 0; y < tile.height; y++, to += plane.stride) {
     uint8_t *start = in_place ? to : last;
 
     prefetch_wish (&wish, 0, y, tile.width);
-    if (layout == FLOATS)
-      store_float_row (&normalizations, &row, width, start);
-    for (intptr_t x = 0; layout != FLOATS && x < last_step; x += step)
+    for (intptr_t x = 0; x < last_step; x += step)
       store_step (layout, &row, x, start + x * bytes);
-    if (layout != FLOATS)
-      store_step (layout, &row, last_step, start + last_step * bytes);
+    store_step (layout, &row, last_step, start + last_step * bytes);
     /* At an odd width, the last luma also fills the pair's spare place. */
     if (layout == PACKED_422 && tile.width % 2)
       last[length - 2 + row.shift[0] / 8] = last[length - 4 + row.shift[0] / 8];
@@ -253,7 +160,7 @@ cr_store_layer (
     const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
 {
   if (writer->output.store != CR_STORE_CODES)
-    store_tile (FLOATS, writer, layer, canvas);
+    cr_store_floats (writer, layer, canvas);
   else if (writer->output.packed_422)
     store_tile (PACKED_422, writer, layer, canvas);
   else

@@ -7,6 +7,8 @@
 #include "../../mix/write.h"
 
 #define cr_find_codes CR_FOR_ISA (cr_find_codes)
+#define cr_prepare_floats CR_FOR_ISA (cr_prepare_floats)
+#define cr_store_floats CR_FOR_ISA (cr_store_floats)
 #define cr_store_layer CR_FOR_ISA (cr_store_layer)
 
 /* One component's codes in a tile. The pitch is 0 if they are all the same. */
@@ -29,6 +31,7 @@ typedef struct
   int first_row; /* of the item */
   unsigned components[CR_MAX_GRIDS]; /* a bit for each that a grid needs */
   Constant background[CR_N_COMPONENTS], constant[CR_N_COMPONENTS];
+  uint32_t floats[3][256]; /* cr_float_bits of each byte */
   Codes codes[CR_N_COMPONENTS];
   Wish wishes[CR_MAX_PLANES]; /* by layer, unless a stage has taken them on */
 } Writer;
@@ -55,4 +58,9 @@ void cr_find_codes (Writer *writer, const Canvas *canvas, int grid,
 
 /* store.c: a packed 4:2:2 tile is stored with its luma. */
 void cr_store_layer (
+    const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas);
+
+/* floats.c: the same for a tensor of floats. */
+void cr_prepare_floats (Writer *writer);
+void cr_store_floats (
     const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas);
