@@ -5,6 +5,7 @@
 #include "args.h"
 
 #define CR_DEVICE __device__ __forceinline__
+#define CR_DEVICE_CALL __device__ __attribute__ ((noinline))
 
 #ifdef __CUDACC__
 

@@ -43,6 +43,8 @@ cr_launch_prepare (
     cr_launch_prepare_point (job, tiling, tables, launch);
   else if (job->resample.mixer == CR_MIXER_LATTICE)
     cr_launch_prepare_lattice (job, tiling, launch);
+  else if (job->resample.mixer == CR_MIXER_FOOTPRINT)
+    cr_launch_prepare_footprint (job, tiling, tables, launch);
   else if (!cr_launch_prepare_scale_bytes (job, tiling, tables, launch))
     cr_launch_prepare_tabled (job, tiling, tables, launch);
 }

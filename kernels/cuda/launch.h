@@ -36,6 +36,7 @@ typedef struct
     CrRepackArgs repack;
     CrTabledArgs tabled;
     CrScalePlanesArgs scale_planes;
+    CrFootprintArgs footprint;
     CrPatternArgs pattern;
   } args;
 } CrLaunch;

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The launches of the scale and footprint mixers, which may take a batch. */
+/* The launch of the scale mixer, which may take a batch. */
 #include "parts.h"
-
-#include "../mix/footprint.h"
 
 static int64_t
 scale_bytes (const CrItem *item, int index, CrTileSize tile)
@@ -12,32 +10,6 @@ scale_bytes (const CrItem *item, int index, CrTileSize tile)
   int span = item->axis[index][0].scale.span[cr_ceil_log2 (across)];
 
   return (int64_t) cr_scale_pitch (item->pass[index].layer.layout, span) * down;
-}
-
-static int64_t
-footprint_bytes (
-    const CrJob *job, const CrItem *item, int index, CrTileSize tile)
-{
-  const CrPass *pass = &item->pass[index];
-  const int patch[2] = { item->mesh.patch_width >> pass->layer.sub_x,
-    item->mesh.patch_height >> pass->layer.sub_y };
-  int64_t sides[2], weights = 0;
-
-  for (int i = 0; i < 2; i++) {
-    const CrFootprintAxis *axis = &item->axis[index][i].footprint;
-    CrKernel kernel = cr_kernel (
-        axis, job->tables->bytes, cr_kernel_number (axis, axis->most));
-    CrRange range =
-        cr_linear_range (i ? &pass->y : &pass->x, tile.columns, tile.rows);
-
-    sides[i] = kernel.taps + 3 +
-        (item->mesh.shift ? patch[i] : (range.high - range.low) / CR_ONE);
-    weights += (kernel.run_bytes << kernel.phase_bits) + 16;
-  }
-  return weights +
-      cr_stage_pitch (
-          pass->layer.layout, (int) CR_MIN (sides[0], CR_MAX_SIDE)) *
-      sides[1];
 }
 
 int64_t
@@ -52,9 +24,7 @@ cr_tabled_scratch_bytes (const CrJob *job, CrTiling tiling)
       const CrGrid *grid = &item->grid[item->pass[i].grid];
       CrTileSize tile = { tiling.width >> grid->sub_x,
         tiling.height >> grid->sub_y };
-      int64_t bytes = job->resample.mixer == CR_MIXER_SCALE
-          ? scale_bytes (item, i, tile)
-          : footprint_bytes (job, item, i, tile);
+      int64_t bytes = scale_bytes (item, i, tile);
 
       most = CR_MAX (most, bytes);
     }
@@ -107,21 +77,6 @@ prepare_scale (const CrJob *job, CrTiling tiling, CrLaunch *launch)
       launch);
 }
 
-/* A tile lies within one patch of any mesh. Threads beyond its samples share
- * their taps. */
-static void
-prepare_footprint (const CrJob *job, CrTiling tiling, CrLaunch *launch)
-{
-  launch->module = CR_MODULE_FOOTPRINT;
-  launch->kernel = "footprint";
-  tiling.width = CR_MIN (tiling.width, 1 << CR_PATCH_SHIFT);
-  tiling.height = CR_MIN (tiling.height, 1 << CR_PATCH_SHIFT);
-  lay_out (job, tiling,
-      CR_MIN (tiling.width * tiling.height, tiling.threads / 2) *
-          CR_MAX_CHANNELS * (int) sizeof (int64_t),
-      launch);
-}
-
 void
 cr_launch_prepare_tabled (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
@@ -131,8 +86,5 @@ cr_launch_prepare_tabled (
   args->src = job->src;
   args->tables = tables;
   args->items = job->resample.items;
-  if (job->resample.mixer == CR_MIXER_SCALE)
-    prepare_scale (job, tiling, launch);
-  else
-    prepare_footprint (job, tiling, launch);
+  prepare_scale (job, tiling, launch);
 }

@@ -68,5 +68,5 @@ foreach module : cuda_modules
   )
 endforeach
 
-kernel_sources += files('images.c', 'launch.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
+kernel_sources += files('images.c', 'launch.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
   'launch_scale_bytes.c', 'launch_tabled.c', 'launch_turn.c', 'launch_writer.c', 'tiling.c')

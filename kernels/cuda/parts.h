@@ -94,6 +94,10 @@ void cr_launch_prepare_point (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
 /* Returns false for a job that the repack kernel does not take. */
 bool cr_launch_prepare_repack (const CrJob *job, CrLaunch *launch);
+void cr_launch_prepare_footprint (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+CrTiling cr_tiling_choose_footprint (
+    const CrJob *job, int multiprocessors, bool over_bus);
 void cr_launch_prepare_lattice (
     const CrJob *job, CrTiling tiling, CrLaunch *launch);
 void cr_launch_prepare_tabled (

@@ -119,13 +119,12 @@ choose_slot_tile (const CrJob *job, int multiprocessors, bool over_bus)
     [CR_MIXER_POINT] = { .width = 64, .height = 64, .threads = 128 },
     [CR_MIXER_LATTICE] = { .width = 64, .height = 64, .threads = 128 },
     [CR_MIXER_SCALE] = { .width = 64, .height = 32, .threads = 128 },
-    [CR_MIXER_FOOTPRINT] = { .width = 32, .height = 32, .threads = 128 },
   };
   CrMixer mixer = job->resample.mixer;
   CrTiling tiling = largest[mixer];
 
   tiling.over_bus = over_bus;
-  if (over_bus && mixer != CR_MIXER_FOOTPRINT) {
+  if (over_bus) {
     tiling.width *= 2;
     tiling.height /= 2;
   }
@@ -135,7 +134,7 @@ choose_slot_tile (const CrJob *job, int multiprocessors, bool over_bus)
     if (mixer <= CR_MIXER_LATTICE)
       break;
     /* Few samples, with many taps each: threads must share them. */
-    tiling.threads = mixer == CR_MIXER_SCALE ? CR_DEEP_THREADS : CR_MAX_THREADS;
+    tiling.threads = CR_DEEP_THREADS;
     if (!is_too_large (job, tiling, multiprocessors) ||
         !cr_tiling_halve (&tiling, 8, 2))
       break;
@@ -156,5 +155,7 @@ cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
     return choose_direct_tile (cr_job_item (job, 0), multiprocessors, over_bus);
   if (cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
     return tiling;
+  if (job->resample.mixer == CR_MIXER_FOOTPRINT)
+    return cr_tiling_choose_footprint (job, multiprocessors, over_bus);
   return choose_slot_tile (job, multiprocessors, over_bus);
 }
