@@ -165,7 +165,8 @@ static void
 check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 {
   CrTiling tiling = random_tiling (&job);
-  CrBand band = { 0, job.kind == CR_JOB_RESAMPLE ? random_int (1, 4) : 1 };
+  CrBand band = { 0,
+    in && job.kind == CR_JOB_RESAMPLE ? random_int (1, 4) : 1 };
   CUdeviceptr source = 0, tables = 0, output;
   GError *error = NULL;
   CrLaunch launch;
