@@ -194,7 +194,6 @@ typedef struct
   int32_t columns; /* of tiles, for one item */
   /* Each slot is rows of uint16_t in shared memory. */
   int32_t slot_offset[CR_N_SLOTS], slot_pitch[CR_MAX_GRIDS];
-  bool over_bus;
 } CrWriter;
 
 typedef struct

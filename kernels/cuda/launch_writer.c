@@ -85,7 +85,6 @@ cr_launch_prepare_writer (
   writer->width_shift = cr_ceil_log2 (tiling.width);
   writer->height_shift = cr_ceil_log2 (tiling.height);
   writer->columns = CR_CEIL_DIV (grids[0].width, tiling.width);
-  writer->over_bus = tiling.over_bus;
   for (int i = 0; i < writer->output.n_layers; i++)
     prepare_layer (writer, i);
 
