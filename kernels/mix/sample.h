@@ -343,9 +343,11 @@ cr_weigh_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
       value = whole << CR_FINE_BITS |
           (((uint32_t) color - whole * alpha) << CR_FINE_BITS) / alpha;
     } else {
-      value = ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
+      value =
+          ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
     }
-    fine[c] = (int) CR_MIN (value, cr_channel_max (layout, layer, c) << CR_FINE_BITS);
+    fine[c] =
+        (int) CR_MIN (value, cr_channel_max (layout, layer, c) << CR_FINE_BITS);
   }
 }
 
