@@ -10,7 +10,9 @@
 #define HUGE_FROM_KIB 512
 
 /* A direct kernel's threads make up to this many samples each, to spread the
- * cost of setting up a tile. Samples of three bytes or more get half. */
+ * cost of setting up a tile. Single bytes gain another 10% from twice as many,
+ * and three or more bytes as much from half, unless a mesh adds to the set-up.
+ */
 #define MAX_SAMPLES_PER_THREAD 16
 #define MIN_SAMPLES_PER_THREAD 4
 
@@ -69,8 +71,11 @@ choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
     .over_bus = over_bus
   };
 
-  if (bytes > 2)
+  if (bytes > 2 && !item->mesh.shift)
     per_thread /= 2;
+  if (bytes == 1 ||
+      (item->n_passes > 1 && item->grid[1].sub_y > item->pass[1].layer.sub_y))
+    per_thread *= 2;
   if (cr_pass_is_sparse (item->pass))
     per_thread = MIN_SAMPLES_PER_THREAD;
   while (per_thread > MIN_SAMPLES_PER_THREAD &&
@@ -78,6 +83,8 @@ choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
           (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
+  if (!item->transposed && per_thread * bytes >= 32 && bytes != 2)
+    tiling.width = CR_MAX (tiling.width, 64);
   /* A shrinking turn reads longer runs of the source in a tall tile. */
   if (item->transposed && !over_bus && box_side (&item->pass->y, tiling) > 56)
     tiling.width = 16;

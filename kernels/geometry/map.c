@@ -175,7 +175,7 @@ cr_map_build_mesh (
     const CrMap *map, CrSize out, bool outlined, CrTables *tables, CrMesh *mesh)
 {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports ("avx2"))
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
     return cr_build_mesh_avx2 (map, out, outlined, tables, mesh);
 #endif
   return cr_build_mesh_baseline (map, out, outlined, tables, mesh);

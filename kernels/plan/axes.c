@@ -9,7 +9,7 @@
 /* A border can repeat a deeply shrunk picture any number of times. To bound the
  * work, the filter out there is stretched no further than this many source
  * samples, shared among the output's rows or columns... */
-#define OUTER_SAMPLES_ALONG_AXIS 65536.0
+#define OUTER_SAMPLES_ALONG_AXIS 16384.0
 
 /* ...or, at a free angle, this many sources shared among its samples. */
 #define OUTER_SOURCES 4.0

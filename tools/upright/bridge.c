@@ -121,7 +121,7 @@ bridge_coded_caps (const AVStream *stream, const AVFrame *first,
     const gchar **parser, const gchar **decoder)
 {
   static const gchar *const from_raw[] = { "width", "height",
-    "pixel-aspect-ratio", "colorimetry" };
+    "pixel-aspect-ratio", "colorimetry", "chroma-site" };
   static const struct
   {
     enum AVCodecID id;

@@ -98,10 +98,12 @@ allocation_caps (GstCaps *caps, guint size)
 {
   GstVideoInfo info;
 
-  /* A tensor is one long row, since the pool pads every row. */
+  /* A tensor is one long row, since the pool pads every row. The row must end
+   * where the tensor does: libgstcuda copies all of it to a host copy that has
+   * only the buffer's size. Every tensor's size divides by three. */
   if (!gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
-    return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGBA",
-        "width", G_TYPE_INT, (size + 3) / 4, "height", G_TYPE_INT, 1, NULL);
+    return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGB",
+        "width", G_TYPE_INT, size / 3, "height", G_TYPE_INT, 1, NULL);
 
   if (!gst_video_info_from_caps (&info, caps) || !needs_even_height (&info))
     return gst_caps_ref (caps);
