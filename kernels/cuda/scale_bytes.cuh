@@ -302,7 +302,14 @@ struct ByteScaler
       filter_across<CHANNELS, RUN> (window, sink);
     }
     __syncthreads ();
-    if (CHANNELS == 4 && layer.alpha_max && shared_at<int> (room.marks))
+    if (CHANNELS < 4 || !layer.alpha_max)
+      return;
+
+    bool any_marked = shared_at<int> (room.marks);
+
+    /* The next pass clears that word. */
+    __syncthreads ();
+    if (any_marked)
       weigh (window, sink);
   }
 

@@ -98,18 +98,32 @@ allocation_caps (GstCaps *caps, guint size)
 {
   GstVideoInfo info;
 
-  /* A tensor is one long row, since the pool pads every row. The row must end
-   * where the tensor does: libgstcuda copies all of it to a host copy that has
-   * only the buffer's size. Every tensor's size divides by three. */
+  /* A tensor is one long row, since the pool pads every row. */
   if (!gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
-    return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGB",
-        "width", G_TYPE_INT, size / 3, "height", G_TYPE_INT, 1, NULL);
+    return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGBA",
+        "width", G_TYPE_INT, (size + 3) / 4, "height", G_TYPE_INT, 1, NULL);
 
   if (!gst_video_info_from_caps (&info, caps) || !needs_even_height (&info))
     return gst_caps_ref (caps);
   caps = gst_caps_copy (caps);
   gst_caps_set_simple (caps, "height", G_TYPE_INT, info.height + 1, NULL);
   return caps;
+}
+
+/* libgstcuda sizes its host copy by the memory, when it first needs one, but
+ * copies whole words into it. So that copy must exist before the memory is cut
+ * to a size that ends within a word. */
+static void
+make_host_copy (GstMemory *memory)
+{
+  GQuark made = g_quark_from_static_string ("cudarotate-host-copy");
+  GstMapInfo map;
+
+  if (!gst_mini_object_get_qdata (GST_MINI_OBJECT (memory), made) &&
+      gst_memory_map (memory, &map, GST_MAP_READ)) {
+    gst_memory_unmap (memory, &map);
+    gst_mini_object_set_qdata (GST_MINI_OBJECT (memory), made, memory, NULL);
+  }
 }
 
 void
@@ -119,7 +133,11 @@ gst_cr_gpu_fit_output (GstCrFrame *out)
   GstVideoMeta *meta = memory ? gst_buffer_get_video_meta (out->buffer) : NULL;
 
   if (memory && !out->info) {
-    gst_buffer_set_size (out->buffer, (gssize) cr_image_bytes (&out->image));
+    gsize size = cr_image_bytes (&out->image);
+
+    if (size % 4)
+      make_host_copy (GST_MEMORY_CAST (memory));
+    gst_buffer_set_size (out->buffer, (gssize) size);
     if (meta) {
       GST_META_FLAG_UNSET (meta, GST_META_FLAG_LOCKED);
       gst_buffer_remove_meta (out->buffer, &meta->meta);
