@@ -54,6 +54,25 @@ accept_strides (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_HANDLED;
 }
 
+/* A decoder guesses the chroma site from the frame's size. `coded` knows it. */
+static GstPadProbeReturn
+restore_chroma_site (GstPad *pad, GstPadProbeInfo *info, gpointer coded)
+{
+  const GValue *site = gst_structure_get_value (
+      gst_caps_get_structure (coded, 0), "chroma-site");
+  g_autoptr (GstCaps) restored = NULL;
+  GstCaps *caps;
+
+  if (!site || GST_EVENT_TYPE (info->data) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  gst_event_parse_caps (info->data, &caps);
+  restored = gst_caps_copy (caps);
+  gst_caps_set_value (restored, "chroma-site", site);
+  gst_event_unref (info->data);
+  info->data = gst_event_new_caps (restored);
+  return GST_PAD_PROBE_OK;
+}
+
 static gboolean
 is_told_to_use_cpu (GstElement *cudarotate)
 {
@@ -85,6 +104,9 @@ add_decoder (Turner *turner)
     if (gst_element_link_many (parser, decoder, turner->cudarotate, NULL)) {
       gst_element_link (GST_ELEMENT (turner->entry), parser);
       gst_app_src_set_caps (turner->entry, caps);
+      gst_pad_add_probe (decoder->srcpads->data,
+          GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, restore_chroma_site,
+          gst_caps_ref (caps), (GDestroyNotify) gst_caps_unref);
       turner->decoder = decoder;
       return;
     }
