@@ -33,10 +33,12 @@ struct alignas (16) Placer
   /* Of a sample of the tile. */
   CR_DEVICE CrPlace at (int column, int row) const
   {
-    const CrMesh mesh = { mesh_shift, node_columns };
-    const CrGrid grid = { 0, 0, sub_x, sub_y, site_x, site_y };
+    const CrGrid grid = { 0, 0, sub_x, sub_y, site_x, site_y, false, {} };
+    CrMesh mesh = {};
     CrPass pass;
 
+    mesh.shift = mesh_shift;
+    mesh.node_columns = node_columns;
     pass.x = x;
     pass.y = y;
     if (!mesh_shift)
