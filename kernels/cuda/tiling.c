@@ -83,7 +83,8 @@ choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
           (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
-  if (!item->transposed && per_thread * bytes >= 32 && bytes != 2)
+  if (!item->transposed && per_thread * bytes >= 32 &&
+      (bytes == 1 || item->mesh.shift))
     tiling.width = CR_MAX (tiling.width, 64);
   /* A shrinking turn reads longer runs of the source in a tall tile. */
   if (item->transposed && !over_bus && box_side (&item->pass->y, tiling) > 56)
