@@ -122,16 +122,26 @@ plan_scale_axis (
       &item->axis[index][axis].scale);
 }
 
-bool
-cr_plan_scale (const CrSurvey *survey, CrTables *tables, CrItem *item)
+typedef bool (*PlanAxis) (const CrSurvey *survey, CrItem *item, int index,
+    int axis, CrTables *tables);
+
+static bool
+plan_axes (
+    const CrSurvey *survey, CrTables *tables, CrItem *item, PlanAxis plan_axis)
 {
   for (int i = 0; i < item->n_passes; i++) {
     if (!share_tables (item, i) &&
-        (!plan_scale_axis (survey, item, i, 0, tables) ||
-            !plan_scale_axis (survey, item, i, 1, tables)))
+        (!plan_axis (survey, item, i, 0, tables) ||
+            !plan_axis (survey, item, i, 1, tables)))
       return false;
   }
   return true;
+}
+
+bool
+cr_plan_scale (const CrSurvey *survey, CrTables *tables, CrItem *item)
+{
+  return plan_axes (survey, tables, item, plan_scale_axis);
 }
 
 static double
@@ -206,11 +216,5 @@ cr_plan_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
 {
   if (survey->map->bent)
     return plan_bent_footprint (survey, tables, item);
-  for (int i = 0; i < item->n_passes; i++) {
-    if (!share_tables (item, i) &&
-        (!plan_footprint_axis (survey, item, i, 0, tables) ||
-            !plan_footprint_axis (survey, item, i, 1, tables)))
-      return false;
-  }
-  return true;
+  return plan_axes (survey, tables, item, plan_footprint_axis);
 }
