@@ -174,7 +174,7 @@ find_window (const CrFilterShape *shape, Run run)
 static void
 measure_windows (const CrWindow *windows, int count, CrScaleAxis *axis)
 {
-  int low[CR_N_SPANS], high[CR_N_SPANS];
+  int low[CR_N_SPANS] = { 0 }, high[CR_N_SPANS] = { 0 };
   bool rises = true, falls = true;
 
   for (int i = 0; i < count; i++) {
