@@ -83,6 +83,7 @@ typedef struct
   int32_t count;
   bool marker;
   int32_t width, height;
+  int32_t side_x, side_y; /* the shorter side as shown, in subpixels each way */
   CrPatternFormat format;
   CrColorMatrix to_yuv;
   bool cosited_x, cosited_y;

@@ -45,13 +45,20 @@ cr_scale_random (uint32_t number, int32_t range)
   return (int32_t) ((uint64_t) number * (uint32_t) range >> 32);
 }
 
+/* From 1/16 to 1/4 of `side`. */
+CR_INLINE int32_t
+cr_random_radius (uint32_t number, int32_t side)
+{
+  return side / 16 + cr_scale_random (number, side * 3 / 16);
+}
+
 CR_INLINE CrTriangle
 cr_random_triangle (const CrPattern *pattern, const uint32_t *numbers)
 {
-  int32_t side = CR_MIN (pattern->width, pattern->height) * CR_SUBPIXELS;
   int32_t x = cr_scale_random (numbers[0], pattern->width * CR_SUBPIXELS);
   int32_t y = cr_scale_random (numbers[1], pattern->height * CR_SUBPIXELS);
-  int32_t radius = side / 16 + cr_scale_random (numbers[2], side * 3 / 16);
+  int32_t radius_x = cr_random_radius (numbers[2], pattern->side_x);
+  int32_t radius_y = cr_random_radius (numbers[2], pattern->side_y);
   /* Up to 2^11 phase steps a microsecond: nearly half a turn a second. */
   uint32_t velocity = (uint32_t) ((int32_t) numbers[4] >> 20);
   uint32_t phase = numbers[3] + velocity * (uint32_t) pattern->microseconds;
@@ -60,9 +67,9 @@ cr_random_triangle (const CrPattern *pattern, const uint32_t *numbers)
   CR_UNROLL
   for (int i = 0; i < 3; i++, phase += 0x55555555u) {
     triangle.x[i] = x +
-        (int32_t) ((radius * cr_sine (phase + (1u << 30)) + (1 << 29)) >> 30);
+        (int32_t) ((radius_x * cr_sine (phase + (1u << 30)) + (1 << 29)) >> 30);
     triangle.y[i] =
-        y + (int32_t) ((radius * cr_sine (phase) + (1 << 29)) >> 30);
+        y + (int32_t) ((radius_y * cr_sine (phase) + (1 << 29)) >> 30);
   }
   triangle.color = (numbers[5] & 0xffffff) | (64 + (numbers[6] >> 25)) << 24;
   return triangle;
@@ -76,13 +83,14 @@ cr_marker_triangle (const CrPattern *pattern, int index)
   const int32_t x[3] = { -1, index == 0 ? 4 : 1, index == 1 ? 1 : -1 };
   const int32_t y[3] = { index == 0 ? -6 : -1, index == 2 ? 6 : -1,
     index == 0 ? -1 : 6 };
-  int32_t unit = CR_MIN (pattern->width, pattern->height) * CR_SUBPIXELS / 16;
   CrTriangle triangle;
 
   CR_UNROLL
   for (int i = 0; i < 3; i++) {
-    triangle.x[i] = pattern->width * CR_SUBPIXELS / 2 + x[i] * unit;
-    triangle.y[i] = pattern->height * CR_SUBPIXELS / 2 + y[i] * unit;
+    triangle.x[i] =
+        pattern->width * CR_SUBPIXELS / 2 + x[i] * pattern->side_x / 16;
+    triangle.y[i] =
+        pattern->height * CR_SUBPIXELS / 2 + y[i] * pattern->side_y / 16;
   }
   triangle.color = 0xffffffff;
   return triangle;

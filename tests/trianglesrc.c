@@ -29,7 +29,9 @@ TEST (trianglesrc, philox_gives_the_published_numbers, ON_CPU)
 static void
 paint_triangle (Picture *picture, guint32 seed, guint32 index, gdouble seconds)
 {
-  gdouble side = MIN (picture->info.width, picture->info.height), unit[8];
+  gdouble aspect = (gdouble) picture->info.par_n / picture->info.par_d;
+  gdouble side = MIN (picture->info.width * aspect, picture->info.height);
+  gdouble near = 0.25 * MAX (aspect, 1), unit[8];
   guint32 numbers[8];
 
   cr_philox (seed, index, 0, numbers);
@@ -50,20 +52,21 @@ paint_triangle (Picture *picture, guint32 seed, guint32 index, gdouble seconds)
       gdouble angle = 2 * G_PI * (turns + k / 3.0);
 
       depth = MIN (depth,
-          radius / 2 + (x + 0.5 - unit[0] * picture->info.width) * cos (angle) +
+          radius / 2 +
+              (x + 0.5 - unit[0] * picture->info.width) * aspect * cos (angle) +
               (y + 0.5 - unit[1] * picture->info.height) * sin (angle));
     }
-    if (depth > -0.25)
-      AT (picture, c, x, y) += depth < 0.25
+    if (depth > -near)
+      AT (picture, c, x, y) += depth < near
           ? NAN
           : ((numbers[5] >> 8 * c & 255) - AT (picture, c, x, y)) * opacity;
   }
 }
 
-TEST (trianglesrc, frames_match_a_float_reference, ON_ALL)
+static void
+assert_matches_reference (const gchar *caps)
 {
-  g_autoptr (GPtrArray) frames = draw ("num-buffers=3 seed=77 count=30",
-      "video/x-raw,format=RGB,width=301,height=170,framerate=2/1");
+  g_autoptr (GPtrArray) frames = draw ("num-buffers=3 seed=77 count=30", caps);
 
   for (guint i = 0; i < frames->len; i++) {
     g_autoptr (Picture) frame = sample_picture (frames->pdata[i]),
@@ -76,6 +79,31 @@ TEST (trianglesrc, frames_match_a_float_reference, ON_ALL)
   }
 }
 
+#define TWICE_A_SECOND "video/x-raw,format=RGB,framerate=2/1,"
+
+TEST (trianglesrc, frames_match_a_float_reference, ON_ALL)
+{
+  assert_matches_reference (TWICE_A_SECOND "width=301,height=170");
+}
+
+TEST (trianglesrc, shapes_stay_true_on_oblong_pixels, ON_ALL)
+{
+  g_autoptr (GPtrArray) frames = draw ("num-buffers=1 count=0 marker=true",
+      TWICE_A_SECOND "width=80,height=160,pixel-aspect-ratio=2/1");
+  g_autoptr (Picture) frame = sample_picture (frames->pdata[0]);
+
+  /* The shaft is 20 rows wide as shown, and 120 rows from end to tip. */
+  for (gint x = 0; x < 80; x++)
+    g_assert_cmpint (AT (frame, 0, x, 100) == 255, ==, x >= 35 && x < 45);
+  for (gint y = 0; y < 160; y++)
+    g_assert_cmpint (AT (frame, 0, 35, y) == 255, ==, y >= 21 && y < 140);
+
+  assert_matches_reference (
+      TWICE_A_SECOND "width=160,height=170,pixel-aspect-ratio=16/11");
+  assert_matches_reference (
+      TWICE_A_SECOND "width=301,height=170,pixel-aspect-ratio=1/3");
+}
+
 TEST (trianglesrc, the_gpu_draws_the_cpus_frames, ON_CUDA)
 {
   for (gint i = 0; i < rounds (12); i++) {
@@ -84,8 +112,11 @@ TEST (trianglesrc, the_gpu_draws_the_cpus_frames, ON_CUDA)
     g_autofree gchar *properties =
         g_strdup_printf ("num-buffers=2 marker=true count=%d seed=%u", count,
             (guint) g_test_rand_int ());
-    g_autofree gchar *fields = g_strdup_printf ("format=%s,width=%d,height=%d",
-        (const gchar *[]){ "RGBA", "RGB", "NV12" }[i % 3], width, height);
+    g_autofree gchar *fields =
+        g_strdup_printf ("format=%s,width=%d,height=%d,pixel-aspect-ratio=%s",
+            (const gchar *[]){ "RGBA", "RGB", "NV12" }[i % 3], width, height,
+            (const gchar *[]){
+                "1/1", "4/3", "1/1", "2147483647/1", "1/2147483647" }[i % 5]);
     g_autoptr (GPtrArray) expected = pipeline_collect (pipeline_new (
         "cudatrianglesrc backend=cpu %s ! video/x-raw,%s ! appsink name=sink",
         properties, fields));

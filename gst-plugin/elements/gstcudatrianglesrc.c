@@ -20,6 +20,7 @@
 #include "gstcrformat.h"
 #include "gstcrvideo.h"
 #include "gstcrtimeline.h"
+#include "pattern.h"
 
 #define DEFAULT_COUNT 100
 #define MAX_COUNT 100000
@@ -172,6 +173,16 @@ rgb_to_yuv (const GstVideoInfo *info)
   return cr_color_matrix_from_rgb (&encoding);
 }
 
+/* The shorter side of the picture as it is shown, in subpixels along one axis.
+ * A pixel is n / d times as long on the other axis as on this one. */
+static gint32
+measure_short_side (gint along, gint across, gint n, gint d)
+{
+  gdouble side = MIN (along, (gdouble) across * n / d);
+
+  return (gint32) (MAX (side, 1) * CR_SUBPIXELS + 0.5);
+}
+
 static gboolean
 gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
 {
@@ -192,6 +203,10 @@ gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
         .cancelled = &self->cancelled,
         .width = info.width,
         .height = info.height,
+        .side_x = measure_short_side (
+            info.width, info.height, info.par_d, info.par_n),
+        .side_y = measure_short_side (
+            info.height, info.width, info.par_n, info.par_d),
         .format = GST_VIDEO_INFO_IS_YUV (&info) ? CR_PATTERN_NV12
             : GST_VIDEO_INFO_HAS_ALPHA (&info)  ? CR_PATTERN_RGBA
                                                 : CR_PATTERN_RGB,
