@@ -37,7 +37,7 @@ foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
 endforeach
 test_sources += 'support/elements.c'
 if have_cuda
-  suites += {'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
+  suites += {'bounds': ['standin'], 'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
   suites += {'costs': ['standin'], 'streams': ['standin', 'gpu'], 'table': ['standin', 'gpu']}
   test_sources += 'support/device.c'
 endif

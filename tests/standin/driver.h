@@ -33,6 +33,10 @@ void free_object (void *object);
 
 void expose_device_memory (gboolean exposed);
 
+/* Whether the bytes lie within one device or pinned block, or are pageable
+ * memory where the host's is expected. */
+gboolean may_copy (const char *start, size_t bytes, gboolean on_device);
+
 CUresult enqueue_launch (const StandinKernel *kernel,
     const CUlaunchConfig *config, const void *args);
 

@@ -13,6 +13,7 @@ typedef struct
 {
   char *pages;
   size_t size;
+  char *start, *end; /* of what was asked for */
   gboolean on_device;
   CUcontext context;
 } Block;
@@ -31,11 +32,37 @@ expose_device_memory (gboolean exposed)
   }
 }
 
+static Block *
+find_block (const char *address)
+{
+  for (GList *link = blocks; link; link = link->next) {
+    Block *block = link->data;
+
+    if (address >= block->pages && address < block->pages + block->size)
+      return block;
+  }
+  return NULL;
+}
+
+gboolean
+may_copy (const char *start, size_t bytes, gboolean on_device)
+{
+  LOCKED;
+  const Block *block = find_block (start);
+
+  if (!block)
+    return !on_device;
+  return (on_device || !block->on_device) && start >= block->start &&
+      start + bytes <= block->end;
+}
+
 static CUresult
 allocate (void **address, size_t bytes, gboolean on_device)
 {
   size_t page = getpagesize ();
-  Block block = { NULL, ROUND_UP (bytes, page), on_device, current_context () };
+  Block block = { .size = ROUND_UP (bytes, page),
+    .on_device = on_device,
+    .context = current_context () };
   LOCKED;
 
   if (!block.context)
@@ -51,9 +78,11 @@ allocate (void **address, size_t bytes, gboolean on_device)
   if (on_device)
     mprotect (block.pages, block.size, PROT_NONE);
 
+  block.start = block.pages + block.size - ROUND_UP (bytes, 256);
+  block.end = block.start + bytes;
   blocks = g_list_prepend (blocks, g_memdup2 (&block, sizeof block));
   count_objects (1, (long) block.size);
-  *address = block.pages + block.size - ROUND_UP (bytes, 256);
+  *address = block.start;
   return CUDA_SUCCESS;
 }
 
@@ -61,23 +90,19 @@ static CUresult
 release (const char *address, gboolean on_device)
 {
   size_t page = getpagesize ();
+  Block *block;
   LOCKED;
 
   drain ();
-  for (GList *link = blocks; link; link = link->next) {
-    Block *block = link->data;
-
-    if (address < block->pages || address >= block->pages + block->size)
-      continue;
-    if (block->on_device != on_device || block->context != current_context ())
-      return CUDA_ERROR_INVALID_VALUE;
-    munmap (block->pages - page, block->size + 2 * page);
-    count_objects (-1, -(long) block->size);
-    blocks = g_list_delete_link (blocks, link);
-    g_free (block);
-    return CUDA_SUCCESS;
-  }
-  return CUDA_ERROR_INVALID_VALUE;
+  block = find_block (address);
+  if (!block || address != block->start || block->on_device != on_device ||
+      block->context != current_context ())
+    return CUDA_ERROR_INVALID_VALUE;
+  munmap (block->pages - page, block->size + 2 * page);
+  count_objects (-1, -(long) block->size);
+  blocks = g_list_remove (blocks, block);
+  g_free (block);
+  return CUDA_SUCCESS;
 }
 
 CUresult

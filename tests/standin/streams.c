@@ -22,13 +22,22 @@ struct CUevent_st
   guint64 record; /* the latest one's number, or 0 */
 };
 
+/* One side of a copy. */
+typedef struct
+{
+  char *start;
+  size_t pitch;
+  gboolean on_device;
+} Rows;
+
 typedef struct
 {
   guint64 number, awaits;
   CUcontext context;
   CUstream stream;
 
-  CUDA_MEMCPY2D copy;
+  Rows from, to;
+  size_t row_bytes, n_rows;
 
   const StandinKernel *kernel;
   CUlaunchConfig config;
@@ -46,21 +55,12 @@ static guint64 last_number;
 static void
 run_work (Work *work)
 {
-  const CUDA_MEMCPY2D *copy = &work->copy;
-  const char *from = copy->srcMemoryType == CU_MEMORYTYPE_HOST
-      ? copy->srcHost
-      : (char *) copy->srcDevice;
-  char *to = copy->dstMemoryType == CU_MEMORYTYPE_HOST
-      ? copy->dstHost
-      : (char *) copy->dstDevice;
-
   if (work->kernel)
     work->kernel->run (work->args, work->config.gridDimX, work->config.gridDimY,
         work->config.blockDimX, work->config.sharedMemBytes);
-  for (size_t y = 0; y < copy->Height; y++)
-    memcpy (to + (copy->dstY + y) * copy->dstPitch + copy->dstXInBytes,
-        from + (copy->srcY + y) * copy->srcPitch + copy->srcXInBytes,
-        copy->WidthInBytes);
+  for (size_t y = 0; y < work->n_rows; y++)
+    memcpy (work->to.start + y * work->to.pitch,
+        work->from.start + y * work->from.pitch, work->row_bytes);
   if (work->thread)
     g_thread_join (work->thread);
   g_free (work->args);
@@ -271,16 +271,42 @@ cuEventSynchronize (CUevent event)
   return admit (STANDIN_EVENT_WAIT) ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
 }
 
+static Rows
+find_rows (CUmemorytype type, const void *host, CUdeviceptr device, size_t x,
+    size_t y, size_t pitch)
+{
+  gboolean on_device = type != CU_MEMORYTYPE_HOST;
+
+  return (Rows){ (on_device ? (char *) device : (char *) host) + y * pitch + x,
+    pitch, on_device };
+}
+
+static gboolean
+is_in_bounds (const Rows *rows, const Work *work)
+{
+  return work->row_bytes <= rows->pitch &&
+      may_copy (rows->start, (work->n_rows - 1) * rows->pitch + work->row_bytes,
+          rows->on_device);
+}
+
 CUresult
 cuMemcpy2DAsync (const CUDA_MEMCPY2D *copy, CUstream stream)
 {
-  if (copy->WidthInBytes > copy->srcPitch ||
-      copy->WidthInBytes > copy->dstPitch)
+  Work work = { .stream = stream,
+    .from = find_rows (copy->srcMemoryType, copy->srcHost, copy->srcDevice,
+        copy->srcXInBytes, copy->srcY, copy->srcPitch),
+    .to = find_rows (copy->dstMemoryType, copy->dstHost, copy->dstDevice,
+        copy->dstXInBytes, copy->dstY, copy->dstPitch),
+    .row_bytes = copy->WidthInBytes,
+    .n_rows = copy->Height };
+
+  if (work.n_rows > 0 &&
+      !(is_in_bounds (&work.from, &work) && is_in_bounds (&work.to, &work)))
     return CUDA_ERROR_INVALID_VALUE;
-  return enqueue ((Work){ .stream = stream, .copy = *copy },
-      copy->srcMemoryType == CU_MEMORYTYPE_HOST       ? STANDIN_UPLOAD
-          : copy->dstMemoryType == CU_MEMORYTYPE_HOST ? STANDIN_DOWNLOAD
-                                                      : STANDIN_DEVICE_COPY);
+  return enqueue (work,
+      !work.from.on_device     ? STANDIN_UPLOAD
+          : !work.to.on_device ? STANDIN_DOWNLOAD
+                               : STANDIN_DEVICE_COPY);
 }
 
 CUresult
