@@ -16,15 +16,19 @@
 /* A line that misses by this many standard deviations is no vertical. */
 #define REACH 3.5
 
-/* An answer needs support, a lead over every other, and a fair share of all the
- * lines; a clean line as tall as the picture is worth about 3. The most lean is
- * inside the search's, so that an answer has met rivals on both sides. */
-#define LEAST_SUPPORT 3.0
+/* An answer needs support, and a lead over every other; a clean line as tall as
+ * the picture is worth about 3. The most lean is inside the search's, so that
+ * an answer has met rivals on both sides. */
+#define LEAST_SUPPORT 2.5
 #define RIVAL_DISTANCE (2 * DEGREE)
-#define LEAST_LEAD 0.7
-#define LEAST_SHARE 0.25
+#define LEAST_LEAD 0.6
 #define MOST_DOUBT (0.45 * DEGREE)
 #define MOST_LEAN (22 * DEGREE)
+
+/* A second family of lines may have this share of the support. None of its
+ * lines counts for more than this length, since one long rail is no family. */
+#define MOST_SECOND_SHARE 0.27
+#define LONGEST_MEMBER 0.2
 
 typedef struct
 {
@@ -115,34 +119,61 @@ refine (const GArray *lines, Point *point)
   return sqrt (cc / determinant);
 }
 
-gboolean
-verticals_find_angle (const GreyPicture *picture, gdouble *degrees)
+/* Gives each lean's support, and returns the best. */
+static gdouble
+search (const GArray *lines, gdouble *supports, Point *best)
 {
-  g_autoptr (GArray) lines = lines_find (picture);
-  gdouble supports[2 * LEAN_STEPS + 1], support = 0, rival = 0, all = 0;
-  gdouble doubt = 0;
-  Point best = { 0, 0 };
+  gdouble support = 0;
 
+  *best = (Point){ 0, 0 };
   for (gint step = -LEAN_STEPS; step <= LEAN_STEPS; step++) {
     Point point = { step * LEAN_STEP, 0 };
 
     supports[step + LEAN_STEPS] = best_support (lines, &point);
     if (supports[step + LEAN_STEPS] > support) {
       support = supports[step + LEAN_STEPS];
-      best = point;
+      *best = point;
     }
   }
+  return support;
+}
+
+/* Struts and slanting walls are parallel too, and may outweigh the verticals.
+ * Then the lines that miss the point agree on another among themselves. */
+static gboolean
+has_second_family (const GArray *lines, Point point, gdouble support)
+{
+  g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (Line));
+  gdouble supports[2 * LEAN_STEPS + 1];
+  Point second;
+
+  for (guint i = 0; i < lines->len; i++) {
+    Line line = g_array_index (lines, Line, i);
+
+    line.length = MIN (line.length, LONGEST_MEMBER);
+    if (agreement (miss (&line, point)) == 0)
+      g_array_append_val (rest, line);
+  }
+  return search (rest, supports, &second) > MOST_SECOND_SHARE * support;
+}
+
+gboolean
+verticals_find_angle (const GreyPicture *picture, gdouble *degrees)
+{
+  g_autoptr (GArray) lines = lines_find (picture);
+  gdouble supports[2 * LEAN_STEPS + 1], rival = 0, doubt = 0;
+  Point best;
+  gdouble support = search (lines, supports, &best);
+
   for (gint round = 0; round < 10; round++)
     doubt = refine (lines, &best);
 
   for (gint step = -LEAN_STEPS; step <= LEAN_STEPS; step++)
     if (fabs (step * LEAN_STEP - best.lean) > RIVAL_DISTANCE)
       rival = MAX (rival, supports[step + LEAN_STEPS]);
-  for (guint i = 0; i < lines->len; i++)
-    all += worth (&g_array_index (lines, Line, i));
 
   *degrees = best.lean / DEGREE;
   return support > LEAST_SUPPORT && support - rival > LEAST_LEAD &&
-      support > LEAST_SHARE * all && doubt < MOST_DOUBT &&
-      fabs (best.lean) < MOST_LEAN;
+      doubt < MOST_DOUBT && fabs (best.lean) < MOST_LEAN &&
+      !has_second_family (lines, best, support);
 }

@@ -243,6 +243,27 @@ test_verticals (void)
   }
 }
 
+/* Struts above outweigh the posts below, and must not pass for upright. */
+static void
+test_struts (void)
+{
+  const gint width = 640, height = 360;
+  g_autofree guint8 *pixels = g_malloc ((gsize) width * height);
+
+  for (gint lean = -20; lean <= 20; lean += 8) {
+    gdouble found, slope = tan (lean * G_PI / 180);
+
+    for (gint i = 0; i < width * height; i++) {
+      gint x = i % width, y = i / width;
+
+      pixels[i] = y < 200 ? 128 + 60 * tanh (9 * sin ((x - slope * y) / 20))
+                          : 128 + 60 * tanh (9 * sin (x / 19.0));
+    }
+    g_assert_false (verticals_find_angle (
+        &(GreyPicture){ pixels, width, height, width }, &found));
+  }
+}
+
 static void
 test_no_verticals (void)
 {
@@ -272,6 +293,7 @@ main (int argc, char **argv)
   g_test_add_func ("/settings/saving", test_saving_keeps_the_rest);
   g_test_add_func ("/modes", test_modes);
   g_test_add_func ("/verticals/room", test_verticals);
+  g_test_add_func ("/verticals/struts", test_struts);
   g_test_add_func ("/verticals/none", test_no_verticals);
   return g_test_run ();
 }
