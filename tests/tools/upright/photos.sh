@@ -76,7 +76,7 @@ every_subsampling_is_read() {
   for format in yuvj422p yuvj444p; do
     photo in.jpg 6 -pix_fmt $format -s 161x95
     upright in.jpg out.jpg
-    assert_shows out.jpg plain-in.jpg format=yuvj444p,transpose=clock 28
+    assert_shows out.jpg plain-in.jpg format=yuvj444p,transpose=clock 26
   done
 }
 

@@ -114,7 +114,8 @@ other_codec_is_named() {
 hdr10_is_kept() {
   local colours=stream=codec_name,pix_fmt,color_range,color_space,color_transfer,color_primaries
   local light=frame_side_data=red_x,green_y,blue_x,white_point_y,max_luminance,min_luminance,max_content,max_average
-  picture 0.04 25 -c:v libx265 -pix_fmt yuv420p10le -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 \
+  picture 0.04 25 -c:v libx265 -pix_fmt yuv420p10le \
+    -vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 \
     -x265-params 'master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1):max-cll=1000,400' in.mp4
   upright in.mp4 "out.$1" angle=180
   said_nothing
