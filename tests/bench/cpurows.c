@@ -17,12 +17,16 @@ ours (const gchar *name, Task task)
 static void
 measure_beside (Task task, Contender (*peer) (Task))
 {
+  Contender other;
   Row row;
 
   if (!row_begin (&row, task, ""))
     return;
+  /* The peer starts first. If it forks, any frames that exist by then cost a
+   * fault for each page when they are next written. */
+  other = peer (task);
   row_add (&row, ours ("cudarotate", task));
-  row_add (&row, peer (task));
+  row_add (&row, other);
   row_measure (&row);
 }
 
