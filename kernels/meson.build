@@ -9,14 +9,13 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 
 turn_sources = files('cpu/mirror_vector.c', 'cpu/transpose_vector.c')
+tabled_sources = files('cpu/stages/footprint.c', 'cpu/stages/large.c')
 stage_sources = files(
   'cpu/stages/bilinear.c',
   'cpu/stages/codes.c',
   'cpu/stages/coverage.c',
   'cpu/stages/floats.c',
-  'cpu/stages/footprint.c',
   'cpu/stages/free.c',
-  'cpu/stages/large.c',
   'cpu/stages/lattice.c',
   'cpu/stages/level.c',
   'cpu/stages/places.c',
@@ -30,13 +29,18 @@ stage_sources = files(
   'cpu/stages/unpack.c',
 )
 
-# The stages shuffle bytes, for which SSE2 has no instruction.
-stage_sets = host_machine.cpu_family() == 'x86_64' ? {'sse4': ['-msse4.1']} : {}
+# The stages shuffle bytes, for which SSE2 has no instruction. They alone gain
+# from AVX-512, since memory sets the pace of lossless turns.
+stage_sets = host_machine.cpu_family() == 'x86_64' ? {
+  'sse4': ['-msse4.1'],
+  'avx512': instruction_sets['avx2'] + ['-mavx512bw', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni'],
+} : {}
 
 vector_libraries = []
 foreach isa, flags : instruction_sets + stage_sets
   vector_libraries += static_library('kernels-' + isa,
     stage_sources,
+    isa == 'avx512' ? [] : tabled_sources,
     isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],

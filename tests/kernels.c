@@ -269,6 +269,9 @@ TEST (kernels, fastest_variant_is_chosen, ON_CPU)
     expected = "sse4";
   if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
     expected = "avx2";
+  if (__builtin_cpu_supports ("avx512vbmi") &&
+      __builtin_cpu_supports ("avx512vnni"))
+    expected = "avx512";
 #endif
   g_assert_cmpstr (cr_cpu_variants ()[0]->name, ==, expected);
   g_assert_cmpstr (cr_cpu_scalar ()->name, ==, "scalar");

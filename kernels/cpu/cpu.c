@@ -19,21 +19,41 @@ cr_cpu_scalar (void)
   return &scalar;
 }
 
+#ifdef __x86_64__
+/* Tabled filters are not built for AVX-512. The samples of a vector share their
+ * kernels, and 32 of chroma would span two patches of a mesh. */
+static void
+resample_avx512 (const CrJob *job, int band, int n_bands)
+{
+  bool tabled = job->resample.mixer == CR_MIXER_FOOTPRINT;
+
+  for (int i = 0;
+       job->resample.mixer == CR_MIXER_POINT && i < job->resample.n_items; i++)
+    tabled |= cr_job_item (job, i)->pass[0].filter == CR_FILTER_BICUBIC;
+  (tabled ? cr_resample_avx2 : cr_resample_avx512) (job, band, n_bands);
+}
+#endif
+
 const CrCpu *const *
 cr_cpu_variants (void)
 {
   static const CrCpu baseline = VARIANT (baseline);
 #ifdef __x86_64__
   static const CrCpu avx2 = VARIANT (avx2),
+                     avx512 = { "avx512", cr_transpose_avx2, cr_mirror_avx2,
+                       resample_avx512 },
                      sse4 = { "sse4", cr_transpose_baseline, cr_mirror_baseline,
                        cr_resample_sse4 };
-  static const CrCpu *const variants[] = { &avx2, &sse4, &baseline, &scalar,
-    NULL };
+  static const CrCpu *const variants[] = { &avx512, &avx2, &sse4, &baseline,
+    &scalar, NULL };
 
-  /* F16C is older than either. */
-  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+  /* Whatever has these has the rest of what their builds use. */
+  if (__builtin_cpu_supports ("avx512vbmi") &&
+      __builtin_cpu_supports ("avx512vnni"))
     return variants;
-  return variants + (__builtin_cpu_supports ("sse4.1") ? 1 : 2);
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+    return variants + 1;
+  return variants + (__builtin_cpu_supports ("sse4.1") ? 2 : 3);
 #else
   static const CrCpu *const variants[] = { &baseline, &scalar, NULL };
 

@@ -15,6 +15,7 @@ CR_DECLARE_VARIANT (scalar);
 CR_DECLARE_VARIANT (baseline);
 CR_DECLARE_VARIANT (avx2);
 void cr_resample_sse4 (const CrJob *job, int band, int n_bands);
+void cr_resample_avx512 (const CrJob *job, int band, int n_bands);
 
 /* Mirrors or copies row `y` from output byte `start`, a sample's first, on. */
 void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "free.h"
+#include "pack.h"
 #include "weigh.h"
 
 typedef struct
@@ -45,67 +46,62 @@ find_weights (const Places *places, intptr_t x, intptr_t y)
       load (&places->along[0].at[y][x]), load (&places->along[1].at[y][x]));
 }
 
-/* Filters pairs of bytes, less 128 each. */
+/* Filters pairs of bytes that are less 128 each. */
 CR_INLINE Halves
 filter_pairs (Halves pairs, const Weights *weights)
 {
 #ifdef __SSSE3__
-  return (Halves) X86 (
-      maddubs_epi16, weights->across, pairs ^ cr_constants.byte_signs);
+  return (Halves) X86 (maddubs_epi16, weights->across, pairs);
 #else
-  Halves left = pairs & 255, right = pairs >> 8;
+  Halves left = (Halves) ((Shorts) (pairs << 8) >> 8),
+         right = (Halves) ((Shorts) pairs >> 8);
 
-  return CR_LERP (left, right, weights->x) ^ SIGN;
+  return CR_LERP (left, right, weights->x);
 #endif
 }
 
-/* The sum over two rows of such pairs, less SIGN << 8. */
+/* Adds the sum over two rows of pairs of bytes, less SIGN << 8. */
 CR_INLINE Wide
-filter_bytes (Halves upper, Halves lower, const Weights *weights)
+filter_bytes (Ints start, Halves upper, Halves lower, const Weights *weights)
 {
   Wide sum;
 
-  upper = filter_pairs (upper, weights);
-  lower = filter_pairs (lower, weights);
+  upper = filter_pairs (upper ^ cr_constants.byte_signs, weights);
+  lower = filter_pairs (lower ^ cr_constants.byte_signs, weights);
   EACH_HALF (h)
-    sum.half[h] = dot_pairs (zip (2, h, upper, lower), weights->down[h]);
+    sum.half[h] = add_pairs (start, zip (2, h, upper, lower), weights->down[h]);
   return sum;
 }
 
-CR_INLINE Wide
-fine_of_bytes (Wide sum)
-{
-  EACH_HALF (h)
-    sum.half[h] = (sum.half[h] >> 8) + SIGN;
-  return sum;
-}
-
-/* Where a channel goes if it has one probe and needs no weighing. */
+/* Rounds a channel's sums to working values, or with probes to fine ones. */
 typedef struct
 {
-  uint16_t *to;
   Ints bias, drop;
 } Outlet;
 
-CR_INLINE void
-find_outlets (int n, const Part *part, Outlet *outlets)
+CR_INLINE Outlet
+find_outlet (const Part *part, int c)
 {
-  CR_UNROLL
-  for (int c = 0; c < n; c++) {
-    const CrRounding *rounding = &part->pass->channel[c].rounding;
+  const CrRounding rounding = part->before || part->after
+      ? (CrRounding){ 0 }
+      : part->pass->channel[c].rounding;
 
-    outlets[c] =
-        (Outlet){ part->to[c], (Ints){ 0 } + ((SIGN + rounding->bias) << 8),
-          (Ints){ 0 } + (rounding->drop + 8) };
-  }
+  return (Outlet){ (Ints){ 0 } + ((SIGN + rounding.bias) << 8),
+    (Ints){ 0 } + (rounding.drop + 8) };
 }
 
+/* Stores the vector at (x, y), given the first two bytes of its samples and the
+ * rest. */
 CR_INLINE void
-let_out (const Outlet *outlet, intptr_t x, intptr_t y, Wide sum)
+take_shortcut (int bytes, Shortcut shortcut, intptr_t x, intptr_t y,
+    Halves first_two, Halves rest)
 {
-  store (outlet->to + y * TILE_WIDTH + x,
-      narrow (shift_down (sum.half[0] + outlet->bias, outlet->drop),
-          shift_down (sum.half[1] + outlet->bias, outlet->drop)));
+  uint8_t *to = shortcut.corner + y * shortcut.stride + x * bytes;
+
+  if (bytes == 3)
+    store_triples (to, first_two, rest);
+  else
+    store_zipped (2, to, first_two, rest);
 }
 
 /* The whole sum over four taps of 16 bits, row by row. */

@@ -2,6 +2,9 @@
 /* The colour matrix and the background, as mix/write.h defines them. */
 #include "write.h"
 
+/* An edge misses most blocks of one vector by this many rows. */
+#define BLENDED_ROWS 8
+
 /* A formula on a grid's first three slots. */
 typedef struct
 {
@@ -51,9 +54,9 @@ apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish)
         Wide sum;
 
         EACH_HALF (h)
-          sum.half[h] = add_wrapping (offset[i],
-              add_wrapping (dot_pairs (zip (2, h, a, b), first[i]),
-                  dot_pairs (zip (2, h, c, c), last[i])));
+          sum.half[h] =
+              add_pairs (add_pairs (offset[i], zip (2, h, a, b), first[i]),
+                  zip (2, h, c, c), last[i]);
         store (&to[i]->at[y][x], to_code (sum, shift[i], max[i]));
       }
     }
@@ -136,7 +139,7 @@ apply_formulas (
 
 /* The samples of a vector that are partly covered, where colour is weighed. */
 static void
-weigh_edge (const CrOutput *output, int index, const uint16_t *coverage,
+weigh_edge (const CrOutput *output, int index, Halves coverage,
     const uint16_t *alphas, uint16_t *codes)
 {
   const uint64_t background = output->component[index].background;
@@ -170,35 +173,42 @@ blend (Halves codes, Halves background, Halves coverage)
   return narrow_signed (sum.half[0], sum.half[1]) ^ SIGN;
 }
 
+/* For a column of vectors, from (x, y) of the tile down. */
 static void
-blend_background (
-    const Writer *writer, const Canvas *canvas, unsigned wanted, Slot *slots)
+blend_column (const Writer *writer, const Canvas *canvas, int x, int y,
+    unsigned wanted, Slot *slots)
 {
   const CrOutput *output = &writer->output;
-  Slot coverage;
+  const Area tile = canvas->tile,
+             area = { tile.x + x, tile.y + y, CR_MIN (LANES, tile.width - x),
+               CR_MIN (BLENDED_ROWS, tile.height - y) };
+  const CrRegion region = cr_classify (canvas, area);
+  Halves coverage[BLENDED_ROWS];
 
-  cr_find_coverage (canvas, &coverage);
-  for (int y = 0; y < canvas->tile.height; y++) {
-    for (int x = 0; x < canvas->tile.width; x += LANES) {
-      Halves covered = load (&coverage.at[y][x]);
-      bool partly = any (covered & (CR_WHOLE - 1));
+  if (region == CR_REGION_INSIDE)
+    return;
+  if (region == CR_REGION_EDGE)
+    cr_find_coverage (canvas, area, coverage);
 
-      if (!any (covered ^ CR_WHOLE))
-        continue;
-      /* Alpha comes last, when the colours have used it. */
-      for (unsigned left = wanted; left; left &= left - 1) {
-        int i = __builtin_ctz (left);
-        uint16_t *codes = &slots[i].at[y][x];
-        Halves background = load (writer->background[i].at);
-        bool weighs = partly && output->weighs && i != CR_ALPHA;
+  /* Alpha comes last, when the colours have used it. */
+  for (unsigned left = wanted; left; left &= left - 1) {
+    const int i = __builtin_ctz (left);
+    const Halves background = load (writer->background[i].at);
+    const bool weighs = output->weighs && i != CR_ALPHA;
 
-        if (weighs)
+    for (int j = 0; j < area.height; j++) {
+      uint16_t *codes = &slots[i].at[y + j][x];
+
+      if (region == CR_REGION_OUTSIDE) {
+        store (codes, background);
+      } else if (!weighs) {
+        store (codes, blend (load (codes), background, coverage[j]));
+      } else {
+        if (any (coverage[j] & (CR_WHOLE - 1)))
           weigh_edge (
-              output, i, &coverage.at[y][x], &slots[CR_ALPHA].at[y][x], codes);
+              output, i, coverage[j], &slots[CR_ALPHA].at[y + j][x], codes);
         store (codes,
-            partly && !weighs
-                ? blend (load (codes), background, covered)
-                : choose ((Halves) (covered == 0), background, load (codes)));
+            choose ((Halves) (coverage[j] == 0), background, load (codes)));
       }
     }
   }
@@ -236,5 +246,8 @@ cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
     for (int y = 0; y < canvas->tile.height; y++)
       memcpy (slots[i].at[y], writer->constant[i].at, sizeof (Constant));
   }
-  blend_background (writer, canvas, wanted, slots);
+  for (int y = 0; y < canvas->tile.height; y += BLENDED_ROWS) {
+    for (int x = 0; x < canvas->tile.width; x += LANES)
+      blend_column (writer, canvas, x, y, wanted, slots);
+  }
 }

@@ -8,8 +8,8 @@ classify_patches (const Canvas *canvas, Area area)
   const CrMesh *mesh = &canvas->item->mesh;
   const CrPatch *first =
       cr_patch_of (mesh, canvas->tables, canvas->grid, area.x, area.y);
-  const CrPatch *last = cr_patch_of (
-      mesh, canvas->tables, canvas->grid, area.x + area.width - 1, area.y);
+  const CrPatch *last = cr_patch_of (mesh, canvas->tables, canvas->grid,
+      CR_MIN (area.x + area.width, canvas->grid->width) - 1, area.y);
 
   for (const CrPatch *patch = first; patch <= last; patch++) {
     if (patch->region != first->region)
@@ -63,11 +63,10 @@ combine (const CrGrid *grid, const Wide *within)
 }
 
 static void
-cover_affine (const Canvas *canvas, Slot *coverage)
+cover_affine (const Canvas *canvas, Area area, Halves *coverage)
 {
   const int32_t below = (1 << CR_FRACTION_SHIFT) - 1;
   const CrEdgePair *edges = canvas->grid->edges;
-  const Area tile = canvas->tile;
   Wide high[2], low[2];
 
   for (int i = 0; i < 2; i++) {
@@ -79,32 +78,29 @@ cover_affine (const Canvas *canvas, Slot *coverage)
     }
   }
 
-  for (int y = 0; y < tile.height; y++) {
-    for (int x = 0; x < tile.width; x += LANES) {
-      Wide within[2];
+  for (int y = 0; y < area.height; y++) {
+    Wide within[2];
 
-      CR_UNROLL
-      for (int i = 0; i < 2; i++) {
-        int64_t first = cr_linear_at (&edges[i].offset, tile.x + x, tile.y + y);
+    CR_UNROLL
+    for (int i = 0; i < 2; i++) {
+      int64_t first = cr_linear_at (&edges[i].offset, area.x, area.y + y);
 
-        EACH_HALF (h) {
-          Ints distance = high[i].half[h] + cr_edge_distance (first) +
-              ((low[i].half[h] + (int32_t) (first & below)) >>
-                  CR_FRACTION_SHIFT);
-          Ints sign = distance >> 31;
+      EACH_HALF (h) {
+        Ints distance = high[i].half[h] + cr_edge_distance (first) +
+            ((low[i].half[h] + (int32_t) (first & below)) >> CR_FRACTION_SHIFT);
+        Ints sign = distance >> 31;
 
-          within[i].half[h] = edges[i].reach - ((distance ^ sign) - sign);
-        }
+        within[i].half[h] = edges[i].reach - ((distance ^ sign) - sign);
       }
-      store (&coverage->at[y][x], combine (canvas->grid, within));
     }
+    coverage[y] = combine (canvas->grid, within);
   }
 }
 
-/* Covers the vectors from (x, y) of the tile down to the end of their cells,
+/* Covers the vectors from row `y` of the area down to the end of their cells,
  * and returns how many rows that was. */
 static int
-cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
+cover_cells (const Canvas *canvas, Area area, int y, Halves *coverage)
 {
   const CrMesh *mesh = &canvas->item->mesh;
   const CrGrid *grid = canvas->grid;
@@ -116,8 +112,7 @@ cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
   int rows = 0;
 
   EACH_HALF (h) {
-    Cells cells =
-        find_cells (canvas, h, canvas->tile.x + x, canvas->tile.y + y, site);
+    Cells cells = find_cells (canvas, h, area.x, area.y + y, site);
     Halves weights = (Halves) ((side - cells.across) | cells.across << 16);
     Ints ends[2][2]; /* above and below, for each margin */
 
@@ -136,7 +131,7 @@ cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
           ends[0][i] * (side - cells.down) + ends[1][i] * cells.down;
       steps[i].half[h] = (ends[1][i] - ends[0][i]) * (2 << grid->sub_y);
     }
-    rows = CR_MIN (cells.rows, canvas->tile.height - y);
+    rows = CR_MIN (cells.rows, area.height - y);
   }
 
   for (int j = 0; j < rows; j++) {
@@ -151,20 +146,18 @@ cover_cells (const Canvas *canvas, int x, int y, Slot *coverage)
         sums[i].half[h] += steps[i].half[h];
       }
     }
-    store (&coverage->at[y + j][x], combine (grid, within));
+    coverage[y + j] = combine (grid, within);
   }
   return rows;
 }
 
 void
-cr_find_coverage (const Canvas *canvas, Slot *coverage)
+cr_find_coverage (const Canvas *canvas, Area area, Halves *coverage)
 {
   if (!canvas->item->mesh.shift) {
-    cover_affine (canvas, coverage);
+    cover_affine (canvas, area, coverage);
     return;
   }
-  for (int x = 0; x < canvas->tile.width; x += LANES) {
-    for (int y = 0; y < canvas->tile.height;)
-      y += cover_cells (canvas, x, y, coverage);
-  }
+  for (int y = 0; y < area.height;)
+    y += cover_cells (canvas, area, y, coverage);
 }

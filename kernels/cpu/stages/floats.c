@@ -11,6 +11,9 @@
 
 #define FLOAT_LANES (LANES / 2)
 
+typedef long long HalfVector
+    __attribute__ ((vector_size (VECTOR_BYTES / 2), aligned (1), may_alias));
+
 /* A row's values, in the output's order. */
 typedef struct
 {
@@ -55,14 +58,14 @@ store_vectors (const Normalizations *all, Values values, uint8_t *to)
 
 #if FUSED
   for (int phase = 0; done + FLOAT_LANES <= values.count; done += FLOAT_LANES) {
-    Floats floats = _mm256_cvtepi32_ps (_mm256_cvtepu16_epi32 (
-        (__m128i) load_16 ((const uint8_t *) (values.codes + done))));
+    Floats floats = X86_CALL (cvtepi32_ps) (X86_CALL (cvtepu16_epi32) (
+        *(const HalfVector *) (values.codes + done)));
 
-    floats = _mm256_fmadd_ps (floats, all->gain[phase],
-        _mm256_fmadd_ps (floats, all->gain_rest[phase], all->bias[phase]));
+    floats = X86_CALL (fmadd_ps) (floats, all->gain[phase],
+        X86_CALL (fmadd_ps) (floats, all->gain_rest[phase], all->bias[phase]));
     if (values.value_bytes == 2)
-      store_16 (to + 2 * done,
-          (U32x4) _mm256_cvtps_ph (floats, _MM_FROUND_TO_NEAREST_INT));
+      *(HalfVector *) (to + 2 * done) =
+          X86_CALL (cvtps_ph) (floats, _MM_FROUND_TO_NEAREST_INT);
     else
       store (to + 4 * done, (Halves) floats);
     phase = phase == 2 ? 0 : phase + 1;

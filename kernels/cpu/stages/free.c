@@ -69,7 +69,7 @@ mix_one_by_one (const Pass *pass, CrMixer mixer, Area area)
       continue;
     place =
         cr_place (&item->mesh, canvas->tables, canvas->grid, &pass->plan, x, y);
-    if (mixer == CR_MIXER_FOOTPRINT) {
+    if (HAS_TABLED_FILTERS && mixer == CR_MIXER_FOOTPRINT) {
       cr_footprint_taps (&pass->plan, pass->axes, canvas->tables,
           stretch_at (canvas, x, y), place.x, place.y, taps);
       cr_mix_one_footprint (pass, taps, fine);
@@ -187,27 +187,48 @@ fits (const Pass *pass, Area area, const Method *method)
                            : MAX_TABLED_VALUES);
 }
 
+/* Returns the first row that is left undone. */
+static int
+mix_bilinear (const Part *part, bool opaque)
+{
+  const int done = cr_mix_level_rows (part, opaque);
+
+  return done < part->area.height ? cr_mix_bilinear (part, done, opaque) : done;
+}
+
 static bool
 mix_probe (const Part *part, const Method *method, bool plain)
 {
-  const int rows = part->area.height;
-  int done = 0;
-
-  if (method->triangle) {
-    done = cr_mix_level_rows (part, !plain);
-    if (done < rows)
-      done = cr_mix_bilinear (part, done, !plain);
-  }
-  if (done == rows)
+  if (method->triangle && mix_bilinear (part, !plain) == part->area.height)
     return true;
-  if (method->tabled)
+  if (HAS_TABLED_FILTERS && method->tabled)
     return cr_mix_tabled (part, method->kernels, plain);
   cr_mix_nearest (part);
   return true;
 }
 
-static __attribute__ ((noinline)) void
-mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method)
+static void
+look_ahead (Part *part)
+{
+  const Pass *pass = part->pass;
+  const CrPlane *plane = &pass->source.plane;
+  const Wish *wish = &pass->wish;
+  const Area box = part->box, area = part->area, tile = pass->canvas->tile;
+  const intptr_t read = pass->plane_bytes, written = wish->bytes;
+
+  part->ahead[0] = (Rows){ (uintptr_t) plane->data + pass->ahead +
+        (intptr_t) box.y * plane->stride + box.x * read,
+    plane->stride, (box.width + SPARE_COLUMNS) * read,
+    pass->looks_ahead ? box.height : 0 };
+  part->ahead[1] = (Rows){ wish->corner + (area.y - tile.y) * wish->stride +
+        (area.x - tile.x) * written,
+    wish->stride, area.width * written, written ? area.height : 0 };
+}
+
+/* Returns whether it took the shortcut. */
+static __attribute__ ((noinline)) bool
+mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method,
+    Shortcut shortcut)
 {
   const Area tile = pass->canvas->tile;
   const int n_probes = cr_pass_probes (&pass->plan);
@@ -217,6 +238,7 @@ mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method)
     .pass = pass, .area = area, .box = method->box, .places = &places
   };
 
+  look_ahead (&part);
   for (int c = 0; c < pass->n_channels; c++)
     part.to[c] = &pass->channel[c].slot->at[area.y - tile.y][area.x - tile.x];
   for (int i = 0; i < n_probes; i++) {
@@ -227,11 +249,19 @@ mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method)
     cr_find_places (pass, area, shift, method->box, &places);
     part.before = part.after;
     part.after = i + 1 < n_probes ? &sums[i % 2] : NULL;
+    if (shortcut.corner && method->triangle && !method->tabled) {
+      part.shortcut = shortcut;
+      if (mix_bilinear (&part, false) == area.height)
+        return true;
+      part.shortcut.corner = NULL;
+    }
     if (!mix_probe (&part, method, mixer != CR_MIXER_FOOTPRINT)) {
       mix_one_by_one (pass, mixer, area);
-      return;
+      break;
     }
+    part.ahead[0].rows = part.ahead[1].rows = 0;
   }
+  return false;
 }
 
 static void
@@ -259,8 +289,8 @@ is_half_bare (const Canvas *canvas, Area area)
       cr_classify (canvas, halves[1]) == CR_REGION_OUTSIDE;
 }
 
-static void
-mix_area (const Pass *pass, CrMixer mixer, Area area)
+static bool
+mix_area (const Pass *pass, CrMixer mixer, Area area, Shortcut shortcut)
 {
   CrRegion region = cr_classify (pass->canvas, area);
   bool alike = region != CR_REGION_EDGE || !is_half_bare (pass->canvas, area);
@@ -268,29 +298,30 @@ mix_area (const Pass *pass, CrMixer mixer, Area area)
   Area halves[2];
 
   if (region == CR_REGION_OUTSIDE)
-    return;
-  if (alike && mixer == CR_MIXER_FOOTPRINT)
+    return false;
+  if (HAS_TABLED_FILTERS && alike && mixer == CR_MIXER_FOOTPRINT)
     alike = find_footprint_method (pass, area, &method);
   else if (alike)
     find_point_method (pass, area, &method);
 
-  if (alike && fits (pass, area, &method)) {
-    mix_part (pass, mixer, area, &method);
-  } else if (area.width == LANES && area.height <= 2) {
+  if (alike && fits (pass, area, &method))
+    return mix_part (pass, mixer, area, &method, shortcut);
+  if (area.width == LANES && area.height <= 2) {
     mix_one_by_one (pass, mixer, area);
   } else {
     halve (area, area.width > LANES && (!alike || area.width > area.height),
         halves);
-    mix_area (pass, mixer, halves[0]);
-    mix_area (pass, mixer, halves[1]);
+    mix_area (pass, mixer, halves[0], (Shortcut){ 0 });
+    mix_area (pass, mixer, halves[1], (Shortcut){ 0 });
   }
+  return false;
 }
 
-void
-cr_mix_freely (const Pass *pass, CrMixer mixer)
+bool
+cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut)
 {
   Area area = pass->canvas->tile;
 
   area.width = WHOLE_VECTORS (area.width);
-  mix_area (pass, mixer, area);
+  return mix_area (pass, mixer, area, shortcut);
 }

@@ -23,8 +23,18 @@ typedef struct
 #define SPARE_COLUMNS 32
 #define SPARE_ROWS 1
 
+/* The widest build leaves tabled filters to the next; see cpu.c. */
+#define HAS_TABLED_FILTERS (BLOCKS <= 2)
+
 /* The values, over all channels, that a tabled filter's box may hold. */
 #define MAX_TABLED_VALUES 32768
+
+/* Rows of memory that a later tile will need. */
+typedef struct
+{
+  uintptr_t corner;
+  intptr_t stride, bytes, rows;
+} Rows;
 
 typedef struct
 {
@@ -36,6 +46,8 @@ typedef struct
   /* Earlier probes are added in, and all but the last go to `after`. */
   const Probes *before;
   Probes *after;
+  Shortcut shortcut; /* only for the bilinear filter */
+  Rows ahead[2]; /* to read and to write */
 } Part;
 
 /* A CrKernel, wherever its weights lie. */
@@ -62,14 +74,13 @@ void cr_mix_one_footprint (const Pass *pass, const CrTaps *taps, int *fine);
 CR_INLINE void
 prefetch_share (const Part *part, int y)
 {
-  const Pass *pass = part->pass;
-  const Area area = part->area, tile = pass->canvas->tile;
+  CR_UNROLL
+  for (int i = 0; i < 2; i++) {
+    const Rows rows = part->ahead[i];
 
-  if (part->before)
-    return;
-  for (int j = y; j < part->box.height; j += area.height)
-    prefetch_ahead (pass, part->box, j);
-  prefetch_wish (&pass->wish, area.x - tile.x, area.y - tile.y + y, area.width);
+    for (intptr_t j = y; j < rows.rows; j += part->area.height)
+      prefetch_run (rows.corner + j * rows.stride, rows.bytes);
+  }
 }
 
 /* Hands on the fine values of the vector at (x, y) of the part. */

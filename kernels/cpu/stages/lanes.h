@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The widest vectors of this instruction set, and the few operations on them
- * that C cannot spell. A vector is made of blocks of 16 bytes, and shuffles
+/* The widest vectors of this instruction set, and the ways to move
+ * their lanes. A vector is made of blocks of 16 bytes, and shuffles
  * stay within a block unless they say otherwise. */
 #pragma once
 
@@ -10,21 +10,30 @@
 #include <arm_neon.h>
 #endif
 
-#ifdef __AVX2__
+#if defined(__AVX512VBMI__)
+#define BLOCKS 4
+#define IN_BLOCKS(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define X86_CALL(operation) _mm512_##operation
+typedef __m512i Native;
+#elif defined(__AVX2__)
 #define BLOCKS 2
-#define PAIRS(a, b) \
-  { \
-    a, b, a, b, a, b, a, b, a, b, a, b, a, b, a, b \
-  }
-#define X86(operation, a, b) _mm256_##operation ((__m256i) (a), (__m256i) (b))
+#define IN_BLOCKS(...) __VA_ARGS__, __VA_ARGS__
+#define X86_CALL(operation) _mm256_##operation
+typedef __m256i Native;
 #else
 #define BLOCKS 1
+#define IN_BLOCKS(...) __VA_ARGS__
+#define X86_CALL(operation) _mm_##operation
+#ifdef __SSE2__
+typedef __m128i Native;
+#endif
+#endif
+
+#define X86(operation, a, b) X86_CALL (operation) ((Native) (a), (Native) (b))
 #define PAIRS(a, b) \
   { \
-    a, b, a, b, a, b, a, b \
+    IN_BLOCKS (a, b, a, b, a, b, a, b) \
   }
-#define X86(operation, a, b) _mm_##operation ((__m128i) (a), (__m128i) (b))
-#endif
 
 #define VECTOR_BYTES (16 * BLOCKS)
 
@@ -37,6 +46,7 @@ typedef uint16_t Halves __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef int16_t Shorts __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef uint32_t Words __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef int32_t Ints __attribute__ ((vector_size (VECTOR_BYTES)));
+typedef uint64_t Longs __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef float Floats __attribute__ ((vector_size (VECTOR_BYTES)));
 
 /* LANES numbers of 32 bits. Of each block's eight samples, half[0] has the
@@ -89,53 +99,83 @@ splat_pair (int first, int second)
   return (Halves) ((Words){ 0 } + ((uint16_t) first | (uint32_t) second << 16));
 }
 
+/* Fills a vector with copies of 4, 8 or 16 bytes. */
+CR_INLINE Halves
+repeat (int bytes, const void *from)
+{
+  if (bytes == 4)
+    return (Halves) ((Words){ 0 } + (uint32_t) cr_load (from, 4));
+  if (bytes == 8)
+    return (Halves) ((Longs){ 0 } + cr_load (from, 8));
+#if BLOCKS == 4
+  return (Halves) _mm512_broadcast_i32x4 ((__m128i) load_16 (from));
+#elif BLOCKS == 2
+  return (Halves) _mm256_broadcastsi128_si256 ((__m128i) load_16 (from));
+#else
+  return load (from);
+#endif
+}
+
+/* Fills each block so from an address of its own. */
+CR_INLINE Halves
+repeat_each (int bytes, const uint8_t *const *from)
+{
+#if BLOCKS == 4
+  Native all = (Native) repeat (bytes, from[0]);
+
+  CR_UNROLL
+  for (int i = 1; i < BLOCKS; i++)
+    all = _mm512_mask_mov_epi32 (
+        all, 15 << 4 * i, (Native) repeat (bytes, from[i]));
+  return (Halves) all;
+#elif BLOCKS == 2
+  return (Halves) (bytes == 16
+          ? _mm256_loadu2_m128i ((const void *) from[1], (const void *) from[0])
+          : _mm256_blend_epi32 ((Native) repeat (bytes, from[0]),
+                (Native) repeat (bytes, from[1]), 0xf0));
+#else
+  return repeat (bytes, from[0]);
+#endif
+}
+
+/* The same for addresses that lie `step` apart. */
+CR_INLINE Halves
+repeat_spaced (int bytes, const void *first, intptr_t step)
+{
+  const uint8_t *from[BLOCKS];
+
+  CR_UNROLL
+  for (int i = 0; i < BLOCKS; i++)
+    from[i] = (const uint8_t *) first + i * step;
+  return repeat_each (bytes, from);
+}
+
+#if BLOCKS <= 2
 /* In these, `last` serves the second block, if there is one. */
+CR_INLINE Halves
+repeat_in_blocks (int bytes, const void *first, const void *last)
+{
+  return repeat_each (bytes, (const uint8_t *[]){ first, last });
+}
+
 CR_INLINE Halves
 load_blocks (const void *first, const void *last)
 {
-#ifdef __AVX2__
-  return (Halves) _mm256_loadu2_m128i (last, first);
-#else
-  return load (first);
-#endif
+  return repeat_in_blocks (16, first, last);
 }
+#endif
 
 CR_INLINE U32x4
 block_of (Halves vector, int block)
 {
-#ifdef __AVX2__
-  return (U32x4) (block ? _mm256_extracti128_si256 ((__m256i) vector, 1)
-                        : _mm256_castsi256_si128 ((__m256i) vector));
-#else
-  return (U32x4) vector;
-#endif
-}
-
-/* Fills a vector with copies of 4 or 8 bytes. */
-CR_INLINE Halves
-repeat (int bytes, const void *from)
-{
-  typedef uint64_t Longs __attribute__ ((vector_size (VECTOR_BYTES)));
-  uint64_t both;
-  uint32_t word;
-
-  if (bytes == 4) {
-    memcpy (&word, from, sizeof word);
-    return (Halves) ((Words){ 0 } + word);
-  }
-  memcpy (&both, from, sizeof both);
-  return (Halves) ((Longs){ 0 } + both);
-}
-
-CR_INLINE Halves
-repeat_in_blocks (int bytes, const void *first, const void *last)
-{
-#ifdef __AVX2__
-  return (Halves) _mm256_blend_epi32 (
-      (__m256i) repeat (bytes, first), (__m256i) repeat (bytes, last), 0xf0);
-#else
-  return repeat (bytes, first);
-#endif
+#define BLOCK(i) \
+  __builtin_shufflevector ((Words) vector, (Words) vector, (i) % BLOCKS * 4, \
+      (i) % BLOCKS * 4 + 1, (i) % BLOCKS * 4 + 2, (i) % BLOCKS * 4 + 3)
+  return block == 0 ? BLOCK (0)
+      : block == 1  ? BLOCK (1)
+      : block == 2  ? BLOCK (2)
+                    : BLOCK (3);
+#undef BLOCK
 }
 
 /* Interleaves the low or high halves of two blocks, in pieces of `bytes`. */
@@ -160,7 +200,12 @@ zip (int bytes, bool high, Halves a, Halves b)
 CR_INLINE Halves
 in_order (bool second, Halves low, Halves high)
 {
-#ifdef __AVX2__
+#if BLOCKS == 4
+  return (Halves) (second ? __builtin_shufflevector ((Longs) low, (Longs) high,
+                                4, 5, 12, 13, 6, 7, 14, 15)
+                          : __builtin_shufflevector ((Longs) low, (Longs) high,
+                                0, 1, 8, 9, 2, 3, 10, 11));
+#elif BLOCKS == 2
   return (Halves) (second
           ? _mm256_permute2x128_si256 ((__m256i) low, (__m256i) high, 0x31)
           : _mm256_permute2x128_si256 ((__m256i) low, (__m256i) high, 0x20));
@@ -173,7 +218,10 @@ in_order (bool second, Halves low, Halves high)
 CR_INLINE Halves
 narrowed_in_order (Halves vector)
 {
-#ifdef __AVX2__
+#if BLOCKS == 4
+  return (Halves) __builtin_shufflevector (
+      (Longs) vector, (Longs) vector, 0, 2, 4, 6, 1, 3, 5, 7);
+#elif BLOCKS == 2
   return (Halves) _mm256_permute4x64_epi64 ((__m256i) vector, 0xd8);
 #else
   return vector;
@@ -221,124 +269,32 @@ pick (Halves vector, Bytes pattern)
 #endif
 }
 
-/* The sums of neighbouring products, of signed numbers. */
-CR_INLINE Ints
-dot_pairs (Halves a, Halves b)
-{
-#if defined(__SSE2__)
-  return (Ints) X86 (madd_epi16, a, b);
-#elif defined(__aarch64__)
-  int16x8_t p = (int16x8_t) a, q = (int16x8_t) b;
-
-  return (Ints) vpaddq_s32 (
-      vmull_s16 (vget_low_s16 (p), vget_low_s16 (q)), vmull_high_s16 (p, q));
-#else
-  return ((Ints) ((Words) a << 16) >> 16) * ((Ints) ((Words) b << 16) >> 16) +
-      ((Ints) a >> 16) * ((Ints) b >> 16);
-#endif
-}
-
-CR_INLINE Ints
-add_wrapping (Ints a, Ints b)
-{
-  return (Ints) ((Words) a + (Words) b);
-}
-
-/* SELECT, for a mask of whole bytes. */
+#if BLOCKS == 4
+/* Each byte of `pattern` names any byte of the two vectors. */
 CR_INLINE Halves
-choose (Halves mask, Halves a, Halves b)
+pick_from_two (Halves first, Halves second, Bytes pattern)
 {
-#ifdef __AVX2__
-  return (Halves) _mm256_blendv_epi8 ((__m256i) b, (__m256i) a, (__m256i) mask);
-#else
-  return SELECT (mask, a, b);
+  return (Halves) _mm512_permutex2var_epi8 (
+      (Native) first, (Native) pattern, (Native) second);
+}
+
+CR_INLINE void
+store_half (void *to, bool second, Halves vector)
+{
+  _mm256_storeu_si256 (to,
+      second ? _mm512_extracti64x4_epi64 ((Native) vector, 1)
+             : _mm512_castsi512_si256 ((Native) vector));
+}
 #endif
-}
-
-CR_INLINE Halves
-min_halves (Halves a, Halves b)
-{
-#ifdef __SSE4_1__
-  return (Halves) X86 (min_epu16, a, b);
-#else
-  return SELECT ((Halves) (a < b), a, b);
-#endif
-}
-
-/* All the counts are the same. */
-CR_INLINE Ints
-shift_down (Ints value, Ints counts)
-{
-#ifdef __AVX2__
-  return (Ints) X86 (srav_epi32, value, counts);
-#else
-  return value >> counts[0];
-#endif
-}
-
-CR_INLINE Ints
-clamp_ints (Ints value, Ints max)
-{
-#ifdef __SSE4_1__
-  return (Ints) X86 (max_epi32, X86 (min_epi32, value, max), (Ints){ 0 });
-#else
-  value = SELECT (value < max, value, max);
-  return value & (value > 0);
-#endif
-}
-
-CR_INLINE Ints
-widen (int half, Halves vector)
-{
-  return (Ints) zip (2, half, vector, (Halves){ 0 });
-}
-
-/* The numbers must fit 16 signed bits. */
-CR_INLINE Halves
-narrow_signed (Ints low, Ints high)
-{
-#ifdef __SSE2__
-  return (Halves) X86 (packs_epi32, low, high);
-#else
-  return (Halves) CR_SHUFFLE (U16x8, low, high, 0, 2, 4, 6, 8, 10, 12, 14);
-#endif
-}
-
-/* Clamps to 16 unsigned bits. */
-CR_INLINE Halves
-narrow (Ints low, Ints high)
-{
-#if defined(__SSE4_1__)
-  return (Halves) X86 (packus_epi32, low, high);
-#elif defined(__SSE2__)
-  return narrow_signed (low - SIGN, high - SIGN) ^ SIGN;
-#elif defined(__aarch64__)
-  return (Halves) vqmovun_high_s32 (
-      vqmovun_s32 ((int32x4_t) low), (int32x4_t) high);
-#else
-  const Ints max = (Ints){ 0 } + UINT16_MAX;
-
-  return narrow_signed (clamp_ints (low, max), clamp_ints (high, max));
-#endif
-}
-
-/* Two vectors of numbers below 256 as one of bytes, in memory order. */
-CR_INLINE Halves
-to_bytes (Halves first, Halves second)
-{
-#ifdef __SSE2__
-  return narrowed_in_order ((Halves) X86 (packus_epi16, first, second));
-#else
-  return (Halves) CR_SHUFFLE (U8x16, first, second, 0, 2, 4, 6, 8, 10, 12, 14,
-      16, 18, 20, 22, 24, 26, 28, 30);
-#endif
-}
 
 /* Reads LANES bytes. */
 CR_INLINE Halves
 load_bytes (const uint8_t *from)
 {
-#ifdef __AVX2__
+#if BLOCKS == 4
+  return (Halves) _mm512_cvtepu8_epi16 (
+      _mm256_loadu_si256 ((const void *) from));
+#elif BLOCKS == 2
   return (Halves) _mm256_cvtepu8_epi16 ((__m128i) load_16 (from));
 #else
   return zip (1, false, repeat (8, from), (Halves){ 0 });
@@ -353,7 +309,7 @@ unzip (Halves vector)
   static const uint8_t order[] = { 0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11,
     14, 15 };
 
-  return pick (vector, (Bytes) load_blocks (order, order));
+  return pick (vector, (Bytes) repeat (16, order));
 #else
   EACH_HALF (round)
     vector = zip (2, false, vector, zip (8, true, vector, vector));
@@ -362,31 +318,24 @@ unzip (Halves vector)
 }
 
 CR_INLINE Halves
+lane_numbers (void)
+{
+  static const uint16_t numbers[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12,
+    13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30,
+    31 };
+
+  return load (numbers);
+}
+
+CR_INLINE Halves
 reverse (Halves vector)
 {
-#ifdef __AVX2__
+#if BLOCKS == 4
+  return (Halves) X86 (permutexvar_epi16, LANES - 1 - lane_numbers (), vector);
+#elif BLOCKS == 2
   return __builtin_shufflevector (
       vector, vector, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
 #else
   return __builtin_shufflevector (vector, vector, 7, 6, 5, 4, 3, 2, 1, 0);
 #endif
-}
-
-CR_INLINE bool
-any (Halves vector)
-{
-#ifdef __AVX2__
-  return !_mm256_testz_si256 ((__m256i) vector, (__m256i) vector);
-#else
-  return (((U64x2) vector)[0] | ((U64x2) vector)[1]) != 0;
-#endif
-}
-
-CR_INLINE Halves
-lane_numbers (void)
-{
-  static const uint16_t numbers[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12,
-    13, 14, 15 };
-
-  return load (numbers);
 }

@@ -1,186 +1,236 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Bilinear over bytes where the output's rows are nearly level in the source.
- * The eight samples of a block then find their taps in 16 bytes of each of
- * three rows, so that three loads and shuffles replace sixteen fetches. With
- * over two channels, a fetch brings enough to be the faster way. */
-#include "bilinear.h"
+ * A run of samples then finds its taps in one window of a few rows, so that a
+ * load and a shuffle for each row replace two fetches for each sample. */
+#include "windows.h"
 
-/* The source as one plane of bytes for each channel. */
+/* Loads and stores at multiples of this are the quickest. */
+#define ALIGNMENT 32
+
+/* With higher windows, fetching is the faster way. */
+#define MOST_ROWS(channels) \
+  (BLOCKS == 4 ? ((channels) > 2 ? 6 : 10) : (channels) > 2 ? 3 : 5)
+
+/* A channel, as a plane of bytes. Staged ones are less 128. */
 typedef struct
 {
-  const uint8_t *plane[2];
-  intptr_t stride;
-} BytePlanes;
+  const uint8_t *data; /* NULL if they are all the same */
+  int drop;
+  Halves bias; /* with SIGN; or else that one fine value with its bias */
+} BytePlane;
 
-/* Where a vector's taps lie. */
 typedef struct
 {
-  Halves corner; /* of each block's bytes, as x | y << 8 */
-  Halves x, y; /* from there, in 8.8 */
-} Windows;
+  Shape shape;
+  BytePlane plane[CR_MAX_CHANNELS];
+} Level;
 
-/* Patterns for the whole parts of a block's first and last positions. */
-#define FIRST (0x100 | NO_BYTE)
-#define LAST (0xf00 | NO_BYTE)
-
-/* `ends` has those for x and for y. Under an affine map the first of each is
- * the least, and every vector fits if the part does. */
-CR_INLINE bool
-find_windows (bool bent, const Halves (*ends)[2], const Places *places,
-    intptr_t x, intptr_t y, Windows *windows)
+CR_INLINE Halves
+high_bytes (Halves first, Halves second)
 {
-  Halves at[2], least[2];
-
-  CR_UNROLL
-  for (int i = 0; i < 2; i++) {
-    at[i] = load (&places->along[i].at[y][x]);
-    least[i] = pick (at[i], (Bytes) ends[i][0]);
-    if (bent)
-      least[i] = min_halves (least[i], pick (at[i], (Bytes) ends[i][1]));
-  }
-  *windows =
-      (Windows){ least[0] >> 8 | least[1], at[0] - least[0], at[1] - least[1] };
-  return !bent ||
-      !any (((windows->x + cr_constants.whole) | windows->x) >> 12 |
-          windows->y >> 9);
+  return first >> 8 | (second & ~cr_constants.low_byte);
 }
 
-CR_INLINE void
-find_ends (const Pass *pass, Halves (*ends)[2])
+typedef enum
 {
-  for (int i = 0; i < 2; i++) {
-    bool falls = (i ? pass->plan.y : pass->plan.x).per_x < 0;
+  WAY_ONE_PLANE, /* straight from the source */
+  WAY_SHORTCUT, /* three or four planes, straight to the output */
+  WAY_ANY,
+} Way;
 
-    ends[i][falls] = splat (FIRST);
-    ends[i][!falls] = splat (LAST);
-  }
-}
-
-static bool
-may_be_level (const Part *part)
-{
-  const CrPass *plan = &part->pass->plan;
-  Halves ends[2][2];
-  Windows windows;
-
-  if (!part->pass->canvas->item->mesh.shift)
-    return CR_MAX (plan->x.per_x, -plan->x.per_x) <= 15 * CR_ONE / 8 &&
-        CR_MAX (plan->y.per_x, -plan->y.per_x) <= 9 * CR_ONE / 64;
-  find_ends (part->pass, ends);
-  return find_windows (
-             true, (const Halves (*)[2]) ends, part->places, 0, 0, &windows) &&
-      find_windows (true, (const Halves (*)[2]) ends, part->places,
-          part->area.width - LANES, part->area.height - 1, &windows);
-}
-
-CR_INLINE intptr_t
-window_offset (const Windows *windows, int block, intptr_t stride)
-{
-  uint32_t corner = block_of (windows->corner, block)[0];
-
-  return (corner >> 24) * stride + (corner & 255);
-}
-
-/* A `plain` part has an affine map and one probe. */
+/* Under an affine map all vectors fit their windows. Otherwise this returns
+ * the first row that does not. */
 CR_INLINE int
-mix_rows (int n, bool plain, const Part *shared, BytePlanes source)
+mix_rows (int rows, Way way, bool bent, const Part *shared,
+    const Level *restrict level, int first_row)
 {
   const Part part = *shared;
-  const intptr_t stride = source.stride;
-  const bool probes = part.before || part.after;
-  Outlet outlets[CR_MAX_CHANNELS];
-  Halves ends[2][2];
+  const int n = way == WAY_ONE_PLANE ? 1 : part.pass->n_channels;
+  const bool probes = way == WAY_ANY && (part.before || part.after);
 
-  find_outlets (n, &part, outlets);
-  find_ends (part.pass, ends);
-  for (int y = 0; y < part.area.height; y++) {
-    prefetch_share (shared, y);
+  for (intptr_t y = first_row; y < part.area.height; y++) {
+    prefetch_share (shared, (int) y);
     for (intptr_t x = 0; x < part.area.width; x += LANES) {
-      Windows windows;
-      Weights weights;
-      Halves pairs, is_lower;
-      intptr_t first, last;
+      const Windows windows =
+          find_windows (bent, &level->shape, part.places, x, y);
+      Halves values[CR_MAX_CHANNELS];
 
-      if (!find_windows (
-              !plain, (const Halves (*)[2]) ends, part.places, x, y, &windows))
-        return y;
-      first = window_offset (&windows, 0, stride);
-      last = window_offset (&windows, BLOCKS - 1, stride);
-      weights = weights_for (windows.x, windows.y);
-      pairs = (windows.x >> 8 | (windows.x & ~cr_constants.low_byte)) +
-          cr_constants.whole;
-      is_lower = (Halves) ((Shorts) windows.y > (Shorts) cr_constants.low_byte);
-
-      CR_UNROLL
-      for (int c = 0; c < n; c++) {
-        Halves rows[3];
-        Wide sum;
-
+      if (bent && !hold_all_taps (&windows, rows))
+        return (int) y;
+      if (way == WAY_SHORTCUT) {
         CR_UNROLL
-        for (int j = 0; j < 3; j++)
-          rows[j] = pick (load_blocks (source.plane[c] + j * stride + first,
-                              source.plane[c] + j * stride + last),
-              (Bytes) pairs);
-        sum = filter_bytes (choose (is_lower, rows[1], rows[0]),
-            choose (is_lower, rows[2], rows[1]), &weights);
-        if (!plain && probes)
-          emit (shared, c, (int) x, y, fine_of_bytes (sum));
+        for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+          const BytePlane *plane = &level->plane[c];
+
+          values[c] = plane->bias;
+          if (c == 1 || c == 2 || plane->data)
+            values[c] += filter_windows (
+                rows, true, plane->data, level->shape.stride, &windows);
+        }
+        take_shortcut (n, part.shortcut, x, y,
+            high_bytes (values[0], values[1]),
+            high_bytes (values[2], values[3]));
+        continue;
+      }
+      CR_NO_UNROLL
+      for (int c = 0; c < n; c++) {
+        const BytePlane *plane = &level->plane[c];
+        Halves value = plane->bias;
+
+        if (way == WAY_ONE_PLANE || plane->data)
+          value += filter_windows (rows, way != WAY_ONE_PLANE, plane->data,
+              level->shape.stride, &windows);
+        if (probes)
+          emit (shared, c, (int) x, (int) y,
+              (Wide){ { widen (0, value), widen (1, value) } });
         else
-          let_out (&outlets[c], x, y, sum);
+          store (shared->to[c] + y * TILE_WIDTH + x, value >> plane->drop);
       }
     }
   }
   return part.area.height;
 }
 
-static bool
-is_uniform (const uint8_t *plane, int size, uint8_t value)
+CR_INLINE int
+mix_sized (
+    Way way, bool bent, const Part *part, const Level *level, int first_row)
 {
-  Bytes differences = { 0 };
+  return level->shape.rows == 3
+      ? mix_rows (3, way, bent, part, level, first_row)
+      : BLOCKS == 4 && level->shape.rows == 4
+      ? mix_rows (4, way, bent, part, level, first_row)
+      : mix_rows (level->shape.rows, way, bent, part, level, first_row);
+}
 
-  for (int i = 0; i < size; i += VECTOR_BYTES)
-    differences |= (Bytes) load (plane + i) ^ value;
+CR_INLINE int
+mix_by (Way way, bool bent, const Part *part, const Level *level, int first_row)
+{
+  return bent ? mix_sized (way, true, part, level, first_row)
+              : mix_sized (way, false, part, level, first_row);
+}
+
+static void
+set_rows (Shape *shape, Area box, int rows)
+{
+  shape->rows = rows;
+  shape->last_corner[0] = (box.width - WINDOW_BYTES) << 8;
+  shape->last_corner[1] = (box.height - rows) << 8;
+}
+
+/* The samples that a run's taps span along one axis, under an affine map. */
+static int64_t
+span_of_run (const CrLinear *position)
+{
+  return CR_CEIL_DIV (
+             (WINDOW_LANES - 1) * CR_MAX (position->per_x, -position->per_x),
+             CR_ONE) +
+      2;
+}
+
+/* Sizes the windows, for a mesh by two corners of the part. Returns false if
+ * they would need over `most` rows. */
+static bool
+shape_windows (const Part *part, Area box, int most, Shape *shape)
+{
+  const CrPass *plan = &part->pass->plan;
+
+  for (int i = 0; i < 2; i++)
+    shape->least_lane[i] =
+        (i ? plan->y : plan->x).per_x < 0 ? WINDOW_LANES - 1 : 0;
+  shape->corner_mask[0] = shape->corner_mask[1] = 0xff00;
+  if (!part->pass->canvas->item->mesh.shift) {
+    if (span_of_run (&plan->x) + ALIGNMENT - 1 <= WINDOW_BYTES)
+      shape->corner_mask[0] *= ALIGNMENT;
+    set_rows (
+        shape, box, (int) CR_CLAMP (span_of_run (&plan->y), 3, box.height));
+    return shape->rows <= most && span_of_run (&plan->x) <= WINDOW_BYTES;
+  }
+  for (int rows = 3; rows <= most; rows++) {
+    Windows first, last;
+
+    set_rows (shape, box, rows);
+    first = find_windows (true, shape, part->places, 0, 0);
+    last = find_windows (true, shape, part->places, part->area.width - LANES,
+        part->area.height - 1);
+    if (hold_all_taps (&first, rows) && hold_all_taps (&last, rows))
+      return true;
+  }
+  return false;
+}
+
+static bool
+is_uniform (const uint8_t *plane, int size)
+{
+  Bytes differences = (Bytes) load (plane + size - VECTOR_BYTES) ^ plane[0];
+
+  for (int i = 0; i + VECTOR_BYTES < size; i += VECTOR_BYTES)
+    differences |= (Bytes) load (plane + i) ^ plane[0];
   return !any ((Halves) differences);
+}
+
+/* Alpha and padding are mostly the same all over, and then need no filter.
+ * Returns false if colour might have to be weighed. */
+static bool
+choose_planes (
+    const Part *part, const uint8_t *data, int size, bool opaque, Level *level)
+{
+  const Pass *pass = part->pass;
+
+  for (int c = 0; c < pass->n_channels; c++, data += size) {
+    const CrRounding *rounding = &pass->channel[c].rounding;
+    const bool uniform = pass->n_channels > 1 &&
+        pass->plan.layer.component[pass->channel[c].index] == CR_ALPHA &&
+        is_uniform (data, size);
+    const int bias = part->before || part->after ? 0 : rounding->bias;
+
+    if (c == pass->alpha && (!uniform || (opaque && data[0] != 255 - 128)))
+      return false;
+    level->plane[c] = (BytePlane){ uniform ? NULL : data, rounding->drop,
+      splat (SIGN + bias + (uniform ? data[0] << CR_FINE_BITS : 0)) };
+  }
+  return true;
 }
 
 int
 cr_mix_level_rows (const Part *part, bool opaque)
 {
   const Pass *pass = part->pass;
-  const int n = pass->n_channels;
-  _Alignas(CR_CACHE_LINE) uint8_t planes[COPY_BYTES + 4 * VECTOR_BYTES];
-  BytePlanes source;
-  Area box = part->box;
+  const bool bent = pass->canvas->item->mesh.shift;
+  const Way way = part->shortcut.corner                   ? WAY_SHORTCUT
+      : pass->bytes == 1 && !part->before && !part->after ? WAY_ONE_PLANE
+                                                          : WAY_ANY;
+  const Area box = { part->box.x, part->box.y,
+    CR_MAX (way == WAY_ONE_PLANE
+            ? part->box.width
+            : (part->box.width + ALIGNMENT - 1) & -ALIGNMENT,
+        VECTOR_BYTES),
+    CR_MAX (part->box.height, 3) };
+  const int most = CR_MIN (MOST_ROWS (pass->n_channels), box.height),
+            size = box.width * box.height;
+  _Alignas(CR_CACHE_LINE) uint8_t planes[COPY_BYTES];
+  View view = { planes, box.width };
+  Level level = { 0 };
   Copy copy;
+  int done = 0;
 
-  if (!FAST_PICK || pass->deep || pass->n_channels > 2 || !may_be_level (part))
+  if (!FAST_PICK || pass->deep || size * pass->bytes > COPY_BYTES ||
+      !shape_windows (part, box, most, &level.shape))
+    return 0;
+  if (way == WAY_ONE_PLANE)
+    view = cr_view (pass, box, &copy);
+  else
+    cr_unpack_bytes (pass, box, planes);
+  level.shape.stride = view.stride;
+  if (!choose_planes (part, view.data, size, opaque, &level))
     return 0;
 
-  if (pass->bytes == 1) {
-    View view;
-
-    box.width += 14;
-    box.height += SPARE_ROWS;
-    view = cr_view (pass, box, &copy);
-    source = (BytePlanes){ { view.data }, view.stride };
-  } else {
-    int size;
-
-    box.width = (box.width + VECTOR_BYTES - 1) & -VECTOR_BYTES;
-    size = box.width * box.height;
-    cr_unpack_bytes (pass, box, planes);
-    source.stride = box.width;
-    source.plane[0] = planes;
-    source.plane[1] = planes + size;
-    if (pass->alpha >= 0 &&
-        !is_uniform (source.plane[pass->alpha], size,
-            opaque ? 255 : source.plane[pass->alpha][0]))
-      return 0;
+  for (int rows = level.shape.rows; done < part->area.height && rows <= most;
+       rows++) {
+    set_rows (&level.shape, box, rows);
+    done = way == WAY_ONE_PLANE
+        ? mix_by (WAY_ONE_PLANE, bent, part, &level, done)
+        : way == WAY_SHORTCUT ? mix_by (WAY_SHORTCUT, bent, part, &level, done)
+                              : mix_by (WAY_ANY, bent, part, &level, done);
   }
-
-  if (pass->canvas->item->mesh.shift || part->before || part->after)
-    return n == 1 ? mix_rows (1, false, part, source)
-                  : mix_rows (2, false, part, source);
-  return n == 1 ? mix_rows (1, true, part, source)
-                : mix_rows (2, true, part, source);
+  return done;
 }

@@ -46,7 +46,10 @@ bound_mesh (const Pass *pass, Area area, CrRange *ranges)
   const CrNode *nodes = CR_TABLE (const CrNode, canvas->tables, mesh->nodes);
   const int across = mesh->shift - grid->sub_x,
             down = mesh->shift - grid->sub_y;
-  const int right = area.x + area.width - 1, bottom = area.y + area.height - 1;
+  const int right = CR_MIN (area.x + area.width,
+                        (mesh->node_columns - 1) << across) -
+      1,
+            bottom = area.y + area.height - 1;
 
   ranges[0] = ranges[1] = (CrRange){ INT64_MAX, INT64_MIN };
   if (area.height >> down && area.width >> across) {
@@ -112,14 +115,16 @@ place_affine (const Pass *pass, int axis, Area area, int64_t shift, Slot *to)
 
   for (int y = 0; y < area.height; y++, first += per_y) {
     Halves high = splat ((uint16_t) (first >> CR_FRACTION_SHIFT));
-    Shorts middle_room = (Shorts) splat (~first >> RAMP_BITS & RAMP_MASK),
-           low_room = (Shorts) splat (~first & RAMP_MASK);
+    Halves middle_room = splat (~first >> RAMP_BITS & RAMP_MASK),
+           low_room = splat (~first & RAMP_MASK);
 
     for (int x = 0; x < area.width; x += LANES) {
-      Shorts carry = (Shorts) load (ramp->low + x) > low_room;
+      Halves middle = reduce_where_greater (load (ramp->middle + x),
+          ~(Halves){ 0 }, load (ramp->low + x), low_room);
 
-      carry = (Shorts) load (ramp->middle + x) - carry > middle_room;
-      store (&to->at[y][x], high + load (ramp->high + x) - (Halves) carry);
+      store (&to->at[y][x],
+          reduce_where_greater (high + load (ramp->high + x), ~(Halves){ 0 },
+              middle, middle_room));
     }
   }
 }

@@ -33,7 +33,7 @@ find_pattern (const Pass *pass, int fetch, int taps)
       pattern[2 * (field * samples + i) + 1] = (uint8_t) (start + high);
     }
   }
-  return (Bytes) load_blocks (pattern, pattern);
+  return (Bytes) repeat (16, pattern);
 }
 
 static Gatherer
@@ -55,38 +55,62 @@ start_row (const Gatherer *gatherer, int y, Wide *offsets)
   const int bytes = gatherer->bytes, stride = (int) gatherer->view.stride;
 
   for (int x = 0; x < part->area.width; x += LANES) {
-    Halves across = (load (&part->places->along[0].at[y][x]) >> 8) *
-        (uint16_t) bytes,
+    Halves across = load (&part->places->along[0].at[y][x]) >> 8,
            down = load (&part->places->along[1].at[y][x]) >> 8;
 
     EACH_HALF (h)
-      offsets[x / LANES].half[h] = widen (h, down) * stride + widen (h, across);
+      offsets[x / LANES].half[h] = stride == (int16_t) stride
+          ? dot_pairs (zip (2, h, across, down), splat_pair (bytes, stride))
+          : widen (h, down) * stride + widen (h, across) * bytes;
   }
   prefetch_share (part, y);
 }
 
+#define AT(i) (data + offsets[WIDE_INDEX (lane + (i))])
+
+#if BLOCKS > 1
+/* Two blocks of fetches of 4 or 8 bytes. A load that repeats them needs no
+ * shuffle. */
+CR_INLINE __m256i
+fetch_two_blocks (
+    int fetch, const uint8_t *data, const int32_t *offsets, int lane)
+{
+#define ONE(i) \
+  (fetch == 4 ? _mm256_set1_epi32 ((int) cr_load (AT (i), 4)) \
+              : _mm256_set1_epi64x ((int64_t) cr_load (AT (i), 8)))
+#define BOTH(i) _mm256_blend_epi32 (ONE (i), ONE ((i) + 8), 0xf0)
+  if (fetch == 8)
+    return _mm256_blend_epi32 (BOTH (0), BOTH (1), 0xcc);
+  return _mm256_blend_epi32 (_mm256_blend_epi32 (BOTH (0), BOTH (1), 0x22),
+      _mm256_blend_epi32 (BOTH (2), BOTH (3), 0x88), 0xcc);
+}
+#endif
+
+/* Each block takes 16 / `fetch` of its samples, from number `lane` on. */
 CR_INLINE Halves
 fetch_samples (int fetch, const uint8_t *data, const int32_t *offsets, int lane)
 {
-#define AT(i) (data + offsets[WIDE_INDEX (lane + (i))])
-#ifdef __AVX2__
-#define BLEND(a, b, mask) \
-  (Halves) _mm256_blend_epi32 ((__m256i) (a), (__m256i) (b), mask)
-#define BOTH(i) repeat_in_blocks (fetch, AT (i), AT ((i) + 8))
-  if (fetch == 4)
-    return BLEND (BLEND (BOTH (0), BOTH (1), 0x22),
-        BLEND (BOTH (2), BOTH (3), 0x88), 0xcc);
-  if (fetch == 8)
-    return BLEND (BOTH (0), BOTH (1), 0xcc);
+  if (fetch == 16) {
+    const uint8_t *samples[BLOCKS];
+
+    CR_UNROLL
+    for (int i = 0; i < BLOCKS; i++)
+      samples[i] = AT (8 * i);
+    return repeat_each (16, samples);
+  }
+#if BLOCKS == 4
+  return (Halves) _mm512_inserti64x4 (
+      _mm512_castsi256_si512 (fetch_two_blocks (fetch, data, offsets, lane)),
+      fetch_two_blocks (fetch, data, offsets, lane + 16), 1);
+#elif BLOCKS == 2
+  return (Halves) fetch_two_blocks (fetch, data, offsets, lane);
 #else
-  if (fetch == 4)
-    return (Halves) (Words){ (uint32_t) cr_load (AT (0), 4),
-      (uint32_t) cr_load (AT (1), 4), (uint32_t) cr_load (AT (2), 4),
-      (uint32_t) cr_load (AT (3), 4) };
   if (fetch == 8)
     return (Halves) (U64x2){ cr_load (AT (0), 8), cr_load (AT (1), 8) };
+  return (Halves) (Words){ (uint32_t) cr_load (AT (0), 4),
+    (uint32_t) cr_load (AT (1), 4), (uint32_t) cr_load (AT (2), 4),
+    (uint32_t) cr_load (AT (3), 4) };
 #endif
-  return load_blocks (AT (0), AT (LANES - 8));
 }
 
 /* Gives fetch / 2 fields of the upper row, and of the lower one if asked. */
@@ -163,11 +187,13 @@ cr_mix_nearest (const Part *part)
 
 /* These two mix one vector, or return false if that is not `opaque`. */
 CR_INLINE bool
-mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x,
-    int y, const Halves *upper, const Halves *lower, bool opaque)
+mix_bytes (int n, const Part *part, const Outlet *outlets, Shortcut shortcut,
+    bool probes, int x, int y, const Halves *upper, const Halves *lower,
+    bool opaque)
 {
   const Weights weights = find_weights (part->places, x, y);
   const int alpha = n == 1 ? -1 : part->pass->alpha;
+  Halves values[CR_MAX_CHANNELS];
 
   if (alpha >= 0) {
     Halves above = alpha ? upper[n - 1] : upper[0],
@@ -177,20 +203,27 @@ mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x,
       CR_UNROLL
       for (int i = 0; i < 2 * n; i++)
         pairs[i] = i % 2 ? lower[i / 2] : upper[i / 2];
-      if (!opaque)
-        cr_weigh_pairs (part, x, y, pairs);
-      return !opaque;
+      if (opaque || shortcut.corner)
+        return false;
+      cr_weigh_pairs (part, x, y, pairs);
+      return true;
     }
   }
   CR_UNROLL
   for (int c = 0; c < n; c++) {
-    Wide sum = filter_bytes (upper[c], lower[c], &weights);
+    Wide sum = filter_bytes (outlets[c].bias, upper[c], lower[c], &weights);
 
-    if (!probes)
-      let_out (&outlets[c], x, y, sum);
-    else
-      emit (part, c, x, y, fine_of_bytes (sum));
+    EACH_HALF (h)
+      sum.half[h] = shift_down (sum.half[h], outlets[c].drop);
+    values[c] = narrow (sum.half[0], sum.half[1]);
+    if (probes)
+      emit (part, c, x, y, sum);
+    else if (n < 3 || !shortcut.corner)
+      store (part->to[c] + y * TILE_WIDTH + x, values[c]);
   }
+  if (n > 2 && shortcut.corner)
+    take_shortcut (n, shortcut, x, y, values[0] | values[1] << 8,
+        n == 3 ? values[2] : values[2] | values[3] << 8);
   return true;
 }
 
@@ -239,8 +272,9 @@ mix_bilinear (
   Wide offsets[TILE_WIDTH / LANES];
   Outlet outlets[CR_MAX_CHANNELS];
 
-  if (!deep)
-    find_outlets (n, &part, outlets);
+  CR_UNROLL
+  for (int c = 0; !deep && c < n; c++)
+    outlets[c] = find_outlet (&part, c);
   for (int y = first_row; y < part.area.height; y++) {
     start_row (&gatherer, y, offsets);
     for (int x = 0; x < part.area.width; x += LANES) {
@@ -248,8 +282,8 @@ mix_bilinear (
 
       gather (fetch, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
       if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
-               : !mix_bytes (
-                     n, shared, outlets, probes, x, y, upper, lower, opaque))
+               : !mix_bytes (n, shared, outlets, part.shortcut, probes, x, y,
+                     upper, lower, opaque))
         return y;
     }
   }

@@ -127,15 +127,14 @@ step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
         (run.step ? (uint8_t) (16 - bytes) -
                     index / (uint8_t) bytes * (uint8_t) bytes
                   : (U8x16){ 0 });
-    const Bytes pattern = (Bytes) load_blocks (&order, &order);
+    const Bytes pattern = (Bytes) repeat (16, &order);
     uint8_t first[16] = { 0 };
 
     memcpy (first, from, bytes);
     for (; i + in_block < run.count; i += in_block) {
       const uint8_t *at = run.step ? from - (i - 1) * bytes - 16 : first;
 
-      store_16 (
-          to + i * bytes, block_of (pick (load_blocks (at, at), pattern), 0));
+      store_16 (to + i * bytes, block_of (pick (repeat (16, at), pattern), 0));
     }
   }
   for (; i < run.count; i++)
@@ -146,13 +145,13 @@ step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
 CR_INLINE void
 copy_bytes (const uint8_t *from, int count, uint8_t *to)
 {
-  if (count < 16) {
+  if (count < VECTOR_BYTES) {
     memcpy (to, from, count);
     return;
   }
-  for (int i = 0; i < count - 16; i += 16)
-    store_16 (to + i, load_16 (from + i));
-  store_16 (to + count - 16, load_16 (from + count - 16));
+  for (int i = 0; i < count - VECTOR_BYTES; i += VECTOR_BYTES)
+    store (to + i, load (from + i));
+  store (to + count - VECTOR_BYTES, load (from + count - VECTOR_BYTES));
 }
 
 /* Copies a run out of each row of a box. */

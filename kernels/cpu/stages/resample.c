@@ -2,8 +2,8 @@
 /* Walks a job's tiles through the stages. */
 #include "write.h"
 
-const Constants cr_constants = { PAIRS (255, 255), PAIRS (CR_WHOLE, CR_WHOLE),
-  PAIRS (0x8080, 0x8080), PAIRS (SIGN, 0) };
+const Constants cr_constants = { PAIRS (1, 1), PAIRS (255, 255),
+  PAIRS (CR_WHOLE, CR_WHOLE), PAIRS (0x8080, 0x8080), PAIRS (SIGN, 0) };
 
 typedef struct
 {
@@ -150,8 +150,26 @@ look_ahead (CrMixer mixer, Pass *pass)
       (intptr_t) cr_whole (places[1].x - places[0].x) * pass->plane_bytes;
 }
 
-static void
-mix (Walk *walk, Pass *pass)
+/* Only samples of 3 or 4 bytes gain enough from one. */
+static Shortcut
+find_shortcut (const Walk *walk, CrRegion region)
+{
+  const CrLayout layout = walk->writer.output.layer[0].layer.layout;
+  const CrPlane *plane = &walk->job->dst.plane[0];
+  const Area tile = walk->canvas[0].tile;
+
+  if (!walk->job->resample.direct || region != CR_REGION_INSIDE ||
+      tile.width % LANES ||
+      (layout != CR_LAYOUT_BYTES_3 && layout != CR_LAYOUT_BYTES_4))
+    return (Shortcut){ 0 };
+  return (Shortcut){ cr_row (plane, tile.y) +
+        (intptr_t) tile.x * cr_layout_bytes (layout),
+    plane->stride };
+}
+
+/* Returns whether the tile is stored already. */
+static bool
+mix (Walk *walk, Pass *pass, CrRegion region)
 {
   const CrMixer mixer = walk->job->resample.mixer;
 
@@ -160,8 +178,9 @@ mix (Walk *walk, Pass *pass)
     cr_mix_scale (pass);
   } else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass)) {
     pass->wish = take_wish (&walk->writer, pass->plan.grid);
-    cr_mix_freely (pass, mixer);
+    return cr_mix_freely (pass, mixer, find_shortcut (walk, region));
   }
+  return false;
 }
 
 static void
@@ -217,8 +236,8 @@ make_tile (Walk *walk, int left, int top)
             wish_for (&walk->writer, &output->layer[i], canvas);
     }
     for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
-      if (walk->pass[i].plan.grid == g)
-        mix (walk, &walk->pass[i]);
+      if (walk->pass[i].plan.grid == g && mix (walk, &walk->pass[i], region))
+        return;
     }
     cr_find_codes (
         &walk->writer, canvas, g, region, &walk->slots[CR_SLOT (g, 0)]);

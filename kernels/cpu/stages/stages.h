@@ -4,7 +4,7 @@
  * writer alone knows the output's layout. All of it lives on the stack. */
 #pragma once
 
-#include "lanes.h"
+#include "arithmetic.h"
 
 #include "../../mix/edges.h"
 #include "../../mix/read.h"
@@ -61,6 +61,14 @@ typedef struct
   int bytes; /* of a sample; 0 for no wish */
 } Wish;
 
+/* Where a tile is stored, if its working values are bytes of the output as they
+ * are. A mixer may then skip the slots. */
+typedef struct
+{
+  uint8_t *corner; /* or NULL */
+  intptr_t stride;
+} Shortcut;
+
 /* A pass, made ready for the stages. */
 typedef struct
 {
@@ -101,7 +109,7 @@ typedef struct
  * tightest loops a fifth. It reads these from memory. */
 typedef struct
 {
-  Halves low_byte, whole, byte_signs, low_signs;
+  Halves one, low_byte, whole, byte_signs, low_signs;
 } Constants;
 
 extern const Constants cr_constants;
@@ -141,8 +149,8 @@ View cr_view (const Pass *pass, Area box, Copy *copy);
 /* Reads such a box, whose width is in whole vectors. */
 void cr_unpack (const Pass *pass, Area box, bool looks_ahead, const Planes *to);
 
-/* The same for one or two channels of bytes, as one plane after the other. Its
- * width is a multiple of VECTOR_BYTES. */
+/* The same for channels of bytes, less 128, as one plane after the other. The
+ * box is at least VECTOR_BYTES wide. */
 void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
 
 /* Replaces unpacked values by those of cr_premultiplied. */
@@ -169,7 +177,8 @@ void cr_unpack_turned (const Pass *pass, Area box, const Turned *turned);
 /* coverage.c */
 
 CrRegion cr_classify (const Canvas *canvas, Area area);
-void cr_find_coverage (const Canvas *canvas, Slot *coverage);
+/* For one vector of each row of `area`. */
+void cr_find_coverage (const Canvas *canvas, Area area, Halves *coverage);
 
 /* places.c */
 
@@ -196,7 +205,8 @@ void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
 /* Returns false for values too deep for it, which the point mixer takes. */
 bool cr_mix_lattice (const Pass *pass);
 void cr_mix_scale (const Pass *pass);
-void cr_mix_freely (const Pass *pass, CrMixer mixer);
+/* Returns whether it took the shortcut. */
+bool cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut);
 
 CR_INLINE Halves
 working_values (const Channel *channel, Wide fine)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stores a tile's codes in the output's layout. */
+#include "pack.h"
 #include "write.h"
 
 #define MAX_SAMPLE_BYTES 8
@@ -14,30 +15,6 @@ typedef struct
   int shift[CR_MAX_CHANNELS];
   bool big_endian;
 } Row;
-
-CR_INLINE void
-store_zipped (int bytes, uint8_t *to, Halves a, Halves b)
-{
-  EACH_HALF (h)
-    store (to + h * VECTOR_BYTES,
-        in_order (h, zip (bytes, false, a, b), zip (bytes, true, a, b)));
-}
-
-CR_INLINE void
-store_triples (uint8_t *to, Halves first_two, Halves third)
-{
-  static const uint8_t pattern[16] = { 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14 };
-
-  CR_UNROLL
-  for (int i = 0; i < 2 * BLOCKS; i++) {
-    U32x4 block = block_of (pick (zip (2, i % 2, first_two, third),
-                                (Bytes) load_blocks (pattern, pattern)),
-        i / 2);
-
-    /* The next block covers the spare bytes. */
-    memcpy (to + 12 * i, &block, i + 1 < 2 * BLOCKS ? 16 : 12);
-  }
-}
 
 CR_INLINE int
 samples_in_step (int layout)

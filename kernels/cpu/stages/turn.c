@@ -79,7 +79,7 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
         prefetch_ahead (pass, box, asked);
       CR_UNROLL
       for (int i = 0; i < 8; i++, row += view.stride) {
-        load_runs (bytes, row, row + (LANES - 8) * view.stride, blocks);
+        load_runs (bytes, row, 8 * view.stride, blocks);
         square[i] = pick_field (bytes, blocks, field.patterns);
       }
       transpose_blocks (8, square);

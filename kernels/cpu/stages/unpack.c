@@ -38,40 +38,103 @@ unpack (int bytes, bool deep, const Pass *pass, View view, Area box,
   }
 }
 
+#if BLOCKS == 4
+#define SORTED_SAMPLES LANES
+
+/* Each shuffle takes two channels out of two vectors. The second vector ends
+ * with the samples. */
+CR_INLINE void
+find_order (int bytes, const Pass *pass, Bytes *patterns)
+{
+  const Halves starts = lane_numbers () * (uint16_t) bytes;
+
+  EACH_HALF (h) {
+    Bytes at = (Bytes) to_bytes (starts +
+            (uint16_t) pass->channel[CR_MIN (2 * h, pass->n_channels - 1)].low,
+        starts +
+            (uint16_t) pass->channel[CR_MIN (2 * h + 1, pass->n_channels - 1)]
+                .low);
+
+    patterns[h] =
+        at + ((Bytes) (at >= VECTOR_BYTES) & (uint8_t) ((4 - bytes) * LANES));
+  }
+}
+
+CR_INLINE void
+sort_bytes (int bytes, int n, const Bytes *patterns, const uint8_t *from,
+    uint8_t *to, intptr_t size)
+{
+  const Halves first = load (from), second = load (from + (bytes - 2) * LANES);
+
+  CR_UNROLL
+  for (int c = 0; c < bytes && c < n; c++)
+    store_half (to + c * size, c % 2,
+        pick_from_two (first, second, patterns[c / 2]) ^
+            cr_constants.byte_signs);
+}
+#else
+#define SORTED_SAMPLES VECTOR_BYTES
+#define PIECES(bytes) ((bytes) == 2 ? 2 : 4)
+
 /* Each block takes 16 samples. Their bytes are sorted by channel, and then a
- * transposition joins the pieces. */
+ * transposition joins the pieces. The last load ends with the samples. */
+CR_INLINE void
+find_order (int bytes, const Pass *pass, Bytes *patterns)
+{
+  const int samples = 16 / PIECES (bytes);
+  uint8_t order[16] = { 0 };
+
+  for (int i = 0; i < pass->n_channels * samples; i++)
+    order[i] = (uint8_t) (i % samples * bytes + pass->channel[i / samples].low);
+  patterns[0] = (Bytes) repeat (16, order);
+  patterns[1] = patterns[0] + (uint8_t) (16 - samples * bytes);
+}
+
+CR_INLINE void
+sort_bytes (int bytes, int n, const Bytes *patterns, const uint8_t *from,
+    uint8_t *to, intptr_t size)
+{
+  const int pieces = PIECES (bytes);
+  Halves planes[4];
+
+  CR_UNROLL
+  for (int i = 0; i < pieces; i++) {
+    const bool last = i + 1 == pieces;
+
+    planes[i] =
+        pick (repeat_spaced (16,
+                  from + (last ? 16 * bytes - 16 : 16 / pieces * i * bytes),
+                  16 * bytes),
+            patterns[last]);
+  }
+  transpose_blocks (pieces, planes);
+  CR_UNROLL
+  for (int c = 0; c < bytes && c < n; c++)
+    store (to + c * size, planes[c] ^ cr_constants.byte_signs);
+}
+#endif
+
+/* A row's last step overlaps the one before. */
 CR_INLINE void
 unpack_bytes (int bytes, const Pass *pass, View view, Area box, uint8_t *to)
 {
-  const int pieces = bytes == 2 ? 2 : 4, samples = 16 / pieces;
-  const intptr_t size = box.width * box.height;
+  const intptr_t size = box.width * box.height,
+                 step = bytes == 1 ? VECTOR_BYTES : SORTED_SAMPLES,
+                 last = box.width - step;
   const int n = pass->n_channels;
-  uint8_t order[16] = { 0 };
-  Bytes pattern;
+  Bytes patterns[2];
 
-  for (int i = 0; i < n * samples; i++)
-    order[i] = (uint8_t) (i % samples * bytes + pass->channel[i / samples].low);
-  pattern = (Bytes) load_blocks (order, order);
+  if (bytes > 1)
+    find_order (bytes, pass, patterns);
+  for (int y = 0; y < box.height;
+       y++, view.data += view.stride, to += box.width) {
+    for (intptr_t next = 0; next < box.width; next += step) {
+      const intptr_t x = CR_MIN (next, last);
 
-  for (int y = 0; y < box.height; y++) {
-    const uint8_t *from = view.data + y * view.stride;
-
-    for (int x = 0; x < box.width; x += VECTOR_BYTES, to += VECTOR_BYTES) {
-      Halves planes[4];
-
-      CR_UNROLL
-      for (int i = 0; i < pieces; i++) {
-        /* The last load ends with the samples. */
-        const int early = i + 1 == pieces ? 16 - samples * bytes : 0;
-        const uint8_t *at = from + (x + i * samples) * bytes - early;
-
-        planes[i] = pick (load_blocks (at, at + (VECTOR_BYTES - 16) * bytes),
-            pattern + (uint8_t) early);
-      }
-      transpose_blocks (pieces, planes);
-      CR_UNROLL
-      for (int c = 0; c < 2 && c < n; c++)
-        store (to + c * size, planes[c]);
+      if (bytes == 1)
+        store (to + x, load (view.data + x) ^ cr_constants.byte_signs);
+      else
+        sort_bytes (bytes, n, patterns, view.data + x * bytes, to + x, size);
     }
   }
 }
@@ -82,7 +145,9 @@ cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to)
   Copy copy;
   View view = cr_view (pass, box, &copy);
 
-  if (pass->bytes == 2)
+  if (pass->bytes == 1)
+    unpack_bytes (1, pass, view, box, to);
+  else if (pass->bytes == 2)
     unpack_bytes (2, pass, view, box, to);
   else if (pass->bytes == 3)
     unpack_bytes (3, pass, view, box, to);
@@ -144,8 +209,7 @@ cr_transpose_halves (const uint16_t *from, intptr_t from_pitch, uint16_t *to,
 
       CR_UNROLL
       for (int i = 0; i < 8; i++)
-        block[i] = load_blocks (
-            corner + i * from_pitch, corner + (i + LANES - 8) * from_pitch);
+        block[i] = repeat_spaced (16, corner + i * from_pitch, 16 * from_pitch);
       transpose_blocks (8, block);
       CR_UNROLL
       for (int i = 0; i < 8; i++)

@@ -18,15 +18,14 @@ block_start (int bytes, int block)
   return bytes == 3 ? 8 * block : 16 * block;
 }
 
-/* `last` is the run for the second block, if there is one. */
+/* Each block takes a run, `step` bytes from the one before. */
 CR_INLINE void
-load_runs (int bytes, const uint8_t *first, const uint8_t *last, Halves *blocks)
+load_runs (int bytes, const uint8_t *first, intptr_t step, Halves *blocks)
 {
   CR_UNROLL
   for (int i = 0; i < blocks_of_eight (bytes); i++)
-    blocks[i] = bytes == 1 ? repeat_in_blocks (8, first, last)
-                           : load_blocks (first + block_start (bytes, i),
-                                 last + block_start (bytes, i));
+    blocks[i] = repeat_spaced (
+        bytes == 1 ? 8 : 16, first + block_start (bytes, i), step);
 }
 
 CR_INLINE void
@@ -35,7 +34,7 @@ load_samples (int bytes, const uint8_t *from, Halves *blocks)
   if (bytes == 2)
     blocks[0] = load (from);
   else
-    load_runs (bytes, from, from + (LANES - 8) * bytes, blocks);
+    load_runs (bytes, from, 8 * bytes, blocks);
 }
 
 CR_INLINE Halves

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The bilinear filter for runs of samples whose taps all lie in one window of a
+ * few rows of bytes. */
+#pragma once
+
+#include "bilinear.h"
+
+/* A window is as wide as a shuffle reaches. */
+#define WINDOW_BYTES (BLOCKS == 4 ? VECTOR_BYTES : 16)
+#define WINDOWS (VECTOR_BYTES / WINDOW_BYTES)
+#define WINDOW_LANES (WINDOW_BYTES / 2)
+
+/* How a part's windows lie in its box. */
+typedef struct
+{
+  int rows; /* of each */
+  intptr_t stride;
+  unsigned corner_mask[2], last_corner[2]; /* by axis, in 8.8 */
+  int least_lane[2]; /* of a run, under an affine map */
+} Shape;
+
+/* Where a vector's taps lie. */
+typedef struct
+{
+  intptr_t corner[WINDOWS];
+  Halves x, y; /* from there, in 8.8 */
+} Windows;
+
+CR_INLINE Halves
+load_windows (const uint8_t *data, const intptr_t *corners)
+{
+#if BLOCKS == 4
+  Halves window = load (data + corners[0]);
+
+  /* GCC would load it again for each use. */
+  __asm__("" : "+v"(window));
+  return window;
+#else
+  return repeat_spaced (
+      16, data + corners[0], corners[WINDOWS - 1] - corners[0]);
+#endif
+}
+
+CR_INLINE Halves
+splat_windows (const unsigned *values)
+{
+#if BLOCKS == 2
+  return (Halves) _mm256_blend_epi32 (
+      (Native) splat ((int) values[0]), (Native) splat ((int) values[1]), 0xf0);
+#else
+  return splat ((int) values[0]);
+#endif
+}
+
+/* Scalar code finds the corners, so that loads need not wait for vectors. */
+CR_INLINE Windows
+find_windows (
+    bool bent, const Shape *shape, const Places *places, intptr_t x, intptr_t y)
+{
+  unsigned least[2][WINDOWS];
+  Halves at[2];
+  Windows windows;
+
+  CR_UNROLL
+  for (int i = 0; i < 2; i++) {
+    const uint16_t *first = &places->along[i].at[y][x];
+
+    CR_UNROLL
+    for (int w = 0; w < WINDOWS; w++) {
+      const uint16_t *run = first + w * WINDOW_LANES;
+      unsigned end = bent ? CR_MIN (run[0], run[WINDOW_LANES - 1])
+                          : run[shape->least_lane[i]];
+
+      least[i][w] = CR_MIN (end & shape->corner_mask[i], shape->last_corner[i]);
+    }
+    at[i] = load (first) - splat_windows (least[i]);
+  }
+  windows.x = at[0];
+  windows.y = at[1];
+  CR_UNROLL
+  for (int w = 0; w < WINDOWS; w++)
+    windows.corner[w] = (least[1][w] >> 8) * shape->stride + (least[0][w] >> 8);
+  return windows;
+}
+
+CR_INLINE bool
+hold_all_taps (const Windows *windows, int rows)
+{
+  const Halves x = splat (((WINDOW_BYTES - 1) << 8) - 1),
+               y = splat (((rows - 1) << 8) - 1);
+
+  return !any ((min_halves (windows->x, x) ^ windows->x) |
+      (min_halves (windows->y, y) ^ windows->y));
+}
+
+#if BLOCKS == 4
+/* The pairs of taps in the upper and the lower row. One shuffle takes both of
+ * the first two rows that either can lie in. */
+CR_INLINE void
+pick_taps (int rows, const uint8_t *data, intptr_t stride,
+    const Windows *windows, Bytes taps, Halves *pairs)
+{
+  const Halves row_numbers =
+      windows->y >> 8 | (windows->y & ~cr_constants.low_byte);
+  Halves row = load_windows (data + stride, windows->corner),
+         next = load_windows (data + 2 * stride, windows->corner);
+
+  taps += (Bytes) (row_numbers << 6) & VECTOR_BYTES;
+  pairs[0] = pick_from_two (load_windows (data, windows->corner), row, taps);
+  pairs[1] = pick_from_two (row, next, taps);
+  for (int j = 2; j < rows - 1; j++) {
+    const __mmask64 here =
+        X86 (cmpeq_epi8_mask, row_numbers, (Bytes){ 0 } + (uint8_t) j);
+
+    row = next;
+    next = load_windows (data + (j + 1) * stride, windows->corner);
+    EACH_HALF (h)
+      pairs[h] = (Halves) _mm512_mask_permutexvar_epi8 (
+          (Native) pairs[h], here, (Native) taps, (Native) (h ? next : row));
+  }
+}
+#else
+CR_INLINE void
+pick_taps (int rows, const uint8_t *data, intptr_t stride,
+    const Windows *windows, Bytes taps, Halves *pairs)
+{
+  Halves row, above = cr_constants.low_byte;
+
+  pairs[0] = pick (load_windows (data, windows->corner), taps);
+  pairs[1] = row = pick (load_windows (data + stride, windows->corner), taps);
+  for (int j = 2; j < rows; j++, above += cr_constants.whole) {
+    const Halves here = (Halves) ((Shorts) windows->y > (Shorts) above);
+
+    pairs[0] = choose (here, row, pairs[0]);
+    row = pick (load_windows (data + j * stride, windows->corner), taps);
+    pairs[1] = choose (here, row, pairs[1]);
+  }
+}
+#endif
+
+/* One plane's fine values, less SIGN. Unless it is `staged`, its bytes are not
+ * less 128 yet. */
+CR_INLINE Halves
+filter_windows (int rows, bool staged, const uint8_t *data, intptr_t stride,
+    const Windows *windows)
+{
+  /* No byte holds CR_WHOLE, so both taps then name the one sample. */
+  const Bytes taps = (Bytes) (windows->x >> 8 |
+      ((windows->x + cr_constants.low_byte) & ~cr_constants.low_byte));
+  const Halves across =
+      max_halves (windows->x & cr_constants.low_byte, cr_constants.one);
+  const Weights weights = { .x = across,
+    .across = across * cr_constants.low_byte + cr_constants.whole };
+  const Halves down = windows->y << 8;
+  Halves sums[2];
+
+  pick_taps (rows, data, stride, windows, taps, sums);
+  EACH_HALF (h)
+    sums[h] = filter_pairs (
+        staged ? sums[h] : sums[h] ^ cr_constants.byte_signs, &weights);
+  /* A negative difference has wrapped round. */
+  return reduce_where_greater (
+      sums[0] + multiply_high (sums[1] - sums[0], down), down, sums[0],
+      sums[1]);
+}
