@@ -3,6 +3,12 @@ kernels_include = include_directories('.')
 # The kernels rely on inlining and unrolling in every kind of build.
 kernel_options = ['optimization=' + (get_option('b_sanitize') == 'none' ? '3' : '1')]
 
+# Ninja starts jobs in the order of their targets, and nvcc's are the longest.
+cuda_libraries = []
+if have_cuda
+  subdir('cuda')
+endif
+
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mf16c']}
@@ -67,13 +73,9 @@ kernel_sources = files(
 )
 
 subdir('geometry')
-if have_cuda
-  subdir('cuda')
-endif
 
 kernels_library = static_library('kernels', kernel_sources,
-  include_directories: have_cuda ? include_directories('cuda') : [],
-  link_whole: [vector_libraries, geometry_library],
+  link_whole: [vector_libraries, geometry_library, cuda_libraries],
   dependencies: libm,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',

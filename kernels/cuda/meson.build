@@ -53,14 +53,21 @@ endif
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 cuda_modules = ['direct', 'footprint', 'lattice', 'mirror', 'pattern', 'point', 'repack', 'scale', 'transpose']
 
+built_modules = cuda_modules
+if get_option('cuda-kernels') == 'turns'
+  built_modules = ['mirror', 'pattern', 'repack', 'transpose']
+  embedded_code += ', with kernels for lossless turns only'
+endif
+
+images = []
 foreach module : cuda_modules
   fatbin = custom_target(
-    input: module + '.cu',
+    input: module in built_modules ? module + '.cu' : 'none.cu',
     output: module + '.fatbin',
     depfile: module + '.d',
     command: [nvcc, nvcc_args, '--fatbin', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
   )
-  kernel_sources += custom_target(
+  images += custom_target(
     input: fatbin,
     output: module + '_fatbin.h',
     capture: true,
@@ -68,5 +75,11 @@ foreach module : cuda_modules
   )
 endforeach
 
-kernel_sources += files('images.c', 'launch.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
+launchers = files('launch.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
   'launch_scale_bytes.c', 'launch_tabled.c', 'launch_turn.c', 'launch_writer.c', 'tiling.c')
+
+# They are apart, since every source of a target waits for all its generated headers.
+cuda_libraries = [
+  static_library('images', 'images.c', images, gnu_symbol_visibility: 'hidden'),
+  static_library('launchers', launchers, override_options: kernel_options, gnu_symbol_visibility: 'hidden'),
+]
