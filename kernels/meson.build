@@ -33,6 +33,7 @@ stage_sources = files(
   'cpu/stages/strip.c',
   'cpu/stages/turn.c',
   'cpu/stages/unpack.c',
+  'cpu/stages/webcam.c',
 )
 
 # The stages shuffle bytes, for which SSE2 has no instruction. They alone gain

@@ -15,6 +15,7 @@ typedef enum
   STRETCHED, /* within one format, whose planes the GPU makes apart */
   TILTED,
   BENT,
+  LARGE, /* one to one, and enough for the CPU to write round its cache */
 } Geometry;
 
 static gboolean
@@ -170,6 +171,11 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   scene.background = g_test_rand_int ();
   scene.premultiplied = one_in (10);
   scene.in = random_size (one_in (8) ? 700 : one_in (4) ? 16 : 200);
+  if (geometry == LARGE) {
+    scene.in.width = random_int (400, 800);
+    scene.in.height = random_int (400, 800);
+    geometry = ONE_TO_ONE;
+  }
   /* Whole cells have a kernel of their own. */
   if (geometry == ONE_TO_ONE && one_in (2)) {
     scene.in.width = GST_ROUND_UP_4 (scene.in.width);
@@ -253,6 +259,29 @@ TEST (scenes, packed_alpha_to_subsampled_alpha, ON_ALL)
   for (gint round = 0; round < rounds (150); round++)
     check_random_scene (
         random_int (ONE_TO_ONE, BENT), random_item (formats), "A420");
+  backends_close ();
+}
+
+TEST (scenes, packed_422_to_420, ON_CPU)
+{
+  static const gchar *const packed[] = { "YUY2", "UYVY", "YVYU" },
+                            *const planar[] = { "NV12", "NV21", "I420",
+                              "YV12" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (400); round++)
+    check_random_scene (round % 16 ? ONE_TO_ONE : LARGE, random_item (packed),
+        random_item (planar));
+  backends_close ();
+}
+
+TEST (scenes, large_frames_to_rgb, ON_CPU)
+{
+  static const gchar *const formats[] = { "RGBA", "xBGR", "RGB" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (30); round++)
+    check_random_scene (LARGE, "NV12", random_item (formats));
   backends_close ();
 }
 

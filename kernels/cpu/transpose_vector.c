@@ -1,106 +1,101 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Transposes a tile, block by block, into a buffer that stays in the cache, and
- * writes that out in whole cache lines. The next tile's reads and the last
+/* Transposes a plane, tile by tile. The next tile's reads and the last
  * tile's writes are spread evenly between the blocks, so that memory is never
  * idle; with four times the burst, one-byte samples take a fifth longer. */
-#include "vector.h"
-
-/* A tile's source columns, and its output run. With 128 columns one-byte
- * samples take 60% longer; runs of 128 bytes cost RGBA a fifth. */
-#define COLUMNS 64
-#define RUN_BYTES 512
+#include "runs.h"
+#include "stages/lanes.h"
 
 /* The columns that are transposed between two bursts of reads and writes. */
 #define BATCH 16
 
 /* Reads go down a column, which the hardware does not foresee. */
-#define PREFETCH_ROWS 32
+#define PREFETCH_ROWS 64
 
-/* The part lines at an output row's ends are read before they are written. */
-#define PREFETCH_OUTPUT_ROWS 16
-
-/* A row of a buffer: what is left over from the run before, the run, and room
- * for the last three-byte block to spill. */
-#define PITCH (CR_CACHE_LINE + RUN_BYTES + CR_CACHE_LINE)
-
-/* A square of 16 / `bytes` lanes: log2 of that many perfect shuffles. */
-CR_INLINE void
-transpose_lanes (int bytes, U32x4 *rows)
-{
-  const int n = 16 / bytes;
-
-  CR_UNROLL
-  for (int round = 0; round < __builtin_ctz (n); round++) {
-    U32x4 zipped[16];
-
-    CR_UNROLL
-    for (int i = 0; i < n; i++)
-      zipped[i] = zip_16 (bytes, i % 2, rows[i / 2], rows[i / 2 + n / 2]);
-    CR_UNROLL
-    for (int i = 0; i < n; i++)
-      rows[i] = zipped[i];
-  }
-}
-
-/* Pixels along each side of a block. */
+/* Pixels along each side of a square. A block is BLOCKS squares, one below the
+ * other. */
 CR_INLINE int
-block_side (CrMove move)
+square_side (CrMove move)
 {
   return move == CR_MOVE_3 ? 4 : 16 / CR_MOVE_BYTES (move);
 }
 
 CR_INLINE void
-transpose_pairs (uint32_t luma_mask, U32x4 *rows)
+transpose_pairs (uint32_t luma_mask, Halves *rows)
 {
-  U32x4 left[4], right[4];
+  Halves left[4], right[4];
 
   CR_UNROLL
   for (int i = 0; i < 4; i++) {
-    left[i] = CR_LEFT_PAIR (rows[2 * i], rows[2 * i + 1], luma_mask);
-    right[i] = CR_RIGHT_PAIR (rows[2 * i], rows[2 * i + 1], luma_mask);
+    const Words top = (Words) rows[2 * i], bottom = (Words) rows[2 * i + 1];
+
+    left[i] = (Halves) CR_LEFT_PAIR (top, bottom, luma_mask);
+    right[i] = (Halves) CR_RIGHT_PAIR (top, bottom, luma_mask);
   }
-  transpose_lanes (4, left);
-  transpose_lanes (4, right);
+  transpose_blocks (4, left);
+  transpose_blocks (4, right);
   CR_UNROLL
   for (int i = 0; i < 8; i++)
     rows[i] = i % 2 ? right[i / 2] : left[i / 2];
 }
 
-/* Reads 16 bytes from each row and writes 16 to each row of `to`. */
+/* These give three-byte pixels a fourth byte, and take it away. */
+CR_INLINE Halves
+spread_triples (Halves row)
+{
+#define SPREAD 0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12
+#if BLOCKS == 2
+  return pick (row, (Bytes){ IN_BLOCKS (SPREAD) });
+#else
+  return (Halves) CR_SHUFFLE (U8x16, row, row, SPREAD);
+#endif
+}
+
+CR_INLINE Halves
+close_triples (Halves row)
+{
+#define CLOSE 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 15, 15, 15, 15
+#if BLOCKS == 2
+  const Words closed = (Words) pick (row, (Bytes){ IN_BLOCKS (CLOSE) });
+
+  return (Halves) __builtin_shufflevector (
+      closed, closed, 0, 1, 2, 4, 5, 6, 7, 7);
+#else
+  return (Halves) CR_SHUFFLE (U8x16, row, row, CLOSE);
+#endif
+}
+
+/* Reads 16 bytes from each row and writes a vector to each row of `to`. */
 CR_INLINE void
 transpose_block (CrMove move, CrCoding coding, const uint8_t *from,
     intptr_t stride, uint8_t *to)
 {
-  const int n = block_side (move);
-  U32x4 rows[16];
+  const int n = square_side (move);
+  const intptr_t step = CR_MOVE_IS_CHROMA_422 (move) ? 2 * stride : stride;
+  Halves rows[16];
 
   CR_UNROLL
-  for (int i = 0; i < n; i++) {
+  for (int i = 0; i < n; i++, from += step) {
+    KEEP_IN_REGISTER (from);
+    rows[i] = repeat_spaced (16, from, n * step);
     if (CR_MOVE_IS_CHROMA_422 (move)) {
-      U32x4 upper = load_16 (from + 2 * i * stride),
-            lower = load_16 (from + (2 * i + 1) * stride);
+      Words upper = (Words) rows[i],
+            lower = (Words) repeat_spaced (16, from + stride, n * step);
 
-      rows[i] = CR_MEAN_CHROMA (coding, upper, lower);
-    } else {
-      rows[i] = load_16 (from + i * stride);
+      rows[i] = (Halves) CR_MEAN_CHROMA (coding, upper, lower);
+    } else if (move == CR_MOVE_3) {
+      rows[i] = spread_triples (rows[i]);
     }
-    if (move == CR_MOVE_3)
-      rows[i] = CR_SHUFFLE (U8x16, rows[i], rows[i], 0, 1, 2, 3, 3, 4, 5, 6, 6,
-          7, 8, 9, 9, 10, 11, 12);
   }
 
   if (move == CR_MOVE_PACKED_422)
     transpose_pairs (cr_luma_mask (coding), rows);
   else
-    transpose_lanes (16 / n, rows);
+    transpose_blocks (n, rows);
 
   CR_UNROLL
-  for (int i = 0; i < n; i++) {
-    if (move == CR_MOVE_3)
-      rows[i] = CR_SHUFFLE (U8x16, rows[i], rows[i], 0, 1, 2, 4, 5, 6, 8, 9, 10,
-          12, 13, 14, 15, 15, 15, 15);
-    store_16 (to + i * PITCH, rows[i]);
-  }
+  for (int i = 0; i < n; i++)
+    store (
+        to + i * PITCH, move == CR_MOVE_3 ? close_triples (rows[i]) : rows[i]);
 }
 
 /* Copies a block that reaches beyond the plane. Repeating the last row is what
@@ -115,64 +110,6 @@ pad_block (const CrPlane *src, int start, int top, int rows, uint8_t *padded)
       store_16 (padded, load_16 (from));
     else
       memcpy (memset (padded, 0, 16), from, src->row_bytes - start);
-  }
-}
-
-/* Output bytes `start` to `end` of output rows `top` to `bottom`. */
-typedef struct
-{
-  int start, end, top, bottom;
-  int unwritten; /* the first such row */
-  uint8_t *runs;
-} Tile;
-
-/* Writes one row of a tile. Its last part line goes in front of `next_run`,
- * which completes it. */
-CR_INLINE void
-write_run (const CrPlane *dst, const Tile *tile, int y, const uint8_t *run,
-    uint8_t *next_run, bool stream)
-{
-  uint8_t *row = cr_row (dst, y),
-          *ahead = cr_row (dst, y + PREFETCH_OUTPUT_ROWS);
-  int at =
-      tile->start - (int) ((uintptr_t) (row + tile->start) % CR_CACHE_LINE);
-
-  if (tile->start == 0)
-    __builtin_prefetch (ahead, 1);
-  if (tile->end == dst->row_bytes)
-    __builtin_prefetch (ahead + tile->end - 1, 1);
-
-  if (at < 0) {
-    at = CR_MIN (at + CR_CACHE_LINE, tile->end);
-    memcpy (row, run - tile->start, at);
-  }
-  for (; at + CR_CACHE_LINE <= tile->end; at += CR_CACHE_LINE) {
-    if (stream)
-      stream_line (row + at, run + (at - tile->start));
-    else
-      memcpy (row + at, run + (at - tile->start), CR_CACHE_LINE);
-  }
-  if (tile->end == dst->row_bytes)
-    memcpy (row + at, run + (at - tile->start), tile->end - at);
-  else
-    memcpy (next_run - CR_CACHE_LINE,
-        run + (tile->end - tile->start) - CR_CACHE_LINE, CR_CACHE_LINE);
-}
-
-/* Writes what is left of the output rows from a tile's first `columns`. */
-CR_INLINE void
-write_rows (const CrPlane *dst, Tile *tile, int repeat, int columns,
-    uint8_t *next_runs, bool stream)
-{
-  int end = CR_MIN (tile->top + columns * repeat, tile->bottom);
-
-  for (; tile->unwritten < end; tile->unwritten++) {
-    int y = tile->unwritten, offset = (y - tile->top) / repeat * PITCH;
-
-    if (stream)
-      write_run (dst, tile, y, tile->runs + offset, next_runs + offset, true);
-    else
-      write_run (dst, tile, y, tile->runs + offset, next_runs + offset, false);
   }
 }
 
@@ -200,9 +137,10 @@ transpose (CrMove move, const CrTurnPlane *plane)
 {
   const int bytes = CR_MOVE_BYTES (move),
             repeat = CR_MOVE_IS_CHROMA_422 (move) ? 2 : 1;
-  const int side = block_side (move), step = side * bytes, rows = side * repeat;
-  const int run_bytes = RUN_BYTES / step * step;
-  const int batches_in_tile = COLUMNS / BATCH * (run_bytes / step);
+  const int side = square_side (move), step = BLOCKS * side * bytes,
+            rows = BLOCKS * side * repeat;
+  const int run_bytes = even_run (plane->dst.row_bytes, step);
+  const int share = 256 * BATCH * step / run_bytes; /* of columns, in 256ths */
   const int lines_in_row = COLUMNS * bytes / CR_CACHE_LINE,
             lines_in_batch = rows * BATCH * bytes / CR_CACHE_LINE;
   const CrPlane src = plane->src, dst = plane->dst;
@@ -218,7 +156,7 @@ transpose (CrMove move, const CrTurnPlane *plane)
         strip_bytes = CR_MIN (COLUMNS * bytes, src.row_bytes - first);
 
     for (int start = 0; start < dst.row_bytes; start += run_bytes) {
-      unsigned batches = 0;
+      int batches = 0;
 
       tile = (Tile){ start, CR_MIN (start + run_bytes, dst.row_bytes),
         left * repeat, CR_MIN ((left + COLUMNS) * repeat, dst.rows),
@@ -239,8 +177,8 @@ transpose (CrMove move, const CrTurnPlane *plane)
           prefetch_lines (
               ahead, src.stride, lines_in_row, line, lines_in_batch);
           for (int end = CR_MIN (x + BATCH * bytes, strip_bytes); x < end;
-               x += step, to += side * PITCH) {
-            uint8_t padded[32 * 16];
+               x += side * bytes, to += side * PITCH) {
+            uint8_t padded[BLOCKS * 32 * 16];
 
             if (x <= last_whole) {
               transpose_block (move, coding, from + x, src.stride, to);
@@ -249,8 +187,8 @@ transpose (CrMove move, const CrTurnPlane *plane)
               transpose_block (move, coding, padded, 16, to);
             }
           }
-          write_rows (&dst, &last, repeat,
-              (int) (++batches * COLUMNS / batches_in_tile), tile.runs, stream);
+          write_rows (
+              &dst, &last, repeat, ++batches * share >> 8, tile.runs, stream);
         }
       }
       write_rows (&dst, &last, repeat, COLUMNS, tile.runs, stream);

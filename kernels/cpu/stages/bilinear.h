@@ -3,7 +3,6 @@
 #pragma once
 
 #include "free.h"
-#include "pack.h"
 #include "weigh.h"
 
 typedef struct
@@ -88,20 +87,6 @@ find_outlet (const Part *part, int c)
 
   return (Outlet){ (Ints){ 0 } + ((SIGN + rounding.bias) << 8),
     (Ints){ 0 } + (rounding.drop + 8) };
-}
-
-/* Stores the vector at (x, y), given the first two bytes of its samples and the
- * rest. */
-CR_INLINE void
-take_shortcut (int bytes, Shortcut shortcut, intptr_t x, intptr_t y,
-    Halves first_two, Halves rest)
-{
-  uint8_t *to = shortcut.corner + y * shortcut.stride + x * bytes;
-
-  if (bytes == 3)
-    store_triples (to, first_two, rest);
-  else
-    store_zipped (2, to, first_two, rest);
 }
 
 /* The whole sum over four taps of 16 bits, row by row. */

@@ -5,6 +5,8 @@
 /* An edge misses most blocks of one vector by this many rows. */
 #define BLENDED_ROWS 8
 
+#define HALF_LINE (CR_CACHE_LINE / 2)
+
 /* A formula on a grid's first three slots. */
 typedef struct
 {
@@ -21,13 +23,54 @@ to_code (Wide sum, Ints shift, Halves max)
       max);
 }
 
-/* For weights that fit 16 bits. */
+/* Samples of three colours in the rows' order, and perhaps a constant. */
+typedef struct
+{
+  Shortcut shortcut;
+  int bytes;
+  bool constant_first, streams;
+  Halves constant;
+} Pixels;
+
 CR_INLINE void
-apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish)
+store_pixels (const Pixels *pixels, Shortcut to, intptr_t x, intptr_t y,
+    const Halves *codes)
+{
+  if (pixels->constant_first)
+    take_shortcut (4, to, x, y, pixels->constant | codes[0] << 8,
+        codes[1] | codes[2] << 8);
+  else
+    take_shortcut (pixels->bytes, to, x, y, codes[0] | codes[1] << 8,
+        codes[2] | pixels->constant << 8);
+}
+
+/* Writes a tile's row of half lines round the cache. One at either end must be
+ * read, so this asks for that of the next tile. */
+CR_INLINE void
+stream_row (uint8_t *to, const uint8_t *from, intptr_t bytes)
+{
+  intptr_t at = (intptr_t) ((uintptr_t) to & HALF_LINE);
+
+  if (at)
+    memcpy (to, from, HALF_LINE);
+  for (; at + CR_CACHE_LINE <= bytes; at += CR_CACHE_LINE)
+    stream_line (to + at, from + at);
+  if (at < bytes) {
+    memcpy (to + at, from + at, HALF_LINE);
+    __builtin_prefetch (to + at + bytes, 1);
+  }
+}
+
+/* For weights that fit 16 bits. The codes go to `pixels`, if given. */
+CR_INLINE void
+apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish,
+    const Pixels *pixels)
 {
   Halves first[3], last[3], max[3];
   Ints offset[3], shift[3];
   Slot *to[3];
+  _Alignas(CR_CACHE_LINE) uint8_t row[4 * TILE_WIDTH];
+  const bool streams = pixels && pixels->streams;
 
   CR_UNROLL
   for (int i = 0; i < n; i++) {
@@ -43,11 +86,12 @@ apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish)
   }
 
   for (intptr_t y = 0; y < tile.height; y++) {
-    prefetch_wish (&wish, 0, y, tile.width);
+    if (!streams)
+      prefetch_wish (&wish, 0, y, tile.width);
     for (intptr_t x = 0; x < tile.width; x += LANES) {
       Halves a = load (&from[0].at[y][x]) ^ SIGN,
              b = load (&from[1].at[y][x]) ^ SIGN,
-             c = load (&from[2].at[y][x]) ^ SIGN;
+             c = load (&from[2].at[y][x]) ^ SIGN, codes[3];
 
       CR_UNROLL
       for (int i = 0; i < n; i++) {
@@ -57,9 +101,17 @@ apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish)
           sum.half[h] =
               add_pairs (add_pairs (offset[i], zip (2, h, a, b), first[i]),
                   zip (2, h, c, c), last[i]);
-        store (&to[i]->at[y][x], to_code (sum, shift[i], max[i]));
+        codes[i] = to_code (sum, shift[i], max[i]);
+        if (!pixels)
+          store (&to[i]->at[y][x], codes[i]);
       }
+      if (pixels)
+        store_pixels (pixels, streams ? (Shortcut){ row, 0 } : pixels->shortcut,
+            x, y, codes);
     }
+    if (streams)
+      stream_row (pixels->shortcut.corner + y * pixels->shortcut.stride, row,
+          (intptr_t) tile.width * 4);
   }
 }
 
@@ -93,8 +145,27 @@ apply_rows (int inputs, int n, const Row *rows, const Slot *from, Area tile)
 }
 
 static void
-apply_formulas (
-    Writer *writer, int grid, unsigned wanted, Slot *slots, Area tile)
+convert_to_pixels (Writer *writer, const Row *rows, const Slot *slots,
+    Area tile, Shortcut shortcut)
+{
+  const CrLayer *layer = &writer->output.layer[0].layer;
+  const Pixels pixels = { shortcut, cr_layout_bytes (layer->layout),
+    layer->component[0] == CR_ALPHA,
+    layer->layout == CR_LAYOUT_BYTES_4 &&
+        should_stream (&writer->dst->plane[0]) &&
+        ((uintptr_t) shortcut.corner | shortcut.stride) % HALF_LINE == 0,
+    load (writer->constant[CR_ALPHA].at) };
+  const int8_t *order = layer->component + pixels.constant_first;
+
+  apply_matrix (3,
+      (const Row[]){ rows[order[0]], rows[order[1]], rows[order[2]] }, slots,
+      tile, take_wish (writer, 0), &pixels);
+}
+
+/* Returns whether it took the shortcut. */
+static bool
+apply_formulas (Writer *writer, int grid, unsigned wanted, Slot *slots,
+    Area tile, Shortcut shortcut)
 {
   const CrOutput *output = &writer->output;
   Row rows[CR_N_COMPONENTS];
@@ -127,14 +198,21 @@ apply_formulas (
     rows[n++] = row;
   }
 
+  if (small && n == 3 && shortcut.corner &&
+      (!(wanted >> CR_ALPHA) ||
+          output->component[CR_ALPHA].formula == CR_FORMULA_CONSTANT)) {
+    convert_to_pixels (writer, rows, slots, tile, shortcut);
+    return true;
+  }
   if (!small)
     apply_rows (3, n, rows, slots, tile);
   else if (n == 1)
-    apply_matrix (1, rows, slots, tile, take_wish (writer, grid));
+    apply_matrix (1, rows, slots, tile, take_wish (writer, grid), NULL);
   else if (n == 2)
-    apply_matrix (2, rows, slots, tile, take_wish (writer, grid));
+    apply_matrix (2, rows, slots, tile, take_wish (writer, grid), NULL);
   else if (n == 3)
-    apply_matrix (3, rows, slots, tile, take_wish (writer, grid));
+    apply_matrix (3, rows, slots, tile, take_wish (writer, grid), NULL);
+  return false;
 }
 
 /* The samples of a vector that are partly covered, where colour is weighed. */
@@ -214,9 +292,9 @@ blend_column (const Writer *writer, const Canvas *canvas, int x, int y,
   }
 }
 
-void
+bool
 cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
-    Slot *slots)
+    Slot *slots, Shortcut shortcut)
 {
   const CrOutput *output = &writer->output;
   const unsigned stored = writer->components[grid];
@@ -234,10 +312,11 @@ cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
           : (Codes){ slots[i].at[0], TILE_WIDTH };
   }
   if (region == CR_REGION_OUTSIDE)
-    return;
-  apply_formulas (writer, grid, wanted, slots, canvas->tile);
+    return false;
+  if (apply_formulas (writer, grid, wanted, slots, canvas->tile, shortcut))
+    return true;
   if (region == CR_REGION_INSIDE)
-    return;
+    return false;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
     if (!(wanted >> i & 1) ||
@@ -250,4 +329,5 @@ cr_find_codes (Writer *writer, const Canvas *canvas, int grid, CrRegion region,
     for (int x = 0; x < canvas->tile.width; x += LANES)
       blend_column (writer, canvas, x, y, wanted, slots);
   }
+  return false;
 }

@@ -172,7 +172,8 @@ fits (const Pass *pass, Area area, const Method *method)
   const Area box = method->box;
   int values;
 
-  if (box.width > MAX_BOX_SIDE || box.height > MAX_BOX_SIDE)
+  if (area.height > TILE_ROWS || box.width > MAX_BOX_SIDE ||
+      box.height > MAX_BOX_SIDE)
     return false;
   if ((!method->tabled || method->triangle) &&
       (box.width + SPARE_COLUMNS) * (box.height + SPARE_ROWS) * pass->bytes >

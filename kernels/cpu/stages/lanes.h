@@ -70,6 +70,10 @@ typedef struct
 /* Moves an unsigned 16-bit value into the signed range, for dot_pairs (). */
 #define SIGN 0x8000
 
+/* GCC would give each address of an unrolled square a counter of its own, on
+ * the stack. */
+#define KEEP_IN_REGISTER(value) __asm__("" : "+r"(value))
+
 #define SELECT(mask, a, b) (((mask) & (a)) | (~(mask) & (b)))
 
 CR_INLINE Halves
@@ -178,6 +182,22 @@ block_of (Halves vector, int block)
 #undef BLOCK
 }
 
+CR_INLINE void
+store_half (void *to, bool second, Halves vector)
+{
+#if BLOCKS == 4
+  _mm256_storeu_si256 (to,
+      second ? _mm512_extracti64x4_epi64 ((Native) vector, 1)
+             : _mm512_castsi512_si256 ((Native) vector));
+#elif BLOCKS == 2
+  store_16 (to, block_of (vector, second));
+#else
+  const uint64_t half = ((Longs) vector)[second];
+
+  memcpy (to, &half, sizeof half);
+#endif
+}
+
 /* Interleaves the low or high halves of two blocks, in pieces of `bytes`. */
 CR_INLINE Halves
 zip (int bytes, bool high, Halves a, Halves b)
@@ -234,7 +254,7 @@ transpose_blocks (int n, Halves *rows)
 {
   CR_UNROLL
   for (int round = 0; round < __builtin_ctz (n); round++) {
-    Halves zipped[8];
+    Halves zipped[16];
 
     CR_UNROLL
     for (int i = 0; i < n; i++)
@@ -278,13 +298,6 @@ pick_from_two (Halves first, Halves second, Bytes pattern)
       (Native) first, (Native) pattern, (Native) second);
 }
 
-CR_INLINE void
-store_half (void *to, bool second, Halves vector)
-{
-  _mm256_storeu_si256 (to,
-      second ? _mm512_extracti64x4_epi64 ((Native) vector, 1)
-             : _mm512_castsi512_si256 ((Native) vector));
-}
 #endif
 
 /* Reads LANES bytes. */

@@ -7,7 +7,7 @@
 #define AXIS_BITS 2
 
 /* Subsampling doubles a half-size tile, and taps add up to a vector. */
-#define PLANE_SIZE ((TILE_WIDTH + 2 * LANES) * (TILE_ROWS + 2 * LANES))
+#define PLANE_SIZE ((TILE_WIDTH + 2 * LANES) * (2 * TILE_ROWS + 16))
 
 /* A CrLatticeAxis for one tile, in the output's direction. */
 typedef struct
@@ -166,7 +166,7 @@ cr_mix_lattice (const Pass *pass)
   const Axis across =
       find_axis (&pass->axes[transposed].lattice, tile.x, tile.width, LANES);
   const Axis down = find_axis (&pass->axes[!transposed].lattice, tile.y,
-      tile.height, transposed ? 8 : 1);
+      tile.height, transposed ? turned_columns (pass->bytes) : 1);
   const Axis *x = transposed ? &down : &across,
              *y = transposed ? &across : &down;
   const int bits = AXIS_BITS * (across.filters + down.filters),

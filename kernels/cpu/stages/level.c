@@ -11,7 +11,7 @@
 #define MOST_ROWS(channels) \
   (BLOCKS == 4 ? ((channels) > 2 ? 6 : 10) : (channels) > 2 ? 3 : 5)
 
-/* A channel, as a plane of bytes. Staged ones are less 128. */
+/* A channel, as a plane of bytes. Those of two or more are less 128. */
 typedef struct
 {
   const uint8_t *data; /* NULL if they are all the same */
@@ -33,10 +33,27 @@ high_bytes (Halves first, Halves second)
 
 typedef enum
 {
-  WAY_ONE_PLANE, /* straight from the source */
+  WAY_ONE_PLANE,
+  WAY_TWO_PLANES,
   WAY_SHORTCUT, /* three or four planes, straight to the output */
   WAY_ANY,
 } Way;
+
+CR_INLINE void
+mix_any_plane (int rows, const Part *part, const Level *level, int c,
+    const Windows *windows, int x, int y)
+{
+  const BytePlane *plane = &level->plane[c];
+  Halves value = plane->bias;
+
+  if (plane->data)
+    value += filter_windows (rows, part->pass->n_channels > 1, plane->data,
+        level->shape.stride, windows);
+  if (part->before || part->after)
+    emit (part, c, x, y, (Wide){ { widen (0, value), widen (1, value) } });
+  else
+    store (part->to[c] + y * TILE_WIDTH + x, value >> plane->drop);
+}
 
 /* Under an affine map all vectors fit their windows. Otherwise this returns
  * the first row that does not. */
@@ -45,8 +62,10 @@ mix_rows (int rows, Way way, bool bent, const Part *shared,
     const Level *restrict level, int first_row)
 {
   const Part part = *shared;
-  const int n = way == WAY_ONE_PLANE ? 1 : part.pass->n_channels;
-  const bool probes = way == WAY_ANY && (part.before || part.after);
+  const int planes = way == WAY_ONE_PLANE ? 1
+      : way == WAY_TWO_PLANES             ? 2
+                                          : CR_MAX_CHANNELS;
+  const int n = part.pass->n_channels;
 
   for (intptr_t y = first_row; y < part.area.height; y++) {
     prefetch_share (shared, (int) y);
@@ -57,56 +76,63 @@ mix_rows (int rows, Way way, bool bent, const Part *shared,
 
       if (bent && !hold_all_taps (&windows, rows))
         return (int) y;
-      if (way == WAY_SHORTCUT) {
-        CR_UNROLL
-        for (int c = 0; c < CR_MAX_CHANNELS; c++) {
-          const BytePlane *plane = &level->plane[c];
+      if (way == WAY_ANY) {
+        for (int c = 0; c < n; c++)
+          mix_any_plane (rows, shared, level, c, &windows, (int) x, (int) y);
+        continue;
+      }
+      CR_UNROLL
+      for (int c = 0; c < planes; c++) {
+        const BytePlane *plane = &level->plane[c];
 
-          values[c] = plane->bias;
-          if (c == 1 || c == 2 || plane->data)
-            values[c] += filter_windows (
-                rows, true, plane->data, level->shape.stride, &windows);
-        }
+        values[c] = plane->bias;
+        if (way != WAY_SHORTCUT || c == 1 || c == 2 || plane->data)
+          values[c] += filter_windows (rows, way != WAY_ONE_PLANE, plane->data,
+              level->shape.stride, &windows);
+        if (way != WAY_SHORTCUT)
+          store (part.to[c] + y * TILE_WIDTH + x, values[c] >> plane->drop);
+      }
+      if (way == WAY_SHORTCUT)
         take_shortcut (n, part.shortcut, x, y,
             high_bytes (values[0], values[1]),
             high_bytes (values[2], values[3]));
-        continue;
-      }
-      CR_NO_UNROLL
-      for (int c = 0; c < n; c++) {
-        const BytePlane *plane = &level->plane[c];
-        Halves value = plane->bias;
-
-        if (way == WAY_ONE_PLANE || plane->data)
-          value += filter_windows (rows, way != WAY_ONE_PLANE, plane->data,
-              level->shape.stride, &windows);
-        if (probes)
-          emit (shared, c, (int) x, (int) y,
-              (Wide){ { widen (0, value), widen (1, value) } });
-        else
-          store (shared->to[c] + y * TILE_WIDTH + x, value >> plane->drop);
-      }
     }
   }
   return part.area.height;
 }
 
+#define MIX_ROWS(rows) \
+  (bent ? mix_rows (rows, way, true, part, level, first_row) \
+        : mix_rows (rows, way, false, part, level, first_row))
+
+/* The commonest cases get loops of their own. */
 CR_INLINE int
-mix_sized (
-    Way way, bool bent, const Part *part, const Level *level, int first_row)
+mix_sized (Way way, const Part *part, const Level *level, int first_row)
 {
-  return level->shape.rows == 3
-      ? mix_rows (3, way, bent, part, level, first_row)
-      : BLOCKS == 4 && level->shape.rows == 4
-      ? mix_rows (4, way, bent, part, level, first_row)
-      : mix_rows (level->shape.rows, way, bent, part, level, first_row);
+  const bool bent = part->pass->canvas->item->mesh.shift;
+  const int rows = level->shape.rows;
+
+  if (rows == 3)
+    return MIX_ROWS (3);
+  if (BLOCKS == 4 && rows == 4)
+    return MIX_ROWS (4);
+  if (BLOCKS == 4 && way == WAY_TWO_PLANES && rows == 6 && !bent)
+    return mix_rows (6, way, false, part, level, first_row);
+  return MIX_ROWS (rows);
 }
 
-CR_INLINE int
-mix_by (Way way, bool bent, const Part *part, const Level *level, int first_row)
+static int
+mix_planes (const Part *part, const Level *level, int first_row)
 {
-  return bent ? mix_sized (way, true, part, level, first_row)
-              : mix_sized (way, false, part, level, first_row);
+  const int n = part->pass->n_channels;
+
+  if (part->shortcut.corner)
+    return mix_sized (WAY_SHORTCUT, part, level, first_row);
+  if (part->before || part->after || n > 2 || !level->plane[0].data ||
+      !level->plane[n - 1].data)
+    return mix_sized (WAY_ANY, part, level, first_row);
+  return n == 1 ? mix_sized (WAY_ONE_PLANE, part, level, first_row)
+                : mix_sized (WAY_TWO_PLANES, part, level, first_row);
 }
 
 static void
@@ -195,14 +221,10 @@ int
 cr_mix_level_rows (const Part *part, bool opaque)
 {
   const Pass *pass = part->pass;
-  const bool bent = pass->canvas->item->mesh.shift;
-  const Way way = part->shortcut.corner                   ? WAY_SHORTCUT
-      : pass->bytes == 1 && !part->before && !part->after ? WAY_ONE_PLANE
-                                                          : WAY_ANY;
+  const bool staged = pass->bytes > 1;
   const Area box = { part->box.x, part->box.y,
-    CR_MAX (way == WAY_ONE_PLANE
-            ? part->box.width
-            : (part->box.width + ALIGNMENT - 1) & -ALIGNMENT,
+    CR_MAX (!staged ? part->box.width
+                    : (part->box.width + ALIGNMENT - 1) & -ALIGNMENT,
         VECTOR_BYTES),
     CR_MAX (part->box.height, 3) };
   const int most = CR_MIN (MOST_ROWS (pass->n_channels), box.height),
@@ -216,7 +238,7 @@ cr_mix_level_rows (const Part *part, bool opaque)
   if (!FAST_PICK || pass->deep || size * pass->bytes > COPY_BYTES ||
       !shape_windows (part, box, most, &level.shape))
     return 0;
-  if (way == WAY_ONE_PLANE)
+  if (!staged)
     view = cr_view (pass, box, &copy);
   else
     cr_unpack_bytes (pass, box, planes);
@@ -227,10 +249,7 @@ cr_mix_level_rows (const Part *part, bool opaque)
   for (int rows = level.shape.rows; done < part->area.height && rows <= most;
        rows++) {
     set_rows (&level.shape, box, rows);
-    done = way == WAY_ONE_PLANE
-        ? mix_by (WAY_ONE_PLANE, bent, part, &level, done)
-        : way == WAY_SHORTCUT ? mix_by (WAY_SHORTCUT, bent, part, &level, done)
-                              : mix_by (WAY_ANY, bent, part, &level, done);
+    done = mix_planes (part, &level, done);
   }
   return done;
 }

@@ -54,3 +54,25 @@ store_triples (uint8_t *to, Halves first_two, Halves third)
   }
 #endif
 }
+
+/* Where a tile's samples of 3 or 4 bytes go, if the stage that makes their
+ * codes may store them too. */
+typedef struct
+{
+  uint8_t *corner; /* or NULL */
+  intptr_t stride;
+} Shortcut;
+
+/* Stores the vector at (x, y), given the first two bytes of its samples and the
+ * rest. */
+CR_INLINE void
+take_shortcut (int bytes, Shortcut shortcut, intptr_t x, intptr_t y,
+    Halves first_two, Halves rest)
+{
+  uint8_t *to = shortcut.corner + y * shortcut.stride + x * bytes;
+
+  if (bytes == 3)
+    store_triples (to, first_two, rest);
+  else
+    store_zipped (2, to, first_two, rest);
+}

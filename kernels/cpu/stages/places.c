@@ -11,18 +11,26 @@ position_along (const Pass *pass, int axis)
   return axis ? &pass->plan.y : &pass->plan.x;
 }
 
+CR_INLINE uint16_t
+piece_of (int64_t position, int piece)
+{
+  return (uint16_t) (position >> piece * RAMP_BITS &
+      (piece < 2 ? RAMP_MASK : UINT16_MAX));
+}
+
 void
 cr_prepare_places (Pass *pass)
 {
   for (int axis = 0; axis < 2; axis++) {
+    const CrLinear *position = position_along (pass, axis);
     Ramp *ramp = &pass->ramp[axis];
 
-    for (int i = 0; i < TILE_WIDTH; i++) {
-      int64_t growth = i * position_along (pass, axis)->per_x;
-
-      ramp->high[i] = (uint16_t) (growth >> CR_FRACTION_SHIFT);
-      ramp->middle[i] = growth >> RAMP_BITS & RAMP_MASK;
-      ramp->low[i] = growth & RAMP_MASK;
+    for (int i = 0; i < 3; i++) {
+      for (int x = 0; x < TILE_WIDTH; x++)
+        ramp->across[i][x] = piece_of (x * position->per_x, i);
+      for (int y = 0; y < TILE_ROWS; y++)
+        ramp->down[y][i][0] = ramp->down[y][i][1] =
+            piece_of (y * position->per_y, i) ^ (i < 2 ? RAMP_MASK : 0);
     }
   }
 }
@@ -104,27 +112,41 @@ cr_bound_places (const Pass *pass, Area area, const int64_t *shift)
   return (Area){ first[0], first[1], count[0], count[1] };
 }
 
-/* Each position is the row's first plus the ramp, with their exact carry. */
+/* Each position is the top row's plus the ramp down, with their exact carry. */
 static void
-place_affine (const Pass *pass, int axis, Area area, int64_t shift, Slot *to)
+place_affine (const Pass *pass, int axis, Area area, int64_t shift,
+    uint16_t (*to)[TILE_WIDTH])
 {
-  const CrLinear *position = position_along (pass, axis);
   const Ramp *ramp = &pass->ramp[axis];
-  const int64_t per_y = position->per_y;
-  int64_t first = cr_linear_at (position, area.x, area.y) + shift;
+  const int64_t first =
+      cr_linear_at (position_along (pass, axis), area.x, area.y) + shift;
+  const Halves minus_one = splat (-1);
 
-  for (int y = 0; y < area.height; y++, first += per_y) {
-    Halves high = splat ((uint16_t) (first >> CR_FRACTION_SHIFT));
-    Halves middle_room = splat (~first >> RAMP_BITS & RAMP_MASK),
-           low_room = splat (~first & RAMP_MASK);
+  for (int x = 0; x < area.width; x += 2 * LANES) {
+    Halves top[2][3];
 
-    for (int x = 0; x < area.width; x += LANES) {
-      Halves middle = reduce_where_greater (load (ramp->middle + x),
-          ~(Halves){ 0 }, load (ramp->low + x), low_room);
+    EACH_HALF (h) {
+      Halves carry = { 0 };
 
-      store (&to->at[y][x],
-          reduce_where_greater (high + load (ramp->high + x), ~(Halves){ 0 },
-              middle, middle_room));
+      CR_UNROLL
+      for (int i = 0; i < 3; i++) {
+        top[h][i] = load (ramp->across[i] + x + h * LANES) +
+            piece_of (first, i) + carry;
+        carry = top[h][i] >> RAMP_BITS;
+        if (i < 2)
+          top[h][i] &= RAMP_MASK;
+      }
+    }
+    for (int y = 0; y < area.height; y++) {
+      const Halves low = repeat (4, ramp->down[y][0]),
+                   middle = repeat (4, ramp->down[y][1]),
+                   high = repeat (4, ramp->down[y][2]);
+
+      EACH_HALF (h)
+        store (&to[y][x + h * LANES],
+            reduce_where_greater (top[h][2] + high, minus_one,
+                reduce_where_greater (top[h][1], minus_one, top[h][0], low),
+                middle));
     }
   }
 }
@@ -133,7 +155,7 @@ place_affine (const Pass *pass, int axis, Area area, int64_t shift, Slot *to)
  * and returns how many rows that was. */
 CR_INLINE int
 place_cells (const Pass *pass, int axis, Area area, int64_t shift, int x, int y,
-    Slot *to)
+    uint16_t (*to)[TILE_WIDTH])
 {
   const Canvas *canvas = pass->canvas;
   const CrMesh *mesh = &canvas->item->mesh;
@@ -176,7 +198,7 @@ place_cells (const Pass *pass, int axis, Area area, int64_t shift, int x, int y,
       sides[h][0] += steps[h][0];
       sides[h][1] += steps[h][1];
     }
-    store (&to->at[y + j][x], narrow (at.half[0], at.half[1]));
+    store (&to[y + j][x], narrow (at.half[0], at.half[1]));
   }
   return rows;
 }
@@ -187,7 +209,7 @@ cr_find_places (
 {
   for (int axis = 0; axis < 2; axis++) {
     int64_t in_box = shift[axis] - (axis ? box.y : box.x) * CR_ONE;
-    Slot *to = &places->along[axis];
+    uint16_t (*to)[TILE_WIDTH] = places->along[axis].at;
 
     if (!pass->canvas->item->mesh.shift) {
       place_affine (pass, axis, area, in_box, to);

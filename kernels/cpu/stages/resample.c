@@ -8,6 +8,7 @@ const Constants cr_constants = { PAIRS (1, 1), PAIRS (255, 255),
 typedef struct
 {
   const CrJob *job;
+  int tile_rows;
   Writer writer;
   Canvas canvas[CR_MAX_GRIDS];
   int n_passes;
@@ -96,6 +97,7 @@ start_item (Walk *walk, int index)
   const CrJob *job = walk->job;
   const CrItem *item = cr_job_item (job, index);
 
+  walk->writer.item = item;
   walk->writer.first_row = index * job->resample.output.item_rows;
   for (int i = 0; i < CR_MAX_GRIDS; i++)
     walk->canvas[i] = (Canvas){
@@ -150,35 +152,34 @@ look_ahead (CrMixer mixer, Pass *pass)
       (intptr_t) cr_whole (places[1].x - places[0].x) * pass->plane_bytes;
 }
 
-/* Only samples of 3 or 4 bytes gain enough from one. */
 static Shortcut
-find_shortcut (const Walk *walk, CrRegion region)
+find_shortcut (const Writer *writer, Area tile, CrRegion region)
 {
-  const CrLayout layout = walk->writer.output.layer[0].layer.layout;
-  const CrPlane *plane = &walk->job->dst.plane[0];
-  const Area tile = walk->canvas[0].tile;
+  const CrLayout layout = writer->output.layer[0].layer.layout;
+  const CrPlane *plane = &writer->dst->plane[0];
 
-  if (!walk->job->resample.direct || region != CR_REGION_INSIDE ||
+  if (writer->output.store != CR_STORE_CODES || region != CR_REGION_INSIDE ||
       tile.width % LANES ||
       (layout != CR_LAYOUT_BYTES_3 && layout != CR_LAYOUT_BYTES_4))
     return (Shortcut){ 0 };
-  return (Shortcut){ cr_row (plane, tile.y) +
+  return (Shortcut){ cr_row (plane, writer->first_row + tile.y) +
         (intptr_t) tile.x * cr_layout_bytes (layout),
     plane->stride };
 }
 
-/* Returns whether the tile is stored already. */
+/* Returns whether it took the shortcut. */
 static bool
-mix (Walk *walk, Pass *pass, CrRegion region)
+mix (Walk *walk, Pass *pass, Shortcut shortcut)
 {
-  const CrMixer mixer = walk->job->resample.mixer;
+  const CrResample *resample = &walk->job->resample;
 
-  look_ahead (mixer, pass);
-  if (mixer == CR_MIXER_SCALE) {
+  look_ahead (resample->mixer, pass);
+  if (resample->mixer == CR_MIXER_SCALE) {
     cr_mix_scale (pass);
-  } else if (mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass)) {
+  } else if (resample->mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass)) {
     pass->wish = take_wish (&walk->writer, pass->plan.grid);
-    return cr_mix_freely (pass, mixer, find_shortcut (walk, region));
+    return cr_mix_freely (
+        pass, resample->mixer, resample->direct ? shortcut : (Shortcut){ 0 });
   }
   return false;
 }
@@ -225,22 +226,25 @@ make_tile (Walk *walk, int left, int top)
     const CrGrid *grid = canvas->grid;
     int x = left >> grid->sub_x, y = top >> grid->sub_y;
     CrRegion region;
+    Shortcut shortcut;
 
     canvas->tile =
         (Area){ x, y, CR_MIN (TILE_WIDTH >> grid->sub_x, grid->width - x),
-          CR_MIN (TILE_ROWS >> grid->sub_y, grid->height - y) };
+          CR_MIN (walk->tile_rows >> grid->sub_y, grid->height - y) };
     region = cr_classify (canvas, canvas->tile);
+    shortcut = find_shortcut (&walk->writer, canvas->tile, region);
     for (int i = 0; i < output->n_layers; i++) {
       if (output->layer[i].grid == g)
         walk->writer.wishes[i] =
             wish_for (&walk->writer, &output->layer[i], canvas);
     }
     for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
-      if (walk->pass[i].plan.grid == g && mix (walk, &walk->pass[i], region))
+      if (walk->pass[i].plan.grid == g && mix (walk, &walk->pass[i], shortcut))
         return;
     }
-    cr_find_codes (
-        &walk->writer, canvas, g, region, &walk->slots[CR_SLOT (g, 0)]);
+    if (cr_find_codes (&walk->writer, canvas, g, region,
+            &walk->slots[CR_SLOT (g, 0)], shortcut))
+      return;
 
     for (int i = 0; i < output->n_layers; i++) {
       const CrOutputLayer *layer = &output->layer[i];
@@ -255,23 +259,48 @@ make_tile (Walk *walk, int left, int top)
   }
 }
 
+/* Higher tiles waste less on their taps and on part vectors, above all where
+ * their height follows the source's rows. */
+static int
+choose_tile_rows (const CrJob *job)
+{
+  const CrMixer mixer = job->resample.mixer;
+  const CrItem *item = cr_job_item (job, 0);
+
+  if (mixer == CR_MIXER_SCALE)
+    return item->transposed ? MAX_TILE_ROWS : 2 * TILE_ROWS;
+  /* The widest samples would outgrow a Copy. */
+  return mixer == CR_MIXER_LATTICE && item->transposed && item->n_passes > 0 &&
+          item->pass[0].layer.layout != CR_LAYOUT_4_IN_8
+      ? 2 * TILE_ROWS
+      : TILE_ROWS;
+}
+
 /* A band is a run of tiles, which shares out a batch or a low picture too. */
 void
 CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
 {
   const CrGrid *size = &cr_job_item (job, 0)->grid[0];
-  const int columns = CR_CEIL_DIV (size->width, TILE_WIDTH),
-            in_item = columns * CR_CEIL_DIV (size->height, TILE_ROWS);
+  const int rows = choose_tile_rows (job),
+            columns = CR_CEIL_DIV (size->width, TILE_WIDTH),
+            in_item = columns * CR_CEIL_DIV (size->height, rows);
   const int64_t total = (int64_t) in_item * job->resample.n_items,
                 first = total * band / n_bands;
-  Walk walk = { .job = job };
+  Walk walk;
 
+  walk.job = job;
+  walk.tile_rows = rows;
   start_writer (job, &walk.writer);
+  start_item (&walk, (int) (first / in_item));
+  if (job->resample.mixer == CR_MIXER_LATTICE && job->resample.n_items == 1 &&
+      cr_turn_webcam (&walk.writer, walk.pass, band, n_bands))
+    return;
   for (int64_t i = first; i < total * (band + 1) / n_bands; i++) {
     int tile = (int) (i % in_item);
 
-    if (i == first || tile == 0)
+    if (i > first && tile == 0)
       start_item (&walk, (int) (i / in_item));
-    make_tile (&walk, tile % columns * TILE_WIDTH, tile / columns * TILE_ROWS);
+    make_tile (&walk, tile % columns * TILE_WIDTH, tile / columns * rows);
   }
+  finish_streaming ();
 }

@@ -5,13 +5,16 @@
 #pragma once
 
 #include "arithmetic.h"
+#include "pack.h"
 
 #include "../../mix/edges.h"
 #include "../../mix/read.h"
 
-/* In pixels. A tile holds whole patches of a mesh. */
+/* In pixels. Under a free angle or a mesh, a tile is one row of patches. The
+ * other mixers may have higher ones. */
 #define TILE_WIDTH 128
 #define TILE_ROWS 32
+#define MAX_TILE_ROWS 128
 
 /* Samples of a grid or of a layer. */
 typedef struct
@@ -22,7 +25,7 @@ typedef struct
 /* One 16-bit number for each sample of a tile. */
 typedef struct
 {
-  _Alignas(CR_CACHE_LINE) uint16_t at[TILE_ROWS][TILE_WIDTH];
+  _Alignas(CR_CACHE_LINE) uint16_t at[MAX_TILE_ROWS][TILE_WIDTH];
 } Slot;
 
 /* One grid of one picture, and the tile of it that is being made. */
@@ -45,11 +48,14 @@ typedef struct
   Slot *slot;
 } Channel;
 
-/* A CrLinear's growth along a tile's row: bits 24 to 39, and the two runs of 12
- * below them. */
+/* A CrLinear's growth along a tile's row and down it, in three pieces: two runs
+ * of 12 bits, and bits 24 to 39. */
 typedef struct
 {
-  uint16_t high[TILE_WIDTH], middle[TILE_WIDTH], low[TILE_WIDTH];
+  uint16_t across[3][TILE_WIDTH];
+  /* Each twice, and the first two as the most that adds to them with no carry.
+   */
+  uint16_t down[TILE_ROWS][3][2];
 } Ramp;
 
 /* Where a later tile of a layer will be stored. Asking for that amid other work
@@ -60,14 +66,6 @@ typedef struct
   intptr_t stride;
   int bytes; /* of a sample; 0 for no wish */
 } Wish;
-
-/* Where a tile is stored, if its working values are bytes of the output as they
- * are. A mixer may then skip the slots. */
-typedef struct
-{
-  uint8_t *corner; /* or NULL */
-  intptr_t stride;
-} Shortcut;
 
 /* A pass, made ready for the stages. */
 typedef struct
@@ -149,8 +147,8 @@ View cr_view (const Pass *pass, Area box, Copy *copy);
 /* Reads such a box, whose width is in whole vectors. */
 void cr_unpack (const Pass *pass, Area box, bool looks_ahead, const Planes *to);
 
-/* The same for channels of bytes, less 128, as one plane after the other. The
- * box is at least VECTOR_BYTES wide. */
+/* The same for bytes out of samples of 2 to 4, as one plane after the other.
+ * Several planes are less 128. The box's width is a multiple of 32. */
 void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
 
 /* Replaces unpacked values by those of cr_premultiplied. */
@@ -171,7 +169,14 @@ typedef struct
   intptr_t pitch;
 } Turned;
 
-/* The result's rows are whole vectors, and if transposed come in eights. */
+/* A transposed box is read in multiples of this many columns. */
+CR_INLINE int
+turned_columns (int bytes)
+{
+  return bytes == 1 ? 16 : 8;
+}
+
+/* The result's rows are whole vectors. */
 void cr_unpack_turned (const Pass *pass, Area box, const Turned *turned);
 
 /* coverage.c */
@@ -185,7 +190,10 @@ void cr_find_coverage (const Canvas *canvas, Area area, Halves *coverage);
 /* Where samples lie within a box of the source, in 8.8. */
 typedef struct
 {
-  Slot along[2];
+  struct
+  {
+    _Alignas(CR_CACHE_LINE) uint16_t at[TILE_ROWS][TILE_WIDTH];
+  } along[2];
 } Places;
 
 void cr_prepare_places (Pass *pass);
@@ -232,8 +240,15 @@ clamp_fine (const Channel *channel, Wide fine)
 CR_INLINE void
 prefetch_run (uintptr_t first, intptr_t bytes)
 {
-  for (uintptr_t at = first & -CR_CACHE_LINE; at < first + bytes;
-       at += CR_CACHE_LINE)
+  const uintptr_t end = first + bytes;
+  uintptr_t at = first & -CR_CACHE_LINE;
+
+  while (at + 3 * CR_CACHE_LINE < end) {
+    CR_UNROLL
+    for (int i = 0; i < 4; i++, at += CR_CACHE_LINE)
+      __builtin_prefetch ((const void *) at, 0, 2);
+  }
+  for (; at < end; at += CR_CACHE_LINE)
     __builtin_prefetch ((const void *) at, 0, 2);
 }
 

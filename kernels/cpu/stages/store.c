@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stores a tile's codes in the output's layout. */
-#include "pack.h"
 #include "write.h"
 
 #define MAX_SAMPLE_BYTES 8

@@ -45,6 +45,7 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
   const Field field = find_field (pair, pass, c, turned);
   const bool mirrors = turned->orientation & CR_FLIP_X, asks = c == 0;
   const intptr_t pitch = turned->pitch;
+  const int columns = turned_columns (bytes);
   Halves blocks[4];
 
   if (!(turned->orientation & CR_TRANSPOSE)) {
@@ -71,21 +72,28 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
     intptr_t at = (mirrors ? (box.width - 1) * pitch : 0) + y;
     int asked = y;
 
-    for (int x = 0; x < box.width; x += 8) {
+    for (int x = 0; x < box.width; x += columns) {
       const uint8_t *row = view.data + y * view.stride + x * bytes;
       Halves square[8];
 
-      for (; asks && (asked - y) * box.width < (x + 8) * LANES; asked++)
+      for (; asks && (asked - y) * box.width < (x + columns) * LANES; asked++)
         prefetch_ahead (pass, box, asked);
       CR_UNROLL
       for (int i = 0; i < 8; i++, row += view.stride) {
-        load_runs (bytes, row, 8 * view.stride, blocks);
-        square[i] = pick_field (bytes, blocks, field.patterns);
+        KEEP_IN_REGISTER (row);
+        load_runs (CR_MAX (bytes, 2), row, 8 * view.stride, blocks);
+        square[i] =
+            bytes == 1 ? blocks[0] : pick_field (bytes, blocks, field.patterns);
       }
       transpose_blocks (8, square);
       CR_UNROLL
-      for (int i = 0; i < 8; i++, at += step)
-        store_field (deep, pair, &field, at, square[i]);
+      for (int i = 0; i < columns; i++, at += step) {
+        KEEP_IN_REGISTER (at);
+        store_field (deep, pair, &field, at,
+            bytes > 1   ? square[i]
+                : i % 2 ? square[i / 2] >> 8
+                        : square[i / 2] & 255);
+      }
     }
   }
 }

@@ -61,16 +61,15 @@ find_order (int bytes, const Pass *pass, Bytes *patterns)
 }
 
 CR_INLINE void
-sort_bytes (int bytes, int n, const Bytes *patterns, const uint8_t *from,
-    uint8_t *to, intptr_t size)
+sort_bytes (int bytes, int n, const Bytes *patterns, Halves signs,
+    const uint8_t *from, uint8_t *to, intptr_t size)
 {
   const Halves first = load (from), second = load (from + (bytes - 2) * LANES);
 
   CR_UNROLL
   for (int c = 0; c < bytes && c < n; c++)
     store_half (to + c * size, c % 2,
-        pick_from_two (first, second, patterns[c / 2]) ^
-            cr_constants.byte_signs);
+        pick_from_two (first, second, patterns[c / 2]) ^ signs);
 }
 #else
 #define SORTED_SAMPLES VECTOR_BYTES
@@ -91,8 +90,8 @@ find_order (int bytes, const Pass *pass, Bytes *patterns)
 }
 
 CR_INLINE void
-sort_bytes (int bytes, int n, const Bytes *patterns, const uint8_t *from,
-    uint8_t *to, intptr_t size)
+sort_bytes (int bytes, int n, const Bytes *patterns, Halves signs,
+    const uint8_t *from, uint8_t *to, intptr_t size)
 {
   const int pieces = PIECES (bytes);
   Halves planes[4];
@@ -110,32 +109,23 @@ sort_bytes (int bytes, int n, const Bytes *patterns, const uint8_t *from,
   transpose_blocks (pieces, planes);
   CR_UNROLL
   for (int c = 0; c < bytes && c < n; c++)
-    store (to + c * size, planes[c] ^ cr_constants.byte_signs);
+    store (to + c * size, planes[c] ^ signs);
 }
 #endif
 
-/* A row's last step overlaps the one before. */
 CR_INLINE void
 unpack_bytes (int bytes, const Pass *pass, View view, Area box, uint8_t *to)
 {
-  const intptr_t size = box.width * box.height,
-                 step = bytes == 1 ? VECTOR_BYTES : SORTED_SAMPLES,
-                 last = box.width - step;
+  const intptr_t size = box.width * box.height;
   const int n = pass->n_channels;
+  const Halves signs = n > 1 ? cr_constants.byte_signs : splat (0);
   Bytes patterns[2];
 
-  if (bytes > 1)
-    find_order (bytes, pass, patterns);
-  for (int y = 0; y < box.height;
-       y++, view.data += view.stride, to += box.width) {
-    for (intptr_t next = 0; next < box.width; next += step) {
-      const intptr_t x = CR_MIN (next, last);
-
-      if (bytes == 1)
-        store (to + x, load (view.data + x) ^ cr_constants.byte_signs);
-      else
-        sort_bytes (bytes, n, patterns, view.data + x * bytes, to + x, size);
-    }
+  find_order (bytes, pass, patterns);
+  for (int y = 0; y < box.height; y++, view.data += view.stride) {
+    for (intptr_t x = 0; x < box.width;
+         x += SORTED_SAMPLES, to += SORTED_SAMPLES)
+      sort_bytes (bytes, n, patterns, signs, view.data + x * bytes, to, size);
   }
 }
 
@@ -145,9 +135,7 @@ cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to)
   Copy copy;
   View view = cr_view (pass, box, &copy);
 
-  if (pass->bytes == 1)
-    unpack_bytes (1, pass, view, box, to);
-  else if (pass->bytes == 2)
+  if (pass->bytes == 2)
     unpack_bytes (2, pass, view, box, to);
   else if (pass->bytes == 3)
     unpack_bytes (3, pass, view, box, to);

@@ -138,11 +138,11 @@ pick_taps (int rows, const uint8_t *data, intptr_t stride,
 }
 #endif
 
-/* One plane's fine values, less SIGN. Unless it is `staged`, its bytes are not
- * less 128 yet. */
+/* One plane's fine values, less SIGN. Its bytes may be `signed_bytes`, less
+ * 128. */
 CR_INLINE Halves
-filter_windows (int rows, bool staged, const uint8_t *data, intptr_t stride,
-    const Windows *windows)
+filter_windows (int rows, bool signed_bytes, const uint8_t *data,
+    intptr_t stride, const Windows *windows)
 {
   /* No byte holds CR_WHOLE, so both taps then name the one sample. */
   const Bytes taps = (Bytes) (windows->x >> 8 |
@@ -157,7 +157,7 @@ filter_windows (int rows, bool staged, const uint8_t *data, intptr_t stride,
   pick_taps (rows, data, stride, windows, taps, sums);
   EACH_HALF (h)
     sums[h] = filter_pairs (
-        staged ? sums[h] : sums[h] ^ cr_constants.byte_signs, &weights);
+        signed_bytes ? sums[h] : sums[h] ^ cr_constants.byte_signs, &weights);
   /* A negative difference has wrapped round. */
   return reduce_where_greater (
       sums[0] + multiply_high (sums[1] - sums[0], down), down, sums[0],

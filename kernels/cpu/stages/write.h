@@ -9,6 +9,7 @@
 #define cr_find_codes CR_FOR_ISA (cr_find_codes)
 #define cr_prepare_floats CR_FOR_ISA (cr_prepare_floats)
 #define cr_store_floats CR_FOR_ISA (cr_store_floats)
+#define cr_turn_webcam CR_FOR_ISA (cr_turn_webcam)
 #define cr_store_layer CR_FOR_ISA (cr_store_layer)
 
 /* One component's codes in a tile. The pitch is 0 if they are all the same. */
@@ -28,6 +29,7 @@ typedef struct
 {
   CrOutput output;
   const CrImage *dst;
+  const CrItem *item;
   int first_row; /* of the item */
   unsigned components[CR_MAX_GRIDS]; /* a bit for each that a grid needs */
   Constant background[CR_N_COMPONENTS], constant[CR_N_COMPONENTS];
@@ -52,9 +54,9 @@ take_wish (Writer *writer, int grid)
 }
 
 /* codes.c: turns a grid's slots into codes over the background, and points the
- * writer at them. */
-void cr_find_codes (Writer *writer, const Canvas *canvas, int grid,
-    CrRegion region, Slot *slots);
+ * writer at them. Returns whether it took the shortcut instead. */
+bool cr_find_codes (Writer *writer, const Canvas *canvas, int grid,
+    CrRegion region, Slot *slots, Shortcut shortcut);
 
 /* store.c: a packed 4:2:2 tile is stored with its luma. */
 void cr_store_layer (
@@ -64,3 +66,7 @@ void cr_store_layer (
 void cr_prepare_floats (Writer *writer);
 void cr_store_floats (
     const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas);
+
+/* webcam.c: makes a band of a lattice job without slots, or returns false. */
+bool cr_turn_webcam (
+    const Writer *writer, const Pass *passes, int band, int n_bands);
