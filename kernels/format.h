@@ -79,41 +79,18 @@ cr_format_is_packed_422 (const CrFormat *format)
 /* Formats with planar alpha keep it last. */
 #define CR_ALPHA_PLANE 3
 
+/* These two hold a digit for each layout, the first lowest. A kernel would jump
+ * through a table for a switch. */
 CR_CONSTANT int
 cr_layout_bytes (CrLayout layout)
 {
-  switch (layout) {
-    case CR_LAYOUT_BYTES_1:
-    case CR_LAYOUT_BYTE_AND_ALPHA:
-      return 1;
-    case CR_LAYOUT_BYTES_2:
-    case CR_LAYOUT_1_IN_2:
-      return 2;
-    case CR_LAYOUT_BYTES_3:
-      return 3;
-    case CR_LAYOUT_4_IN_8:
-      return 8;
-    default:
-      return 4;
-  }
+  return (int) (0x844214321 >> 4 * layout & 15);
 }
 
 CR_CONSTANT int
 cr_layout_channels (CrLayout layout)
 {
-  switch (layout) {
-    case CR_LAYOUT_BYTES_1:
-    case CR_LAYOUT_1_IN_2:
-      return 1;
-    case CR_LAYOUT_BYTES_2:
-    case CR_LAYOUT_BYTE_AND_ALPHA:
-    case CR_LAYOUT_2_IN_4:
-      return 2;
-    case CR_LAYOUT_BYTES_3:
-      return 3;
-    default:
-      return 4;
-  }
+  return (int) (0x442124321 >> 4 * layout & 15);
 }
 
 CR_INLINE bool
@@ -122,7 +99,7 @@ cr_layout_is_bytewise (CrLayout layout)
   return layout <= CR_LAYOUT_BYTE_AND_ALPHA;
 }
 
-CR_INLINE bool
+CR_CONSTANT bool
 cr_layout_may_have_alpha (CrLayout layout)
 {
   return layout == CR_LAYOUT_BYTE_AND_ALPHA || cr_layout_channels (layout) == 4;

@@ -44,3 +44,27 @@
 #define CR_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CR_CLAMP(value, low, high) CR_MIN (CR_MAX (value, low), high)
 #define CR_CEIL_DIV(a, b) (((a) + (b) -1) / (b))
+
+/* a * b + c. Left to itself, nvcc widens a factor before a loop, and then
+ * multiplies in 64 bits within it. */
+CR_INLINE int64_t
+cr_wide_product (int32_t a, int32_t b, int64_t c)
+{
+#ifdef __CUDA_ARCH__
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(c) : "r"(a), "r"(b));
+  return c;
+#else
+  return (int64_t) a * b + c;
+#endif
+}
+
+/* CR_CLAMP from 0 to `high`, which is one instruction on Hopper. */
+CR_INLINE int
+cr_clamp_to (int value, int high)
+{
+#ifdef __CUDA_ARCH__
+  return __vimin_s32_relu (value, high);
+#else
+  return CR_CLAMP (value, 0, high);
+#endif
+}

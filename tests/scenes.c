@@ -16,6 +16,7 @@ typedef enum
   TILTED,
   BENT,
   LARGE, /* one to one, and enough for the CPU to write round its cache */
+  ROOMY, /* tilted or bent within one format, with tiles that touch no edge */
 } Geometry;
 
 static gboolean
@@ -91,7 +92,7 @@ random_view (Geometry geometry, CrSize in)
   }
   if (geometry == PARALLEL)
     view.canvas = random_int (CR_CANVAS_FIT, CR_CANVAS_STRETCH);
-  else if (geometry == TILTED)
+  else if (geometry == TILTED || (geometry == ROOMY && !one_in (4)))
     view.angle = one_in (2) ? random_int (-4, 4) : random_int (0, 359);
   else
     bend (&view);
@@ -158,8 +159,9 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   CrView view;
 
   scene.from = random_encoding ();
-  scene.to =
-      geometry == STRETCHED || one_in (3) ? scene.from : random_encoding ();
+  scene.to = geometry == STRETCHED || geometry == ROOMY || one_in (3)
+      ? scene.from
+      : random_encoding ();
   scene.tensor = one_in (5) ? &tensor : NULL;
   if (from) {
     scene.from.format = cr_format_find (from);
@@ -189,6 +191,17 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
           MAX (scene.out.width, scene.out.height) > 300 ||
           (cr_view_scales (&view) && !one_in (4))))
     scene.out = random_size (one_in (4) ? 16 : 150);
+
+  if (geometry == ROOMY) {
+    scene.tensor = NULL;
+    scene.antialias = FALSE;
+    scene.filter %= CR_FILTER_LANCZOS;
+    scene.in.width = 16 * random_int (8, 16) - one_in (4);
+    scene.in.height = random_int (100, 200);
+    scene.out = scene.in;
+    view.crop_left %= 20;
+    view.crop_bottom %= 20;
+  }
 
   maps[0] = cr_map_new (&view, scene.in, scene.out);
   if (scene.tensor && tensor.batch > 1) {
@@ -248,6 +261,11 @@ TEST (scenes, tilted, ON_ALL)
 TEST (scenes, bent, ON_ALL)
 {
   check_scenes (BENT);
+}
+
+TEST (scenes, roomy, ON_ALL)
+{
+  check_scenes (ROOMY);
 }
 
 /* Chroma is then mixed with alpha but without luma, in three channels. */

@@ -72,29 +72,11 @@ typedef struct
   CrTurnPlane plane[CR_MAX_PLANES];
 } CrTurnArgs;
 
-/* The samples that one thread of a direct kernel makes side by side. */
-CR_CONSTANT int
-cr_group_samples (CrLayout layout)
-{
-  return layout == CR_LAYOUT_4_IN_4 || layout == CR_LAYOUT_4_IN_8 ? 1
-      : layout == CR_LAYOUT_2_IN_4                                ? 2
-                                                                  : 4;
-}
-
-/* The same for the kernels that go through slots. */
+/* The samples that a thread makes side by side, if they go through slots. */
 #define CR_GROUP 4
 
 #define CR_MAX_THREADS 256
 #define CR_DEEP_THREADS 512
-
-/* A CrLinear over the columns and rows of tiles, coarse enough for 32 bits. It
- * only ever decides which path a tile takes, and errs on the safe side. */
-typedef struct
-{
-  int32_t origin, per_x, per_y;
-} CrTileLinear;
-
-#define CR_BOX_FRACTION_BITS 12
 
 /* Where in shared memory the source samples that a tile needs are staged. */
 typedef struct
@@ -114,6 +96,30 @@ cr_staged_bytes (CrLayout layout)
   return layout == CR_LAYOUT_BYTE_AND_ALPHA ? 2 : cr_layout_bytes (layout);
 }
 
+/* How many bytes of a source's rows can be staged in aligned blocks: all or
+ * none, but for a last chroma sample with the alpha of one column alone. */
+CR_INLINE int
+cr_bytes_in_blocks (
+    CrLayout layout, const CrLayer *layer, const CrSource *source)
+{
+  const CrPlane *plane = &source->plane, *alpha = &source->alpha;
+  int bytes = cr_layout_bytes (layout);
+  uint32_t address = (uint32_t) (uintptr_t) plane->data;
+
+  if (layout == CR_LAYOUT_BYTE_AND_ALPHA) {
+    uint32_t apart =
+        (uint32_t) (uintptr_t) alpha->data - (address << layer->sub_x);
+
+    return plane->stride % 8 ||
+            ((apart | alpha->stride) & ((8 << layer->sub_x) - 1))
+        ? 0
+        : CR_MIN (plane->row_bytes, alpha->row_bytes >> layer->sub_x);
+  }
+  return plane->stride % 16 || (bytes != 3 && (address & (bytes - 1)))
+      ? 0
+      : plane->row_bytes;
+}
+
 /* A row starts up to 15 bytes early, on an aligned address. An odd number of
  * blocks spreads a column over the banks. */
 CR_INLINE int
@@ -121,28 +127,6 @@ cr_stage_pitch (CrLayout layout, int width)
 {
   return 16 * (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16) | 1);
 }
-
-/* The taps that a box has room for. Through slots, nearest reads two. */
-CR_INLINE int
-cr_box_taps (CrFilter filter)
-{
-  return filter == CR_FILTER_BICUBIC ? 4 : 2;
-}
-
-/* A pass of the point mixer, cut into tiles. */
-typedef struct
-{
-  CrPass pass;
-  CrSource source;
-  int32_t width, height; /* of a tile */
-  int32_t lanes_shift; /* log2 of the threads along a row */
-  int32_t row_step; /* between one thread's rows */
-  int64_t step_x, step_y; /* in the source, for that step */
-  /* The tile's box in the source. With a mesh, only the room for it. */
-  CrTileLinear left, top;
-  int32_t box_width, box_height;
-  CrStage stage;
-} CrPointPass;
 
 /* What all passes of one picture share. */
 typedef struct
@@ -152,33 +136,6 @@ typedef struct
   CrMesh mesh;
   CrGrid grid[CR_MAX_GRIDS];
 } CrPlacement;
-
-typedef struct
-{
-  CrPointPass point;
-  CrSample background;
-  /* The tile's middle, against each pair of edges: within `inside` the tile is
-   * covered, and from `outside` on it is bare. */
-  CrTileLinear middle[2];
-  int32_t inside[2], outside[2];
-  /* With CrDirectArgs.in_bands: the layer's source rows that had arrived for
-   * the launch before, and for this one. */
-  int32_t rows_before, rows_now;
-} CrDirectLayer;
-
-typedef struct
-{
-  int32_t first_block_row[CR_MAX_PLANES];
-  /* If not 0, where in shared memory an RGB tile is gathered before it goes
-   * out. Its threads' stores leave gaps, which cost a packet each on the host
-   * bus. */
-  int32_t gather_offset;
-  bool in_bands;
-  bool swaps_chroma; /* from 4:2:2 to 4:2:0: the output has the other order */
-  CrImage dst;
-  CrPlacement placement;
-  CrDirectLayer layer[CR_MAX_PLANES];
-} CrDirectArgs;
 
 /* The output's layers have been put in the form that the writer's loops take:
  * the colours of a layer share one formula, floats
@@ -195,46 +152,6 @@ typedef struct
   /* Each slot is rows of uint16_t in shared memory. */
   int32_t slot_offset[CR_N_SLOTS], slot_pitch[CR_MAX_GRIDS];
 } CrWriter;
-
-typedef struct
-{
-  CrWriter writer;
-  CrPlacement placement;
-  int32_t n_passes;
-  CrPointPass pass[CR_MAX_PASSES];
-} CrPointArgs;
-
-/* A thread of the lattice kernel makes this many samples down a source column.
- */
-#define CR_LATTICE_RUN 8
-
-typedef struct
-{
-  CrLayer layer;
-  CrPlane plane;
-  int32_t grid, probes;
-  CrRounding channel[CR_MAX_CHANNELS];
-  /* The box of tile n along the matching axis starts at first + n * per_tile.
-   */
-  int32_t first[2], per_tile[2], size[2];
-  CrStage stage;
-  /* Along the source's x, `first` counts from the box's left. Along its y, the
-   * samples of each pair are in the source's order, and their weights are those
-   * of rows from the pair's first on. */
-  CrLatticeAxis across;
-  int32_t taps_across, stride_down;
-  uint8_t weights_down[2][5];
-  bool flips_down, copies;
-} CrLatticePass;
-
-typedef struct
-{
-  CrWriter writer;
-  CrPlacement placement;
-  bool transposed;
-  int32_t n_passes;
-  CrLatticePass pass[CR_MAX_PASSES];
-} CrLatticeArgs;
 
 /* A thread of the scale kernel makes this many samples down a source column. */
 #define CR_SCALE_RUN 4

@@ -37,6 +37,19 @@ shared_memory ()
   return (uint8_t *) shared;
 }
 
+/* Loops that hold the sum of this and an offset save an addition a load. */
+CR_DEVICE uint32_t
+shared_address ()
+{
+  return (uint32_t) __cvta_generic_to_shared (shared_memory ());
+}
+
+CR_DEVICE uint8_t *
+shared_pointer (uint32_t address)
+{
+  return (uint8_t *) __cvta_shared_to_generic (address);
+}
+
 /* Where it can, a kernel starts while the one before it in the stream still
  * runs, which saves some 2 µs. So a thread calls this before it touches a
  * frame, and after as much of its set-up as it can. __ldg might be moved ahead
@@ -116,6 +129,37 @@ CR_DEVICE uint32_t
 dot_halves (uint32_t halves, uint32_t bytes, uint32_t sum)
 {
   return (uint32_t) dot_2<false, false> (halves, bytes, (int) sum);
+}
+
+/* Four values, each clamped to a byte, with the first lowest. */
+CR_DEVICE uint32_t
+saturate_bytes (const int (&values)[4])
+{
+  uint32_t word = 0;
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 720
+  CR_UNROLL
+  for (int i = 3; i > 0; i -= 2)
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
+        : "+r"(word)
+        : "r"(values[i]), "r"(values[i - 1]));
+#else
+  CR_UNROLL
+  for (int i = 0; i < 4; i++)
+    word |= (uint32_t) CR_CLAMP (values[i], 0, 255) << 8 * i;
+#endif
+  return word;
+}
+
+/* Hides how a value came about, where nvcc would use that to choose more
+ * instructions. */
+CR_DEVICE uint32_t
+opaque (uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(value));
+#endif
+  return value;
 }
 
 template <class T>

@@ -9,13 +9,13 @@ template <CrLayout LAYOUT, CrFilter FILTER>
 struct LayerPainter : Shader<LAYOUT, FILTER>
 {
   static constexpr int BYTES = cr_layout_bytes (LAYOUT);
-  static constexpr int GROUP = cr_group_samples (LAYOUT);
+  static constexpr int GROUP = cr_group_samples (LAYOUT, FILTER);
 
   const CrPlane dst;
 
   CR_DEVICE
-  LayerPainter (const CrDirectArgs &args, int index, int row, CrPlane dst)
-      : Shader<LAYOUT, FILTER> (args, index, row), dst (dst)
+  LayerPainter (const CrDirectArgs &args, Block block, CrPlane dst)
+      : Shader<LAYOUT, FILTER> (args, block), dst (dst)
   {
   }
 
@@ -25,9 +25,10 @@ struct LayerPainter : Shader<LAYOUT, FILTER>
     CrSample samples[GROUP] = {};
 
     this->template shade_group<PATH> (x, y, samples);
-    if (PATH == PLAIN && this->met_uneven_alpha ())
+    if (this->template met_uneven_alpha<PATH> ())
       return false;
-    store_words (dst, y, x * BYTES, pack<BYTES> (samples));
+    store_words<is_inner_path (PATH)> (dst, y, x * BYTES,
+        pack<BYTES, LayerPainter::first_byte (PATH)> (samples));
     return true;
   }
 
@@ -44,22 +45,60 @@ struct LayerPainter : Shader<LAYOUT, FILTER>
 template <CrFilter FILTER>
 struct PairPainter
 {
-  static constexpr int GROUP = cr_group_samples (CR_LAYOUT_1_IN_2);
-  static constexpr bool WEIGHS = false;
+  static constexpr int GROUP = cr_group_samples (CR_LAYOUT_1_IN_2, FILTER);
+  static constexpr bool IS_BILINEAR = FILTER == CR_FILTER_BILINEAR,
+                        WEIGHS = false, MAY_GIVE_UP = false,
+                        MAY_LACK_ALPHA = false;
 
   Shader<CR_LAYOUT_1_IN_2, FILTER, true> luma;
   Shader<CR_LAYOUT_2_IN_4, FILTER, true> chroma;
   const CrPlane &dst;
-  const CrRegion region;
-  const bool staged;
+  CrRegion region = CR_REGION_EDGE;
+  bool staged = false;
 
-  CR_DEVICE explicit PairPainter (const CrDirectArgs &args)
-      : luma (args, 0, blockIdx.y), chroma (args, 1, blockIdx.y),
-        dst (args.dst.plane[0]),
-        region (luma.region == chroma.region ? luma.region : CR_REGION_EDGE),
-        staged (luma.staged && chroma.staged)
+  CR_DEVICE PairPainter (const CrDirectArgs &args, Block block)
+      : luma (args, block), chroma (args, { 1, block.column, block.row }),
+        dst (args.dst.plane[0])
   {
+  }
+
+  CR_DEVICE bool locate_inner (bool bent)
+  {
+    return luma.locate_inner (bent) &
+        (bent || (chroma.passes (2) & chroma.passes (3)));
+  }
+
+  /* Luma's box is wide enough for both. Only their borders would differ. */
+  CR_DEVICE void stage_inner ()
+  {
+    luma.stage_inner ();
+    chroma.origin = luma.origin - luma.own_byte () +
+        (uint32_t) (chroma.tile.source.plane.data -
+            luma.tile.source.plane.data);
+    chroma.pitch = luma.pitch;
+  }
+
+  CR_DEVICE void locate_outer (bool bent)
+  {
+    if (bent)
+      chroma.find_box (true);
+    luma.locate_outer (bent);
+    chroma.locate_outer (bent);
+    staged = luma.staged && chroma.staged;
+    join_regions ();
+  }
+
+  CR_DEVICE void join_regions ()
+  {
+    region = luma.region == chroma.region ? luma.region : CR_REGION_EDGE;
     luma.region = chroma.region = region;
+  }
+
+  CR_DEVICE void narrow_region (int x, int y)
+  {
+    luma.narrow_region (x, y);
+    chroma.narrow_region (x / 2, y);
+    join_regions ();
   }
 
   CR_DEVICE Arrival arrival () const
@@ -82,23 +121,31 @@ struct PairPainter
     return first || second;
   }
 
-  CR_DEVICE void move_to (int x, int y)
+  CR_DEVICE void start_at (int x, int y, bool bent)
   {
-    luma.move_to (x, y);
-    chroma.move_to (x / 2, y);
+    luma.start_at (x, y, bent);
+    chroma.start_at (x / 2, y, bent);
   }
 
-  CR_DEVICE void move_down (int x, int y)
+  CR_DEVICE void arrive (int x, int y, bool bent)
   {
-    luma.move_down (x, y);
-    chroma.move_down (x / 2, y);
+    luma.arrive (x, y, bent);
+    chroma.arrive (x / 2, y, bent);
   }
 
+  CR_DEVICE void leave (bool bent)
+  {
+    luma.leave (bent);
+    chroma.leave (bent);
+  }
+
+  template <Path PATH>
   CR_DEVICE void store (int x, int y, const CrSample (&lumas)[GROUP],
       const CrSample (&chromas)[GROUP / 2]) const
   {
-    store_pairs (dst, x, y, luma.placement.grid[0].width - x,
-        luma.pass.layer.shift[0], lumas, chromas);
+    store_pairs<is_inner_path (PATH), decltype (luma)::first_byte (PATH)> (dst,
+        x, y, luma.tile.grid_width - x, luma.pass.layer.shift[0], lumas,
+        chromas);
   }
 
   template <Path PATH>
@@ -108,10 +155,7 @@ struct PairPainter
 
     luma.template shade_group<PATH> (x, y, lumas);
     chroma.template shade_group<PATH> (x / 2, y, chromas);
-    make_group<true> (lumas, [&] (int k) { return luma.repack (lumas[k]); });
-    make_group<true> (
-        chromas, [&] (int k) { return chroma.repack (chromas[k]); });
-    store (x, y, lumas, chromas);
+    store<PATH> (x, y, lumas, chromas);
     return true;
   }
 
@@ -119,19 +163,18 @@ struct PairPainter
   {
     CrSample lumas[GROUP], chromas[GROUP / 2];
 
-    make_group<true> (lumas, [this] (int) { return luma.layer.background; });
-    make_group<true> (
-        chromas, [this] (int) { return chroma.layer.background; });
-    store (x, y, lumas, chromas);
+    make_group<true> (lumas, [this] (int) { return luma.background (); });
+    make_group<true> (chromas, [this] (int) { return chroma.background (); });
+    store<PLAIN> (x, y, lumas, chromas);
   }
 };
 
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-direct_layer (const CrDirectArgs &args, int index, int row)
+direct_layer (const CrDirectArgs &args, Block block)
 {
-  paint_tile (args, index, row,
-      LayerPainter<LAYOUT, FILTER> (args, index, row, args.dst.plane[index]));
+  paint_tile (args, block,
+      LayerPainter<LAYOUT, FILTER> (args, block, args.dst.plane[block.layer]));
 }
 
 /* A kernel holds only layouts that occur together, so that a heavy one does not
@@ -140,14 +183,12 @@ template <CrFilter FILTER, CrLayout USUAL, CrLayout OTHER>
 CR_DEVICE void
 direct_planes (const CrDirectArgs &args)
 {
-  int row, index = find_plane (args.first_block_row, row);
+  const Block block = find_block<true> (args);
 
-  if (is_spare (args, index))
-    return;
-  if (args.layer[index].point.pass.layer.layout == USUAL)
-    direct_layer<USUAL, FILTER> (args, index, row);
+  if (args.layer[block.layer].point.pass.layer.layout == USUAL)
+    direct_layer<USUAL, FILTER> (args, block);
   else
-    direct_layer<OTHER, FILTER> (args, index, row);
+    direct_layer<OTHER, FILTER> (args, block);
 }
 
 template <CrFilter FILTER>
@@ -163,15 +204,15 @@ direct_rgb (const CrDirectArgs &args)
 {
   const CrPlane &dst = args.dst.plane[0];
   int pitch = 3 * args.layer[0].point.width, rows = args.layer[0].point.height;
-  int left = blockIdx.x * pitch, top = blockIdx.y * rows;
+  const Block block = find_block<false> (args);
+  int left = block.column * pitch, top = block.row * rows;
   uint8_t *gathered = shared_memory () + args.gather_offset;
   CrPlane target = args.gather_offset
       ? CrPlane{ gathered - top * pitch - left, pitch, dst.row_bytes, dst.rows }
       : dst;
 
-  if (!paint_tile (args, 0, blockIdx.y,
-          LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (
-              args, 0, blockIdx.y, target)) ||
+  if (!paint_tile (args, block,
+          LayerPainter<CR_LAYOUT_BYTES_3, FILTER> (args, block, target)) ||
       !args.gather_offset)
     return;
 
@@ -187,7 +228,7 @@ template <CrFilter FILTER>
 CR_DEVICE void
 direct_rgba (const CrDirectArgs &args)
 {
-  direct_layer<CR_LAYOUT_BYTES_4, FILTER> (args, 0, blockIdx.y);
+  direct_layer<CR_LAYOUT_BYTES_4, FILTER> (args, find_block<false> (args));
 }
 
 template <CrFilter FILTER>
@@ -215,7 +256,9 @@ template <CrFilter FILTER>
 CR_DEVICE void
 direct_packed_422 (const CrDirectArgs &args)
 {
-  paint_tile (args, 0, blockIdx.y, PairPainter<FILTER> (args));
+  const Block block = find_block<false> (args);
+
+  paint_tile (args, block, PairPainter<FILTER> (args, block));
 }
 
 /* A webcam's packed 4:2:2 to an encoder's 4:2:0. Only the subsampling changes,
@@ -232,28 +275,30 @@ struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
   const CrDirectArgs &args;
 
   CR_DEVICE
-  UnpackingPainter (const CrDirectArgs &args, int index, int row)
-      : Base (args, index, row), args (args)
+  UnpackingPainter (const CrDirectArgs &args, Block block)
+      : Base (args, block), args (args)
   {
   }
 
   /* Chroma is in the source's order until here. */
+  template <Path PATH>
   CR_DEVICE void store (int x, int y, const CrSample (&samples)[GROUP]) const
   {
     const CrPlane *planes = args.dst.plane;
 
     if (LAYOUT == CR_LAYOUT_1_IN_2)
-      return store_words (planes[0], y, x, pack<1> (samples));
+      return store_words<is_inner_path (PATH)> (
+          planes[0], y, x, pack<1, Base::first_byte (PATH)> (samples));
 
     Words<2> pairs = pack<2> (samples);
 
     if (args.swaps_chroma)
       pairs = rearrange<2> (pairs, [] (int i) { return i ^ 1; });
     if (args.dst.n_planes == 2)
-      return store_words (planes[1], y, 2 * x, pairs);
+      return store_words<is_inner_path (PATH)> (planes[1], y, 2 * x, pairs);
     CR_UNROLL
     for (int c = 0; c < 2; c++)
-      store_words (planes[1 + c], y, x,
+      store_words<is_inner_path (PATH)> (planes[1 + c], y, x,
           rearrange<1> (pairs, [c] (int i) { return 2 * i + c; }));
   }
 
@@ -263,23 +308,20 @@ struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
     const CrRounding rounding = pass.channel[0];
     int sums[GROUP][2] = {};
 
-    CR_NO_UNROLL
-    for (int probe = 0; probe < cr_pass_probes (&pass); probe++) {
-      int64_t x = place.x + cr_probe_offset (&pass, probe, 0),
-              y = place.y + cr_probe_offset (&pass, probe, 1);
-
+    this->for_probes (place.x, place.y, [&] (int64_t x, int64_t y) {
       CR_UNROLL
       for (int k = 0; k < GROUP; k++, x += place.step_x, y += place.step_y) {
         CrSample taps[4];
         int fine[CR_MAX_CHANNELS];
 
         this->template get_taps<PATH == GENERAL> (x, y, taps);
-        filter_fine<CR_LAYOUT_BYTES_2, CR_FILTER_BILINEAR> (
-            pass.layer, taps, cr_fraction (x), cr_fraction (y), fine);
+        filter_fine<CR_LAYOUT_BYTES_2, CR_FILTER_BILINEAR> (pass.layer, taps,
+            cr_fraction (x), cr_fraction (y), fine, this->pairing ());
         sums[k][0] += fine[0];
         sums[k][1] += fine[1];
       }
-    }
+      return true;
+    });
     make_group<true> (samples, [&] (int k) {
       return cr_working_value (&rounding, sums[k][0]) |
           cr_working_value (&rounding, sums[k][1]) << 8;
@@ -294,10 +336,10 @@ struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
     if constexpr (LAYOUT == CR_LAYOUT_1_IN_2) {
       this->template shade_group<PATH> (x, y, samples);
     } else {
-      average_probes<PATH> (samples);
-      this->template cover<PATH> (x, y, samples);
+      this->template cover<PATH> (
+          x, y, samples, [&] { average_probes<PATH> (samples); });
     }
-    store (x, y, samples);
+    store<PATH> (x, y, samples);
     return true;
   }
 
@@ -305,35 +347,31 @@ struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
   {
     CrSample samples[GROUP];
 
-    make_group<true> (samples,
-        [this] (int) { return this->unpack (this->layer.background); });
-    store (x, y, samples);
+    make_group<true> (samples, [this] (int) { return this->background (); });
+    store<PLAIN> (x, y, samples);
   }
 };
 
 } // namespace
 
-CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 3)
+CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 4)
 {
-  int row, index = find_plane (args.first_block_row, row);
+  const Block block = find_block<true> (args);
 
-  if (is_spare (args, index))
-    return;
-  if (index == 0)
-    paint_tile (
-        args, 0, row, UnpackingPainter<CR_LAYOUT_1_IN_2> (args, 0, row));
+  if (block.layer == 0)
+    paint_tile (args, block, UnpackingPainter<CR_LAYOUT_1_IN_2> (args, block));
   else
-    paint_tile (
-        args, 1, row, UnpackingPainter<CR_LAYOUT_2_IN_4> (args, 1, row));
+    paint_tile (args, block, UnpackingPainter<CR_LAYOUT_2_IN_4> (args, block));
 }
 
-/* One kernel for each filter, from a template of the same name. */
-#define CR_FILTER_KERNELS(name) \
+/* One kernel for each filter, from a template of the same name. `blocks` is the
+ * most for which the bilinear one has the registers. */
+#define CR_FILTER_KERNELS(name, blocks) \
   CR_KERNEL (name##_nearest, CrDirectArgs, CR_MAX_THREADS, 4) \
   { \
     name<CR_FILTER_NEAREST> (args); \
   } \
-  CR_KERNEL (name##_bilinear, CrDirectArgs, CR_MAX_THREADS, 3) \
+  CR_KERNEL (name##_bilinear, CrDirectArgs, CR_MAX_THREADS, blocks) \
   { \
     name<CR_FILTER_BILINEAR> (args); \
   } \
@@ -342,10 +380,10 @@ CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 3)
     name<CR_FILTER_BICUBIC> (args); \
   }
 
-CR_FILTER_KERNELS (direct_planar)
-CR_FILTER_KERNELS (direct_rgb)
-CR_FILTER_KERNELS (direct_rgba)
-CR_FILTER_KERNELS (direct_planar_alpha)
-CR_FILTER_KERNELS (direct_deep_planar)
-CR_FILTER_KERNELS (direct_deep_rgba)
-CR_FILTER_KERNELS (direct_packed_422)
+CR_FILTER_KERNELS (direct_planar, 4)
+CR_FILTER_KERNELS (direct_rgb, 4)
+CR_FILTER_KERNELS (direct_rgba, 4)
+CR_FILTER_KERNELS (direct_planar_alpha, 4)
+CR_FILTER_KERNELS (direct_deep_planar, 4)
+CR_FILTER_KERNELS (direct_deep_rgba, 3)
+CR_FILTER_KERNELS (direct_packed_422, 3)

@@ -5,12 +5,17 @@
 
 #include "device.cuh"
 
+/* The permutation that puts two taps' first channels side by side, and then
+ * their second. */
+constexpr uint32_t PAIR_BYTES = 0x5140;
+
 /* Adds taps `left` and `right`, times two 16-bit weights, to each channel. */
 template <int CHANNELS, bool SIGNED>
 CR_DEVICE void
-add_tap_pair (int *sums, uint32_t weights, CrSample left, CrSample right)
+add_tap_pair (int *sums, uint32_t weights, CrSample left, CrSample right,
+    uint32_t pairing = PAIR_BYTES)
 {
-  uint32_t first = __byte_perm ((uint32_t) left, (uint32_t) right, 0x5140);
+  uint32_t first = __byte_perm ((uint32_t) left, (uint32_t) right, pairing);
   uint32_t second = __byte_perm ((uint32_t) left, (uint32_t) right, 0x7362);
 
   sums[0] = dot_2<SIGNED, false> (weights, first, sums[0]);
@@ -22,96 +27,145 @@ add_tap_pair (int *sums, uint32_t weights, CrSample left, CrSample right)
     sums[3] = dot_2<SIGNED, true> (weights, second, sums[3]);
 }
 
+/* To the low half. */
+CR_DEVICE uint32_t
+add_one_saturating (uint32_t halves)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+  return __viaddmax_u16x2 (halves, 1, halves);
+#else
+  return halves + ((uint16_t) halves != 0xffff);
+#endif
+}
+
 template <int CHANNELS>
 CR_DEVICE uint32_t
-bilinear_bytes (const CrSample *taps, int fx, int fy)
+bilinear_bytes (
+    const CrSample *taps, int fx, int fy, uint32_t pairing = PAIR_BYTES)
 {
-  uint32_t across = CR_WHOLE + fx * 0xffffu, upper = across * (CR_WHOLE - fy);
+  uint32_t across = CR_WHOLE + fx * 0xffffu;
   int sums[4] = { 32768, 32768, 32768, 32768 };
 
   /* A weight of 65536 does not fit, and 65535 rounds to the same byte. */
-  add_tap_pair<CHANNELS, false> (
-      sums, upper == 0x10000 ? 0xffff : upper, taps[0], taps[1]);
-  add_tap_pair<CHANNELS, false> (sums, across * fy, taps[2], taps[3]);
+  add_tap_pair<CHANNELS, false> (sums,
+      add_one_saturating (across * (CR_WHOLE - fy) - 1), taps[0], taps[1],
+      pairing);
+  add_tap_pair<CHANNELS, false> (sums, across * fy, taps[2], taps[3], pairing);
   if (CHANNELS == 2)
     return __byte_perm (sums[0], sums[1], 0x3362);
   return __byte_perm (__byte_perm (sums[0], sums[1], 0x62),
       __byte_perm (sums[2], sums[3], 0x62), 0x5410);
 }
 
+/* 2 ^ 32 / value, so little too low that a quotient under 256 is short by one
+ * at most. */
 CR_DEVICE uint32_t
-rotate_right (CrSample word, int bits)
+low_reciprocal (uint32_t value)
 {
-  return __funnelshift_r ((uint32_t) word, (uint32_t) word, bits);
+  float inverse = 1 / (float) value;
+
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"((float) value));
+#endif
+  return (uint32_t) (inverse * 0x0.fffffp32f);
 }
 
-/* Bilinear over two or four bytes with cr_weigh_bytes, and one division for all
- * channels. The reciprocal errs low, so that a quotient is short by one at
- * most. */
+/* From `below` to `above` by `share` in 256ths, for each byte. */
+template <int CHANNELS>
+CR_DEVICE uint32_t
+blend_bytes (uint32_t below, uint32_t above, int share)
+{
+  auto blend = [=] (uint32_t order) {
+    uint32_t from = __byte_perm (below, 0, order);
+
+    return from * CR_WHOLE + 0x00800080 +
+        (__byte_perm (above, 0, order) - from) * share;
+  };
+
+  if (CHANNELS == 1)
+    return (below * CR_WHOLE + 128 + (above - below) * share) >> 8;
+  if (CHANNELS == 2)
+    return __byte_perm (blend (0x4140), 0, 0x4431);
+  return __byte_perm (blend (0x4240), blend (0x4341), 0x7351);
+}
+
+/* Bilinear over two or four bytes with cr_weigh_bytes, without a branch and
+ * with one division for all channels. */
 template <int CHANNELS>
 CR_DEVICE uint32_t
 weighed_bilinear_bytes (const CrSample *taps, int fx, int fy, int alpha_shift)
 {
-  constexpr int COLORS = CHANNELS - 1;
-  const int turn = CHANNELS == 4 ? alpha_shift + 8 : 0;
-  uint32_t row_alphas[2], colors[3] = {};
-  int rows[2][4] = {};
+  /* Pairs of taps are put in order with alpha last. */
+  const bool turns = CHANNELS == 4 && alpha_shift == 0;
+  const uint32_t across = CR_WHOLE + fx * 0xffffu,
+                 heights[2] = { CR_WHOLE - (uint32_t) fy, (uint32_t) fy };
+  uint32_t first[2], last[2], alpha = 0;
 
   CR_UNROLL
   for (int j = 0; j < 2; j++) {
-    /* With alpha last. */
-    uint32_t left = rotate_right (taps[2 * j], turn),
-             right = rotate_right (taps[2 * j + 1], turn);
-    uint32_t first = (left >> 8 * COLORS) * (CR_WHOLE - fx),
-             second = (right >> 8 * COLORS) * fx;
+    uint32_t left = (uint32_t) taps[2 * j], right = (uint32_t) taps[2 * j + 1];
 
-    add_tap_pair<COLORS, false> (rows[j], first + (second << 16), left, right);
-    row_alphas[j] = first + second;
+    first[j] = __byte_perm (left, right, turns ? 0x6251 : PAIR_BYTES);
+    last[j] = CHANNELS == 2
+        ? first[j]
+        : __byte_perm (left, right, turns ? 0x4073 : 0x7362);
+    alpha += heights[j] * dot_2<false, true> (across, last[j], 0);
   }
 
-  uint32_t alpha = row_alphas[0] * (CR_WHOLE - fy) + row_alphas[1] * fy;
-
-  if (alpha == 0)
-    return bilinear_bytes<CHANNELS> (taps, fx, fy);
-
-  uint32_t reciprocal = (uint32_t) __fdividef (0x0.fffffp32f, (float) alpha);
+  /* Where nothing is visible, every tap counts with an alpha of 1. */
+  const uint32_t unseen = alpha ? 0 : 0x01010000,
+                 total = alpha ? alpha : CR_WHOLE * CR_WHOLE;
+  const uint32_t reciprocal = low_reciprocal (total), minus = opaque (-total);
+  uint32_t colors[3] = { total / 2, total / 2, total / 2 };
 
   CR_UNROLL
-  for (int c = 0; c < COLORS; c++) {
-    uint32_t sum = (uint32_t) rows[0][c] * (CR_WHOLE - fy) +
-        (uint32_t) rows[1][c] * fy + alpha / 2;
+  for (int j = 0; j < 2; j++) {
+    uint32_t alphas = last[j] | unseen;
+    uint32_t weights = __byte_perm (alphas, 0, 0x4442) * (CR_WHOLE - fx) +
+        __byte_perm (alphas, 0, 0x4344) * fx;
 
-    colors[c] = __umulhi (sum, reciprocal);
-    colors[c] += sum - colors[c] * alpha >= alpha;
+    colors[0] += heights[j] * dot_2<false, false> (weights, first[j], 0);
+    colors[1] += heights[j] * dot_2<false, true> (weights, first[j], 0);
+    colors[2] += heights[j] * dot_2<false, false> (weights, last[j], 0);
+  }
+  CR_UNROLL
+  for (uint32_t &color : colors) {
+    uint32_t at_most = __umulhi (color, reciprocal) + 1;
+
+    color = at_most + ((int32_t) (color + at_most * minus) >> 31);
   }
   if (CHANNELS == 2)
     return __byte_perm (colors[0], alpha + 32768, 0x1160);
-  return rotate_right (
-      __byte_perm (__byte_perm (colors[0], colors[1], 0x40),
-          __byte_perm (colors[2], alpha + 32768, 0x60), 0x5410),
-      24 - alpha_shift);
+  return __byte_perm (__byte_perm (colors[0], colors[1], 0x40),
+      __byte_perm (colors[2], alpha + 32768, 0x60), turns ? 0x4105 : 0x5410);
 }
 
-/* One byte's sum of 65536ths, plus 256 times `bias`. Both rows are taken at
- * once, in the halves of a word. */
+/* The first byte's sum of 65536ths, plus 256 times `bias`. Both rows are taken
+ * at once, in the halves of a word. */
 CR_DEVICE uint32_t
 bilinear_byte (const CrSample *taps, int fx, int fy, uint32_t bias)
 {
-  uint32_t both = (uint32_t) (taps[0] + (taps[2] << 16)) * (CR_WHOLE - fx) +
-      ((uint32_t) (taps[1] + (taps[3] << 16)) * fx + 0x10001 * bias);
+  uint32_t left = __byte_perm ((uint32_t) taps[0], (uint32_t) taps[2], 0x6420),
+           right = __byte_perm ((uint32_t) taps[1], (uint32_t) taps[3], 0x6420);
+  uint32_t both = left * (CR_WHOLE - fx) + (right * fx + 0x10001 * bias);
 
   return dot_halves (both, 255 + 255 * fy, both & 0xffff);
 }
 
-/* Fine values, for one or two fields of up to 16 bits. One permutation pairs
- * two taps and puts their bytes in order. The fields stay where they are, so
- * the sum is shifted once. */
+CR_DEVICE uint32_t
+field_mask (const CrLayer &layer)
+{
+  return 0x10001u * (layer.max[0] << layer.shift[0]);
+}
+
+/* Sums of 65536ths plus `bias`, for one or two fields of up to 16 bits, which
+ * stay where they are. One permutation pairs two taps and puts their bytes in
+ * order. */
 template <int CHANNELS>
 CR_DEVICE void
-bilinear_fields (
-    const CrLayer &layer, const CrSample *taps, int fx, int fy, int *fine)
+bilinear_fields (const CrLayer &layer, const CrSample *taps, int fx, int fy,
+    uint32_t bias, uint32_t *sums)
 {
-  uint32_t mask = 0x10001u * (layer.max[0] << layer.shift[0]);
   /* A weight of 256 does not fit a byte, so the left tap is added once more. */
   uint32_t across = 255 + 255 * fx;
 
@@ -121,55 +175,77 @@ bilinear_fields (
 
     CR_UNROLL
     for (int j = 0; j < 2; j++) {
-      uint32_t pair = mask &
+      uint32_t pair = field_mask (layer) &
           __byte_perm (
               (uint32_t) taps[2 * j], (uint32_t) taps[2 * j + 1], order);
 
-      rows[j] = dot_halves (pair, across, dot_halves (pair, 1, 0));
+      rows[j] = dot_halves (pair, across, pair & 0xffff);
     }
-    fine[c] = (int) ((rows[0] * (CR_WHOLE - fy) + rows[1] * fy) >>
-        (8 + layer.shift[0]));
+    sums[c] = rows[0] * (CR_WHOLE - fy) + bias + rows[1] * fy;
   }
+}
+
+/* Each byte's sum plus `bias`, with 2 * CR_CUBIC_BITS of fraction. */
+template <int CHANNELS>
+CR_DEVICE void
+bicubic_bytes (
+    const CrSample *taps, int fx, int fy, uint32_t pairing, int bias, int *sums)
+{
+  int rows[4][4] = {}, wx[4], wy[4];
+
+  CR_CUBIC_WEIGHTS (wx, fx);
+  CR_CUBIC_WEIGHTS (wy, fy);
+  CR_UNROLL
+  for (int i = 0; i < 16; i += 2)
+    add_tap_pair<CHANNELS, true> (rows[i / 4],
+        __byte_perm (wx[i % 4], wx[i % 4 + 1], 0x5410), taps[i], taps[i + 1],
+        pairing);
+  CR_UNROLL
+  for (int c = 0; c < CHANNELS; c++)
+    sums[c] =
+        bias + CR_DOT (wy, rows[0][c], rows[1][c], rows[2][c], rows[3][c]);
+}
+
+CR_CONSTANT bool
+has_byte_pairs (CrLayout layout)
+{
+  return layout >= CR_LAYOUT_BYTES_2 && layout <= CR_LAYOUT_BYTE_AND_ALPHA;
 }
 
 /* cr_filter_channel for every channel. */
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-filter_fine (
-    const CrLayer &layer, const CrSample *taps, int fx, int fy, int *fine)
+filter_fine (const CrLayer &layer, const CrSample *taps, int fx, int fy,
+    int *fine, uint32_t pairing = PAIR_BYTES)
 {
   constexpr int CHANNELS = cr_layout_channels (LAYOUT);
-  constexpr bool PAIRS = CHANNELS > 1 && LAYOUT <= CR_LAYOUT_BYTE_AND_ALPHA;
-  int rows[4][4] = {};
+  constexpr bool PAIRS = has_byte_pairs (LAYOUT);
 
   if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT == CR_LAYOUT_BYTES_1) {
     fine[0] = (int) (bilinear_byte (taps, fx, fy, 0) >> 8);
   } else if constexpr (FILTER == CR_FILTER_BILINEAR && PAIRS) {
+    int rows[2][4] = {};
+
     CR_UNROLL
     for (int j = 0; j < 2; j++)
-      add_tap_pair<CHANNELS, false> (
-          rows[j], CR_WHOLE + fx * 0xffffu, taps[2 * j], taps[2 * j + 1]);
+      add_tap_pair<CHANNELS, false> (rows[j], CR_WHOLE + fx * 0xffffu,
+          taps[2 * j], taps[2 * j + 1], pairing);
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++)
       fine[c] = (rows[0][c] * (CR_WHOLE - fy) + rows[1][c] * fy) >> 8;
   } else if constexpr (FILTER == CR_FILTER_BILINEAR && CHANNELS <= 2) {
-    bilinear_fields<CHANNELS> (layer, taps, fx, fy, fine);
+    uint32_t sums[CHANNELS];
+
+    bilinear_fields<CHANNELS> (layer, taps, fx, fy, 0, sums);
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+      fine[c] = (int) (sums[c] >> (8 + layer.shift[0]));
   } else if constexpr (FILTER == CR_FILTER_BICUBIC && PAIRS) {
-    int wx[4], wy[4];
-
-    CR_CUBIC_WEIGHTS (wx, fx);
-    CR_CUBIC_WEIGHTS (wy, fy);
+    bicubic_bytes<CHANNELS> (taps, fx, fy, pairing, 0, fine);
     CR_UNROLL
-    for (int i = 0; i < 16; i += 2)
-      add_tap_pair<CHANNELS, true> (rows[i / 4],
-          __byte_perm (wx[i % 4], wx[i % 4 + 1], 0x5410), taps[i], taps[i + 1]);
-    CR_UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-      const int column[4] = { rows[0][c], rows[1][c], rows[2][c], rows[3][c] };
-      int value = CR_CUBIC_8 (wy, column);
-
-      fine[c] = CR_CLAMP (value, 0, 255 << CR_FINE_BITS);
-    }
+    for (int c = 0; c < CHANNELS; c++)
+      fine[c] = CR_CLAMP (fine[c] >> (2 * CR_CUBIC_BITS - CR_FINE_BITS), 0,
+          255 << CR_FINE_BITS);
   } else {
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++)
@@ -180,23 +256,37 @@ filter_fine (
 /* cr_filter_channels. */
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE CrSample
-filter_channels (const CrLayer &layer, const CrSample *taps, int fx, int fy)
+filter_channels (const CrLayer &layer, const CrSample *taps, int fx, int fy,
+    uint32_t pairing = PAIR_BYTES)
 {
-  if constexpr (FILTER == CR_FILTER_NEAREST)
+  constexpr int CHANNELS = cr_layout_channels (LAYOUT);
+
+  if constexpr (FILTER == CR_FILTER_NEAREST) {
     return taps[0];
-  if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT >= CR_LAYOUT_BYTES_2 &&
-      LAYOUT <= CR_LAYOUT_BYTE_AND_ALPHA)
-    return bilinear_bytes<cr_layout_channels (LAYOUT)> (taps, fx, fy);
-
-  if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT == CR_LAYOUT_BYTES_1)
+  } else if constexpr (FILTER == CR_FILTER_BILINEAR &&
+      has_byte_pairs (LAYOUT)) {
+    return bilinear_bytes<CHANNELS> (taps, fx, fy, pairing);
+  } else if constexpr (FILTER == CR_FILTER_BILINEAR &&
+      LAYOUT == CR_LAYOUT_BYTES_1) {
     return bilinear_byte (taps, fx, fy, 128) >> 16;
+  } else if constexpr (FILTER == CR_FILTER_BILINEAR && CHANNELS <= 2) {
+    uint32_t sums[2] = {}, mask = field_mask (layer) & 0xffff0000;
 
-  int fine[CR_MAX_CHANNELS];
-  CrSample result = 0;
+    bilinear_fields<CHANNELS> (
+        layer, taps, fx, fy, 32768u << layer.shift[0], sums);
+    return CHANNELS == 2
+        ? __byte_perm (sums[0], sums[1], 0x7632) & field_mask (layer)
+        : __byte_perm (sums[0] & mask, 0, layer.big_endian ? 0x4423 : 0x4432);
+  } else if constexpr (has_byte_pairs (LAYOUT)) {
+    int sums[4] = {};
 
-  filter_fine<LAYOUT, FILTER> (layer, taps, fx, fy, fine);
-  CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (LAYOUT); c++)
-    result |= cr_pack (LAYOUT, &layer, CR_ROUND_FINE (fine[c]), c);
-  return result;
+    bicubic_bytes<CHANNELS> (
+        taps, fx, fy, pairing, 1 << (2 * CR_CUBIC_BITS - 1), sums);
+    CR_UNROLL
+    for (int &sum : sums)
+      sum >>= 2 * CR_CUBIC_BITS;
+    return saturate_bytes (sums);
+  } else {
+    return cr_filter_channels (LAYOUT, FILTER, &layer, taps, fx, fy);
+  }
 }

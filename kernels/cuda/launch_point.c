@@ -1,126 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The launches of the point mixer, direct or through slots. Whatever is the
+/* The tiles of the point mixer, and its launch through slots. Whatever is the
  * same for all tiles is worked out here, as each instruction before a tile's
  * first pixel counts. */
-#include "parts.h"
+#include "launch_point.h"
 
 #include <stdlib.h>
+
+#include "../mix/point.h"
 
 /* Where a mesh has larger boxes than this, those tiles are read unstaged. */
 #define MAX_BENT_BOX_BYTES (20 * 1024)
 
-#define FILTER_KERNELS(name) \
-  { \
-    name "_bilinear", name "_nearest", name "_bicubic" \
-  }
-
-bool
-cr_launch_is_direct (const CrJob *job)
-{
-  const CrOutput *output = &job->resample.output;
-  const CrPass *pass = cr_job_item (job, 0)->pass;
-
-  if (job->resample.direct || job->resample.mixer != CR_MIXER_POINT)
-    return job->resample.direct;
-  for (int i = 0; i < 3; i++) {
-    if (output->component[i].formula != CR_FORMULA_SAME ||
-        output->component[i].max != 255)
-      return false;
-  }
-  return pass->filter == CR_FILTER_BILINEAR &&
-      pass->layer.layout == CR_LAYOUT_1_IN_2 && pass->layer.max[0] == 255 &&
-      output->n_layers <= 3 && output->layer[1].layer.sub_y;
-}
-
-/* The background as a sample of the pass's own layer. */
-static CrSample
-find_background (const CrJob *job, int index)
-{
-  const CrOutput *output = &job->resample.output;
-  const CrLayer *layer = &cr_job_item (job, 0)->pass[index].layer;
-  CrSample sample = 0;
-
-  if (job->resample.direct)
-    return output->layer[index].background;
-  for (int c = 0; c < cr_layout_channels (layer->layout); c++)
-    sample |= cr_pack (layer->layout, layer,
-        output->component[layer->component[c]].background, c);
-  return sample;
-}
-
-static const char *
-direct_kernel (const CrJob *job, const CrPass *first)
-{
-  static const char *const by_layout[][3] = {
-    [CR_LAYOUT_BYTES_1] = FILTER_KERNELS ("direct_planar"),
-    [CR_LAYOUT_BYTES_3] = FILTER_KERNELS ("direct_rgb"),
-    [CR_LAYOUT_BYTES_4] = FILTER_KERNELS ("direct_rgba"),
-    [CR_LAYOUT_BYTE_AND_ALPHA] = FILTER_KERNELS ("direct_planar_alpha"),
-    [CR_LAYOUT_1_IN_2] = FILTER_KERNELS ("direct_deep_planar"),
-    [CR_LAYOUT_4_IN_4] = FILTER_KERNELS ("direct_deep_rgba"),
-    [CR_LAYOUT_4_IN_8] = FILTER_KERNELS ("direct_deep_rgba"),
-  };
-  static const char *const packed[] = FILTER_KERNELS ("direct_packed_422");
-
-  if (!job->resample.direct)
-    return "direct_422_to_420";
-  return (job->resample.output.packed_422
-          ? packed
-          : by_layout[first->layer.layout])[first->filter];
-}
-
-typedef struct
-{
-  int columns, rows;
-} Grid;
-
-/* `linear` plus `offset` at each tile's corner, with `dropped` fewer bits. It
- * rounds down, by less than lag () in all. */
-static CrTileLinear
-coarsen (const CrLinear *linear, int64_t offset, const CrPointPass *tile,
-    int dropped)
-{
-  return (CrTileLinear){ (int32_t) ((linear->origin + offset) >> dropped),
-    (int32_t) (linear->per_x * tile->width >> dropped),
-    (int32_t) (linear->per_y * tile->height >> dropped) };
-}
-
-static int
-lag (Grid grid)
-{
-  return grid.columns + grid.rows;
-}
-
-static Grid
-count_tiles (const CrItem *item, const CrPointPass *tile)
-{
-  const CrGrid *grid = &item->grid[tile->pass.grid];
-
-  return (Grid){ CR_CEIL_DIV (grid->width, tile->width),
-    CR_CEIL_DIV (grid->height, tile->height) };
-}
-
-static void
-place_edges (const CrEdgePair *edges, Grid grid, CrDirectLayer *layer)
-{
-  const CrPointPass *tile = &layer->point;
-
-  for (int i = 0; i < 2; i++) {
-    CrRange range =
-        cr_linear_range (&edges[i].offset, tile->width, tile->height);
-    int spread =
-        cr_edge_distance ((range.high - range.low) / 2) + 2 + lag (grid);
-
-    layer->middle[i] = coarsen (&edges[i].offset, (range.low + range.high) / 2,
-        tile, CR_FRACTION_SHIFT);
-    layer->inside[i] = edges[i].reach - CR_WHOLE - spread;
-    layer->outside[i] = edges[i].reach + spread;
-  }
-}
-
 /* One axis of the box. Returns its extent, or 0 if `start` would overflow. */
 static int64_t
-span_axis (const CrPointPass *tile, int axis, Grid grid, CrTileLinear *start)
+span_axis (
+    const CrPointPass *tile, int axis, CrTileCount grid, CrTileLinear *start)
 {
   const int dropped = 32 - CR_BOX_FRACTION_BITS;
   const CrPass *pass = &tile->pass;
@@ -129,13 +23,14 @@ span_axis (const CrPointPass *tile, int axis, Grid grid, CrTileLinear *start)
   CrRange whole = cr_linear_range (position, (grid.columns + 1) * tile->width,
       (grid.rows + 1) * tile->height);
   int64_t length = range.high - range.low + pass->spread[axis] +
-      ((int64_t) lag (grid) << dropped);
+      ((int64_t) cr_tile_lag (grid) << dropped);
 
   if (llabs (position->origin) + whole.high - whole.low >= (int64_t) 1
           << (30 + dropped))
     return 0;
-  *start = coarsen (position, range.low, tile, dropped);
-  return (length >> 32) + 1 + cr_box_taps (pass->filter);
+  *start = cr_coarsen (position, range.low - tile->lead[axis] * CR_ONE,
+      (CrTileSize){ tile->width, tile->height }, dropped);
+  return (length >> 32) + 1 + tile->taps[axis];
 }
 
 /* Sets the room for the box of a tile that spans any patches of a mesh. */
@@ -147,10 +42,11 @@ size_bent_box (const CrItem *item, const CrPointPass *tile, int64_t *width,
   const CrLayer *layer = &tile->pass.layer;
   int patches = CR_CEIL_DIV (tile->width << grid->sub_x, 1 << CR_PATCH_SHIFT) *
       CR_CEIL_DIV (tile->height << grid->sub_y, 1 << CR_PATCH_SHIFT);
-  int margin = 3 + cr_box_taps (tile->pass.filter);
 
-  *width = (item->mesh.patch_width * patches >> layer->sub_x) + margin;
-  *height = (item->mesh.patch_height * patches >> layer->sub_y) + margin;
+  *width =
+      (item->mesh.patch_width * patches >> layer->sub_x) + 3 + tile->taps[0];
+  *height =
+      (item->mesh.patch_height * patches >> layer->sub_y) + 3 + tile->taps[1];
   while (
       *width * *height * cr_staged_bytes (layer->layout) > MAX_BENT_BOX_BYTES) {
     if (*width > *height)
@@ -160,124 +56,129 @@ size_bent_box (const CrItem *item, const CrPointPass *tile, int64_t *width,
   }
 }
 
-/* Cuts a pass into tiles whose threads make `group` samples side by side, and
- * finds room at `offset` for their boxes, if they can be staged at all. */
+/* What spreads the taps that a warp reads at once over the banks of shared
+ * memory: its width in threads, and what a staged row is an odd multiple of. */
+typedef struct
+{
+  int lanes, pitch_unit;
+} Spread;
+
+/* A warp is 32 to 64 bytes wide. If it keeps to few rows of the source, those
+ * should lie a warp's width apart; otherwise any two in different banks. */
+static Spread
+choose_spread (const CrItem *item, CrLayout layout, int group, bool over_bus)
+{
+  const bool has_words = layout == CR_LAYOUT_BYTES_4;
+
+  /* The bus wants long runs instead. */
+  return (Spread){ over_bus ? 32
+        : has_words         ? 4
+                            : 8,
+    item->transposed || (has_words && group < CR_GROUP) ? 16 : 32 };
+}
+
+/* Shares a tile out among warps that are at most `lanes` threads wide. */
 static void
-place_pass (const CrJob *job, const CrPass *pass, CrTileSize size, int group,
-    int32_t offset, CrLaunch *launch, CrPointPass *tile)
+share_tile (
+    const CrItem *item, int group, int lanes, int threads, CrPointPass *tile)
+{
+  const CrPass *pass = &tile->pass;
+  int across_shift = cr_ceil_log2 (tile->width / group),
+      warps_shift = cr_ceil_log2 (threads) - CR_WARP_SHIFT;
+  int sub_y = item->grid[pass->grid].sub_y;
+
+  tile->lanes_shift =
+      CR_CLAMP (cr_ceil_log2 (lanes), across_shift - warps_shift, across_shift);
+  tile->strips_shift = across_shift - tile->lanes_shift;
+  tile->strip_width = group << tile->lanes_shift;
+  tile->row_step = 1 << (CR_WARP_SHIFT - tile->lanes_shift);
+  tile->band_rows = CR_MAX (
+      tile->height >> (warps_shift - tile->strips_shift), tile->row_step);
+  tile->step_x = pass->x.per_y * tile->row_step;
+  tile->step_y = pass->y.per_y * tile->row_step;
+  tile->cell_rows_mask = ((1 << item->mesh.shift) - 1) >> sub_y;
+  tile->half_pixels_step = 2 * tile->row_step << sub_y;
+}
+
+/* Beside the picture, a colour border shows only in its soft edge. */
+static int32_t
+count_seen_border (const CrItem *item, const CrPass *pass)
+{
+  int64_t step = llabs (pass->x.per_x) + llabs (pass->x.per_y);
+
+  if (item->border != CR_BORDER_COLOR || item->mesh.shift)
+    return INT32_MAX;
+  return (int32_t) CR_MIN (2 * (step / CR_ONE + 1) + CR_MAX_TAPS, INT32_MAX);
+}
+
+/* Widens the box of packed 4:2:2 luma along one axis, to hold chroma's taps. */
+static void
+hold_chroma (const CrItem *item, int axis, CrPointPass *luma)
+{
+  /* Rounding lets the two drift apart by far less. */
+  const int64_t doubt = CR_ONE / 1024;
+  const CrPass *chroma = &item->pass[1];
+  const CrLinear *own = axis ? &luma->pass.y : &luma->pass.x,
+                 *other = axis ? &chroma->y : &chroma->x;
+  const int scale = axis ? 1 : 2, taps = luma->taps[axis];
+  int64_t low = scale * other->origin - own->origin, high;
+
+  if (axis == 0)
+    low += (chroma->part.offset - luma->pass.part.offset) / 2 * CR_ONE;
+  high = low;
+  if (!item->mesh.shift) {
+    CrRange ours = cr_linear_range (own, luma->width, luma->height),
+            theirs = cr_linear_range (other, luma->width / 2, luma->height);
+
+    low += scale * theirs.low - ours.low;
+    high += scale * theirs.high - ours.high;
+  }
+  luma->lead[axis] = CR_MAX (scale - 1 - cr_whole (low - doubt), 0);
+  luma->taps[axis] = luma->lead[axis] +
+      CR_MAX (cr_whole (high + doubt) + 1 + scale * taps, taps);
+}
+
+void
+cr_place_point_pass (const CrJob *job, const CrPass *pass, CrTileSize size,
+    int group, bool over_bus, int32_t offset, CrLaunch *launch,
+    CrPointPass *tile)
 {
   const CrItem *item = cr_job_item (job, 0);
+  const CrLayout layout = pass->layer.layout;
+  const Spread spread = choose_spread (item, layout, group, over_bus);
   int64_t width, height;
 
   *tile = (CrPointPass){ .pass = *pass,
     .source = cr_pass_source (pass, &job->src),
     .width = size.columns,
     .height = size.rows,
-    .lanes_shift = cr_ceil_log2 (size.columns / group) };
-  tile->row_step = (int32_t) launch->threads >> tile->lanes_shift;
-  tile->step_x = pass->x.per_y * tile->row_step;
-  tile->step_y = pass->y.per_y * tile->row_step;
+    .grid_width = item->grid[pass->grid].width,
+    .grid_height = item->grid[pass->grid].height,
+    .probes = cr_pass_probes (pass),
+    .inner_bottom = pass->src_height,
+    .seen_border = count_seen_border (item, pass) };
+  tile->inner_right = cr_bytes_in_blocks (layout, &pass->layer, &tile->source) /
+      cr_layout_bytes (layout);
+  for (int axis = 0; axis < 2; axis++) {
+    tile->taps[axis] = cr_box_taps (pass->filter);
+    if (pass == item->pass && job->resample.direct &&
+        job->resample.output.packed_422)
+      hold_chroma (item, axis, tile);
+  }
+  share_tile (item, group, spread.lanes, (int) launch->threads, tile);
 
   if (item->mesh.shift) {
     size_bent_box (item, tile, &width, &height);
   } else {
-    width = span_axis (tile, 0, count_tiles (item, tile), &tile->left);
-    height = span_axis (tile, 1, count_tiles (item, tile), &tile->top);
+    width = span_axis (tile, 0, cr_count_tiles (tile), &tile->left);
+    height = span_axis (tile, 1, cr_count_tiles (tile), &tile->top);
   }
   /* Bands need the rows of an unstaged box too. An unknown one takes all. */
   tile->box_width = (int32_t) width;
   tile->box_height = height ? (int32_t) height : pass->src_height;
   if (width && height && !cr_pass_is_sparse (pass))
-    tile->stage =
-        cr_launch_stage (launch, offset, pass->layer.layout, width, height);
-}
-
-static void
-place_direct_layer (
-    const CrJob *job, int index, CrTiling tiling, CrLaunch *launch)
-{
-  const CrItem *item = cr_job_item (job, 0);
-  const CrPass *pass = &item->pass[index];
-  CrDirectArgs *args = &launch->args.direct;
-  CrDirectLayer *layer = &args->layer[index];
-  /* Then each block makes both layers of its tile. */
-  bool joined = job->resample.output.packed_422;
-  CrTileSize size = { tiling.width >> (joined && index > 0), tiling.height };
-  Grid grid;
-
-  /* Chroma with two channels a sample has as much work in half the rows. */
-  if (!joined && index == 1 && pass->layer.layout != item->pass[0].layer.layout)
-    size.rows = CR_CEIL_DIV (size.rows, 2);
-  place_pass (job, pass, size,
-      job->resample.direct ? cr_group_samples (pass->layer.layout) : CR_GROUP,
-      joined || args->gather_offset ? (int32_t) launch->shared_bytes : 0,
-      launch, &layer->point);
-  layer->background = find_background (job, index);
-
-  grid = count_tiles (item, &layer->point);
-  place_edges (item->grid[pass->grid].edges, grid, layer);
-  if (!joined || index == 0)
-    args->first_block_row[index] =
-        cr_launch_stack_tiles (launch, grid.columns, grid.rows);
-}
-
-void
-cr_launch_prepare_direct (
-    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
-{
-  const CrItem *item = cr_job_item (job, 0);
-  CrDirectArgs *args = &launch->args.direct;
-
-  launch->module = CR_MODULE_DIRECT;
-  launch->kernel = direct_kernel (job, item->pass);
-  launch->threads = tiling.threads;
-  for (int i = 0; i < CR_MAX_PLANES; i++)
-    args->first_block_row[i] = INT32_MAX;
-  args->gather_offset = 0;
-  args->in_bands = false;
-  args->swaps_chroma = item->pass[1].layer.component[0] !=
-      job->resample.output.layer[1].layer.component[0];
-  args->dst = job->dst;
-  args->placement = cr_placement_of (item, tables);
-
-  if (tiling.over_bus && item->pass[0].layer.layout == CR_LAYOUT_BYTES_3) {
-    args->gather_offset = 16;
-    launch->shared_bytes =
-        args->gather_offset + 3 * tiling.width * tiling.height;
-  }
-  for (int i = 0; i < item->n_passes; i++)
-    place_direct_layer (job, i, tiling, launch);
-}
-
-/* How many of a pass's source rows the first `index` bands bring. */
-static int32_t
-rows_in_bands (const CrJob *job, const CrPass *pass, int index, int n_bands)
-{
-  const CrPlane *planes = job->src.plane;
-  int rows = cr_band_start (planes[pass->layer.plane].rows, index, n_bands) -
-      pass->part.top;
-
-  if (index == n_bands)
-    return INT32_MAX;
-  if (pass->layer.layout != CR_LAYOUT_BYTE_AND_ALPHA)
-    return rows;
-  return CR_MIN (rows,
-      (cr_band_start (planes[CR_ALPHA_PLANE].rows, index, n_bands) -
-          pass->alpha_part.top) >>
-          pass->layer.sub_y);
-}
-
-void
-cr_launch_limit_direct (const CrJob *job, CrBand band, CrLaunch *launch)
-{
-  launch->args.direct.in_bands = true;
-  for (int i = 0; i < cr_job_item (job, 0)->n_passes; i++) {
-    CrDirectLayer *layer = &launch->args.direct.layer[i];
-    const CrPass *pass = &layer->point.pass;
-
-    layer->rows_before = rows_in_bands (job, pass, band.index, band.count);
-    layer->rows_now = rows_in_bands (job, pass, band.index + 1, band.count);
-  }
+    tile->stage = cr_launch_stage (
+        launch, offset, layout, width, height, spread.pitch_unit);
 }
 
 void
@@ -301,7 +202,7 @@ cr_launch_prepare_point (
     CrTileSize size = { tiling.width >> grid->sub_x,
       tiling.height >> grid->sub_y };
 
-    place_pass (job, &item->pass[i], size, CR_GROUP,
+    cr_place_point_pass (job, &item->pass[i], size, CR_GROUP, false,
         (int32_t) launch->shared_bytes, launch, &args->pass[i]);
   }
 }

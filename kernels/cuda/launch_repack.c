@@ -33,7 +33,7 @@ add_source (Repack *repack, int index, const CrPass *pass, int alignment)
   CrPlane plane = cr_pass_source (pass, &repack->job->src).plane;
 
   repack->args->src[index] = plane;
-  return ((uintptr_t) plane.data | (uintptr_t) plane.stride) % alignment == 0;
+  return cr_plane_is_aligned (&plane, alignment);
 }
 
 static bool

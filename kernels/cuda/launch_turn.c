@@ -2,12 +2,6 @@
 /* The launch of a lossless turn. */
 #include "parts.h"
 
-static bool
-is_aligned (const CrPlane *plane)
-{
-  return (uintptr_t) plane->data % 16 == 0 && plane->stride % 16 == 0;
-}
-
 static void
 prepare_transpose (const CrJob *job, CrShape shape, CrLaunch *launch)
 {
@@ -17,11 +11,9 @@ prepare_transpose (const CrJob *job, CrShape shape, CrLaunch *launch)
 
   launch->module = CR_MODULE_TRANSPOSE;
   launch->kernel = kernels[shape];
-  for (int i = 0; i < job->src.n_planes; i++) {
-    if (!is_aligned (&job->src.plane[i])) {
-      launch->kernel = "transpose_unaligned";
-      shape = CR_SHAPE_MEDIUM;
-    }
+  if (!cr_image_is_aligned (&job->src)) {
+    launch->kernel = "transpose_unaligned";
+    shape = CR_SHAPE_MEDIUM;
   }
   launch->threads = cr_shape_threads (shape);
 
@@ -55,7 +47,7 @@ prepare_mirror (const CrJob *job, CrShape shape, CrLaunch *launch)
     launch->args.turn.first_block_row[i] = cr_launch_stack_tiles (launch,
         CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
         CR_CEIL_DIV (dst->rows, rows));
-    if (!is_aligned (dst))
+    if (!cr_plane_is_aligned (dst, 16))
       launch->shared_bytes = rows * CR_MIRROR_TILE_BYTES;
   }
 }

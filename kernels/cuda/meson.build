@@ -75,7 +75,7 @@ foreach module : cuda_modules
   )
 endforeach
 
-launchers = files('launch.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
+launchers = files('launch.c', 'launch_direct.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
   'launch_scale_bytes.c', 'launch_tabled.c', 'launch_turn.c', 'launch_writer.c', 'tiling.c')
 
 # They are apart, since every source of a target waits for all its generated headers.

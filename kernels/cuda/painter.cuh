@@ -1,225 +1,163 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Makes whole samples of one layer of a direct job, and walks its tile. */
+/* Finds a block's tile of a direct job, stages it, and picks its path. */
 #pragma once
 
-#include "sampler.cuh"
+#include "shader.cuh"
 
-/* How much care a tile needs, from least to most. */
-enum Path
+template <bool HAS_LAYERS>
+CR_DEVICE Block
+find_block (const CrDirectArgs &args)
 {
-  PLAIN, /* staged */
-  TRANSLUCENT, /* the same with uneven alpha, where a Shader WEIGHS */
-  GENERAL, /* unstaged, or with other uneven alpha */
-};
+  int layer = 0;
 
-/* With which band of the source a tile's last row arrives. */
-enum Arrival
+  CR_UNROLL
+  for (int i = 1; HAS_LAYERS && i < CR_MAX_PLANES; i++)
+    layer += (args.first_block[i] - 1 - blockIdx.x) >> 31;
+
+  const CrDirectLayer &plan = args.layer[layer];
+  uint32_t number = blockIdx.x - (HAS_LAYERS ? args.first_block[layer] : 0);
+  uint32_t row = __umulhi (number + 1, plan.columns_inverse);
+
+  return { layer, (int) (number - row * plan.columns), (int) row };
+}
+
+/* Takes one thread down its Share of a tile. A Painter has:
+ *
+ *   GROUP                  the samples that a thread makes in a row
+ *   WEIGHS                 whether it has the translucent paths
+ *   MAY_GIVE_UP            whether `paint` may return false
+ *   paint<PATH> (x, y)     false to leave the rest to a later path
+ *   paint_background (x, y)
+ *
+ * and what else is called here, as a Shader has it. */
+template <class Painter>
+struct TileWalk
 {
-  EARLIER,
-  NOW,
-  LATER,
-};
-
-template <CrLayout LAYOUT, CrFilter FILTER, bool PACKED_422 = false>
-struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
-{
-  using Base = Sampler<LAYOUT, FILTER, PACKED_422>;
-  using Base::pass;
-  using Base::place;
-  using Base::placement;
-
-  static constexpr CrLayout TAPS_ARE = Base::TAP_LAYOUT;
-  static constexpr bool WEIGHS = FILTER == CR_FILTER_BILINEAR &&
-      (LAYOUT == CR_LAYOUT_BYTES_4 || LAYOUT == CR_LAYOUT_BYTE_AND_ALPHA);
-
+  const CrDirectArgs &args;
   const CrDirectLayer &layer;
-  mutable CrSample differences = 0; /* between taps that were mixed unweighed */
+  Painter &painter;
+  const bool whole; /* the tile's groups are stored in one piece */
+  int x, y, end;
 
   CR_DEVICE
-  Shader (const CrDirectArgs &args, int index, int row)
-      : Base (args.placement, args.layer[index].point, blockIdx.x, row),
-        layer (args.layer[index])
+  TileWalk (const CrDirectArgs &args, Block block, Painter &painter)
+      : args (args), layer (args.layer[block.layer]), painter (painter),
+        whole (block.column < layer.whole_columns)
   {
-    if (placement.mesh.shift)
-      return;
+    const int top = block.row * layer.point.height;
+    const Share share (layer.point, Painter::GROUP, top);
 
-    int first = abs (tile_value (layer.middle[0], blockIdx.x, row)),
-        second = abs (tile_value (layer.middle[1], blockIdx.x, row));
-
-    this->region = first >= layer.outside[0] || second >= layer.outside[1]
-        ? CR_REGION_OUTSIDE
-        : first <= layer.inside[0] && second <= layer.inside[1]
-        ? CR_REGION_INSIDE
-        : CR_REGION_EDGE;
+    x = block.column * layer.point.width + share.x;
+    y = top + share.y;
+    end = top + share.end;
   }
 
-  /* Bare tiles go first, which gives the bus work from the start. */
-  CR_DEVICE Arrival arrival () const
-  {
-    const Box &box = this->box;
-    int rows = this->region == CR_REGION_OUTSIDE ? 1
-        : box.top < 0 && placement.border > CR_BORDER_CLAMP
-        ? pass.src_height
-        : CR_CLAMP (box.top + box.height, 1, pass.src_height);
-
-    return rows <= layer.rows_before ? EARLIER
-        : rows <= layer.rows_now     ? NOW
-                                     : LATER;
-  }
-
-  CR_DEVICE void copy () const
-  {
-    if (this->staged)
-      this->stager ().copy ();
-  }
-
-  CR_DEVICE bool fill () const
-  {
-    return this->staged && this->stager ().fill ();
-  }
-
-  /* Weighing by alpha would cost the other unrolled paths too many registers.
-   */
-  template <Path PATH, CrFilter WITH>
-  CR_DEVICE CrSample mix (const CrSample *taps, int fx, int fy) const
-  {
-    constexpr int N = CR_FILTER_TAPS (WITH);
-
-    if constexpr (PATH == TRANSLUCENT)
-      return weighed_bilinear_bytes<cr_layout_channels (LAYOUT)> (
-          taps, fx, fy, pass.layer.alpha_shift);
-
-    CrSample plain = filter_channels<TAPS_ARE, WITH> (pass.layer, taps, fx, fy);
-
-    if constexpr (PATH == GENERAL && WITH != CR_FILTER_NEAREST)
-      plain =
-          cr_weigh_by_alpha (TAPS_ARE, WITH, &pass.layer, taps, fx, fy, plain);
-    CR_UNROLL
-    for (int i = 1; PATH != GENERAL && i < N * N; i++)
-      differences |= taps[i] ^ taps[0];
-    return plain;
-  }
-
-  /* The sample `across` to the right, without the background. */
   template <Path PATH>
-  CR_DEVICE CrSample sample (int across) const
+  CR_DEVICE void paint_rows (bool bent)
   {
-    int64_t x = place.x + across * place.step_x,
-            y = place.y + across * place.step_y;
-    CrSample taps[Base::TAPS * Base::TAPS];
+    const int step = layer.point.row_step;
 
-    this->template get_taps<PATH == GENERAL> (x, y, taps);
-    return mix<PATH, FILTER> (taps, cr_fraction (x), cr_fraction (y));
+    CR_NO_UNROLL
+    for (; y < end; y += step) {
+      painter.arrive (x, y, bent);
+      if (!painter.template paint<PATH> (x, y))
+        break;
+      painter.leave (bent);
+    }
   }
 
-  /* As cr_over_background. */
-  template <Path PATH>
-  CR_DEVICE CrSample over_background (CrSample sample, int coverage) const
+  /* Most tiles are of this kind, and their set-up is a large part of a frame's
+   * instructions. Returns false, having only located it, for any other. */
+  template <bool BENT>
+  CR_DEVICE bool paint_inner ()
   {
-    CrSample background = this->unpack (layer.background);
-    const CrSample taps[4] = { background, sample, background, sample };
-
-    if (coverage == 0 || coverage == CR_WHOLE)
-      return coverage ? sample : background;
-    return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
+    if (!(painter.locate_inner (BENT) & whole))
+      return false;
+    wait_for_earlier_kernel ();
+    painter.stage_inner ();
+    if (!BENT || y < end)
+      painter.start_at (x, y, BENT);
+    finish_copies ();
+    if constexpr (!BENT && Painter::MAY_LACK_ALPHA) {
+      if (!layer.point.pass.layer.alpha_max)
+        paint_rows<INNER_SOLID> (false);
+    }
+    paint_rows<INNER> (BENT);
+    if constexpr (!BENT && Painter::WEIGHS)
+      paint_rows<INNER_TRANSLUCENT> (false);
+    return true;
   }
 
-  /* Puts the background behind N samples from (x, y) on. */
-  template <Path PATH, int N>
-  CR_DEVICE void cover (int x, int y, CrSample (&samples)[N]) const
+  /* The other filters gain too little to pay for the code. */
+  CR_DEVICE bool paint_bent_inner ()
   {
-    int coverage[N];
-
-    if (this->region == CR_REGION_INSIDE)
-      return;
-    find_coverage (placement.mesh, placement.tables, placement.grid[pass.grid],
-        x, y, coverage);
-    CR_UNROLL
-    for (int k = 0; k < N; k++)
-      samples[k] = over_background<PATH> (samples[k], coverage[k]);
+    if constexpr (Painter::IS_BILINEAR) {
+      return paint_inner<true> ();
+    } else {
+      painter.locate_inner (true);
+      return false;
+    }
   }
 
-  /* N samples from (x, y) on, in TAP_LAYOUT. */
-  template <Path PATH, int N>
-  CR_DEVICE void shade_group (int x, int y, CrSample (&samples)[N]) const
+  /* Returns whether the tile is one of this launch. */
+  CR_DEVICE bool paint_outer (bool bent)
   {
-    make_group<PATH != GENERAL> (
-        samples, [&] (int k) { return sample<PATH> (k); });
-    cover<PATH> (x, y, samples);
+    if (x >= layer.point.grid_width)
+      end = 0;
+    painter.locate_outer (bent);
+    wait_for_earlier_kernel ();
+    if (args.in_bands && painter.arrival () != NOW)
+      return false;
+
+    if (painter.region != CR_REGION_OUTSIDE) {
+      painter.copy ();
+      if (y < end) {
+        painter.start_at (x, y, bent);
+        if (painter.region == CR_REGION_EDGE)
+          painter.narrow_region (x, y);
+      }
+      finish_copies ();
+      if (painter.fill ())
+        __syncthreads ();
+    }
+
+    if (painter.region == CR_REGION_OUTSIDE) {
+      CR_NO_UNROLL
+      for (; y < end; y += layer.point.row_step)
+        painter.paint_background (x, y);
+    } else if (painter.staged) {
+      if (Painter::IS_BILINEAR && painter.region == CR_REGION_INSIDE && whole &&
+          !bent)
+        paint_rows<INNER> (false);
+      else
+        paint_rows<PLAIN> (bent);
+    }
+    return true;
   }
 
-  /* Then the samples just made are wrong, and need a path that weighs them. */
-  CR_DEVICE bool met_uneven_alpha () const
+  CR_DEVICE bool paint ()
   {
-    return cr_layout_may_have_alpha (LAYOUT) &&
-        cr_alpha (LAYOUT, &pass.layer, differences) != 0;
+    const bool bent = args.placement.mesh.shift;
+
+    if (bent ? paint_bent_inner () : paint_inner<false> ()) {
+      if (!Painter::MAY_GIVE_UP)
+        return true;
+    } else if (!paint_outer (bent)) {
+      return false;
+    }
+    if constexpr (Painter::WEIGHS) {
+      if (painter.staged)
+        paint_rows<TRANSLUCENT> (bent);
+    }
+    paint_rows<GENERAL> (bent);
+    return true;
   }
 };
-
-/* A Painter has:
- *
- *   GROUP                    the samples that a thread makes in a row
- *   WEIGHS                   whether it has the TRANSLUCENT path
- *   region, staged, arrival, copy, fill, move_to, move_down   as a Shader
- *   paint<PATH> (x, y)       false to leave the rest to a later path
- *   paint_background (x, y) */
-template <Path PATH, class Painter>
-CR_DEVICE void
-paint_rows (Painter &painter, int x, int &y, int end, int step)
-{
-  CR_NO_UNROLL
-  while (y < end && painter.template paint<PATH> (x, y)) {
-    y += step;
-    if (y < end)
-      painter.move_down (x, y);
-  }
-}
-
-/* Whether the block lies beyond its layer, as in chroma, and has nothing to do.
- */
-CR_DEVICE bool
-is_spare (const CrDirectArgs &args, int index)
-{
-  const CrPointPass &tile = args.layer[index].point;
-
-  return (int) blockIdx.x * tile.width >=
-      args.placement.grid[tile.pass.grid].width;
-}
 
 /* Returns whether the tile is one of this launch. */
 template <class Painter>
 CR_DEVICE bool
-paint_tile (const CrDirectArgs &args, int index, int row, Painter painter)
+paint_tile (const CrDirectArgs &args, Block block, Painter painter)
 {
-  const CrPointPass &tile = args.layer[index].point;
-  const CrGrid &grid = args.placement.grid[tile.pass.grid];
-  int top = row * tile.height, y = top + (threadIdx.x >> tile.lanes_shift);
-  int x = blockIdx.x * tile.width +
-      (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * Painter::GROUP;
-  int end = x < grid.width ? CR_MIN (top + tile.height, grid.height) : 0;
-
-  wait_for_earlier_kernel ();
-  if (args.in_bands && painter.arrival () != NOW)
-    return false;
-  if (painter.region == CR_REGION_OUTSIDE) {
-    CR_NO_UNROLL
-    for (; y < end; y += tile.row_step)
-      painter.paint_background (x, y);
-    return true;
-  }
-
-  painter.copy ();
-  if (y < end)
-    painter.move_to (x, y);
-  finish_copies ();
-  if (painter.fill ())
-    __syncthreads ();
-
-  if (painter.staged) {
-    paint_rows<PLAIN> (painter, x, y, end, tile.row_step);
-    if constexpr (Painter::WEIGHS)
-      paint_rows<TRANSLUCENT> (painter, x, y, end, tile.row_step);
-  }
-  paint_rows<GENERAL> (painter, x, y, end, tile.row_step);
-  return true;
+  return TileWalk<Painter> (args, block, painter).paint ();
 }

@@ -19,6 +19,23 @@ cr_launch_stack_tiles (CrLaunch *launch, int across, int down)
   return first_row;
 }
 
+/* Whether every row starts at a multiple of `bytes`. */
+static inline bool
+cr_plane_is_aligned (const CrPlane *plane, int bytes)
+{
+  return ((uintptr_t) plane->data | (uintptr_t) plane->stride) % bytes == 0;
+}
+
+static inline bool
+cr_image_is_aligned (const CrImage *image)
+{
+  for (int i = 0; i < image->n_planes; i++) {
+    if (!cr_plane_is_aligned (&image->plane[i], 16))
+      return false;
+  }
+  return true;
+}
+
 /* Returns the offset of `bytes` more of shared memory. */
 static inline int32_t
 cr_launch_reserve (CrLaunch *launch, int64_t bytes)
@@ -35,19 +52,21 @@ cr_ceil_log2 (int64_t value)
   return value > 1 ? 64 - __builtin_clzll (value - 1) : 0;
 }
 
-/* Room at `offset` for a box of samples. Its pitch is 0 if there is none. */
+/* Room at `offset` for a box of samples, whose pitch is an odd multiple of
+ * `unit`. That is 0 if there is none. */
 static inline CrStage
 cr_launch_stage (CrLaunch *launch, int32_t offset, CrLayout layout,
-    int64_t width, int64_t height)
+    int64_t width, int64_t height, int unit)
 {
-  int pitch = cr_stage_pitch (layout, (int) CR_MIN (width, CR_MAX_SIDE));
+  int blocks = CR_CEIL_DIV (
+      (int) CR_MIN (width, CR_MAX_SIDE) * cr_staged_bytes (layout) + 15, 16);
+  int pitch = unit * (CR_CEIL_DIV (16 * blocks, unit) | 1);
   int64_t end = offset + pitch * height + CR_STAGE_SLACK;
 
-  if (end > CR_MAX_SHARED_BYTES || pitch / 16 > (int) launch->threads)
+  if (end > CR_MAX_SHARED_BYTES || blocks > (int) launch->threads)
     return (CrStage){ 0 };
   launch->shared_bytes = CR_MAX (launch->shared_bytes, (unsigned) end);
-  return (CrStage){ offset, pitch,
-    cr_ceil_log2 (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16)) };
+  return (CrStage){ offset, pitch, cr_ceil_log2 (blocks) };
 }
 
 /* Whether a pass steps over so many bytes that staging them all would cost more

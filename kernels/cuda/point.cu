@@ -22,34 +22,32 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   CR_DEVICE bool add_probes (int across, int (&sums)[CHANNELS][N]) const
   {
     /* Nearest is bilinear without fractions. */
-    int fractions = pass.filter == CR_FILTER_NEAREST ? 0 : CR_WHOLE - 1;
+    const uint32_t fraction =
+        pass.filter == CR_FILTER_NEAREST ? 0x4444 : 0x4443;
 
-    CR_NO_UNROLL
-    for (int probe = 0; probe < cr_pass_probes (&pass); probe++) {
-      int64_t x =
-          place.x + across * place.step_x + cr_probe_offset (&pass, probe, 0);
-      int64_t y =
-          place.y + across * place.step_y + cr_probe_offset (&pass, probe, 1);
+    return this->for_probes (place.x + across * place.step_x,
+        place.y + across * place.step_y, [&] (int64_t x, int64_t y) {
+          CR_UNROLL
+          for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
+            CrSample taps[Base::TAPS * Base::TAPS];
+            int fine[CR_MAX_CHANNELS],
+                fx = __byte_perm ((uint32_t) x, 0, fraction),
+                fy = __byte_perm ((uint32_t) y, 0, fraction);
 
-      CR_UNROLL
-      for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
-        CrSample taps[Base::TAPS * Base::TAPS];
-        int fine[CR_MAX_CHANNELS], fx = cr_fraction (x) & fractions,
-                                   fy = cr_fraction (y) & fractions;
-
-        this->template get_taps<CAREFUL> (x, y, taps);
-        filter_fine<Base::TAP_LAYOUT, FILTER> (pass.layer, taps, fx, fy, fine);
-        if (cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps)) {
-          if (!CAREFUL)
-            return false;
-          cr_weigh_fine (LAYOUT, FILTER, &pass.layer, taps, fx, fy, fine);
-        }
-        CR_UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-          sums[c][k] += fine[c];
-      }
-    }
-    return true;
+            this->template get_taps<CAREFUL> (x, y, taps);
+            filter_fine<Base::TAP_LAYOUT, FILTER> (
+                pass.layer, taps, fx, fy, fine, this->pairing ());
+            if (cr_alpha_is_uneven (LAYOUT, FILTER, &pass.layer, taps)) {
+              if (!CAREFUL)
+                return false;
+              cr_weigh_fine (LAYOUT, FILTER, &pass.layer, taps, fx, fy, fine);
+            }
+            CR_UNROLL
+            for (int c = 0; c < CHANNELS; c++)
+              sums[c][k] += fine[c];
+          }
+          return true;
+        });
   }
 
   template <bool CAREFUL, int N>
@@ -77,35 +75,54 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
     return true;
   }
 
+  /* Calls `mix` with each of a thread's offsets in the slots, until it returns
+   * false. Keeping a mesh's cell from row to row would take too many registers.
+   */
+  template <class Mix>
+  CR_DEVICE void walk (const SlotTile &slots, Share &share, Mix mix)
+  {
+    const Box box = slots.on (pass.grid);
+    const bool bent = this->placement.mesh.shift;
+
+    if (!bent)
+      this->start_at (box.left + share.x, box.top + share.y, false);
+    CR_NO_UNROLL
+    for (; share.y < share.end; share.y += this->tile.row_step) {
+      if (bent) {
+        this->enter_cell (box.left + share.x, box.top + share.y);
+        this->place_in_cell ();
+      }
+      if (!mix (slots.offset (pass.grid, share.x, share.y)))
+        break;
+      this->leave (false);
+    }
+  }
+
   CR_DEVICE void mix (const SlotTile &slots)
   {
-    const CrPointPass &tile = this->tile;
-    /* The rest have enough in flight, one sample at a time. */
-    constexpr bool HAS_GROUPS = FILTER == CR_FILTER_BILINEAR &&
-        LAYOUT != CR_LAYOUT_4_IN_4 && LAYOUT != CR_LAYOUT_4_IN_8;
-    bool quick = HAS_GROUPS && this->staged;
-    Box box = slots.within (pass.grid);
-    int x = (threadIdx.x & ((1 << tile.lanes_shift) - 1)) * CR_GROUP,
-        y = threadIdx.x >> tile.lanes_shift;
+    const Box box = slots.on (pass.grid);
+    Share share (this->tile, CR_GROUP, box.top);
 
-    if (x >= box.width || y >= box.height)
+    if (box.left + share.x >= this->tile.grid_width)
       return;
-    this->move_to (box.left + x, box.top + y);
-    for (;;) {
-      int offset = slots.offset (pass.grid, x, y);
+    this->find_box (this->placement.mesh.shift);
+    this->find_origin ();
 
-      if constexpr (HAS_GROUPS)
-        quick = quick && mix_samples<false, CR_GROUP> (slots, 0, offset);
-      if (!quick) {
+    /* The rest have enough in flight, one sample at a time. */
+    if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT != CR_LAYOUT_4_IN_4 &&
+        LAYOUT != CR_LAYOUT_4_IN_8) {
+      if (this->staged)
+        walk (slots, share, [&] (int offset) {
+          return mix_samples<false, CR_GROUP> (slots, 0, offset);
+        });
+    }
+    if (share.y < share.end)
+      walk (slots, share, [&] (int offset) {
         CR_NO_UNROLL
         for (int k = 0; k < CR_GROUP; k++)
           mix_samples<true, 1> (slots, k, offset + 2 * k);
-      }
-      y += tile.row_step;
-      if (y >= box.height)
-        return;
-      this->move_down (box.left + x, box.top + y);
-    }
+        return true;
+      });
   }
 };
 
@@ -140,8 +157,10 @@ CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 3)
 
   wait_for_earlier_kernel ();
   stage_all (n_passes, [&] (int i, auto use) {
-    const TileBox box (placement, args.pass[i], blockIdx.x, blockIdx.y);
+    TileBox box = { placement, args.pass[i], (int) blockIdx.x,
+      (int) blockIdx.y };
 
+    box.find_box (placement.mesh.shift);
     if (box.staged)
       use (box.stager (args.pass[i].pass.layer.layout));
   });

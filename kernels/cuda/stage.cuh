@@ -1,86 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The reader: brings a box of source samples into shared memory as they are,
- * with the border filled in round the picture, and reads taps from there. */
+ * with the border filled in round the picture. */
 #pragma once
 
+#include "box.cuh"
 #include "words.cuh"
-
-struct Box
-{
-  int left, top, width, height;
-};
-
-/* The box of a rectangle of a grid under a mesh, whose filter takes `taps` from
- * `lead` before each position on. `region` is set from the same patches. */
-CR_DEVICE Box
-bent_box (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
-    const CrPass &pass, Box tile, const int (&lead)[2], const int (&taps)[2],
-    CrRegion &region)
-{
-  /* Interpolation strays a little from the nodes' own range. */
-  constexpr int64_t STRAY = CR_ONE / 64;
-  int right = CR_MIN (tile.left + tile.width, grid.width) - 1,
-      bottom = CR_MIN (tile.top + tile.height, grid.height) - 1;
-  int columns = (right << grid.sub_x >> CR_PATCH_SHIFT) -
-      (tile.left << grid.sub_x >> CR_PATCH_SHIFT),
-      rows = (bottom << grid.sub_y >> CR_PATCH_SHIFT) -
-      (tile.top << grid.sub_y >> CR_PATCH_SHIFT);
-  const CrPatch *row = cr_patch_of (&mesh, tables, &grid, tile.left, tile.top);
-  int low[2] = { INT32_MAX, INT32_MAX }, high[2] = { INT32_MIN, INT32_MIN },
-      regions = 0, size[2];
-
-  CR_NO_UNROLL
-  for (int j = 0; j <= rows; j++, row += mesh.patch_columns) {
-    CR_NO_UNROLL
-    for (int i = 0; i <= columns; i++) {
-      CrPatch patch = row[i];
-
-      low[0] = CR_MIN (low[0], patch.left);
-      low[1] = CR_MIN (low[1], patch.top);
-      high[0] = CR_MAX (high[0], patch.right);
-      high[1] = CR_MAX (high[1], patch.bottom);
-      regions |= 1 << patch.region;
-    }
-  }
-  region = regions == 1 << CR_REGION_INSIDE ? CR_REGION_INSIDE
-      : regions == 1 << CR_REGION_OUTSIDE   ? CR_REGION_OUTSIDE
-                                            : CR_REGION_EDGE;
-
-  CR_UNROLL
-  for (int i = 0; i < 2; i++) {
-    int sub = i ? pass.layer.sub_y : pass.layer.sub_x;
-    int64_t origin = i ? pass.y.origin : pass.x.origin;
-
-    low[i] = cr_whole (origin + low[i] * (CR_ONE >> sub) - STRAY) - lead[i];
-    size[i] = cr_whole (origin + (high[i] + 1) * (CR_ONE >> sub) + STRAY +
-                  pass.spread[i]) -
-        lead[i] + taps[i] - low[i];
-  }
-  return { low[0], low[1], size[0], size[1] };
-}
-
-/* cr_coverage for N samples side by side, within one cell of any mesh. */
-template <int N>
-CR_DEVICE void
-find_coverage (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
-    uint16_t x, uint16_t y, int (&coverage)[N])
-{
-  if (mesh.shift) {
-    CrMarginRun run = cr_margin_run (&mesh, tables, &grid, x, y);
-
-    CR_UNROLL
-    for (int k = 0; k < N; k++)
-      coverage[k] = cr_margin_coverage (&mesh, &grid, &run, k);
-    return;
-  }
-
-  const CrLinear &first = grid.edges[0].offset, &second = grid.edges[1].offset;
-  int64_t a = cr_linear_at (&first, x, y), b = cr_linear_at (&second, x, y);
-
-  CR_UNROLL
-  for (int k = 0; k < N; k++, a += first.per_x, b += second.per_x)
-    coverage[k] = cr_affine_coverage (&grid, a, b);
-}
 
 /* One box on its way into shared memory. Call copy, finish_copies, and fill; if
  * any fill returns true, a barrier must follow. */
@@ -92,66 +16,179 @@ struct Stager
   const CrStage &stage;
   const CrBorder border;
   const Box box;
+  const int seen_border = INT32_MAX; /* columns beyond these are left out */
 
   CR_DEVICE int width () const
   {
     return source.plane.row_bytes / cr_layout_bytes (layout);
   }
 
-  /* Whether rows can be copied in aligned blocks. */
-  CR_DEVICE bool copies_blocks () const
+  CR_DEVICE int bytes_in_blocks () const
   {
-    int bytes = cr_layout_bytes (layout);
+    return cr_bytes_in_blocks (layout, &layer, &source);
+  }
 
-    return layout != CR_LAYOUT_BYTE_AND_ALPHA &&
-        source.plane.stride % 16 == 0 &&
-        (bytes == 3 || ((uintptr_t) source.plane.data & (bytes - 1)) == 0);
+  /* Whether a mirrored or wrapped border consists of the picture's own blocks.
+   */
+  CR_DEVICE bool repeats_blocks () const
+  {
+    const CrPlane &plane = source.plane;
+    const int bytes = cr_layout_bytes (layout);
+
+    return border > CR_BORDER_CLAMP && !joins_alpha () && bytes != 3 &&
+        bytes != 8 && is_aligned (plane, 16) && plane.row_bytes % 16 == 0;
+  }
+
+  /* Then a staged sample has twice the bytes of its plane's. */
+  CR_DEVICE bool joins_alpha () const
+  {
+    return layout == CR_LAYOUT_BYTE_AND_ALPHA;
   }
 
   CR_DEVICE int skew () const
   {
-    return copies_blocks () ? ((uint32_t) (uintptr_t) source.plane.data +
-                                  box.left * cr_layout_bytes (layout)) %
-            16
-                            : 0;
+    return bytes_in_blocks () ? block_skew () : 0;
+  }
+
+  CR_DEVICE int block_skew () const
+  {
+    return (((uint32_t) (uintptr_t) source.plane.data +
+                box.left * cr_layout_bytes (layout))
+               << joins_alpha ()) %
+        16;
   }
 
   /* Where source sample (0, 0) would lie in shared memory. */
+  template <bool INNER = false>
   CR_DEVICE int origin () const
   {
-    return (int) (stage.offset + skew () - (uint32_t) box.top * stage.pitch -
+    return (int) (stage.offset + (INNER ? block_skew () : skew ()) -
+        (uint32_t) box.top * stage.pitch -
         (uint32_t) box.left * cr_staged_bytes (layout));
   }
 
+  /* Eight samples from `x` on, each with the mean alpha of its pixels. */
+  template <bool SUBSAMPLED>
+  CR_DEVICE Words<4> read_with_alpha (int x, int y) const
+  {
+    const CrPlane &alpha = source.alpha;
+    uint2 colors = __ldca ((const uint2 *) address_of (source.plane, x, y));
+    Words<4> joined;
+
+    if (!SUBSAMPLED) {
+      uint2 own = __ldca ((const uint2 *) address_of (alpha, x, y));
+
+      return rearrange<4> (Words<4>{ { colors.x, colors.y, own.x, own.y } },
+          [] (int i) { return i % 2 * 8 + i / 2; });
+    }
+
+    Words<4> upper = words_of (
+                 __ldca ((const uint4 *) address_of (alpha, 2 * x, 2 * y))),
+             lower = words_of (__ldca ((const uint4 *) address_of (
+                 alpha, 2 * x, CR_MIN (2 * y + 1, alpha.rows - 1))));
+
+    CR_UNROLL
+    for (int i = 0; i < 4; i++) {
+      uint32_t sums = 0x00020002 + (upper.w[i] & 0x00ff00ff) +
+          (lower.w[i] & 0x00ff00ff) + __byte_perm (upper.w[i], 0, 0x4341) +
+          __byte_perm (lower.w[i], 0, 0x4341);
+
+      joined.w[i] = __byte_perm (
+          i < 2 ? colors.x : colors.y, sums << 6, i % 2 ? 0x7352 : 0x7150);
+    }
+    return joined;
+  }
+
+  /* A thread's rows of one column of blocks, which `read (y)` changes on their
+   * way. AT_ONCE of them are in flight. */
+  template <int AT_ONCE, class Read>
+  CR_DEVICE void bring (uint8_t *to, int row, int step, Read read) const
+  {
+    CR_NO_UNROLL
+    for (; row < box.height; row += AT_ONCE * step) {
+      Words<4> blocks[AT_ONCE];
+      int rows[AT_ONCE];
+
+      find_rows (row, step, rows);
+      make_group<true> (blocks, [&] (int k) { return read (rows[k]); });
+      CR_UNROLL
+      for (int k = 0; k < AT_ONCE; k++, to += step * stage.pitch) {
+        if (row + k * step < box.height)
+          store_aligned (to, blocks[k]);
+      }
+    }
+  }
+
+  CR_DEVICE Words<4> read_backwards (int at, int y) const
+  {
+    const int bytes = cr_layout_bytes (layout);
+    const uint32_t order = bytes == 1 ? 0x0123 : bytes == 2 ? 0x1032 : 0x3210;
+    uint4 block = __ldca ((const uint4 *) address_of (source.plane, at, y));
+
+    return { { __byte_perm (block.w, 0, order), __byte_perm (block.z, 0, order),
+        __byte_perm (block.y, 0, order), __byte_perm (block.x, 0, order) } };
+  }
+
+  /* The source's rows for every `step`th of the box from `row` on. */
+  template <int N>
+  CR_DEVICE void find_rows (int row, int step, int (&rows)[N]) const
+  {
+    make_group<true> (rows, [&] (int k) { return box.top + row + k * step; });
+    if (rows[0] < 0 || rows[N - 1] >= source.plane.rows)
+      make_group<false> (rows, [&] (int k) {
+        return cr_border_index (
+            border, box.top + row + k * step, source.plane.rows);
+      });
+  }
+
+  /* INNER promises a box within the picture that blocks bring whole. */
+  template <bool INNER = false>
   CR_DEVICE void copy () const
   {
     const CrPlane &plane = source.plane;
-    int bytes = cr_layout_bytes (layout), start = box.left * bytes;
+    const int bytes = cr_layout_bytes (layout);
+    int start = box.left * bytes, end = start + box.width * bytes;
     int column = (threadIdx.x & ((1 << stage.copiers_shift) - 1)) * 16,
-        at = start - skew () + column;
+        at = start + ((column - block_skew ()) >> joins_alpha ());
     int row = threadIdx.x >> stage.copiers_shift,
         step = blockDim.x >> stage.copiers_shift;
     uint8_t *to = shared_memory () + stage.offset + row * stage.pitch + column;
 
-    if (!copies_blocks () || at <= -16 ||
-        at >= CR_MIN (start + box.width * bytes, plane.row_bytes))
+    if (at >= end)
       return;
-    if (box.top >= 0 && box.top + box.height <= plane.rows) {
-      const uint8_t *from = cr_row (&plane, box.top + row) + at;
-
-      CR_NO_UNROLL
-      for (; row < box.height; row += step) {
-        copy_16_to_shared (to, from);
-        from += (int64_t) step * plane.stride;
-        to += step * stage.pitch;
-      }
+    if (!INNER && repeats_blocks ()) {
+      at = cr_border_index (border, at, plane.row_bytes);
+      /* A mirror leads from a block's first byte to another's last. */
+      if (at % 16)
+        return bring<4> (
+            to, row, step, [&] (int y) { return read_backwards (at - 15, y); });
+    } else if (!INNER &&
+        (!bytes_in_blocks () || at <= -16 >> joins_alpha () ||
+            at >= plane.row_bytes)) {
       return;
     }
-    CR_NO_UNROLL
-    for (; row < box.height; row += step, to += step * stage.pitch)
-      copy_16_to_shared (to,
-          cr_row (&plane, cr_border_index (border, box.top + row, plane.rows)) +
-              at);
+
+    if (joins_alpha () && layer.sub_x) {
+      bring<2> (
+          to, row, step, [&] (int y) { return read_with_alpha<true> (at, y); });
+    } else if (joins_alpha ()) {
+      bring<4> (to, row, step,
+          [&] (int y) { return read_with_alpha<false> (at, y); });
+    } else if (INNER || (box.top >= 0 && box.top + box.height <= plane.rows)) {
+      const uint8_t *from = address_of (plane, at, box.top + row);
+      const int64_t down = cr_wide_product (step, plane.stride, 0);
+
+      CR_NO_UNROLL
+      for (; row < box.height;
+           row += step, from += down, to += step * stage.pitch)
+        copy_16_to_shared (to, from);
+    } else {
+      CR_NO_UNROLL
+      for (; row < box.height; row += step, to += step * stage.pitch)
+        copy_16_to_shared (to,
+            address_of (plane, at,
+                cr_border_index (border, box.top + row, plane.rows)));
+    }
   }
 
   template <int BYTES>
@@ -199,10 +236,7 @@ struct Stager
       CrSample samples[AT_ONCE];
       int rows[AT_ONCE];
 
-      make_group<false> (rows, [&] (int k) {
-        return cr_border_index (
-            border, box.top + row + k * step, source.plane.rows);
-      });
+      find_rows (row, step, rows);
       make_group<true> (samples, [&] (int k) {
         return BYTES == 2 && layout == CR_LAYOUT_BYTE_AND_ALPHA
             ? cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &source, x, rows[k])
@@ -220,12 +254,16 @@ struct Stager
   template <int BYTES>
   CR_DEVICE void gather (int first, int end) const
   {
-    int missing = box.width - (end - first), start = stage.offset + skew ();
-    int shift = CR_MIN (ceil_log2 (missing), 5), row = threadIdx.x >> shift,
-        step = blockDim.x >> shift;
+    int skipped =
+        CR_CLAMP (-box.left - CR_MIN (seen_border, -box.left), 0, box.width);
+    int shown = width () - box.left +
+        CR_MIN (seen_border, box.left + box.width - width ());
+    int missing = shown - (end - first), start = stage.offset + skew ();
+    int shift = CR_MIN (ceil_log2 (CR_MAX (missing - skipped, 1)), 5),
+        row = threadIdx.x >> shift, step = blockDim.x >> shift;
 
     CR_NO_UNROLL
-    for (int n = threadIdx.x & ((1 << shift) - 1); n < missing;
+    for (int n = skipped + (threadIdx.x & ((1 << shift) - 1)); n < missing;
          n += 1 << shift) {
       int i = n < first ? n : n + end - first;
       int x = cr_border_index (border, box.left + i, width ());
@@ -240,9 +278,10 @@ struct Stager
 
   CR_DEVICE bool needs_filling () const
   {
-    return !copies_blocks () || box.left < 0 ||
-        (box.left + box.width) * cr_layout_bytes (layout) >
-        source.plane.row_bytes;
+    return (box.left < 0 ||
+               (box.left + box.width) * cr_layout_bytes (layout) >
+                   bytes_in_blocks ()) &&
+        !repeats_blocks ();
   }
 
   /* Makes the samples that no block has brought. */
@@ -251,9 +290,10 @@ struct Stager
     if (!needs_filling ())
       return false;
 
-    int first =
-        copies_blocks () ? CR_CLAMP (-box.left, 0, box.width) : box.width;
-    int end = CR_CLAMP (width () - box.left, first, box.width);
+    int first = CR_CLAMP (-box.left, 0, box.width);
+    int end =
+        CR_CLAMP (bytes_in_blocks () / cr_layout_bytes (layout) - box.left,
+            first, box.width);
 
     switch (cr_staged_bytes (layout)) {
       case 1:
@@ -296,31 +336,4 @@ stage_all (int count, Find find)
   for (int i = 0; i < count; i++)
     find (i, [] (const Stager &stager) { stager.fill (); });
   __syncthreads ();
-}
-
-/* N staged samples in a row. Three-byte ones have an arbitrary fourth byte. */
-template <CrLayout LAYOUT, int N>
-CR_DEVICE void
-read_staged (int offset, CrSample *taps)
-{
-  constexpr int BYTES = cr_staged_bytes (LAYOUT);
-  const uint8_t *first = shared_memory () + offset;
-
-  if constexpr (LAYOUT == CR_LAYOUT_BYTES_3) {
-    auto run = skip_bytes (load_shared_words<CR_CEIL_DIV (3 * N, 4) + 1> (
-                               shared_memory () + (offset & ~3)),
-        offset);
-
-    CR_UNROLL
-    for (int i = 0; i < N; i++)
-      taps[i] = pick_bytes (run, 3 * i, 3 * i + 1, 3 * i + 2,
-          CR_MIN (3 * i + 3, 4 * CR_CEIL_DIV (3 * N, 4) - 1));
-  } else {
-    CR_UNROLL
-    for (int i = 0; i < N; i++)
-      taps[i] = BYTES == 1 ? first[i]
-          : BYTES == 2     ? ((const uint16_t *) first)[i]
-          : BYTES == 4     ? ((const uint32_t *) first)[i]
-                           : ((const uint64_t *) first)[i];
-  }
 }

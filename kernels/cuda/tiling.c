@@ -10,8 +10,8 @@
 #define HUGE_FROM_KIB 512
 
 /* A direct kernel's threads make up to this many samples each, to spread the
- * cost of setting up a tile. Single bytes gain another 10% from twice as many,
- * and three or more bytes as much from half, unless a mesh adds to the set-up.
+ * cost of setting up a tile. Planes of one or two bytes gain from twice as
+ * many.
  */
 #define MAX_SAMPLES_PER_THREAD 16
 #define MIN_SAMPLES_PER_THREAD 4
@@ -59,22 +59,20 @@ box_bytes (const CrPass *pass, CrTiling tiling)
 }
 
 static CrTiling
-choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
+choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
 {
+  const CrItem *item = cr_job_item (job, 0);
   int64_t samples = (int64_t) item->grid[0].width * item->grid[0].height;
   int bytes = cr_layout_bytes (item->pass[0].layer.layout),
       per_thread = MAX_SAMPLES_PER_THREAD;
   /* Square tiles have the smallest boxes. The bus wants rows of 128 bytes. */
   CrTiling tiling = {
     .width = over_bus && bytes < 4 ? 128 / (bytes == 2 ? 2 : 1) : 32,
-    .threads = 128,
+    .threads = bytes >= 4 && !over_bus && !item->mesh.shift ? 64 : 128,
     .over_bus = over_bus
   };
 
-  if (bytes > 2 && !item->mesh.shift)
-    per_thread /= 2;
-  if (bytes == 1 ||
-      (item->n_passes > 1 && item->grid[1].sub_y > item->pass[1].layer.sub_y))
+  if (bytes <= 2 && !job->resample.output.packed_422)
     per_thread *= 2;
   if (cr_pass_is_sparse (item->pass))
     per_thread = MIN_SAMPLES_PER_THREAD;
@@ -83,8 +81,7 @@ choose_direct_tile (const CrItem *item, int multiprocessors, bool over_bus)
           (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR)
     per_thread /= 2;
 
-  if (!item->transposed && per_thread * bytes >= 32 &&
-      (bytes == 1 || item->mesh.shift))
+  if (!item->transposed && tiling.threads * per_thread >= 2048)
     tiling.width = CR_MAX (tiling.width, 64);
   /* A shrinking turn reads longer runs of the source in a tall tile. */
   if (item->transposed && !over_bus && box_side (&item->pass->y, tiling) > 56)
@@ -160,7 +157,7 @@ cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
   if (job->kind == CR_JOB_PATTERN)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
   if (cr_launch_is_direct (job))
-    return choose_direct_tile (cr_job_item (job, 0), multiprocessors, over_bus);
+    return choose_direct_tile (job, multiprocessors, over_bus);
   if (cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
     return tiling;
   if (job->resample.mixer == CR_MIXER_FOOTPRINT)

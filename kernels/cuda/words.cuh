@@ -69,6 +69,12 @@ skip_bytes (const Words<N> &from, int bytes)
   return to;
 }
 
+CR_DEVICE uint8_t *
+address_of (const CrPlane &plane, int byte, int y)
+{
+  return plane.data + byte + cr_wide_product (y, plane.stride, 0);
+}
+
 CR_DEVICE bool
 is_aligned (const CrPlane &plane, int bytes)
 {
@@ -134,9 +140,10 @@ store_aligned (uint8_t *to, const Words<N> &words)
   }
 }
 
-/* Stores at most `room` bytes, at any address. */
+/* Stores at most `room` bytes, at any address. Out of line, it leaves its
+ * callers' loops short enough for the instruction cache. */
 template <int N>
-CR_DEVICE void
+static CR_DEVICE_CALL void
 store_ragged (uint8_t *to, Words<N> words, int room)
 {
   CR_NO_UNROLL
@@ -156,15 +163,16 @@ store_ragged (uint8_t *to, Words<N> words, int room)
   }
 }
 
-/* Stores as much of `words` as the row has room for. */
-template <int N>
+/* Stores as much of `words` as the row has room for. WHOLE promises all. */
+template <bool WHOLE = false, int N>
 CR_DEVICE void
 store_words (const CrPlane &plane, int y, int start, const Words<N> &words)
 {
-  uint8_t *to = cr_row (&plane, y) + start;
+  uint8_t *to = address_of (plane, start, y);
 
   /* One test, which a loop over rows can make before it starts. */
-  if (__builtin_expect ((start + 4 * N <= plane.row_bytes) &
+  if (WHOLE ||
+      __builtin_expect ((start + 4 * N <= plane.row_bytes) &
               is_aligned (plane, words_alignment (N)),
           true))
     store_aligned (to, words);
@@ -197,8 +205,8 @@ load_shared (const uint8_t *from)
     return load_shared_words<N> (from);
 }
 
-/* The low BYTES bytes of each sample, side by side. */
-template <int BYTES, int N>
+/* BYTES bytes of each sample, from byte FIRST on, side by side. */
+template <int BYTES, int FIRST = 0, int N>
 CR_DEVICE Words<N * BYTES / 4>
 pack (const CrSample (&samples)[N])
 {
@@ -208,7 +216,7 @@ pack (const CrSample (&samples)[N])
   for (int i = 0; i < 2 * N; i++)
     wide.w[i] = (uint32_t) (samples[i / 2] >> i % 2 * 32);
   return rearrange<N * BYTES / 4> (
-      wide, [] (int i) { return i / BYTES * 8 + i % BYTES; });
+      wide, [] (int i) { return i / BYTES * 8 + FIRST + i % BYTES; });
 }
 
 /* Fills `results` with make (0) to make (N - 1). Unless UNROLLED, one copy of a
@@ -248,9 +256,10 @@ store_floats (
             __float_as_uint (four[2]), __float_as_uint (four[3]) } });
 }
 
-/* Stores pairs of packed 4:2:2, of which `pixels` lie in the picture. At an odd
- * width, the last luma also fills the pair's spare place. */
-template <int N>
+/* Stores pairs of packed 4:2:2, of which `pixels` lie in the picture, from a
+ * byte of luma and two of chroma. At an odd width, the last luma also fills the
+ * pair's spare place. */
+template <bool WHOLE = false, int LUMA_BYTE = 0, int N>
 CR_DEVICE void
 store_pairs (const CrPlane &plane, int x, int y, int pixels, int luma_shift,
     const CrSample (&lumas)[N], const CrSample (&chromas)[N / 2])
@@ -259,11 +268,12 @@ store_pairs (const CrPlane &plane, int x, int y, int pixels, int luma_shift,
 
   CR_UNROLL
   for (int k = 0; k < N / 2; k++) {
-    CrSample second = 2 * k + 1 < pixels ? lumas[2 * k + 1] : lumas[2 * k];
+    CrSample second =
+        WHOLE || 2 * k + 1 < pixels ? lumas[2 * k + 1] : lumas[2 * k];
 
-    pairs.w[k] = CR_WITH_LUMAS ((uint32_t) chromas[k],
-        __byte_perm ((uint32_t) lumas[2 * k], (uint32_t) second, 0x5410),
-        0x00ff00ffu << luma_shift);
+    pairs.w[k] = __byte_perm (__byte_perm ((uint32_t) lumas[2 * k],
+                                  (uint32_t) second, 0x40 + 0x11 * LUMA_BYTE),
+        (uint32_t) chromas[k], luma_shift ? 0x1504 : 0x5140);
   }
-  store_words (plane, y, 2 * x, pairs);
+  store_words<WHOLE> (plane, y, 2 * x, pairs);
 }

@@ -8,9 +8,9 @@
 
 template <int N>
 CR_DEVICE void
-load_slot (int offset, int (&values)[N])
+load_slot (uint32_t address, int (&values)[N])
 {
-  Words<N / 2> words = load_shared<N / 2> (shared_memory () + offset);
+  Words<N / 2> words = load_shared<N / 2> (shared_pointer (address));
 
   CR_UNROLL
   for (int k = 0; k < N; k++)
@@ -55,6 +55,7 @@ struct LayerWriter
   {
     CrComponent component;
     int slot, shift;
+    uint32_t place; /* 1 << shift */
   };
 
   template <int COLORS, CrFormula FORMULA, bool WIDE>
@@ -102,7 +103,7 @@ struct LayerWriter
         if (WIDE)
           samples[k] |= (CrSample) code << recipe.shift;
         else
-          samples[k] = (uint32_t) samples[k] + code * (1u << recipe.shift);
+          samples[k] = (uint32_t) samples[k] + code * recipe.place;
       }
     }
 
@@ -110,7 +111,8 @@ struct LayerWriter
     template <int N>
     CR_DEVICE void make (int x, int y, CrSample (&samples)[N]) const
     {
-      int offset = y * pitch + 2 * x, mixed[3][N] = {};
+      int offset = y * pitch + (int) opaque (shared_address () + 2 * x),
+          mixed[3][N] = {};
 
       make_group<true> (samples, [&] (int) { return COLORS == 3 ? fill : 0; });
       CR_UNROLL
@@ -128,7 +130,8 @@ struct LayerWriter
   {
     return { writer.output.component[which],
       writer.slot_offset[CR_SLOT (plan.grid, which)],
-      writer.shift[index][which] };
+      writer.shift[index][which],
+      opaque (1u << (writer.shift[index][which] & 31)) };
   }
 
   template <int COLORS, int N>
@@ -355,6 +358,7 @@ write_pairs (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
     CrRegion region)
 {
   const LayerWriter luma (tile, 0), chroma (tile, 1);
+  const int luma_shift = luma.plan.layer.shift[0];
 
   luma.walk ([&] (int x, int y, int out_x, int out_y) {
     CrSample lumas[CR_GROUP], chromas[CR_GROUP / 2];
@@ -365,8 +369,12 @@ write_pairs (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
       luma.make_uncovered (mesh, tables, region, x, y, lumas);
       chroma.make_uncovered (mesh, tables, region, x / 2, y, chromas);
     }
+    for (CrSample &sample : lumas)
+      sample = (uint32_t) sample >> luma_shift;
+    for (CrSample &sample : chromas)
+      sample = __byte_perm ((uint32_t) sample, 0, luma_shift ? 0x20 : 0x31);
     store_pairs (tile.writer.dst.plane[0], out_x, out_y,
-        tile.grids[0].width - out_x, luma.plan.layer.shift[0], lumas, chromas);
+        tile.grids[0].width - out_x, luma_shift, lumas, chromas);
   });
 }
 

@@ -37,7 +37,7 @@ CR_INLINE int
 cr_combine_edges (const CrGrid *grid, int a, int b)
 {
   int coverage =
-      (CR_CLAMP (a, 0, CR_WHOLE) * CR_CLAMP (b, 0, CR_WHOLE) + CR_WHOLE / 2) >>
+      (cr_clamp_to (a, CR_WHOLE) * cr_clamp_to (b, CR_WHOLE) + CR_WHOLE / 2) >>
       8;
 
   if (grid->hard_edges)

@@ -42,36 +42,79 @@ cr_node_advance (int32_t from, int32_t slope, int half_pixels)
   return (int32_t) ((uint32_t) from + (uint32_t) slope * half_pixels);
 }
 
-CR_INLINE CrPlace
-cr_mesh_place (const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid,
-    const CrPass *pass, int x, int y)
+/* A cell's left and right sides at one row, and what half a pixel further down
+ * adds to them. */
+typedef struct
 {
-  CrCellPlace at = cr_cell_place (mesh, (2 * x << grid->sub_x) + grid->site_x,
+  CrNode at[2], slope[2];
+} CrSides;
+
+CR_INLINE CrCellPlace
+cr_sample_cell (const CrMesh *mesh, const CrGrid *grid, int x, int y)
+{
+  return cr_cell_place (mesh, (2 * x << grid->sub_x) + grid->site_x,
       (2 * y << grid->sub_y) + grid->site_y);
+}
+
+CR_INLINE void
+cr_sides_advance (CrSides *sides, int half_pixels)
+{
+  CR_UNROLL
+  for (int i = 0; i < 2; i++) {
+    CrNode *at = &sides->at[i];
+
+    at->x = cr_node_advance (at->x, sides->slope[i].x, half_pixels);
+    at->y = cr_node_advance (at->y, sides->slope[i].y, half_pixels);
+  }
+}
+
+CR_INLINE CrSides
+cr_cell_sides (const CrMesh *mesh, const uint8_t *tables, CrCellPlace at)
+{
   const CrNode *nodes = CR_TABLE (const CrNode, tables, mesh->nodes) + at.node;
-  int32_t unit_x = 65536 >> pass->layer.sub_x,
-          unit_y = 65536 >> pass->layer.sub_y, slope_x, slope_y;
-  CrNode sides[2];
-  CrPlace place;
+  CrSides sides;
 
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
     CrNode upper = nodes[i], lower = nodes[mesh->node_columns + i];
 
-    sides[i].x = cr_node_advance (
-        upper.x, cr_node_slope (mesh, upper.x, lower.x), at.down);
-    sides[i].y = cr_node_advance (
-        upper.y, cr_node_slope (mesh, upper.y, lower.y), at.down);
+    sides.at[i] = upper;
+    sides.slope[i].x = cr_node_slope (mesh, upper.x, lower.x);
+    sides.slope[i].y = cr_node_slope (mesh, upper.y, lower.y);
   }
-  slope_x = cr_node_slope (mesh, sides[0].x, sides[1].x);
-  slope_y = cr_node_slope (mesh, sides[0].y, sides[1].y);
-  place.x = pass->x.origin +
-      (int64_t) cr_node_advance (sides[0].x, slope_x, at.across) * unit_x;
-  place.y = pass->y.origin +
-      (int64_t) cr_node_advance (sides[0].y, slope_y, at.across) * unit_y;
-  place.step_x = (int64_t) slope_x * (2 * unit_x << grid->sub_x);
-  place.step_y = (int64_t) slope_y * (2 * unit_y << grid->sub_x);
+  cr_sides_advance (&sides, at.down);
+  return sides;
+}
+
+/* `across` half pixels from the left side. */
+CR_INLINE CrPlace
+cr_place_between (const CrMesh *mesh, const CrGrid *grid, const CrPass *pass,
+    const CrSides *sides, int across)
+{
+  CrNode left = sides->at[0], right = sides->at[1];
+  int32_t unit_x = 65536 >> pass->layer.sub_x,
+          unit_y = 65536 >> pass->layer.sub_y;
+  int32_t slope_x = cr_node_slope (mesh, left.x, right.x),
+          slope_y = cr_node_slope (mesh, left.y, right.y);
+  CrPlace place;
+
+  place.x = cr_wide_product (
+      cr_node_advance (left.x, slope_x, across), unit_x, pass->x.origin);
+  place.y = cr_wide_product (
+      cr_node_advance (left.y, slope_y, across), unit_y, pass->y.origin);
+  place.step_x = cr_wide_product (slope_x, 2 * unit_x << grid->sub_x, 0);
+  place.step_y = cr_wide_product (slope_y, 2 * unit_y << grid->sub_x, 0);
   return place;
+}
+
+CR_INLINE CrPlace
+cr_mesh_place (const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid,
+    const CrPass *pass, int x, int y)
+{
+  CrCellPlace at = cr_sample_cell (mesh, grid, x, y);
+  CrSides sides = cr_cell_sides (mesh, tables, at);
+
+  return cr_place_between (mesh, grid, pass, &sides, at.across);
 }
 
 CR_INLINE CrPlace

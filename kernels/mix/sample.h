@@ -366,7 +366,8 @@ cr_filter_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
 CR_INLINE int
 cr_working_value (const CrRounding *rounding, int fine)
 {
-  int value = (fine + rounding->bias) >> rounding->drop;
+  int value = (fine + rounding->bias) >> rounding->drop,
+      limit = rounding->limit;
 
-  return CR_MIN (value, rounding->limit);
+  return CR_MIN (value, limit);
 }

@@ -20,7 +20,7 @@ cr_component_code (const CrComponent *component, int own, int a, int b, int c)
     return own;
   sum += component->formula == CR_FORMULA_MIXED ? w[0] * a + w[1] * b + w[2] * c
                                                 : w[0] * own;
-  return CR_CLAMP (sum >> component->shift, 0, component->max);
+  return cr_clamp_to (sum >> component->shift, component->max);
 }
 
 /* The code of component `index`, from the four working values of a grid. */

@@ -52,6 +52,18 @@ emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y,
     emulate_kernel<Args, name, threads> }; \
   static void name (const Args &args)
 
+inline uint32_t
+shared_address ()
+{
+  return 0;
+}
+
+inline uint8_t *
+shared_pointer (uint32_t address)
+{
+  return shared_memory () + address;
+}
+
 template <class T>
 T
 __ldca (const T *address)
@@ -113,6 +125,18 @@ inline uint32_t
 __vminu2 (uint32_t a, uint32_t b)
 {
   return std::min (a & 0xffff, b & 0xffff) | std::min (a >> 16, b >> 16) << 16;
+}
+
+inline uint32_t
+__vmins2 (uint32_t a, uint32_t b)
+{
+  return __vminu2 (a ^ 0x80008000, b ^ 0x80008000) ^ 0x80008000;
+}
+
+inline uint32_t
+__vmaxs2 (uint32_t a, uint32_t b)
+{
+  return ~__vmins2 (~a, ~b);
 }
 
 inline float
