@@ -7,8 +7,11 @@
 
 #include <string.h>
 
-#ifdef __SSE2__
+/* The first of these takes longer to compile than most stages. */
+#if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <smmintrin.h>
 #endif
 
 #define CR_JOIN(a, b) a##_##b

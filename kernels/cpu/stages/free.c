@@ -172,8 +172,7 @@ fits (const Pass *pass, Area area, const Method *method)
   const Area box = method->box;
   int values;
 
-  if (area.height > TILE_ROWS || box.width > MAX_BOX_SIDE ||
-      box.height > MAX_BOX_SIDE)
+  if (box.width > MAX_BOX_SIDE || box.height > MAX_BOX_SIDE)
     return false;
   if ((!method->tabled || method->triangle) &&
       (box.width + SPARE_COLUMNS) * (box.height + SPARE_ROWS) * pass->bytes >
@@ -235,9 +234,12 @@ mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method,
   const int n_probes = cr_pass_probes (&pass->plan);
   Places places;
   Probes sums[2];
-  Part part = {
-    .pass = pass, .area = area, .box = method->box, .places = &places
-  };
+  Copy planes;
+  Part part = { .pass = pass,
+    .area = area,
+    .box = method->box,
+    .places = &places,
+    .planes = &planes };
 
   look_ahead (&part);
   for (int c = 0; c < pass->n_channels; c++)

@@ -46,6 +46,7 @@ typedef struct
   /* Earlier probes are added in, and all but the last go to `after`. */
   const Probes *before;
   Probes *after;
+  Copy *planes; /* what level.c keeps from the first probe */
   Shortcut shortcut; /* only for the bilinear filter */
   Rows ahead[2]; /* to read and to write */
 } Part;

@@ -271,8 +271,13 @@ transpose_blocks (int n, Halves *rows)
 #define FAST_PICK false
 #endif
 
-/* Each byte of `pattern` names a byte of its block, or is NO_BYTE. */
+/* Each byte of `pattern` names a byte of its block, or is NO_BYTE. Inlining the
+ * slow form would gain little, and double the time to compile. */
+#if FAST_PICK
 CR_INLINE Halves
+#else
+static __attribute__ ((noinline, unused)) Halves
+#endif
 pick (Halves vector, Bytes pattern)
 {
 #if defined(__SSSE3__)

@@ -158,7 +158,48 @@ filter_across (const Axis *axis, Rounding rounding, const uint16_t *from,
     filter_rows (4, axis, rounding, from, pitch, tile, to);
 }
 
-bool
+static void
+filter (const Axis *axes, Rounding rounding, const uint16_t *from, Area tile,
+    Slot *to)
+{
+  _Alignas(CR_CACHE_LINE) uint16_t filtered[PLANE_SIZE];
+
+  if (axes[1].filters)
+    filter_down (axes[1], from, axes[0].length, tile.height, filtered);
+  filter_across (&axes[0], rounding, axes[1].filters ? filtered : from,
+      axes[0].length, tile, to);
+}
+
+/* Where sums would outgrow 16 bits, the values' two bytes are filtered apart.
+ * The sums have `bits` fewer than fine values. */
+static void
+filter_deep (const Axis *axes, int bits, const Channel *channel,
+    uint16_t *values, Area tile)
+{
+  _Alignas(CR_CACHE_LINE) uint16_t low_bytes[PLANE_SIZE];
+  Slot low;
+
+  for (int i = 0; i < axes[0].length * axes[1].length; i += LANES) {
+    store (low_bytes + i, load (values + i) & 255);
+    store (values + i, load (values + i) >> 8);
+  }
+  filter (axes, (Rounding){ .gain = 1 }, values, tile, channel->slot);
+  filter (axes, (Rounding){ .gain = 1 }, low_bytes, tile, &low);
+  for (int y = 0; y < tile.height; y++) {
+    for (int x = 0; x < tile.width; x += LANES) {
+      uint16_t *high = &channel->slot->at[y][x];
+      Wide fine;
+
+      EACH_HALF (h)
+        fine.half[h] = dot_pairs (zip (2, h, load (high), load (&low.at[y][x])),
+                           splat_pair (256, 1))
+            << bits;
+      store (high, working_values (channel, fine));
+    }
+  }
+}
+
+void
 cr_mix_lattice (const Pass *pass)
 {
   const bool transposed = pass->canvas->item->transposed;
@@ -170,20 +211,17 @@ cr_mix_lattice (const Pass *pass)
   const Axis *x = transposed ? &down : &across,
              *y = transposed ? &across : &down;
   const int bits = AXIS_BITS * (across.filters + down.filters),
-            probe_bits = !!pass->plan.spread[0] + !!pass->plan.spread[1];
-  _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS][PLANE_SIZE],
-      filtered[PLANE_SIZE];
+            missing_bits = CR_FINE_BITS - bits + !!pass->plan.spread[0] +
+      !!pass->plan.spread[1];
+  const Axis axes[2] = { across, down };
+  _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS][PLANE_SIZE];
   Turned turned = { .orientation = x->flips * CR_FLIP_X | y->flips * CR_FLIP_Y |
         transposed * CR_TRANSPOSE };
   Rounding roundings[CR_MAX_CHANNELS];
   bool only_moves = bits == 0;
 
-  if (pass->channel[0].max << bits > UINT16_MAX ||
-      pass->channel[pass->n_channels - 1].max << bits > UINT16_MAX)
-    return false;
   for (int c = 0; c < pass->n_channels; c++) {
-    roundings[c] = find_rounding (
-        &pass->channel[c].rounding, CR_FINE_BITS - bits + probe_bits);
+    roundings[c] = find_rounding (&pass->channel[c].rounding, missing_bits);
     only_moves &= roundings[c].drop == 0;
   }
 
@@ -196,10 +234,11 @@ cr_mix_lattice (const Pass *pass)
       pass, (Area){ x->start, y->start, x->length, y->length }, &turned);
 
   for (int c = 0; !only_moves && c < pass->n_channels; c++) {
-    if (down.filters)
-      filter_down (down, source[c], turned.pitch, tile.height, filtered);
-    filter_across (&across, roundings[c], down.filters ? filtered : source[c],
-        turned.pitch, tile, pass->channel[c].slot);
+    const Channel *channel = &pass->channel[c];
+
+    if (channel->max << bits > UINT16_MAX)
+      filter_deep (axes, missing_bits, channel, source[c], tile);
+    else
+      filter (axes, roundings[c], source[c], tile, channel->slot);
   }
-  return true;
 }

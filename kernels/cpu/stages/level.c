@@ -9,7 +9,7 @@
 
 /* With higher windows, fetching is the faster way. */
 #define MOST_ROWS(channels) \
-  (BLOCKS == 4 ? ((channels) > 2 ? 6 : 10) : (channels) > 2 ? 3 : 5)
+  (BLOCKS == 4 ? ((channels) > 2 ? 6 : 10) : (channels) > 2 ? 0 : 5)
 
 /* A channel, as a plane of bytes. Those of two or more are less 128. */
 typedef struct
@@ -112,9 +112,9 @@ mix_sized (Way way, const Part *part, const Level *level, int first_row)
   const bool bent = part->pass->canvas->item->mesh.shift;
   const int rows = level->shape.rows;
 
-  if (rows == 3)
+  if (way != WAY_ANY && rows == 3)
     return MIX_ROWS (3);
-  if (BLOCKS == 4 && rows == 4)
+  if (way != WAY_ANY && BLOCKS == 4 && rows == 4)
     return MIX_ROWS (4);
   if (BLOCKS == 4 && way == WAY_TWO_PLANES && rows == 6 && !bent)
     return mix_rows (6, way, false, part, level, first_row);
@@ -126,7 +126,7 @@ mix_planes (const Part *part, const Level *level, int first_row)
 {
   const int n = part->pass->n_channels;
 
-  if (part->shortcut.corner)
+  if (BLOCKS == 4 && part->shortcut.corner)
     return mix_sized (WAY_SHORTCUT, part, level, first_row);
   if (part->before || part->after || n > 2 || !level->plane[0].data ||
       !level->plane[n - 1].data)
@@ -229,8 +229,7 @@ cr_mix_level_rows (const Part *part, bool opaque)
     CR_MAX (part->box.height, 3) };
   const int most = CR_MIN (MOST_ROWS (pass->n_channels), box.height),
             size = box.width * box.height;
-  _Alignas(CR_CACHE_LINE) uint8_t planes[COPY_BYTES];
-  View view = { planes, box.width };
+  View view = { part->planes->bytes, box.width };
   Level level = { 0 };
   Copy copy;
   int done = 0;
@@ -238,10 +237,11 @@ cr_mix_level_rows (const Part *part, bool opaque)
   if (!FAST_PICK || pass->deep || size * pass->bytes > COPY_BYTES ||
       !shape_windows (part, box, most, &level.shape))
     return 0;
+  /* Under a mesh, the first probe may not have come this far. */
   if (!staged)
     view = cr_view (pass, box, &copy);
-  else
-    cr_unpack_bytes (pass, box, planes);
+  else if (!part->before || pass->canvas->item->mesh.shift)
+    cr_unpack_bytes (pass, box, part->planes->bytes);
   level.shape.stride = view.stride;
   if (!choose_planes (part, view.data, size, opaque, &level))
     return 0;

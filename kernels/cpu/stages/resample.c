@@ -8,7 +8,6 @@ const Constants cr_constants = { PAIRS (1, 1), PAIRS (255, 255),
 typedef struct
 {
   const CrJob *job;
-  int tile_rows;
   Writer writer;
   Canvas canvas[CR_MAX_GRIDS];
   int n_passes;
@@ -128,24 +127,18 @@ start_item (Walk *walk, int index)
 }
 
 /* The hardware's prefetcher cannot follow tiles, so the readers are told how
- * far away a later one's source is. That is the next tile, or the one below if
- * its source carries on along the same rows and the cache can keep a strip. */
+ * far away the next one's source is. */
 static void
-look_ahead (CrMixer mixer, Pass *pass)
+look_ahead (Pass *pass)
 {
   const Canvas *canvas = pass->canvas;
   const CrGrid *grid = canvas->grid;
   const Area tile = canvas->tile;
-  const bool below = canvas->item->transposed && mixer == CR_MIXER_LATTICE,
-             wraps = below || tile.x + tile.width == grid->width;
-  const int x = below ? tile.x
-      : wraps         ? 0
-                      : tile.x + tile.width,
-            y = CR_MIN (tile.y + wraps * tile.height, grid->height - 1);
   const CrMesh *mesh = &canvas->item->mesh;
   const CrPlace places[2] = { cr_place (mesh, canvas->tables, grid, &pass->plan,
                                   tile.x, tile.y),
-    cr_place (mesh, canvas->tables, grid, &pass->plan, x, y) };
+    cr_place (mesh, canvas->tables, grid, &pass->plan, canvas->next_x,
+        canvas->next_y) };
 
   pass->ahead = (intptr_t) cr_whole (places[1].y - places[0].y) *
           pass->source.plane.stride +
@@ -173,10 +166,12 @@ mix (Walk *walk, Pass *pass, Shortcut shortcut)
 {
   const CrResample *resample = &walk->job->resample;
 
-  look_ahead (resample->mixer, pass);
+  look_ahead (pass);
   if (resample->mixer == CR_MIXER_SCALE) {
     cr_mix_scale (pass);
-  } else if (resample->mixer != CR_MIXER_LATTICE || !cr_mix_lattice (pass)) {
+  } else if (resample->mixer == CR_MIXER_LATTICE) {
+    cr_mix_lattice (pass);
+  } else {
     pass->wish = take_wish (&walk->writer, pass->plan.grid);
     return cr_mix_freely (
         pass, resample->mixer, resample->direct ? shortcut : (Shortcut){ 0 });
@@ -196,17 +191,13 @@ clear_layer (const Writer *writer, const CrOutputLayer *layer, Area tile)
         0, tile.width * bytes);
 }
 
-/* The next tile lies to the right, or starts the next rows. */
 static Wish
 wish_for (
     const Writer *writer, const CrOutputLayer *layer, const Canvas *canvas)
 {
   const CrPlane *plane = &writer->dst->plane[layer->layer.plane];
-  const Area tile = canvas->tile;
-  const bool wraps = tile.x + tile.width == canvas->grid->width;
-  const intptr_t x = wraps ? 0 : tile.x + tile.width,
-                 y = writer->first_row + layer->first_row + tile.y +
-      wraps * tile.height;
+  const intptr_t x = canvas->next_x,
+                 y = writer->first_row + layer->first_row + canvas->next_y;
   const int bytes = writer->output.packed_422 && layer->grid
       ? 0
       : cr_output_sample_bytes (&writer->output, layer);
@@ -216,7 +207,7 @@ wish_for (
 }
 
 static void
-make_tile (Walk *walk, int left, int top)
+make_tile (Walk *walk, Area own, Area next)
 {
   const CrOutput *output = &walk->writer.output;
 
@@ -224,13 +215,15 @@ make_tile (Walk *walk, int left, int top)
   for (int g = output->n_grids - 1; g >= 0; g--) {
     Canvas *canvas = &walk->canvas[g];
     const CrGrid *grid = canvas->grid;
-    int x = left >> grid->sub_x, y = top >> grid->sub_y;
+    int x = own.x >> grid->sub_x, y = own.y >> grid->sub_y;
     CrRegion region;
     Shortcut shortcut;
 
     canvas->tile =
-        (Area){ x, y, CR_MIN (TILE_WIDTH >> grid->sub_x, grid->width - x),
-          CR_MIN (walk->tile_rows >> grid->sub_y, grid->height - y) };
+        (Area){ x, y, CR_MIN (own.width >> grid->sub_x, grid->width - x),
+          CR_MIN (own.height >> grid->sub_y, grid->height - y) };
+    canvas->next_x = next.x >> grid->sub_x;
+    canvas->next_y = next.y >> grid->sub_y;
     region = cr_classify (canvas, canvas->tile);
     shortcut = find_shortcut (&walk->writer, canvas->tile, region);
     for (int i = 0; i < output->n_layers; i++) {
@@ -259,37 +252,57 @@ make_tile (Walk *walk, int left, int top)
   }
 }
 
+/* How an item is cut into tiles. */
+typedef struct
+{
+  int tile_rows, across, down;
+  bool by_columns;
+} Tiling;
+
 /* Higher tiles waste less on their taps and on part vectors, above all where
- * their height follows the source's rows. */
-static int
-choose_tile_rows (const CrJob *job)
+ * their height follows the source's rows. They then go along those rows too,
+ * which keeps to fewer pages. */
+static Tiling
+choose_tiling (const CrJob *job)
 {
   const CrMixer mixer = job->resample.mixer;
   const CrItem *item = cr_job_item (job, 0);
+  int rows = TILE_ROWS;
 
   if (mixer == CR_MIXER_SCALE)
-    return item->transposed ? MAX_TILE_ROWS : 2 * TILE_ROWS;
+    rows = item->transposed ? MAX_TILE_ROWS : 2 * TILE_ROWS;
   /* The widest samples would outgrow a Copy. */
-  return mixer == CR_MIXER_LATTICE && item->transposed && item->n_passes > 0 &&
-          item->pass[0].layer.layout != CR_LAYOUT_4_IN_8
-      ? 2 * TILE_ROWS
-      : TILE_ROWS;
+  if (mixer == CR_MIXER_LATTICE && item->transposed && item->n_passes > 0 &&
+      item->pass[0].layer.layout != CR_LAYOUT_4_IN_8)
+    rows = 2 * TILE_ROWS;
+  return (Tiling){ rows, CR_CEIL_DIV (item->grid[0].width, TILE_WIDTH),
+    CR_CEIL_DIV (item->grid[0].height, rows),
+    item->transposed && rows > TILE_ROWS };
+}
+
+static Area
+find_tile (const Tiling *tiling, int number)
+{
+  const int x = tiling->by_columns ? number / tiling->down
+                                   : number % tiling->across,
+            y = tiling->by_columns ? number % tiling->down
+                                   : number / tiling->across;
+
+  return (Area){ x * TILE_WIDTH, y * tiling->tile_rows, TILE_WIDTH,
+    tiling->tile_rows };
 }
 
 /* A band is a run of tiles, which shares out a batch or a low picture too. */
 void
 CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
 {
-  const CrGrid *size = &cr_job_item (job, 0)->grid[0];
-  const int rows = choose_tile_rows (job),
-            columns = CR_CEIL_DIV (size->width, TILE_WIDTH),
-            in_item = columns * CR_CEIL_DIV (size->height, rows);
+  const Tiling tiling = choose_tiling (job);
+  const int in_item = tiling.across * tiling.down;
   const int64_t total = (int64_t) in_item * job->resample.n_items,
                 first = total * band / n_bands;
   Walk walk;
 
   walk.job = job;
-  walk.tile_rows = rows;
   start_writer (job, &walk.writer);
   start_item (&walk, (int) (first / in_item));
   if (job->resample.mixer == CR_MIXER_LATTICE && job->resample.n_items == 1 &&
@@ -300,7 +313,8 @@ CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
 
     if (i > first && tile == 0)
       start_item (&walk, (int) (i / in_item));
-    make_tile (&walk, tile % columns * TILE_WIDTH, tile / columns * rows);
+    make_tile (&walk, find_tile (&tiling, tile),
+        find_tile (&tiling, (tile + 1) % in_item));
   }
   finish_streaming ();
 }

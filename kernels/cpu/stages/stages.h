@@ -35,6 +35,7 @@ typedef struct
   const CrGrid *grid;
   const uint8_t *tables;
   Area tile;
+  int next_x, next_y; /* where the next one starts */
 } Canvas;
 
 /* A channel of the source that is needed. */
@@ -210,8 +211,7 @@ void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
 /* The mixers. Each fills its pass's slots for the canvas's tile, and may spill
  * into the rest of them. */
 
-/* Returns false for values too deep for it, which the point mixer takes. */
-bool cr_mix_lattice (const Pass *pass);
+void cr_mix_lattice (const Pass *pass);
 void cr_mix_scale (const Pass *pass);
 /* Returns whether it took the shortcut. */
 bool cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut);

@@ -6,8 +6,26 @@
 #define BATCH_SAMPLES 64
 #define KEPT_ROWS 64
 
+/* A strip of up to this many rows is filtered one vector's width at a time,
+ * which keeps all of it in the first-level cache. A higher one is read in
+ * batches. */
+#define FEW_ROWS (3 * LANES + 16)
+
+/* Shorter windows are not searched for a gap. */
+#define LONG_WINDOW 32
+
 /* cr_scale_fraction_bits for bytes. */
 #define BYTE_FRACTION_BITS 6
+
+/* A window down a column of bytes. Offsets count from the strip's top. */
+typedef struct
+{
+  const int16_t *weights;
+  intptr_t top, last_stride; /* an odd last tap is paired with itself */
+  intptr_t first_fresh; /* of the rows that the window before did not read */
+  int taps, fresh;
+  Span gap;
+} Column;
 
 /* The pairs of taps in a window's middle that have no weight. */
 CR_INLINE Span
@@ -28,54 +46,82 @@ add_rows (const uint8_t *upper, const uint8_t *lower, Halves pair, Ints *sums)
 {
   CR_UNROLL
   for (int i = 0; i < 4; i++)
-    sums[i] +=
-        dot_pairs (zip (1, i % 2, zip (1, i / 2, load (upper), load (lower)),
-                       (Halves){ 0 }),
-            pair);
+    sums[i] = add_pairs (sums[i],
+        zip (1, i % 2, zip (1, i / 2, load (upper), load (lower)),
+            (Halves){ 0 }),
+        pair);
 }
 
-/* Filters at least one vector of bytes, from the window's first row on. `pairs`
- * is how many pairs of taps there are, or 0 for any number. The window lies
- * `moves` rows from the one before.
- */
+/* Filters one vector of bytes, from the window's first row on. `pairs` is how
+ * many pairs of taps there are, or 0 for any number. */
 CR_INLINE void
-filter_columns (int pairs, const Pass *pass, const CrWindow *window, int moves,
-    View view, int count, uint16_t *to)
+filter_vector (int pairs, const Column *column, const uint8_t *row,
+    intptr_t stride, uint16_t *to)
 {
-  const int drop = CR_WEIGHT_BITS - BYTE_FRACTION_BITS, taps = window->count;
-  const int16_t *weights = weights_of (pass, window);
-  const intptr_t stride = view.stride;
-  const uint8_t *top = view.data;
-  const intptr_t last = pairs ? 2 * pairs - 2 : (taps - 1) & -2,
-                 last_stride = taps % 2 ? 0 : stride;
-  const bool rises = moves > 0;
-  const int fresh = CR_MIN (rises ? moves : -moves, taps);
-  const uintptr_t ahead =
-      (uintptr_t) top + pass->ahead + (rises ? taps - fresh : 0) * stride;
-  const Span gap = pairs ? (Span){ 0, 0 } : find_gap (weights, taps);
+  const int drop = CR_WEIGHT_BITS - BYTE_FRACTION_BITS;
+  const int16_t *weights = column->weights;
+  const intptr_t last = pairs ? 2 * pairs - 2 : (column->taps - 1) & -2;
+  const Span gap = pairs ? (Span){ 0, 0 } : column->gap;
   const Ints half = (Ints){ 0 } + (1 << (drop - 1));
+  Ints sums[4] = { half, half, half, half };
+  Halves low, high;
 
-  for (intptr_t next = 0; next < count; next += VECTOR_BYTES) {
-    const intptr_t x = CR_MIN (next, count - VECTOR_BYTES);
-    const uint8_t *row = top + x;
-    Ints sums[4] = { half, half, half, half };
-    Halves low, high;
+  for (intptr_t j = 0; j < gap.first; j += 2, row += 2 * stride)
+    add_rows (row, row + stride, repeat (4, weights + j), sums);
+  row += (gap.end - gap.first) * stride;
+  for (intptr_t j = gap.end; j < last; j += 2, row += 2 * stride)
+    add_rows (row, row + stride, repeat (4, weights + j), sums);
+  add_rows (row, row + column->last_stride, repeat (4, weights + last), sums);
 
-    for (int j = 0; next % CR_CACHE_LINE == 0 && j < fresh; j++)
-      __builtin_prefetch (
-          (const void *) (ahead + j * stride + next + 63), 0, 2);
-    for (intptr_t j = 0; j < gap.first; j += 2, row += 2 * stride)
-      add_rows (row, row + stride, repeat (4, weights + j), sums);
-    row += (gap.end - gap.first) * stride;
-    for (intptr_t j = gap.end; j < last; j += 2, row += 2 * stride)
-      add_rows (row, row + stride, repeat (4, weights + j), sums);
-    add_rows (row, row + last_stride, repeat (4, weights + last), sums);
+  low = narrow_signed (sums[0] >> drop, sums[1] >> drop);
+  high = narrow_signed (sums[2] >> drop, sums[3] >> drop);
+  EACH_HALF (h)
+    store (to + h * LANES, in_order (h, low, high));
+}
 
-    low = narrow_signed (sums[0] >> drop, sums[1] >> drop);
-    high = narrow_signed (sums[2] >> drop, sums[3] >> drop);
-    EACH_HALF (h)
-      store (to + x + h * LANES, in_order (h, low, high));
+/* Filters `width` bytes, at least a vector, for each window. It asks for as
+ * many of the next tile's, from `ahead` on. */
+CR_INLINE void
+filter_columns (int pairs, const Column *columns, int n, View view,
+    intptr_t width, uintptr_t ahead, uint16_t *to, intptr_t pitch)
+{
+  for (const Column *column = columns; column < columns + n;
+       column++, to += pitch) {
+    for (intptr_t next = 0; next < width; next += VECTOR_BYTES) {
+      const intptr_t x = CR_MIN (next, width - VECTOR_BYTES);
+
+      for (intptr_t j = 0;
+           ahead && next % CR_CACHE_LINE == 0 && j < column->fresh; j++)
+        __builtin_prefetch ((const void *) (ahead + column->first_fresh +
+                                j * view.stride + next),
+            0, 2);
+      filter_vector (
+          pairs, column, view.data + column->top + x, view.stride, to + x);
+    }
   }
+}
+
+/* Returns the pairs of taps that all the windows have, or 0. */
+static int
+prepare_columns (const Strip *strip, intptr_t stride, Column *columns)
+{
+  int pairs = CR_CEIL_DIV (strip->down[0].count, 2);
+
+  for (int i = 0; i < strip->n_down; i++) {
+    const CrWindow *window = &strip->down[i];
+    const int16_t *weights = weights_of (strip->pass, window);
+    const int taps = window->count,
+              moves = i ? window->first - window[-1].first : taps,
+              fresh = CR_MIN (CR_MAX (moves, -moves), taps);
+    const intptr_t top = (window->first - strip->rows.first) * stride;
+
+    columns[i] = (Column){ weights, top, taps % 2 ? 0 : stride,
+      top + (moves > 0 ? taps - fresh : 0) * stride, taps, fresh,
+      taps < LONG_WINDOW ? (Span){ 0, 0 } : find_gap (weights, taps) };
+    if (CR_CEIL_DIV (taps, 2) != pairs)
+      pairs = 0;
+  }
+  return pairs;
 }
 
 /* Column i of the strip becomes byte i of the kept samples. */
@@ -84,15 +130,20 @@ fill_from_bytes (Strip *strip)
 {
   const Pass *pass = strip->pass;
   const CrPlane *plane = &pass->source.plane;
+  const Span rows = strip->rows;
   const bool joins = pass->bytes != pass->plane_bytes;
   const int start = strip->cache.kept.first * pass->bytes,
-            total = strip->cache.kept.end * pass->bytes - start;
-  const Span rows = strip->rows;
-  _Alignas(CR_CACHE_LINE) uint16_t filtered[LANES][BATCH_BYTES];
+            total = strip->cache.kept.end * pass->bytes - start,
+            n = strip->n_down,
+            batch = !joins && rows.end - rows.first <= FEW_ROWS ? VECTOR_BYTES
+                                                                : BATCH_BYTES;
+  _Alignas(CR_CACHE_LINE) uint16_t filtered[LANES * BATCH_BYTES + 8];
+  Column columns[LANES];
+  int pairs = 0;
   Copy copy;
 
-  for (int done = 0; done < total; done += BATCH_BYTES) {
-    const int count = CR_MIN (total - done, BATCH_BYTES),
+  for (int done = 0; done < total; done += batch) {
+    const int count = CR_MIN (total - done, batch),
               read = CR_MAX (count, VECTOR_BYTES);
     const int first =
         CR_MIN (start + done, pass->plan.src_width * pass->bytes - read);
@@ -101,21 +152,21 @@ fill_from_bytes (Strip *strip)
               (Area){ first / 2, rows.first, read / 2, rows.end - rows.first },
               &copy)
         : (View){ cr_row (plane, rows.first) + first, plane->stride };
+    const uintptr_t ahead = joins || !pass->looks_ahead || done % CR_CACHE_LINE
+        ? 0
+        : (uintptr_t) view.data + pass->ahead + CR_CACHE_LINE - 1;
 
-    for (int i = 0; i < strip->n_down; i++) {
-      const CrWindow *window = &strip->down[i];
-      const View own = { view.data + (window->first - rows.first) * view.stride,
-        view.stride };
-      const int moves = joins || !pass->looks_ahead ? 0
-          : i ? window->first - window[-1].first
-              : window->count;
-
-      if (window->count == 3 || window->count == 4)
-        filter_columns (2, pass, window, moves, own, read, filtered[i]);
-      else
-        filter_columns (0, pass, window, moves, own, read, filtered[i]);
-    }
-    cr_transpose_halves (filtered[0] + (start + done - first), BATCH_BYTES,
+    if (done == 0 || joins)
+      pairs = prepare_columns (strip, view.stride, columns);
+    if (batch == VECTOR_BYTES && pairs == 2)
+      filter_columns (
+          2, columns, n, view, VECTOR_BYTES, ahead, filtered, batch);
+    else if (batch == VECTOR_BYTES && pairs == 4)
+      filter_columns (
+          4, columns, n, view, VECTOR_BYTES, ahead, filtered, batch);
+    else
+      filter_columns (0, columns, n, view, read, ahead, filtered, batch);
+    cr_transpose_halves (filtered + (start + done - first), batch,
         (uint16_t *) (strip->columns + done), LANES, count, LANES);
   }
 }
