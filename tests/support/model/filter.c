@@ -49,8 +49,7 @@ typedef struct
 static gdouble
 reach (const Filter *filter, gint along)
 {
-  return filter->lobes * filter->axis[along].stretch +
-      filter->axis[along].probe;
+  return filter->lobes * filter->axis[along].stretch;
 }
 
 static gint
@@ -68,9 +67,7 @@ list_taps (const Filter *filter, gint along, gdouble at, Tap *taps)
         (i < axis->first || i >= axis->first + axis->count))
       continue;
     taps[n].index = border_index (filter->border, axis, i);
-    taps[n].weight =
-        kernel (filter->lobes, (at - axis->probe - i) / axis->stretch) +
-        kernel (filter->lobes, (at + axis->probe - i) / axis->stretch);
+    taps[n].weight = kernel (filter->lobes, (at - i) / axis->stretch);
     total += taps[n++].weight;
   }
   for (gint i = 0; i < n; i++)
@@ -109,16 +106,13 @@ nearest (const Filter *filter, Pair at)
   return AT (filter->picture, filter->c, index[0], index[1]);
 }
 
-gdouble
-filter_at (const Filter *filter, Pair at)
+static gdouble
+probe_at (const Filter *filter, Pair at)
 {
   const Picture *in = filter->picture;
   gdouble sum = 0, total = 0;
   Tap *columns, *rows;
   gint n_columns, n_rows;
-
-  if (filter->lobes == 0)
-    return nearest (filter, at);
 
   columns = g_newa (Tap, (gsize) (2 * reach (filter, 0)) + 2);
   rows = g_newa (Tap, (gsize) (2 * reach (filter, 1)) + 2);
@@ -138,4 +132,22 @@ filter_at (const Filter *filter, Pair at)
   return total >= 0.5 && total < 1 + NOISE
       ? CLAMP (sum / total, 0, picture_max (in, filter->c))
       : NAN;
+}
+
+/* Probes count alike, whatever their alpha. */
+gdouble
+filter_at (const Filter *filter, Pair at)
+{
+  const gdouble across = filter->axis[0].probe, down = filter->axis[1].probe;
+  gdouble sum = 0;
+
+  if (filter->lobes == 0)
+    return nearest (filter, at);
+  if (across == 0 && down == 0)
+    return probe_at (filter, at);
+  for (gint i = 0; i < 4; i++)
+    sum += probe_at (filter,
+        (Pair){ { at.v[0] + (i & 1 ? across : -across),
+            at.v[1] + (i & 2 ? down : -down) } });
+  return sum / 4;
 }
