@@ -160,6 +160,7 @@ place_direct_layer (
   place_edges (item->grid[pass->grid].edges, grid, layer);
   place_inner (layer);
   layer->columns = grid.columns;
+  layer->rows = grid.rows;
   layer->columns_inverse = UINT32_MAX / grid.columns;
   layer->whole_columns = cr_image_is_aligned (&job->dst)
       ? layer->point.grid_width / size.columns

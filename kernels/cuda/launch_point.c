@@ -40,13 +40,16 @@ size_bent_box (const CrItem *item, const CrPointPass *tile, int64_t *width,
 {
   const CrGrid *grid = &item->grid[tile->pass.grid];
   const CrLayer *layer = &tile->pass.layer;
-  int patches = CR_CEIL_DIV (tile->width << grid->sub_x, 1 << CR_PATCH_SHIFT) *
-      CR_CEIL_DIV (tile->height << grid->sub_y, 1 << CR_PATCH_SHIFT);
+  /* Under an affine map the longer side would do. An eighth is for the bend. */
+  int eighths = 9 *
+      CR_CEIL_DIV (
+          CR_MAX (tile->width << grid->sub_x, tile->height << grid->sub_y),
+          1 << CR_PATCH_SHIFT);
 
-  *width =
-      (item->mesh.patch_width * patches >> layer->sub_x) + 3 + tile->taps[0];
-  *height =
-      (item->mesh.patch_height * patches >> layer->sub_y) + 3 + tile->taps[1];
+  *width = (item->mesh.patch_width * eighths / 8 >> layer->sub_x) + 3 +
+      tile->taps[0];
+  *height = (item->mesh.patch_height * eighths / 8 >> layer->sub_y) + 3 +
+      tile->taps[1];
   while (
       *width * *height * cr_staged_bytes (layer->layout) > MAX_BENT_BOX_BYTES) {
     if (*width > *height)

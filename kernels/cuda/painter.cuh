@@ -16,9 +16,12 @@ find_block (const CrDirectArgs &args)
 
   const CrDirectLayer &plan = args.layer[layer];
   uint32_t number = blockIdx.x - (HAS_LAYERS ? args.first_block[layer] : 0);
-  uint32_t row = __umulhi (number + 1, plan.columns_inverse);
+  uint32_t turn = __umulhi (number + 1, plan.columns_inverse);
 
-  return { layer, (int) (number - row * plan.columns), (int) row };
+  /* Rows are taken from the outside in, so that few slow edge tiles come last.
+   */
+  return { layer, (int) (number - turn * plan.columns),
+    (int) (turn % 2 ? plan.rows - 1 - turn / 2 : turn / 2) };
 }
 
 /* Takes one thread down its Share of a tile. A Painter has:

@@ -83,7 +83,8 @@ typedef struct
 {
   CrPointPass point;
   CrSample background;
-  uint32_t columns, columns_inverse; /* of tiles; UINT32_MAX / columns */
+  uint32_t columns, rows; /* of tiles */
+  uint32_t columns_inverse; /* UINT32_MAX / columns */
   int32_t whole_columns; /* those that are stored in aligned groups */
   /* Under an affine map, an inner tile passes all of these: they are its box's
    * left and top, and its distances from the edges. */

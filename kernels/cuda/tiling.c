@@ -58,6 +58,24 @@ box_bytes (const CrPass *pass, CrTiling tiling)
       box_side (&pass->y, tiling);
 }
 
+/* Small blocks wait least at their barrier, which suits large samples. Bicubic
+ * has the work to hide that, and a wider margin to share. */
+static int
+count_direct_threads (const CrJob *job)
+{
+  const CrItem *item = cr_job_item (job, 0);
+  const CrPass *pass = item->pass;
+
+  if (item->mesh.shift ||
+      (cr_layout_bytes (pass->layer.layout) < 4 &&
+          !job->resample.output.packed_422))
+    return 128;
+  return pass->layer.layout == CR_LAYOUT_BYTES_4 &&
+          pass->filter == CR_FILTER_BICUBIC
+      ? 256
+      : 64;
+}
+
 static CrTiling
 choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
 {
@@ -68,7 +86,7 @@ choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
   /* Square tiles have the smallest boxes. The bus wants rows of 128 bytes. */
   CrTiling tiling = {
     .width = over_bus && bytes < 4 ? 128 / (bytes == 2 ? 2 : 1) : 32,
-    .threads = bytes >= 4 && !over_bus && !item->mesh.shift ? 64 : 128,
+    .threads = over_bus ? 128 : count_direct_threads (job),
     .over_bus = over_bus
   };
 
@@ -88,7 +106,8 @@ choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
     tiling.width = 16;
   tiling.height = tiling.threads * per_thread / tiling.width;
   while (tiling.height > 4 && !cr_pass_is_sparse (item->pass) &&
-      box_bytes (item->pass, tiling) > MAX_BOX_BYTES)
+      box_bytes (item->pass, tiling) >
+          (tiling.threads > 128 ? MAX_BOX_BYTES * 5 / 3 : MAX_BOX_BYTES))
     tiling.height /= 2;
   return tiling;
 }
