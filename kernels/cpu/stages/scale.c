@@ -97,6 +97,37 @@ mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
   }
 }
 
+/* The same for one channel of bytes that needs no weighing, once the strip
+ * holds all of its columns. Both roundings and the clamp then fold into one. */
+static void
+mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
+    int count, uint16_t *to, intptr_t pitch)
+{
+  const Pass *pass = strip->pass;
+  const uint8_t *tables = pass->canvas->tables;
+  const int to_fine = CR_WEIGHT_BITS - CR_FINE_BITS +
+      cr_scale_fraction_bits (&pass->plan.layer);
+  const Ints bias = (Ints){ 0 } + (channel->rounding.bias << to_fine),
+             drop = (Ints){ 0 } + to_fine + channel->rounding.drop;
+  const Halves most = splat (
+      cr_working_value (&channel->rounding, channel->max << CR_FINE_BITS));
+  const intptr_t step = (intptr_t) pass->bytes * LANES,
+                 first = strip->cache.kept.first;
+  const uint16_t *columns = (const uint16_t *) (strip->columns + channel->low);
+
+  for (const CrWindow *window = across; window < across + count;
+       window++, to += pitch) {
+    const Wide sum = add_taps ((Wide){ { bias, bias } },
+        columns + (window->first - first) * step, step,
+        CR_TABLE (const int16_t, tables, window->weights), window->count);
+
+    store (to,
+        min_halves (narrow (shift_down (sum.half[0], drop),
+                        shift_down (sum.half[1], drop)),
+            most));
+  }
+}
+
 static void
 start_strip (Strip *strip, const Pass *pass, bool premultiplied,
     const CrWindow *down, int n_down, Span needed)
@@ -147,16 +178,24 @@ cr_mix_scale (const Pass *pass)
           ? pass->channel[c].slot->at[0] + i
           : turned[c];
     start_strip (&strips[0], pass, false, down + i, n_down - i, needed);
-    start_strip (&strips[1], pass, true, down + i, n_down - i, needed);
+    if (pass->alpha >= 0)
+      start_strip (&strips[1], pass, true, down + i, n_down - i, needed);
 
-    if (pass->n_channels == 1)
+    if (pass->alpha < 0 && !strips->unpacks &&
+        needed.end - needed.first <= strips->cache.capacity) {
+      strips->cache.kept = needed;
+      cr_fill_strip (strips);
+      for (int c = 0; c < pass->n_channels; c++)
+        mix_channel (strips, &pass->channel[c], across, n_across, to[c], pitch);
+    } else if (pass->n_channels == 1) {
       MIX_STRIP (1, strips, across, n_across, to, pitch);
-    else if (pass->n_channels == 2)
+    } else if (pass->n_channels == 2) {
       MIX_STRIP (2, strips, across, n_across, to, pitch);
-    else if (pass->n_channels == 3)
+    } else if (pass->n_channels == 3) {
       MIX_STRIP (3, strips, across, n_across, to, pitch);
-    else
+    } else {
       MIX_STRIP (4, strips, across, n_across, to, pitch);
+    }
 
     for (int c = 0; !transposed && c < pass->n_channels; c++)
       cr_transpose_halves (turned[c], LANES, pass->channel[c].slot->at[i],

@@ -93,8 +93,8 @@ add_taps (Wide sum, const uint16_t *taps, intptr_t step, const int16_t *weights,
     Halves pair = repeat (4, weights + i);
 
     EACH_HALF (h)
-      sum.half[h] = add_wrapping (sum.half[h],
-          dot_pairs (zip (2, h, load (taps), load (taps + step)), pair));
+      sum.half[h] = add_pairs (
+          sum.half[h], zip (2, h, load (taps), load (taps + step)), pair);
   }
   return sum;
 }
