@@ -52,16 +52,17 @@ emulate_kernel (const void *args, unsigned grid_x, unsigned grid_y,
     emulate_kernel<Args, name, threads> }; \
   static void name (const Args &args)
 
+/* Not 0, as on a real GPU, so that an offset does not pass for an address. */
 inline uint32_t
 shared_address ()
 {
-  return 0;
+  return 1024;
 }
 
 inline uint8_t *
 shared_pointer (uint32_t address)
 {
-  return shared_memory () + address;
+  return shared_memory () + (int32_t) (address - shared_address ());
 }
 
 template <class T>
