@@ -15,7 +15,7 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 
 turn_sources = files('cpu/mirror_vector.c', 'cpu/transpose_vector.c')
-tabled_sources = files('cpu/stages/footprint.c', 'cpu/stages/large.c')
+tabled_sources = files('cpu/stages/footprint.c', 'cpu/stages/large.c', 'cpu/stages/short.c')
 stage_sources = files(
   'cpu/stages/bilinear.c',
   'cpu/stages/codes.c',

@@ -116,14 +116,26 @@ typedef struct
   bool ordered; /* a run's first and last windows give its span */
 } CrScaleAxis;
 
+/* A kernel of up to this many taps is short, and its weights have fewer bits.
+ * They are still finer than its phases, and the sum of bytes under two short
+ * kernels fits 32 bits. */
+#define CR_SHORT_TAPS 32
+#define CR_SHORT_WEIGHT_BITS 11
+
 /* A filter at one stretch: 1 << phase_bits runs of weights, one for each
- * fraction of a sample. `taps` is even. */
+ * fraction of a sample. */
 typedef struct
 {
   int32_t taps, phase_bits;
   int32_t weights; /* offset in the tables */
   int32_t run_bytes;
 } CrKernel;
+
+CR_INLINE int
+cr_kernel_weight_bits (int taps)
+{
+  return taps <= CR_SHORT_TAPS ? CR_SHORT_WEIGHT_BITS : CR_WEIGHT_BITS;
+}
 
 /* CR_MIXER_FOOTPRINT: a sample takes CrKernel number
  * max (min (its patch's stretch, most) + bias, 0), and at most number `outer`

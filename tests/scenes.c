@@ -17,6 +17,7 @@ typedef enum
   BENT,
   LARGE, /* one to one, and enough for the CPU to write round its cache */
   ROOMY, /* tilted or bent within one format, with tiles that touch no edge */
+  SHRUNK, /* tilted or bent, antialiased, at ratios from 1 to 32 */
 } Geometry;
 
 static gboolean
@@ -92,7 +93,8 @@ random_view (Geometry geometry, CrSize in)
   }
   if (geometry == PARALLEL)
     view.canvas = random_int (CR_CANVAS_FIT, CR_CANVAS_STRETCH);
-  else if (geometry == TILTED || (geometry == ROOMY && !one_in (4)))
+  else if (geometry == TILTED ||
+      ((geometry == ROOMY || geometry == SHRUNK) && !one_in (4)))
     view.angle = one_in (2) ? random_int (-4, 4) : random_int (0, 359);
   else
     bend (&view);
@@ -159,7 +161,8 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   CrView view;
 
   scene.from = random_encoding ();
-  scene.to = geometry == STRETCHED || geometry == ROOMY || one_in (3)
+  scene.to = geometry == STRETCHED || geometry == ROOMY || one_in (3) ||
+          (geometry == SHRUNK && one_in (2))
       ? scene.from
       : random_encoding ();
   scene.tensor = one_in (5) ? &tensor : NULL;
@@ -199,6 +202,19 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
     scene.in.width = 16 * random_int (8, 16) - one_in (4);
     scene.in.height = random_int (100, 200);
     scene.out = scene.in;
+    view.crop_left %= 20;
+    view.crop_bottom %= 20;
+  }
+
+  if (geometry == SHRUNK) {
+    gint ratio = one_in (2) ? 1 : random_int (2, one_in (2) ? 8 : 32);
+
+    scene.antialias = TRUE;
+    scene.in.width = 16 * random_int (6, 14) - one_in (4);
+    scene.in.height = random_int (60, 160);
+    scene.out.width = GST_ROUND_UP_8 (scene.in.width / ratio) - one_in (6);
+    scene.out.height = scene.in.height / ratio;
+    view.canvas = CR_CANVAS_FIT;
     view.crop_left %= 20;
     view.crop_bottom %= 20;
   }
@@ -266,6 +282,11 @@ TEST (scenes, bent, ON_ALL)
 TEST (scenes, roomy, ON_ALL)
 {
   check_scenes (ROOMY);
+}
+
+TEST (scenes, shrunk, ON_ALL)
+{
+  check_scenes (SHRUNK);
 }
 
 /* Chroma is then mixed with alpha but without luma, in three channels. */

@@ -151,6 +151,7 @@ typedef struct
   int32_t columns; /* of tiles, for one item */
   /* Each slot is rows of uint16_t in shared memory. */
   int32_t slot_offset[CR_N_SLOTS], slot_pitch[CR_MAX_GRIDS];
+  uint32_t filled_slots; /* one bit for each */
 } CrWriter;
 
 /* A thread of the scale kernel makes this many samples down a source column. */
@@ -212,28 +213,6 @@ typedef struct
   CrScaleRoom room;
   CrScalePlane plane[CR_MAX_PLANES];
 } CrScalePlanesArgs;
-
-#define CR_FOOTPRINT_PLAN_BYTES 336
-
-typedef struct
-{
-  CrWriter writer;
-  CrImage src;
-  const uint8_t *tables;
-  int32_t items; /* offset in the tables */
-  /* Offsets in shared memory: the tile's CrRegion, each pass's plan, and the
-   * sums of samples that threads share. */
-  int32_t region, plans, sums;
-  /* Pass i may stage its box from room[i] to room[i + 1], at this pitch. */
-  int32_t room[CR_MAX_PASSES + 1], pitch[CR_MAX_PASSES];
-} CrFootprintArgs;
-
-/* Rows of taps are read four at a time, so up to two past the box. */
-CR_INLINE int64_t
-cr_footprint_box_bytes (int pitch, int64_t height)
-{
-  return pitch * (height + 2) + CR_STAGE_SLACK;
-}
 
 #define CR_PATTERN_THREADS 256
 #define CR_PATTERN_TILE_WIDTH 128

@@ -1,80 +1,57 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The footprint mixer. A tile stages the boxes of all its passes at
- * once. A box too large for that is read unstaged. Where a tile has fewer
- * samples than threads, they share each sample's taps. */
-#include "footprint_mixer.cuh"
-#include "write.cuh"
+/* The footprint mixer. A tile stages the boxes of all its passes at once. A box
+ * too large for that is read unstaged. */
+#include "footprint_staged.cuh"
+#include "footprint_unstaged.cuh"
+#include "write_plain.cuh"
 
 namespace {
 
-/* As functions of their own, these each have all the registers. `plan` is an
- * offset in shared memory. */
-template <CrLayout LAYOUT>
-CR_DEVICE_CALL void
-mix_small (int plan, const CrPass &pass)
-{
-  Mixer<LAYOUT>{ shared_at<PassPlan> (plan), pass.layer }.mix_small ();
-}
-
-template <CrLayout LAYOUT, int RUNS = 0>
-CR_DEVICE_CALL void
-mix_staged (int plan, const CrPass &pass)
-{
-  Mixer<LAYOUT>{ shared_at<PassPlan> (plan), pass.layer }
-      .template mix_staged<RUNS> ();
-}
-
-template <CrLayout LAYOUT>
-CR_DEVICE_CALL void
-mix_unstaged (int plan, const CrPass &pass, const CrAxis *axes)
-{
-  Mixer<LAYOUT>{ shared_at<PassPlan> (plan), pass.layer }.mix_unstaged (
-      pass, axes);
-}
-
-template <CrLayout LAYOUT>
+/* Stager::copy, with its set-up done in the plan. */
 CR_DEVICE void
-mix_pass (int at, const CrItem &item, int index)
+copy_blocks (const PassPlan &plan)
 {
-  const PassPlan &plan = shared_at<PassPlan> (at);
+  const Blocks blocks = plan.blocks;
+  const CrStage stage = plan.stage;
+  const int column = (threadIdx.x & ((1 << stage.copiers_shift) - 1)) * 16,
+            row = threadIdx.x >> stage.copiers_shift,
+            step = blockDim.x >> stage.copiers_shift,
+            end = column < blocks.row_bytes ? plan.box.height * stage.pitch : 0;
+  const uint8_t *from = blocks.first + (int64_t) row * blocks.stride + column;
 
-  if (!plan.stage.pitch)
-    return mix_unstaged<LAYOUT> (at, item.pass[index], item.axis[index]);
-  if constexpr (LAYOUT < CR_LAYOUT_4_IN_4) {
-    if (plan.is_small)
-      return mix_small<LAYOUT> (at, item.pass[index]);
+  CR_NO_UNROLL
+  for (int at = row * stage.pitch; at < end; at += step * stage.pitch) {
+    copy_16_to_shared (shared_memory () + stage.offset + column + at, from);
+    from += (int64_t) step * blocks.stride;
   }
-  if constexpr (LAYOUT <= CR_LAYOUT_BYTES_2) {
-    if (plan.kernels[0].run_bytes == 2 * sizeof (uint2) &&
-        plan.kernels[1].taps <= 2 * CR_WEIGHT_RUN)
-      return mix_staged<LAYOUT, 2> (at, item.pass[index]);
-  }
-  mix_staged<LAYOUT> (at, item.pass[index]);
-}
-
-CR_DEVICE const PassPlan &
-plan_of (const CrFootprintArgs &args, int index)
-{
-  return shared_at<PassPlan> (args.plans + index * CR_FOOTPRINT_PLAN_BYTES);
 }
 
 CR_DEVICE void
-mix_tile (const CrFootprintArgs &args, const CrItem &item)
+mix_tile (
+    const CrFootprintArgs &args, const CrItem &item, const SlotTile &slots)
 {
-  const int n_passes = item.n_passes;
+  bool has_others = false;
 
-  stage_all (n_passes, [&] (int i, auto use) {
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++) {
+    if (plan_of (args, i).blocks.first)
+      copy_blocks (plan_of (args, i));
+    else
+      has_others = true;
+  }
+  stage_all (has_others ? args.n_passes : 0, [&] (int i, auto use) {
     const PassPlan plan = plan_of (args, i);
 
-    if (plan.stage.pitch)
-      use (plan.stager (item.pass[i]));
+    if (plan.stage.pitch && !plan.blocks.first)
+      use (plan.stager (args.pass[i].layer));
   });
   CR_NO_UNROLL
-  for (int i = 0; i < n_passes; i++)
-    with_layout (plan_of (args, i).layout, [&] (auto layout) {
-      mix_pass<decltype (layout)::value> (
-          args.plans + i * CR_FOOTPRINT_PLAN_BYTES, item, i);
-    });
+  for (int i = 0; i < args.n_passes; i++) {
+    if (plan_of (args, i).stage.pitch)
+      mix_staged (args, slots, i);
+    else
+      UnstagedMixer{ args, item, i }.mix (slots);
+  }
   __syncthreads ();
 }
 
@@ -91,13 +68,17 @@ CR_KERNEL (footprint, CrFootprintArgs, 3 * CR_MAX_THREADS, 1)
   const CrContent content = item.content;
   CrRegion &region = shared_at<CrRegion> (args.region);
 
-  if (threadIdx.x == blockDim.x - 1)
-    region = content == CR_CONTENT_PICTURE
+  copy_common_parts (args);
+  if ((int) threadIdx.x < CR_MAX (args.n_passes, 1)) {
+    const CrRegion found = content == CR_CONTENT_PICTURE
         ? slots.region (item.mesh, args.tables)
         : CR_REGION_OUTSIDE;
-  if (content == CR_CONTENT_PICTURE && (int) threadIdx.x < item.n_passes)
-    shared_at<PassPlan> (args.plans + threadIdx.x * CR_FOOTPRINT_PLAN_BYTES) =
-        plan_pass (args, item, slots, threadIdx.x);
+
+    if (threadIdx.x == 0)
+      region = found;
+    if (found != CR_REGION_OUTSIDE)
+      plan_pass (args, item, slots, threadIdx.x);
+  }
   __syncthreads ();
 
   wait_for_earlier_kernel ();
@@ -108,6 +89,7 @@ CR_KERNEL (footprint, CrFootprintArgs, 3 * CR_MAX_THREADS, 1)
     return;
   }
   if (region != CR_REGION_OUTSIDE)
-    mix_tile (args, item);
-  write_tile (slots, item.mesh, args.tables, region);
+    mix_tile (args, item, slots);
+  write_tile_plainly (
+      slots, args.grid, args.plain, item.mesh, args.tables, region);
 }

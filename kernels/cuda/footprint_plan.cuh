@@ -4,175 +4,279 @@
 #pragma once
 
 #include "../mix/footprint.h"
+#include "footprint_args.h"
 #include "slots.cuh"
 
-/* One channel's way from a fine value to its slot. */
-struct alignas (16) Sink
+/* `address` is the sample's in a slot at the start of shared memory. */
+CR_DEVICE void
+store_fine (const CrSink &sink, uint32_t address, int fine)
 {
-  int slot; /* its offset, or negative for none */
-  int bias, drop, top;
+  int value = (fine + sink.bias) >> sink.drop;
 
-  CR_DEVICE void store (int offset, int fine) const
-  {
-    int value = (fine + bias) >> drop;
+  *(uint16_t *) shared_pointer (address + sink.slot) =
+      (uint16_t) CR_MAX (CR_MIN (value, sink.top), 0);
+}
 
-    shared_at<uint16_t> (slot + offset) =
-        (uint16_t) CR_MAX (CR_MIN (value, top), 0);
-  }
-};
-
-/* What cr_place reads, close together. */
+/* Where a tile's samples lie in the source. */
 struct alignas (16) Placer
 {
   CrLinear x, y; /* without a mesh, from the tile's corner */
-  const uint8_t *nodes;
-  int mesh_shift, node_columns;
-  int sub_x, sub_y, site_x, site_y; /* of the grid */
-  int left, top, layer_sub_x, layer_sub_y;
+  int mesh_shift, nodes, node_columns;
+  int left, top;
 
-  /* Of a sample of the tile. */
-  CR_DEVICE CrPlace at (int column, int row) const
+  CR_DEVICE CrPlace at (const CrFootprintArgs &args,
+      const CrFootprintPass &common, int column, int row) const
   {
-    const CrGrid grid = { 0, 0, sub_x, sub_y, site_x, site_y, false, {} };
     CrMesh mesh = {};
     CrPass pass;
 
-    mesh.shift = mesh_shift;
-    mesh.node_columns = node_columns;
     pass.x = x;
     pass.y = y;
     if (!mesh_shift)
       return cr_affine_place (&pass, column & 0xff, row & 0xff);
-    pass.layer.sub_x = layer_sub_x;
-    pass.layer.sub_y = layer_sub_y;
-    return cr_mesh_place (&mesh, nodes, &grid, &pass, left + column, top + row);
+    mesh.shift = mesh_shift;
+    mesh.nodes = nodes;
+    mesh.node_columns = node_columns;
+    pass.layer.sub_x = common.layer.sub_x;
+    pass.layer.sub_y = common.layer.sub_y;
+    return cr_mesh_place (&mesh, args.tables, &args.grid[common.grid], &pass,
+        left + column, top + row);
   }
+};
+
+/* The kernel that a whole tile takes along one axis. Its weights stay in the
+ * tables: the cache serves them as fast as shared memory would. */
+struct alignas (16) TileKernel
+{
+  const uint8_t *weights;
+  int phase_bits, run_bytes;
+
+  CR_DEVICE const int16_t *at (int64_t first_tap) const
+  {
+    auto phase =
+        (uint32_t) ((uint64_t) (uint32_t) first_tap << (phase_bits & 31) >> 32);
+
+    return (
+        const int16_t *) (weights + (uint64_t) phase * (uint32_t) run_bytes);
+  }
+};
+
+/* The aligned blocks of a staged box that lies within the source. */
+struct alignas (16) Blocks
+{
+  const uint8_t *first; /* NULL for any other box */
+  int stride, row_bytes;
 };
 
 struct PassPlan
 {
-  Placer placer; /* if staged, it adds half a phase */
-  Sink sinks[CR_MAX_CHANNELS];
-  CrKernel kernels[2];
-  Box tile, box;
-  CrSource source;
+  CrFootprintPass common; /* a copy, for functions without the argument */
+  Placer placer; /* if staged, of the first taps */
+  TileKernel kernels[2];
+  Blocks blocks;
+  Box box;
   CrStage stage;
-  int width_shift, height_shift, slot_pitch, sums;
-  CrLayout layout;
+  uint32_t origin; /* the address at which sample (0, 0) would be staged */
+  int taps[2], side; /* see StagedTaps::sum */
+  int columns, rows; /* of the tile, less what lies beyond the output */
+  CrSource source;
   CrBorder border;
-  int origin; /* where the first tap of position (0, 0) would be staged */
   uint8_t stretch[2];
-  bool is_small; /* four taps each way at most, and the tile whole across */
-  const uint8_t *tables;
 
-  CR_DEVICE Stager stager (const CrPass &pass) const
+  CR_DEVICE Stager stager (const CrLayer &layer) const
   {
-    return { layout, pass.layer, source, stage, border, box };
+    return { layer.layout, layer, source, stage, border, box };
+  }
+
+  template <CrLayout LAYOUT>
+  CR_DEVICE uint32_t first_tap (const CrPlace &place) const
+  {
+    return origin + (uint32_t) (place.y >> 32) * stage.pitch +
+        (uint32_t) (place.x >> 32) * cr_staged_bytes (LAYOUT);
   }
 };
 
 static_assert (sizeof (PassPlan) <= CR_FOOTPRINT_PLAN_BYTES);
 
-/* With one more sample each way, since positions are rounded to a phase. */
-CR_DEVICE Box
-find_box (const CrItem &item, const uint8_t *tables, const CrPass &pass,
-    const CrKernel *kernels, Box tile)
+/* In shared memory. */
+CR_DEVICE int
+plan_offset (const CrFootprintArgs &args, int index)
 {
-  const int lead[2] = { kernels[0].taps / 2 - 1, kernels[1].taps / 2 - 1 },
-            taps[2] = { kernels[0].taps + 1, kernels[1].taps + 1 };
-  int first[2], size[2];
-  CrRegion unused;
+  return args.plans + index * CR_FOOTPRINT_PLAN_BYTES;
+}
 
-  if (item.mesh.shift)
-    return bent_box (item.mesh, tables, item.grid[pass.grid], pass, tile, lead,
-        taps, unused);
+CR_DEVICE PassPlan &
+plan_of (const CrFootprintArgs &args, int index)
+{
+  return shared_at<PassPlan> (plan_offset (args, index));
+}
+
+/* A part of a patch has its extremes at the corners of its cells, but for the
+ * rounding of their slopes. */
+CR_DEVICE void
+bound_cells (const CrFootprintArgs &args, const CrFootprintPass &common,
+    const Placer &placer, Box tile, CrRange *ranges)
+{
+  const CrGrid &grid = args.grid[common.grid];
+  int across = CR_MIN (1 << (placer.mesh_shift - grid.sub_x), tile.width),
+      down = CR_MIN (1 << (placer.mesh_shift - grid.sub_y), tile.height);
+
+  ranges[0] = ranges[1] = { INT64_MAX, INT64_MIN };
+  CR_NO_UNROLL
+  for (int j = 0; (j / 2) * down < tile.height; j++) {
+    CR_NO_UNROLL
+    for (int column = 0; column < tile.width; column += across) {
+      CrPlace place =
+          placer.at (args, common, column, (j + 1) / 2 * down - j % 2);
+
+      CR_UNROLL
+      for (int i = 0; i < 2; i++) {
+        int64_t first = i ? place.y : place.x,
+                last = first + (across - 1) * (i ? place.step_y : place.step_x);
+
+        ranges[i].low = CR_MIN (ranges[i].low, CR_MIN (first, last));
+        ranges[i].high = CR_MAX (ranges[i].high, CR_MAX (first, last));
+      }
+    }
+  }
+}
+
+/* The taps of a whole tile, even where that reaches beyond the output. */
+CR_DEVICE Box
+find_box (const CrFootprintArgs &args, const CrFootprintPass &common,
+    const Placer &placer, const CrPatch &patch, const CrKernel *kernels,
+    Box tile)
+{
+  const CrGrid &grid = args.grid[common.grid];
+  int64_t stray = placer.mesh_shift ? CR_ONE / 64 : 0;
+  CrRange ranges[2];
+  int first[2], size[2];
+
+  if (!placer.mesh_shift) {
+    CR_UNROLL
+    for (int i = 0; i < 2; i++) {
+      const CrLinear *position = i ? &placer.y : &placer.x;
+
+      ranges[i] = cr_linear_range (position, tile.width, tile.height);
+      ranges[i].low += position->origin;
+      ranges[i].high += position->origin;
+    }
+  } else if (CR_MAX (tile.width << grid.sub_x, tile.height << grid.sub_y) < 1
+          << CR_PATCH_SHIFT) {
+    bound_cells (args, common, placer, tile, ranges);
+  } else {
+    int64_t unit_x = CR_ONE >> common.layer.sub_x,
+            unit_y = CR_ONE >> common.layer.sub_y;
+
+    ranges[0] = { placer.x.origin + patch.left * unit_x,
+      placer.x.origin + (patch.right + 1) * unit_x };
+    ranges[1] = { placer.y.origin + patch.top * unit_y,
+      placer.y.origin + (patch.bottom + 1) * unit_y };
+  }
+
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
-    const CrLinear *position = i ? &pass.y : &pass.x;
-    int64_t corner = cr_linear_at (position, tile.left, tile.top);
-    CrRange range = cr_linear_range (position, tile.width, tile.height);
+    int64_t offset = cr_kernel_offset (&kernels[i]);
 
-    first[i] = cr_whole (corner + range.low) - lead[i];
-    size[i] = cr_whole (corner + range.high) - lead[i] + taps[i] - first[i];
+    first[i] = cr_whole (ranges[i].low + offset - stray);
+    size[i] =
+        cr_whole (ranges[i].high + offset + stray) + kernels[i].taps - first[i];
   }
   return { first[0], first[1], size[0], size[1] };
 }
 
-CR_DEVICE PassPlan
+/* The block's last threads do this while its first make the rest. */
+CR_DEVICE void
+copy_common_parts (const CrFootprintArgs &args)
+{
+  constexpr int PIECES = sizeof (CrFootprintPass) / sizeof (uint4);
+
+  CR_NO_UNROLL
+  for (unsigned i = blockDim.x - 1 - threadIdx.x;
+       i < (unsigned) args.n_passes * PIECES; i += blockDim.x)
+    memcpy (&shared_at<uint4> (plan_offset (args, i / PIECES)) + i % PIECES,
+        (const uint4 *) args.pass + i, sizeof (uint4));
+}
+
+CR_DEVICE int
+find_side (const CrKernel *kernels, const CrWalk &walk)
+{
+  int least = CR_MIN (kernels[0].taps, kernels[1].taps),
+      most = CR_MAX (kernels[0].taps, kernels[1].taps);
+
+  /* The loops for one run make two samples at a time. */
+  if (most <= CR_WEIGHT_RUN)
+    return walk.step < walk.length ? CR_MAX (most, 3) : 0;
+  return least > CR_WEIGHT_RUN && most <= 2 * CR_WEIGHT_RUN ? 2 * CR_WEIGHT_RUN
+                                                            : 0;
+}
+
+CR_DEVICE void
 plan_pass (const CrFootprintArgs &args, const CrItem &item,
     const SlotTile &slots, int index)
 {
+  const CrFootprintPass &common = args.pass[index];
+  const CrGrid &grid = args.grid[common.grid];
   const CrPass &pass = item.pass[index];
-  const CrGrid &grid = item.grid[pass.grid];
-  PassPlan plan = {};
+  Box tile = slots.on (common.grid);
+  PassPlan &plan = plan_of (args, index);
+  CrPatch patch = {};
+  CrKernel kernels[2];
   bool may_narrow = false;
 
-  plan.tile = slots.within (pass.grid);
-  plan.width_shift = slots.width_shift (pass.grid);
-  plan.height_shift = slots.height_shift (pass.grid);
-  plan.slot_pitch = slots.offset (pass.grid, 0, 1);
-  plan.sums = args.sums;
-  plan.tables = args.tables;
-  plan.layout = pass.layer.layout;
+  plan.columns = CR_MIN (tile.width, grid.width - tile.left);
+  plan.rows = CR_MIN (tile.height, grid.height - tile.top);
   plan.border = item.border;
-  plan.placer = { pass.x, pass.y, args.tables + item.mesh.nodes,
-    item.mesh.shift, item.mesh.node_columns, grid.sub_x, grid.sub_y,
-    grid.site_x, grid.site_y, plan.tile.left, plan.tile.top, pass.layer.sub_x,
-    pass.layer.sub_y };
-  if (!item.mesh.shift) {
-    plan.placer.x.origin =
-        cr_linear_at (&pass.x, plan.tile.left, plan.tile.top);
-    plan.placer.y.origin =
-        cr_linear_at (&pass.y, plan.tile.left, plan.tile.top);
-  }
   plan.source = cr_pass_source (&pass, &args.src);
-  CR_UNROLL
-  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
-    const CrRounding &rounding = pass.channel[c];
 
-    plan.sinks[c] = {
-      rounding.slot == CR_NO_SLOT ? -1 : args.writer.slot_offset[rounding.slot],
-      rounding.bias, rounding.drop,
-      cr_working_value (&rounding, (int) pass.layer.max[c] << CR_FINE_BITS)
-    };
+  Placer placer = { pass.x, pass.y, item.mesh.shift, item.mesh.nodes,
+    item.mesh.node_columns, tile.left, tile.top };
+  if (item.mesh.shift) {
+    patch = *cr_patch_of (&item.mesh, args.tables, &grid, tile.left, tile.top);
+  } else {
+    placer.x.origin = cr_linear_at (&pass.x, tile.left, tile.top);
+    placer.y.origin = cr_linear_at (&pass.y, tile.left, tile.top);
   }
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
     const CrFootprintAxis *axis = &item.axis[index][i].footprint;
-
-    if (item.mesh.shift)
-      plan.stretch[i] = cr_patch_of (
-          &item.mesh, args.tables, &grid, plan.tile.left, plan.tile.top)
-                            ->stretch[i];
-
-    int number = cr_kernel_number (axis, plan.stretch[i]);
+    int number = cr_kernel_number (axis, plan.stretch[i] = patch.stretch[i]);
 
     may_narrow |= number > axis->outer;
-    plan.kernels[i] = cr_kernel (axis, args.tables, number);
+    kernels[i] = cr_kernel (axis, args.tables, number);
+    plan.kernels[i] = { args.tables + kernels[i].weights, kernels[i].phase_bits,
+      kernels[i].run_bytes };
+    plan.taps[i] = kernels[i].taps;
   }
 
-  Box box = plan.box =
-      find_box (item, args.tables, pass, plan.kernels, plan.tile);
+  Box box = plan.box = find_box (args, common, placer, patch, kernels, tile);
   int least =
-          cr_stage_pitch (pass.layer.layout, CR_MIN (box.width, CR_MAX_SIDE)),
-      pitch = CR_MAX (least, args.pitch[index]);
+          cr_stage_pitch (common.layer.layout, CR_MIN (box.width, CR_MAX_SIDE)),
+      pitch = CR_MAX (least, common.pitch);
   bool inside = box.left >= 0 && box.top >= 0 &&
       box.left + box.width <= pass.src_width &&
       box.top + box.height <= pass.src_height;
 
-  /* Staged samples all take the same kernels. */
-  if ((inside || !may_narrow) && least / 16 <= (int) blockDim.x &&
-      args.room[index] + cr_footprint_box_bytes (pitch, box.height) <=
-          args.room[index + 1]) {
-    plan.stage = { args.room[index], pitch, ceil_log2 (least / 16) };
-    plan.placer.x.origin += 0x80000000u >> plan.kernels[0].phase_bits;
-    plan.placer.y.origin += 0x80000000u >> plan.kernels[1].phase_bits;
-    plan.origin = (int) ((uint32_t) plan.stager (pass).origin () -
-        (plan.kernels[1].taps / 2 - 1) * pitch -
-        (plan.kernels[0].taps / 2 - 1) * cr_staged_bytes (pass.layer.layout));
+  plan.stage = {};
+  plan.blocks.first = nullptr;
+  /* Staged samples all take the same kernels, which are short. */
+  if (common.may_stage && (inside || !may_narrow) &&
+      CR_MAX (kernels[0].taps, kernels[1].taps) <= CR_SHORT_TAPS &&
+      least / 16 <= (int) blockDim.x &&
+      cr_footprint_box_bytes (pitch, box.height) <= common.room_bytes) {
+    plan.stage = { common.room, pitch, ceil_log2 (least / 16) };
+    placer.x.origin += cr_kernel_offset (&kernels[0]);
+    placer.y.origin += cr_kernel_offset (&kernels[1]);
+
+    const Stager stager = plan.stager (common.layer);
+    const int bytes = cr_layout_bytes (common.layer.layout);
+
+    plan.side = find_side (kernels, common.walk);
+    plan.origin = shared_address () + stager.origin ();
+    if (inside && !stager.joins_alpha () && stager.bytes_in_blocks ())
+      plan.blocks = { cr_row (&plan.source.plane, box.top) + box.left * bytes -
+            stager.skew (),
+        plan.source.plane.stride, box.width * bytes + stager.skew () };
   }
-  plan.is_small =
-      CR_MAX (plan.kernels[0].taps, plan.kernels[1].taps) <= CR_WEIGHT_RUN &&
-      plan.tile.width == 1 << plan.width_shift;
-  return plan;
+  plan.placer = placer;
 }

@@ -2,8 +2,11 @@
 /* The sums of the footprint mixer, made from runs of four taps in registers.
  *
  * A filter's add () puts one run, times its weights, into the PARTS partial
- * sums of a row, and its channel () gives that row's value from them. */
+ * sums of a row. Rows are added up part by part, as a Total each, and from
+ * those its channel () gives a channel's sum. */
 #pragma once
+
+#include <type_traits>
 
 #include "../mix/footprint.h"
 #include "words.cuh"
@@ -31,20 +34,6 @@ tap_at (const Words<BYTES> &run, int i)
     return run.w[i * BYTES / 4] >> i * BYTES % 4 * 8;
 }
 
-/* Adds a run of two channels, which `order` picks from each two words. */
-CR_DEVICE void
-add_two (int *sums, uint2 weights, const Words<4> &taps, uint32_t order)
-{
-  CR_UNROLL
-  for (int i = 0; i < 2; i++) {
-    uint32_t bytes = __byte_perm (taps.w[2 * i], taps.w[2 * i + 1], order),
-             pair = i ? weights.y : weights.x;
-
-    sums[0] = dot_2<true, false> (pair, bytes, sums[0]);
-    sums[1] = dot_2<true, true> (pair, bytes, sums[1]);
-  }
-}
-
 CR_DEVICE void
 add_one (int *sum, uint2 weights, uint32_t bytes)
 {
@@ -59,6 +48,7 @@ struct PlainFilter
   static constexpr int BYTES = cr_staged_bytes (LAYOUT),
                        CHANNELS = cr_layout_channels (LAYOUT), PARTS = BYTES;
   static constexpr bool HALVES = BYTES == 2 * CHANNELS;
+  using Total = std::conditional_t<LAYOUT == CR_LAYOUT_4_IN_4, int64_t, int>;
   const CrLayer &layer;
 
   CR_DEVICE uint32_t mask (int c) const
@@ -67,12 +57,19 @@ struct PlainFilter
         LAYOUT, &layer, layer.max[c] << layer.shift[c] % 16);
   }
 
-  CR_DEVICE void add (int *parts, uint2 weights, Run<LAYOUT> run) const
+  /* Clears the spare bits of words that start with a sample. */
+  template <int N>
+  CR_DEVICE void clean (Words<N> &words) const
   {
     CR_UNROLL
-    for (int i = 0; HALVES && i < BYTES; i++)
-      run.w[i] &= mask (2 * i % CHANNELS) | mask ((2 * i + 1) % CHANNELS) << 16;
+    for (int i = 0; HALVES && i < N; i++)
+      words.w[i] &=
+          mask (2 * i % CHANNELS) | mask ((2 * i + 1) % CHANNELS) << 16;
+  }
 
+  CR_DEVICE void add (int *parts, uint2 weights, Run<LAYOUT> run) const
+  {
+    clean (run);
     if constexpr (LAYOUT == CR_LAYOUT_4_IN_4) {
       CR_UNROLL
       for (int i = 0; i < CR_WEIGHT_RUN * CHANNELS; i++)
@@ -100,37 +97,43 @@ struct PlainFilter
     }
   }
 
-  CR_DEVICE int channel (const int *parts, int c) const
+  template <class Sum>
+  CR_DEVICE auto channel (const Sum *parts, int c) const
   {
     if constexpr (!HALVES)
       return parts[c];
     else if (LAYOUT == CR_LAYOUT_1_IN_2 && layer.big_endian)
-      return (parts[0] * 256 + parts[1]) >> layer.shift[0];
+      return (parts[0] * int64_t{ 256 } + parts[1]) >> layer.shift[0];
     else
-      return (parts[2 * c] + parts[2 * c + 1] * 256) >> layer.shift[c] % 16;
+      return (parts[2 * c] + parts[2 * c + 1] * int64_t{ 256 }) >>
+          layer.shift[c] % 16;
   }
 };
 
-/* Less work where only some bytes count, from number `first` on: every other
- * one of packed 4:2:2, or three of four. */
+/* Less work for packed 4:2:2, where only every other byte counts. */
 template <CrLayout LAYOUT>
 struct SparseFilter
 {
-  static constexpr int CHANNELS = CR_MIN (cr_layout_channels (LAYOUT), 3),
-                       PARTS = 4;
-  const uint32_t first;
+  static constexpr int CHANNELS = cr_layout_channels (LAYOUT), PARTS = CHANNELS;
+  using Total = int;
+  const CrLayer &layer;
 
   CR_DEVICE void add (int *parts, uint2 weights, const Run<LAYOUT> &run) const
   {
-    uint32_t skip = 0x1111 * first;
+    uint32_t skip = layer.shift[0] / 8 * 0x1111;
 
     if constexpr (CHANNELS == 1) {
       add_one (parts, weights, __byte_perm (run.w[0], run.w[1], 0x6420 + skip));
-    } else if constexpr (CHANNELS == 2) {
-      add_two (parts, weights, run, 0x6240 + skip);
     } else {
-      add_two (parts, weights, run, 0x5140 + skip);
-      add_two (parts + 2, weights, run, 0x6262 + skip);
+      CR_UNROLL
+      for (int i = 0; i < 2; i++) {
+        uint32_t pair = i ? weights.y : weights.x,
+                 bytes = __byte_perm (
+                     run.w[2 * i], run.w[2 * i + 1], 0x6240 + skip);
+
+        parts[0] = dot_2<true, false> (pair, bytes, parts[0]);
+        parts[1] = dot_2<true, true> (pair, bytes, parts[1]);
+      }
     }
   }
 
@@ -146,6 +149,7 @@ struct WeighingFilter
 {
   static constexpr int CHANNELS = cr_layout_channels (LAYOUT), PARTS = CHANNELS;
   static constexpr bool BYTEWISE = LAYOUT <= CR_LAYOUT_BYTE_AND_ALPHA;
+  using Total = int64_t;
   const CrLayer &layer;
 
   CR_DEVICE bool has_alpha_first () const
@@ -179,197 +183,145 @@ struct WeighingFilter
     }
   }
 
-  CR_DEVICE int channel (const int *parts, int c) const
+  CR_DEVICE int64_t channel (const int64_t *parts, int c) const
   {
     return BYTEWISE && has_alpha_first () ? parts[(c + 3) % CHANNELS]
                                           : parts[c];
   }
 };
 
-/* The taps from `first` to `end` along one axis that one thread takes: so many
- * at a time, at every `step`th such place. */
-struct TapShare
+/* Four weights, from a multiple of four on. */
+CR_DEVICE uint2
+load_weights (const int16_t *weights)
 {
-  const int16_t *weights;
-  int first, step, end;
-};
-
-/* Adds a share of one sample's taps to `sums`. rows_from (j) gives a reader of
- * Reader::ROWS rows, whose read (i, runs) fetches their runs at column i.
- * RUNS, unless 0, says that the share is so many whole runs across. */
-template <int RUNS = 0, class Filter, class Rows>
-CR_DEVICE void
-add_taps (const Filter &filter, Rows rows_from, TapShare across, TapShare down,
-    int64_t *sums)
-{
-  using Reader = decltype (rows_from (0));
-  constexpr int ROWS = Reader::ROWS;
-
-  CR_NO_UNROLL
-  for (int j = down.first * ROWS; j < down.end; j += down.step * ROWS) {
-    const Reader reader = rows_from (j);
-    int parts[ROWS][Filter::PARTS] = {};
-    uint2 weights = {};
-    auto add_runs = [&] (int i) {
-      Words<Reader::BYTES> runs[ROWS];
-
-      reader.read (i, runs);
-      weights = *(const uint2 *) (across.weights + i);
-      CR_UNROLL
-      for (int k = 0; k < ROWS; k++)
-        filter.add (parts[k], weights, runs[k]);
-    };
-
-    CR_UNROLL
-    for (int i = 0; i < RUNS; i++)
-      add_runs (i * CR_WEIGHT_RUN);
-    CR_NO_UNROLL
-    for (int i = across.first * CR_WEIGHT_RUN; !RUNS && i < across.end;
-         i += across.step * CR_WEIGHT_RUN)
-      add_runs (i);
-
-    if constexpr (ROWS == 4)
-      weights = *(const uint2 *) (down.weights + j);
-    else
-      weights.x = *(const uint32_t *) (down.weights + j);
-    CR_UNROLL
-    for (int k = 0; k < ROWS; k++) {
-      CR_UNROLL
-      for (int c = 0; c < Filter::CHANNELS; c++)
-        sums[c] +=
-            (int64_t) filter.channel (parts[k], c) * weight_at (weights, k);
-    }
-  }
+  return __ldca ((const uint2 *) weights);
 }
 
-/* Rows of taps in shared memory, from `offset` on. */
-template <CrLayout LAYOUT, int N>
-struct StagedRows
+/* One sample's taps in shared memory, under short kernels. */
+template <CrLayout LAYOUT>
+struct StagedTaps
 {
-  static constexpr int ROWS = N, BYTES = cr_staged_bytes (LAYOUT);
-  int offset, pitch;
+  static constexpr int BYTES = cr_staged_bytes (LAYOUT);
+  uint32_t address, pitch; /* of the first, and from row to row */
+  const int16_t *across, *down;
+  int columns, rows;
 
-  CR_DEVICE void read (int column, Run<LAYOUT> (&runs)[N]) const
+  /* TAPS of a row, as runs. Any more in the last run are arbitrary. */
+  template <int TAPS>
+  CR_DEVICE void read (int column, int row, Run<LAYOUT> *runs) const
   {
-    const uint8_t *from =
-        shared_memory () + (BYTES < 4 ? offset & ~3 : offset) + column * BYTES;
+    constexpr int RUNS = CR_CEIL_DIV (TAPS, CR_WEIGHT_RUN),
+                  MOST_SKEW = BYTES % 4 == 0 ? 0
+        : BYTES % 2                          ? 3
+                                             : 2,
+                  WORDS = CR_CEIL_DIV (TAPS * BYTES + MOST_SKEW, 4);
+    const uint8_t *from = shared_pointer (
+        (MOST_SKEW ? address & ~3 : address) + row * pitch + column * BYTES);
+    Words<WORDS> words;
 
-    CR_UNROLL
-    for (int k = 0; k < N; k++, from += pitch) {
-      if constexpr (BYTES < 4) {
-        runs[k] = skip_bytes (load_shared_words<BYTES + 1> (from), offset);
-      } else if constexpr (BYTES == 4) {
-        runs[k] = load_shared_words<4> (from);
-      } else {
-        CR_UNROLL
-        for (int i = 0; i < BYTES; i += 2) {
-          Words<2> tap = load_shared<2> (from + 4 * i);
-
-          runs[k].w[i] = tap.w[0];
-          runs[k].w[i + 1] = tap.w[1];
-        }
-      }
-    }
-  }
-};
-
-/* Rows of taps in the source, from (left, top) on, with any border. */
-template <CrLayout LAYOUT, int N>
-struct SourceRows
-{
-  static constexpr int ROWS = N, BYTES = cr_staged_bytes (LAYOUT);
-  const CrLayer &layer;
-  const CrSource &source;
-  CrBorder border;
-  int left, y[N];
-
-  CR_DEVICE
-  SourceRows (const CrLayer &layer, const CrSource &source, CrBorder border,
-      int left, int top)
-      : layer (layer), source (source), border (border), left (left)
-  {
-    auto fold = [&] (int k) {
-      return cr_border_index (border, top + k, source.plane.rows);
-    };
-
-    if (border <= CR_BORDER_CLAMP || (top >= 0 && top + N <= source.plane.rows))
-      make_group<true> (y,
-          [&] (int k) { return CR_CLAMP (top + k, 0, source.plane.rows - 1); });
-    else
-      make_group<false> (y, fold);
-  }
-
-  CR_DEVICE void read (int column, Run<LAYOUT> (&runs)[N]) const
-  {
-    const CrPlane &plane = source.plane;
-    int x = left + column, width = plane.row_bytes / cr_layout_bytes (LAYOUT);
-    CrSample taps[N][CR_WEIGHT_RUN] = {};
-
-    if constexpr (LAYOUT <= CR_LAYOUT_BYTES_2) {
-      if (border <= CR_BORDER_CLAMP && width >= CR_WEIGHT_RUN)
-        return read_clamped (x, width, runs);
-    }
-    if (LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA && x >= 0 &&
-        x + CR_WEIGHT_RUN <= width) {
+    if constexpr (BYTES == 8) {
       CR_UNROLL
-      for (int k = 0; k < N; k++)
-        runs[k] = load_run (cr_row (&plane, y[k]) + x * BYTES);
-      return;
+      for (int i = 0; i < WORDS; i += 2) {
+        Words<2> tap = load_shared<2> (from + 4 * i);
+
+        words.w[i] = tap.w[0];
+        words.w[i + 1] = tap.w[1];
+      }
+    } else {
+      words = load_shared_words<WORDS> (from);
     }
+    CR_UNROLL
+    for (int i = 0; i < RUNS * BYTES; i++)
+      runs[i / BYTES].w[i % BYTES] =
+          __funnelshift_r (words.w[CR_MIN (i, WORDS - 1)],
+              words.w[CR_MIN (i + 1, WORDS - 1)], MOST_SKEW ? 8 * address : 0);
+  }
+
+  template <int TAPS, class Filter>
+  CR_DEVICE void add_row (const Filter &filter, int column, int row,
+      const uint2 *weights, int weight, typename Filter::Total *totals) const
+  {
+    Run<LAYOUT> runs[CR_CEIL_DIV (TAPS, CR_WEIGHT_RUN)];
+    int parts[Filter::PARTS] = {};
+
+    read<TAPS> (column, row, runs);
+    CR_UNROLL
+    for (int i = 0; i * CR_WEIGHT_RUN < TAPS; i++)
+      filter.add (parts, weights[i], runs[i]);
+    CR_UNROLL
+    for (int i = 0; i < Filter::PARTS; i++)
+      totals[i] += (typename Filter::Total) parts[i] * weight;
+  }
+
+  /* All rows of RUNS runs. */
+  template <int RUNS, class Filter>
+  CR_DEVICE void add_strip (
+      const Filter &filter, int column, typename Filter::Total *totals) const
+  {
+    uint2 weights[RUNS];
+
+    make_group<true> (weights,
+        [&] (int i) { return load_weights (across + column + 4 * i); });
     CR_NO_UNROLL
-    for (int i = 0; i < CR_WEIGHT_RUN; i++) {
-      int folded = cr_border_index (border, x + i, width);
+    for (int row = 0; row < rows; row += CR_WEIGHT_RUN) {
+      uint2 four = load_weights (down + row);
+
+      CR_UNROLL_BY (BYTES <= 2 ? 2 : 1)
+      for (int k = 0; k < CR_WEIGHT_RUN; k += 2, four.x = four.y) {
+        if (k > 0 && row + k >= rows)
+          break;
+        CR_UNROLL
+        for (int j = 0; j < 2; j++)
+          add_row<RUNS * CR_WEIGHT_RUN> (filter, column, row + k + j, weights,
+              weight_at (four, j), totals);
+      }
+    }
+  }
+
+  /* Gives each channel's sum, with `bits` after the point. SIDE, unless 0, is
+   * at least the columns and the rows, which then have as many runs as it. */
+  template <int SIDE, class Filter>
+  CR_DEVICE void sum (const Filter &filter, int bits, int *values) const
+  {
+    typename Filter::Total totals[Filter::PARTS] = {};
+
+    if constexpr (SIDE == 2 * CR_WEIGHT_RUN) {
+      const uint4 x = __ldca ((const uint4 *) across),
+                  y = __ldca ((const uint4 *) down);
+      const uint2 weights[2][2] = { { { x.x, x.y }, { x.z, x.w } },
+        { { y.x, y.y }, { y.z, y.w } } };
 
       CR_UNROLL
-      for (int k = 0; k < N; k++) {
-        CR_UNROLL
-        for (int n = 1; n < CR_WEIGHT_RUN; n++)
-          taps[k][n - 1] = taps[k][n];
-        taps[k][CR_WEIGHT_RUN - 1] =
-            cr_read (LAYOUT, &layer, &source, folded, y[k]);
+      for (int row = 0; row < SIDE; row++) {
+        if (row == SIDE - 2 && rows <= row)
+          break;
+        add_row<SIDE> (filter, 0, row, weights[0],
+            weight_at (weights[1][row / 4], row % 4), totals);
       }
-    }
-    CR_UNROLL
-    for (int k = 0; k < N; k++)
-      runs[k] = pack<BYTES> (taps[k]);
-  }
+    } else if constexpr (SIDE > 0) {
+      const uint2 weights[2] = { load_weights (across), load_weights (down) };
 
-  /* Repeats the outermost taps of the nearest run inside, without a branch. */
-  CR_DEVICE void read_clamped (int x, int width, Run<LAYOUT> (&runs)[N]) const
-  {
-    int inside = CR_CLAMP (x, 0, width - CR_WEIGHT_RUN),
-        moved = CR_CLAMP (x - inside, -3, 3);
-    /* Four digits from this are the taps to take. */
-    uint32_t order = (uint32_t) (0x3333210000ull >> (12 + 4 * moved));
+      CR_UNROLL
+      for (int row = 0; row < SIDE; row++)
+        add_row<SIDE> (
+            filter, 0, row, weights, weight_at (weights[1], row), totals);
+    } else {
+      /* Wider strips repay their code only where they are common and quick. */
+      constexpr bool PAIRS = BYTES <= 4 && sizeof totals[0] == sizeof (int);
+      int column = 0;
 
-    CR_UNROLL
-    for (int k = 0; k < N; k++) {
-      Run<LAYOUT> run =
-          load_run (cr_row (&source.plane, y[k]) + inside * BYTES);
-
-      if constexpr (BYTES == 1) {
-        runs[k].w[0] = __byte_perm (run.w[0], 0, order);
-      } else {
-        CR_UNROLL
-        for (int i = 0; i < 2; i++)
-          runs[k].w[i] = __byte_perm (run.w[0], run.w[1],
-              0x1010 + (order >> 8 * i & 3) * 0x22 +
-                  (order >> (8 * i + 4) & 3) * 0x2200);
+      if constexpr (PAIRS) {
+        CR_NO_UNROLL
+        for (; column + CR_WEIGHT_RUN < columns; column += 2 * CR_WEIGHT_RUN)
+          add_strip<2> (filter, column, totals);
       }
+      CR_NO_UNROLL
+      for (; column < columns; column += CR_WEIGHT_RUN)
+        add_strip<1> (filter, column, totals);
     }
-  }
-
-  /* Reads only words that hold some of the run. */
-  static CR_DEVICE Run<LAYOUT> load_run (const uint8_t *from)
-  {
-    int skew = (int) ((uintptr_t) from % 4);
-    Words<BYTES + 1> around = {};
-
     CR_UNROLL
-    for (int i = 0; i <= BYTES; i++) {
-      if (i < BYTES || skew)
-        around.w[i] = __ldca ((const uint32_t *) (from - skew) + i);
-    }
-    return skip_bytes (around, skew);
+    for (int c = 0; c < Filter::CHANNELS; c++)
+      values[c] = (int) (filter.channel (totals, c) >>
+          (2 * CR_SHORT_WEIGHT_BITS - bits));
   }
 };

@@ -2,6 +2,7 @@
 /* From a job to a kernel, its grid and its argument. Calls no driver. */
 #pragma once
 
+#include "footprint_args.h"
 #include "lattice_args.h"
 #include "point_args.h"
 #include "repack_args.h"

@@ -82,6 +82,7 @@ cr_launch_prepare_writer (
 
   writer->output = job->resample.output;
   writer->dst = job->dst;
+  writer->filled_slots = slots;
   writer->width_shift = cr_ceil_log2 (tiling.width);
   writer->height_shift = cr_ceil_log2 (tiling.height);
   writer->columns = CR_CEIL_DIV (grids[0].width, tiling.width);
@@ -103,6 +104,63 @@ cr_launch_prepare_writer (
     writer->slot_offset[slot] = slot == 0 || (slots >> slot & 1)
         ? cr_launch_reserve (launch, pitch * (tiling.height >> grid->sub_y))
         : 0;
+  }
+}
+
+/* Returns false unless the layer is plain. */
+static bool
+prepare_plain_plane (
+    const CrWriter *writer, const CrGrid *grids, int index, CrPlainPlane *plain)
+{
+  const CrOutputLayer *plan = &writer->output.layer[index];
+  const CrLayer *layer = &plan->layer;
+  const int bytes = cr_layout_bytes (layer->layout);
+
+  *plain = (CrPlainPlane){ .grid = plan->grid, .bytes = bytes };
+  if (bytes == 3 || layer->layout >= CR_LAYOUT_4_IN_4 || layer->big_endian ||
+      plan->first_row || grids[plan->grid].width % CR_GROUP ||
+      !cr_plane_is_aligned (&writer->dst.plane[layer->plane], CR_GROUP * bytes))
+    return false;
+
+  for (int i = 0; i < 4; i += bytes)
+    plain->background |= (uint32_t) plan->background << 8 * i;
+  for (int i = 0; i < 2; i++)
+    plain->padding[i] = (uint16_t) (plan->padding >> 16 * i) * 0x10001u;
+  for (int c = 0; c < CR_N_COMPONENTS; c++) {
+    int shift = (int) writer->shift[index][c];
+
+    if (shift >= 0) {
+      plain->slot[shift / 8] = writer->slot_offset[CR_SLOT (plan->grid, c)];
+      plain->gain[shift / 8] = 1u << shift % 16;
+    }
+  }
+  return true;
+}
+
+void
+cr_launch_prepare_plain_writer (
+    const CrJob *job, const CrWriter *writer, CrPlainWriter *plain)
+{
+  const CrOutput *output = &writer->output;
+  bool is_plain = output->store == CR_STORE_CODES && job->resample.n_items == 1;
+
+  plain->keeps_values = true;
+  for (int i = 0; i < output->n_layers; i++) {
+    const CrOutputLayer *layer = &output->layer[i];
+
+    for (int c = 0; c < CR_N_COMPONENTS; c++)
+      plain->keeps_values &= writer->shift[i][c] < 0 ||
+          (output->component[c].formula == CR_FORMULA_SAME &&
+              writer->filled_slots >> CR_SLOT (layer->grid, c) & 1);
+    is_plain = is_plain && (layer->layer.plane == i || output->packed_422) &&
+        prepare_plain_plane (
+            writer, cr_job_item (job, 0)->grid, i, &plain->plane[i]);
+  }
+  plain->n_planes = !is_plain ? 0 : output->packed_422 ? 1 : output->n_layers;
+  if (is_plain && output->packed_422) {
+    plain->plane[1].background |= plain->plane[0].background;
+    plain->plane[1].luma_gain = 1u << writer->shift[0][0];
+    plain->plane[0] = plain->plane[1];
   }
 }
 

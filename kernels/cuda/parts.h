@@ -94,6 +94,9 @@ cr_placement_of (const CrItem *item, const uint8_t *tables)
 void cr_launch_prepare_writer (
     const CrJob *job, CrTiling tiling, CrLaunch *launch, CrWriter *writer);
 
+void cr_launch_prepare_plain_writer (
+    const CrJob *job, const CrWriter *writer, CrPlainWriter *plain);
+
 /* Halves a tile's longer side, unless it would then be under `least`. */
 bool cr_tiling_halve (CrTiling *tiling, int least_width, int least_height);
 

@@ -234,7 +234,7 @@ struct Stager
     CR_NO_UNROLL
     for (; row < box.height; row += AT_ONCE * step) {
       CrSample samples[AT_ONCE];
-      int rows[AT_ONCE];
+      int rows[AT_ONCE] = {};
 
       find_rows (row, step, rows);
       make_group<true> (samples, [&] (int k) {

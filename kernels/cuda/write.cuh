@@ -324,7 +324,7 @@ struct LayerWriter
     CrPlane to = plane ();
 
     walk ([&] (int x, int y, int out_x, int out_y) {
-      CrSample samples[CR_GROUP];
+      CrSample samples[CR_GROUP] = {};
 
       if (!make_uncovered (mesh, tables, region, x, y, samples))
         return;

@@ -6,7 +6,8 @@
 #include "read.h"
 #include "weigh.h"
 
-#define CR_FOOTPRINT_FINE_SHIFT (2 * CR_WEIGHT_BITS - CR_FINE_BITS)
+/* The fraction bits that a sum of cr_premultiplied values keeps. */
+#define CR_WEIGHTED_BITS 14
 
 /* One sample's taps along one axis. They may leave the source. */
 typedef struct
@@ -27,17 +28,32 @@ cr_kernel (const CrFootprintAxis *axis, const uint8_t *tables, int number)
   return CR_TABLE (const CrKernel, tables, axis->kernels)[number];
 }
 
-/* Rounds the position to the nearest phase. */
+/* Added to a position, this gives its first tap, and the nearest phase in the
+ * top bits of the fraction. */
+CR_INLINE int64_t
+cr_kernel_offset (const CrKernel *kernel)
+{
+  return (0x80000000u >> kernel->phase_bits) +
+      (2 - kernel->taps) * (CR_ONE / 2);
+}
+
 CR_INLINE CrTaps
 cr_kernel_taps (const CrKernel *kernel, const uint8_t *tables, int64_t position)
 {
-  int64_t rounded = position + (0x80000000u >> kernel->phase_bits);
-  int phase = cr_fraction (rounded) >> (8 - kernel->phase_bits);
-  CrTaps taps = { cr_whole (rounded) + 1 - kernel->taps / 2, kernel->taps,
+  int64_t first = position + cr_kernel_offset (kernel);
+  int phase = cr_fraction (first) >> (8 - kernel->phase_bits);
+  CrTaps taps = { cr_whole (first), kernel->taps,
     CR_TABLE (
         const int16_t, tables, kernel->weights + phase * kernel->run_bytes) };
 
   return taps;
+}
+
+/* The fraction bits of a sum over so many taps. */
+CR_INLINE int
+cr_footprint_bits (int columns, int rows)
+{
+  return cr_kernel_weight_bits (columns) + cr_kernel_weight_bits (rows);
 }
 
 /* `stretch` is that of the sample's patch, or two zeros. */
@@ -100,17 +116,18 @@ cr_footprint_add (CrLayout layout, const CrPass *pass, const CrSource *source,
   }
 }
 
-/* Finishes a sample whose plain sums are known. */
 CR_INLINE void
-cr_footprint_finish (CrLayout layout, const CrPass *pass,
-    const CrSource *source, CrBorder border, const CrTaps *taps,
-    const int64_t *sums, int *fine)
+cr_footprint_mix (CrLayout layout, const CrPass *pass, const CrSource *source,
+    CrBorder border, const CrTaps *taps, int *fine)
 {
-  const int n = cr_layout_channels (layout);
+  const int n = cr_layout_channels (layout),
+            bits = cr_footprint_bits (taps[0].count, taps[1].count);
+  int64_t sums[CR_MAX_CHANNELS] = { 0 };
 
+  cr_footprint_add (layout, pass, source, border, taps, 0, 1, false, sums);
   CR_UNROLL
   for (int c = 0; c < n; c++)
-    fine[c] = (int) (sums[c] >> CR_FOOTPRINT_FINE_SHIFT);
+    fine[c] = (int) (sums[c] >> (bits - CR_FINE_BITS));
 
   if (cr_needs_weighing (layout, &pass->layer, fine)) {
     int64_t again[CR_MAX_CHANNELS] = { 0 };
@@ -119,20 +136,10 @@ cr_footprint_finish (CrLayout layout, const CrPass *pass,
     cr_footprint_add (layout, pass, source, border, taps, 0, 1, true, again);
     CR_UNROLL
     for (int c = 0; c < n; c++)
-      weighted[c] = (int) (again[c] >> CR_WEIGHT_BITS);
+      weighted[c] = (int) (again[c] >> (bits - CR_WEIGHTED_BITS));
     cr_unpremultiply (layout, &pass->layer, weighted, fine);
   }
   CR_UNROLL
   for (int c = 0; c < n; c++)
     fine[c] = cr_clamp_fine (layout, &pass->layer, c, fine[c]);
-}
-
-CR_INLINE void
-cr_footprint_mix (CrLayout layout, const CrPass *pass, const CrSource *source,
-    CrBorder border, const CrTaps *taps, int *fine)
-{
-  int64_t sums[CR_MAX_CHANNELS] = { 0 };
-
-  cr_footprint_add (layout, pass, source, border, taps, 0, 1, false, sums);
-  cr_footprint_finish (layout, pass, source, border, taps, sums, fine);
 }

@@ -43,6 +43,34 @@ cr_load (const uint8_t *address, int bytes)
   return sample;
 }
 
+/* Columns that the border takes from one run of the source. `step` is 1 or -1,
+ * or 0 where one column repeats. */
+typedef struct
+{
+  int first, count, step;
+} CrBorderRun;
+
+/* The run from column `x` on, of at most `most` columns. */
+CR_INLINE CrBorderRun
+cr_border_run (CrBorder border, int x, int most, int size)
+{
+  CrBorderRun run = { cr_border_index (border, x, size), 1, 1 };
+
+  if (x < 0 || x >= size) {
+    if (border <= CR_BORDER_CLAMP) {
+      run.count = x < 0 ? CR_MIN (-x, most) : most;
+      run.step = 0;
+      return run;
+    }
+    run.step = cr_border_index (border, x + 1, size) - run.first;
+  }
+  if (run.step == 1 || run.step == -1)
+    run.count = CR_MIN (run.step > 0 ? size - run.first : run.first + 1, most);
+  else
+    run.step = 0;
+  return run;
+}
+
 /* The mean alpha of the pixels that a sample serves. */
 CR_INLINE uint32_t
 cr_planar_alpha (const CrPlane *alpha, const CrLayer *layer, int x, int y)

@@ -77,7 +77,8 @@ typedef struct
 /* Adds the run's weights to zeroed `weights`. Rounding their running total
  * makes the sum exact, and spreads the error however many there are. */
 static void
-add_weights (CrFilter filter, Run run, const Fold *fold, int16_t *weights)
+add_weights (
+    CrFilter filter, Run run, int bits, const Fold *fold, int16_t *weights)
 {
   double per_tap = 1 / run.stretch, start = run.first - run.center, total = 0,
          so_far = 0;
@@ -85,7 +86,7 @@ add_weights (CrFilter filter, Run run, const Fold *fold, int16_t *weights)
 
   for (int i = 0; i < run.count; i++)
     total += shape_at (filter, (start + i) * per_tap);
-  total = (1 << CR_WEIGHT_BITS) / total;
+  total = (1 << bits) / total;
 
   for (int i = 0; i < run.count; i++) {
     int at = fold ? cr_border_index (fold->border, run.first + i, fold->size) -
@@ -222,8 +223,8 @@ cr_weights_add_windows (const CrFilterShape *shape, double origin, double step,
       return false;
     weights =
         memset (tables->bytes + window.weights, 0, run_bytes (window.count));
-    add_weights (
-        shape->filter, run, is_inside (shape, run) ? NULL : &fold, weights);
+    add_weights (shape->filter, run, CR_WEIGHT_BITS,
+        is_inside (shape, run) ? NULL : &fold, weights);
     CR_TABLE (CrWindow, tables->bytes, axis->windows)[i] = window;
   }
   measure_windows (
@@ -237,7 +238,7 @@ add_kernel (CrFilter filter, double stretch, CrTables *tables, CrKernel *kernel)
 {
   int phases;
 
-  kernel->taps = 2 * (int) ceil (radius_of (filter) * stretch - 1e-3);
+  kernel->taps = (int) fmax (ceil (2 * radius_of (filter) * stretch - 2e-3), 2);
   kernel->phase_bits = CR_MAX (8 - ilogb (stretch), 0);
   kernel->run_bytes = run_bytes (kernel->taps);
   phases = 1 << kernel->phase_bits;
@@ -246,10 +247,10 @@ add_kernel (CrFilter filter, double stretch, CrTables *tables, CrKernel *kernel)
     return false;
 
   for (int i = 0; i < phases; i++) {
-    Run run = { 1 - kernel->taps / 2, kernel->taps, (double) i / phases,
+    Run run = { 0, kernel->taps, (double) i / phases + kernel->taps / 2.0 - 1,
       stretch };
 
-    add_weights (filter, run, NULL,
+    add_weights (filter, run, cr_kernel_weight_bits (kernel->taps), NULL,
         memset (tables->bytes + kernel->weights + i * kernel->run_bytes, 0,
             kernel->run_bytes));
   }

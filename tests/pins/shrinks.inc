@@ -10,10 +10,10 @@
   "fc42 6dbd 90ad 8967 37a3 2edd c912 73eb 74ad 5c5a 5099 7adc 65a5 0101 "
   "e903 9037 d573 970c 2b27 8d48 9066 47a4 209d af54 1504 d1c0" },
 { "cudarotate canvas=fit interpolation=bilinear angle=20", "chroma-site=mpeg2", "",
-  "33b6 072a 04a9 666f 1e58 c36d b7e6 a83e 8a19 3f01 4c06 52cc 3b2d 7071 "
-  "bd81 17f7 9cde e031 a9fe 70c4 9696 eb3d 3585 3aff 4c8b c699 fbfd 9c5d "
-  "379c d50e da18 ed80 7985 9165 5adc 4720 93d9 b279 8697 f3da d0d7 514a "
-  "ac6e eccd c977 5a20 2727 a9d2 b08c 5584 995f 1bdb fbd3 0a66" },
+  "23e5 8bb3 6d59 c6c7 d08f 3d07 d50b f24b d352 9843 7c10 4245 29a9 314b "
+  "af29 2de7 e6ee 14c3 2019 aa7e 9d91 190d 91f5 6d9c bb07 cb94 ad4d 00d6 "
+  "3763 a15d 5feb 5a85 c277 61e9 b341 f65f 55c3 354b 30d0 1c77 bbe0 315e "
+  "36ad a49e b160 dd59 4ee5 060f 59be df80 e1e0 c319 44fa 2ff7" },
 { "cudatensor width=32 height=32 interpolation=bilinear", "width=160,height=90", "",
   "c26d c26d c26d c26d c26d c26d c26d 68f5 c227 58e7 91d5" },
 { "cudarotate canvas=fit interpolation=bicubic", "width=96,height=72", "width=64,height=64,pixel-aspect-ratio=1/1",
@@ -27,9 +27,9 @@
   "3821 5a17 2230 d35a 745e ed6b daed 09da 1e15 d79d d93c 9308 522f ced4 "
   "f562 acbb 4126 9b4c 6238 9fe6 d7d7 f0f5 4ee9 a7bc 9a2d 5684" },
 { "cudarotate canvas=fit interpolation=bicubic angle=20", "chroma-site=mpeg2", "",
-  "3ae9 92ef 3aac a616 da47 228b 4965 6be3 0478 8671 cbcc dd3d 343b 1bcd "
-  "3e94 e39f 98ba 2728 337c a9ee c348 1586 44ab 22e6 0f36 cb15 db9f 8113 "
-  "0432 f43d fe80 2f34 9c66 eb2e e868 e5b4 7944 bd1e 6564 d0a1 68a9 d8cd "
-  "c9d5 00c0 0f1e e94d 3f5b 4876 0c0c 82b5 3682 c7df e6ac 825d" },
+  "938b fb31 e410 eabf 3939 6599 a723 de00 e1d5 a9f7 96a0 1074 87f2 efe3 "
+  "fbf1 eacf 6d73 383c f8a4 52ea f621 0798 ee38 0e82 aaed c825 fca3 fdd1 "
+  "8fb0 ff87 ab07 d796 6f1c c9cf 87b2 55a2 780c e014 2f47 5f07 44a1 b283 "
+  "0c82 eaf3 4f3a a768 19e4 acc7 ee8c a6bd 77c9 5d86 dc6a 3844" },
 { "cudatensor width=32 height=32 interpolation=bicubic", "width=160,height=90", "",
   "23a2 23a2 23a2 23a2 23a2 23a2 23a2 5d01 fa93 0ba9 2122" },

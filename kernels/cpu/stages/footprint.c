@@ -1,28 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tabled filters at any position: the footprint mixer, and bicubic. Each value
- * of the source is stored beside the one below it, so that one load and one
- * multiplication take four columns of two rows. */
-#include "free.h"
+/* Tabled filters at any position, for values of up to 16 bits: the footprint
+ * mixer, and bicubic. Each channel has pairs of its own, less SIGN. */
+#include "tabled.h"
 #include "weigh.h"
-
-/* The source's box as pairs, less SIGN. Columns without weight run over. */
-typedef struct
-{
-  _Alignas(CR_CACHE_LINE) uint32_t at[MAX_TABLED_VALUES + LANES];
-} Pairs;
-
-/* For a row of samples: their first pair, and their runs of weights. */
-typedef struct
-{
-  uint16_t first[TILE_WIDTH], run[2][TILE_WIDTH];
-} Row;
-
-typedef struct
-{
-  Kernel kernels[2];
-  intptr_t pitch, size; /* of a row and of a channel, in pairs */
-  Row row;
-} Filter;
 
 /* An exact sum, as high * 65536 + low. */
 typedef struct
@@ -37,50 +17,9 @@ pair_rows (const Planes *planes, int n_channels, Pairs *pairs)
                  size = n_channels * planes->channel_pitch - pitch;
   const uint16_t *from = planes->data;
 
-  for (intptr_t i = 0; i < size; i += LANES) {
-    Halves upper = load (from + i) ^ SIGN,
-           lower = load (from + i + pitch) ^ SIGN;
-
-    EACH_HALF (h)
-      store (pairs->at + i + h * LANES / 2,
-          in_order (
-              h, zip (2, false, upper, lower), zip (2, true, upper, lower)));
-  }
-}
-
-static void
-start_row (const Part *part, int y, Filter *filter)
-{
-  for (int x = 0; x < part->area.width; x += LANES) {
-    Halves at[2];
-
-    CR_UNROLL
-    for (int i = 0; i < 2; i++) {
-      const Kernel *kernel = &filter->kernels[i];
-
-      at[i] = load (&part->places->along[i].at[y][x]);
-      store (filter->row.run[i] + x,
-          ((at[i] & 255) >> (8 - kernel->phase_bits)) *
-              (uint16_t) kernel->run_bytes);
-    }
-    store (filter->row.first + x,
-        (at[1] >> 8) * (uint16_t) filter->pitch + (at[0] >> 8));
-  }
-}
-
-/* One sample in each block. */
-typedef struct
-{
-  const uint32_t *taps[2];
-  const uint8_t *runs[2][2]; /* by axis, then by block */
-} Samples;
-
-/* Four weights across, or two down. */
-CR_INLINE Halves
-weights_at (const Samples *samples, int axis, intptr_t tap)
-{
-  return repeat_in_blocks (axis ? 4 : 8, samples->runs[axis][0] + 2 * tap,
-      samples->runs[axis][1] + 2 * tap);
+  for (intptr_t i = 0; i < size; i += LANES)
+    store_pairs (
+        pairs->at + i, load (from + i) ^ SIGN, load (from + i + pitch) ^ SIGN);
 }
 
 /* Gives each channel two parts of its low sum and two of its high sum. A
@@ -103,10 +42,10 @@ filter_samples (int columns, int rows, int n, const Filter *filter,
 
         column += dot_pairs (
             load_blocks (samples->taps[0] + at, samples->taps[1] + at),
-            weights_at (samples, 1, j));
+            weights_at (samples, 1, j, 2));
       }
       sums += dot_pairs (unzip ((Halves) column ^ cr_constants.low_signs),
-          weights_at (samples, 0, i));
+          weights_at (samples, 0, i, 4));
     }
     parts[8 * c] = (Halves) sums;
   }
@@ -117,21 +56,14 @@ filter_vector (int columns, int rows, int n, const Filter *filter,
     const uint32_t *pairs, intptr_t x, Sums *sums)
 {
   /* What the two SIGNs took away. */
-  const int bias = (SIGN >> 2) * ((1 << CR_WEIGHT_BITS) + 1);
+  const int bias = ((1 << cr_kernel_weight_bits (filter->kernels[1].taps)) + 1)
+      << (cr_kernel_weight_bits (filter->kernels[0].taps) - 1);
   Halves parts[CR_MAX_CHANNELS * 8];
 
   CR_NO_UNROLL
   for (intptr_t i = 0; i < 8; i++) {
-    Samples samples;
+    const Samples samples = samples_at (filter, pairs, x + i);
 
-    EACH_HALF (block) {
-      intptr_t at = x + i + block * (LANES - 8);
-
-      samples.taps[block] = pairs + filter->row.first[at];
-      EACH_HALF (axis)
-        samples.runs[axis][block] =
-            filter->kernels[axis].weights + filter->row.run[axis][at];
-    }
     filter_samples (columns, rows, n, filter, &samples, parts + i);
   }
   for (int c = 0; c < n; c++) {
@@ -153,7 +85,8 @@ CR_INLINE void
 filter_sized (
     int n, const Filter *filter, const uint32_t *pairs, int x, Sums *sums)
 {
-  const int columns = filter->kernels[0].taps, rows = filter->kernels[1].taps;
+  const int columns = filter->kernels[0].taps,
+            rows = (filter->kernels[1].taps + 1) & -2;
 
   if (columns <= 4 && rows == 2)
     filter_vector (4, 2, n, filter, pairs, x, sums);
@@ -179,15 +112,17 @@ filter_channels (
     filter_sized (n, filter, pairs, x, sums);
 }
 
-/* The sum >> bits, for 14 to 20. */
+/* The sum >> bits, for 8 to 20. */
 CR_INLINE Wide
 shift_sums (const Sums *sums, int bits)
 {
+  const int first = CR_MIN (bits, 14);
   Wide result;
 
   EACH_HALF (h)
-    result.half[h] =
-        (sums->high.half[h] * 4 + (sums->low.half[h] >> 14)) >> (bits - 14);
+    result.half[h] = ((Ints) ((Words) sums->high.half[h] << (16 - first)) +
+                         (sums->low.half[h] >> first)) >>
+        (bits - first);
   return result;
 }
 
@@ -234,13 +169,15 @@ bool
 cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
 {
   const Pass *pass = part->pass;
-  const int n = pass->n_channels;
+  const int n = pass->n_channels,
+            bits = cr_footprint_bits (kernels[0].taps, kernels[1].taps);
   _Alignas(CR_CACHE_LINE) uint16_t values[MAX_TABLED_VALUES];
   Area box = part->box;
   const intptr_t pitch = WHOLE_VECTORS (box.width), size = pitch * box.height;
-  Filter filter = {
-    .kernels = { kernels[0], kernels[1] }, .pitch = pitch, .size = size
-  };
+  Filter filter = { .kernels = { kernels[0], kernels[1] },
+    .cell = 1,
+    .pitch = pitch,
+    .size = size };
   const Planes planes = { values, pitch, size };
   Pairs pairs, premultiplied;
   bool weighs, has_premultiplied = false;
@@ -255,14 +192,13 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
 
   for (int y = 0; y < part->area.height; y++) {
     start_row (part, y, &filter);
-    prefetch_share (part, y);
     for (int x = 0; x < part->area.width; x += LANES) {
       Wide fine[CR_MAX_CHANNELS], weighted[CR_MAX_CHANNELS];
       Sums sums[CR_MAX_CHANNELS];
 
       filter_channels (n, &filter, pairs.at, x, sums);
       for (int c = 0; c < n; c++)
-        fine[c] = shift_sums (&sums[c], CR_FOOTPRINT_FINE_SHIFT);
+        fine[c] = shift_sums (&sums[c], bits - CR_FINE_BITS);
       if (plain ? weighs : any_needs_weighing (pass, fine)) {
         if (!has_premultiplied) {
           cr_premultiply (pass, box.width, box.height, &planes);
@@ -271,7 +207,7 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
         }
         filter_channels (n, &filter, premultiplied.at, x, sums);
         for (int c = 0; c < n; c++)
-          weighted[c] = shift_sums (&sums[c], CR_WEIGHT_BITS);
+          weighted[c] = shift_sums (&sums[c], bits - CR_WEIGHTED_BITS);
         if (plain)
           weigh_plainly (pass, sums, fine);
         else

@@ -5,9 +5,6 @@
 
 #include "../../mix/point.h"
 
-/* Positions are 8.8. */
-#define MAX_BOX_SIDE 256
-
 /* A tabled filter's box then stays in the first-level cache. It is worth
  * cutting a part for that down to this many samples. */
 #define CACHED_VALUES 8192
@@ -16,10 +13,7 @@
 /* Catmull-Rom's weights, as a CrKernel would hold them. */
 #define OUTER(f, g) (-(((f) * (g) * (g) + 8192) >> 14))
 #define INNER(f, g) (8 * (f) + OUTER (f, g) - 2 * OUTER (g, f))
-#define WEIGHT(w) ((w) * (1 << (CR_WEIGHT_BITS - CR_CUBIC_BITS)))
-#define CUBIC(f, g) \
-  WEIGHT (OUTER (f, g)), WEIGHT (INNER (g, f)), WEIGHT (INNER (f, g)), \
-      WEIGHT (OUTER (g, f))
+#define CUBIC(f, g) OUTER (f, g), INNER (g, f), INNER (f, g), OUTER (g, f)
 #define CUBIC_1(f) CUBIC (f, CR_WHOLE - (f))
 #define CUBIC_4(f) \
   CUBIC_1 (f), CUBIC_1 ((f) + 1), CUBIC_1 ((f) + 2), CUBIC_1 ((f) + 3)
@@ -28,6 +22,7 @@
 #define CUBIC_64(f) \
   CUBIC_16 (f), CUBIC_16 ((f) + 16), CUBIC_16 ((f) + 32), CUBIC_16 ((f) + 48)
 
+_Static_assert(CR_CUBIC_BITS == CR_SHORT_WEIGHT_BITS, "as in a short kernel");
 static const int16_t cubic_weights[4 * CR_WHOLE] = { CUBIC_64 (0),
   CUBIC_64 (64), CUBIC_64 (128), CUBIC_64 (192) };
 
@@ -92,7 +87,9 @@ bound_taps (const Pass *pass, Area area, Method *method)
 {
   method->box = cr_bound_places (pass, area, method->shift);
   method->box.width += method->kernels[0].taps - 1 + !!pass->plan.spread[0];
-  method->box.height += method->kernels[1].taps - 1 + !!pass->plan.spread[1];
+  /* Rows are filtered in pairs. */
+  method->box.height += method->kernels[1].taps - 1 + !!pass->plan.spread[1] +
+      (method->tabled && method->kernels[1].taps % 2);
 }
 
 static void
@@ -107,8 +104,7 @@ take_kernels (const Pass *pass, Area area, const int *numbers, Method *method)
 
     method->kernels[i] = (Kernel){ kernel.taps, kernel.phase_bits,
       kernel.run_bytes, tables + kernel.weights };
-    method->shift[i] =
-        (0x80000000u >> kernel.phase_bits) + (1 - kernel.taps / 2) * CR_ONE;
+    method->shift[i] = cr_kernel_offset (&kernel);
     /* Unstretched, that is what the bilinear code gives. */
     method->triangle &= kernel.taps == 2 && kernel.phase_bits == 8 &&
         ((const int16_t *) (tables + kernel.weights))[1] == 0;
@@ -180,8 +176,8 @@ fits (const Pass *pass, Area area, const Method *method)
     return false;
   if (!method->tabled || (method->triangle && pass->alpha < 0))
     return true;
-  values = WHOLE_VECTORS (box.width) * box.height *
-      CR_MAX (pass->n_channels, CR_CEIL_DIV (pass->bytes, 2));
+  values =
+      WHOLE_VECTORS (box.width + SPARE_CELLS) * box.height * cell_values (pass);
   return values <= (area.width * area.height > FEW_SAMPLES && !method->triangle
                            ? CACHED_VALUES
                            : MAX_TABLED_VALUES);
@@ -202,7 +198,8 @@ mix_probe (const Part *part, const Method *method, bool plain)
   if (method->triangle && mix_bilinear (part, !plain) == part->area.height)
     return true;
   if (HAS_TABLED_FILTERS && method->tabled)
-    return cr_mix_tabled (part, method->kernels, plain);
+    return cr_mix_short (part, method->kernels) ||
+        cr_mix_tabled (part, method->kernels, plain);
   cr_mix_nearest (part);
   return true;
 }

@@ -10,6 +10,7 @@
 #define cr_mix_nearest CR_FOR_ISA (cr_mix_nearest)
 #define cr_mix_bilinear CR_FOR_ISA (cr_mix_bilinear)
 #define cr_mix_level_rows CR_FOR_ISA (cr_mix_level_rows)
+#define cr_mix_short CR_FOR_ISA (cr_mix_short)
 #define cr_mix_tabled CR_FOR_ISA (cr_mix_tabled)
 #define cr_mix_one_footprint CR_FOR_ISA (cr_mix_one_footprint)
 
@@ -18,6 +19,9 @@ typedef struct
 {
   Wide at[CR_MAX_CHANNELS][TILE_ROWS][TILE_WIDTH / 2 / LANES];
 } Probes;
+
+/* Positions are 8.8. */
+#define MAX_BOX_SIDE 256
 
 /* The plain filters may read this many samples and rows beyond their taps. */
 #define SPARE_COLUMNS 32
@@ -28,6 +32,18 @@ typedef struct
 
 /* The values, over all channels, that a tabled filter's box may hold. */
 #define MAX_TABLED_VALUES 32768
+
+/* A tabled filter may read this many samples beyond its taps. */
+#define SPARE_CELLS 8
+
+/* The values that each sample of such a box takes up: 1, 2 or 4. */
+CR_INLINE int
+cell_values (const Pass *pass)
+{
+  int values = CR_MAX (pass->n_channels, CR_CEIL_DIV (pass->bytes, 2));
+
+  return values == 3 ? 4 : values;
+}
 
 /* Rows of memory that a later tile will need. */
 typedef struct
@@ -63,6 +79,10 @@ typedef struct
 int cr_mix_bilinear (const Part *part, int first_row, bool opaque);
 int cr_mix_level_rows (const Part *part, bool opaque);
 void cr_mix_nearest (const Part *part);
+
+/* short.c. Returns false unless the kernels are short, and the source is opaque
+ * bytes. */
+bool cr_mix_short (const Part *part, const Kernel *kernels);
 
 /* footprint.c. A `plain` filter weighs colour as the point mixer does, and
  * returns false if that needs more bits than there are. */

@@ -90,32 +90,9 @@ join_alpha (const Pass *pass, int x, int y, int count, uint8_t *to)
   }
 }
 
-/* Columns of a box that the border takes from one run of the source. */
-typedef struct
-{
-  int first, count, step;
-} Run;
-
-static Run
-find_run (CrBorder border, int x, int most, int size)
-{
-  Run run = { cr_border_index (border, x, size), 1, 1 };
-
-  if (x < 0 || x >= size) {
-    if (border <= CR_BORDER_CLAMP)
-      return (Run){ run.first, x < 0 ? CR_MIN (-x, most) : most, 0 };
-    run.step = cr_border_index (border, x + 1, size) - run.first;
-  }
-  if (run.step == 1 || run.step == -1)
-    run.count = CR_MIN (run.step > 0 ? size - run.first : run.first + 1, most);
-  else
-    run.step = 0;
-  return run;
-}
-
 /* A run that stands still or goes backwards. */
 CR_INLINE void
-step_through (int bytes, const uint8_t *from, Run run, uint8_t *to)
+step_through (int bytes, const uint8_t *from, CrBorderRun run, uint8_t *to)
 {
   const int in_block = 16 / bytes;
   int i = 0;
@@ -156,8 +133,8 @@ copy_bytes (const uint8_t *from, int count, uint8_t *to)
 
 /* Copies a run out of each row of a box. */
 CR_INLINE void
-copy_run (
-    int bytes, bool deep, const Pass *pass, Run run, Area box, uint8_t *to)
+copy_run (int bytes, bool deep, const Pass *pass, CrBorderRun run, Area box,
+    uint8_t *to)
 {
   const CrBorder border = pass->canvas->item->border;
   const CrPlane plane = pass->source.plane;
@@ -207,7 +184,8 @@ cr_view (const Pass *pass, Area box, Copy *copy)
       down < 0 ? -plane->stride : plane->stride };
 
   for (int x = 0; x < box.width;) {
-    Run run = find_run (border, box.x + x, box.width - x, plan->src_width);
+    CrBorderRun run =
+        cr_border_run (border, box.x + x, box.width - x, plan->src_width);
 
     WITH_SAMPLES (
         pass, copy_run, pass, run, box, copy->bytes + x * pass->bytes);
