@@ -329,32 +329,31 @@ static void
 reserve_rooms (const CrJob *job, CrTiling tiling, Room *rooms, CrLaunch *launch)
 {
   CrFootprintArgs *args = &launch->args.footprint;
-  const int samples = tiling.width * tiling.height;
+  const int n = args->n_passes, samples = tiling.width * tiling.height;
   const int64_t available = CR_MAX_SHARED_BYTES - launch->shared_bytes;
   int64_t least = (int64_t) SUMMED_SAMPLES * CR_FOOTPRINT_SUMS_BYTES,
           needed = 0, spare;
   bool stages = samples >= tiling.threads;
 
-  for (int i = 0; i < args->n_passes; i++)
+  for (int i = 0; i < n; i++)
     needed += CR_MAX (room_bytes (rooms[i]), least);
   spare = available - needed;
   /* Unless all passes fit, the cache has better use for the memory. But most
    * boxes of a mesh may be far smaller than its largest. */
-  for (int i = 0; !mesh_shift (job) && i < args->n_passes; i++)
+  for (int i = 0; !mesh_shift (job) && i < n; i++)
     stages &= spare >= 0 &&
         CR_MAX (rooms[i].taps[0], rooms[i].taps[1]) <= CR_SHORT_TAPS;
 
-  for (int i = 0; i < args->n_passes; i++) {
+  for (int i = 0; i < n; i++) {
     CrFootprintPass *common = &args->pass[i];
     int64_t bytes = room_bytes (rooms[i]);
 
     if (!stages) {
-      bytes = CR_MIN (available / args->n_passes - 16,
+      bytes = CR_MIN (available / n - 16,
           (int64_t) CR_MIN (samples >> common->grid, tiling.threads) *
               CR_FOOTPRINT_SUMS_BYTES);
     } else if (spare < 0) {
-      bytes = least +
-          bytes * CR_MAX (available / 2 - least * args->n_passes, 0) / needed;
+      bytes = least + bytes * CR_MAX (available / 2 - least * n, 0) / needed;
     } else if (!mesh_shift (job)) {
       rooms[i] = pad_room (&first_picture (job)->pass[i], &common->walk,
           rooms[i], bytes + CR_MIN (spare, bytes / 3));
@@ -374,7 +373,7 @@ cr_launch_prepare_footprint (
 {
   CrFootprintArgs *args = &launch->args.footprint;
   const CrItem *first = first_picture (job);
-  Room rooms[CR_MAX_PASSES];
+  Room rooms[CR_MAX_PASSES] = { 0 };
 
   tiling = limit_tile (job, tiling);
   launch->module = CR_MODULE_FOOTPRINT;
