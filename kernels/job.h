@@ -57,6 +57,26 @@ typedef enum
   CR_MIXER_FOOTPRINT,
 } CrMixer;
 
+/* What no item's windows exceed, along one axis of one pass. */
+typedef struct
+{
+  int64_t step, width; /* in 32.32 */
+  int32_t size;
+  bool folds; /* so the ends of a run of windows do not give its span */
+} CrScaleBound;
+
+/* The most source samples that `count` windows in a row can span. */
+CR_INLINE int
+cr_scale_span (const CrScaleBound *bound, int count)
+{
+  int64_t span = (bound->step * (count - 1) + bound->width + CR_ONE - 1) >> 32;
+
+  return (int) CR_MIN (span, bound->size);
+}
+
+/* Longer windows would crowd a tile out of shared memory. */
+#define CR_MAX_DERIVED_TAPS 256
+
 /* Read, mix, write: all that is no lossless turn in one format. */
 typedef struct
 {
@@ -67,6 +87,16 @@ typedef struct
   CrOutput output;
   int32_t n_items;
   int32_t items; /* offset of the CrItems in the tables */
+  /* The offset of the first with a picture, if any has one. All pictures have
+   * the same passes, but for their places and sizes. */
+  int32_t model;
+
+  /* For the scale mixer. A batch may be planned as a model and CrBoxItems, from
+   * which a GPU `derives` each tile's item and windows. It has items and
+   * windows only once it is `tabled`. */
+  bool derives, tabled;
+  int32_t boxes, n_boxes; /* offset in the tables; later items are zero */
+  CrScaleBound bound[CR_MAX_PASSES][2];
 } CrResample;
 
 typedef enum
@@ -106,7 +136,7 @@ typedef struct
   CrTurn turn;
   CrResample resample;
   CrPattern pattern;
-  const CrTables *tables; /* for CR_JOB_RESAMPLE */
+  CrTables *tables; /* for CR_JOB_RESAMPLE */
 } CrJob;
 
 /* `frame` is the whole input. */
@@ -125,6 +155,12 @@ cr_job_item (const CrJob *job, int index)
 {
   return CR_TABLE (const CrItem, job->tables->bytes, job->resample.items) +
       index;
+}
+
+CR_INLINE const CrItem *
+cr_job_model (const CrJob *job)
+{
+  return CR_TABLE (const CrItem, job->tables->bytes, job->resample.model);
 }
 
 /* The larger image, which is what a job's cost follows. */

@@ -64,6 +64,7 @@ kernel_sources = files(
   'cpu/scalar.c',
   'format.c',
   'plan/axes.c',
+  'plan/boxes.c',
   'plan/formulas.c',
   'plan/passes.c',
   'plan/plan.c',

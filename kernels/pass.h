@@ -103,18 +103,31 @@ typedef struct
   int32_t unused;
 } CrWindow;
 
-#define CR_N_SPANS 9
+/* The fraction bits of stretches, of the centres of windows, and of weights
+ * that are not yet normalised. */
+#define CR_FIXED_BITS 16
+#define CR_FIXED_ONE (1 << CR_FIXED_BITS)
 
-/* CR_MIXER_SCALE: one CrWindow for each sample along the matching output axis.
- */
+/* CR_MIXER_SCALE: all that fixes the CrWindow of each sample along the matching
+ * output axis. */
 typedef struct
 {
-  int32_t windows; /* offset in the tables */
-  int32_t longest; /* the greatest count */
-  /* The most source samples that an aligned run of 1 << i windows spans. */
-  int32_t span[CR_N_SPANS];
-  bool ordered; /* a run's first and last windows give its span */
+  int64_t origin, step; /* of the windows' centres, in 32.32 */
+  int32_t stretch;
+  int32_t outer_stretch; /* where no tap lies in the picture; no greater */
+  int32_t size; /* of the source */
+  CrBorder border;
+  int32_t windows; /* offset in the tables, if the job is tabled */
 } CrScaleAxis;
+
+/* A border can repeat a deeply shrunk picture any number of times. To bound the
+ * work, the filter out there is stretched no further than the longest side,
+ * shared among the axis's `count` windows. */
+CR_INLINE int32_t
+cr_outer_stretch (int32_t stretch, int count)
+{
+  return CR_MIN (stretch, CR_MAX_SIDE * CR_FIXED_ONE / count);
+}
 
 /* A kernel of up to this many taps is short, and its weights have fewer bits.
  * They are still finer than its phases, and the sum of bytes under two short
@@ -178,11 +191,18 @@ typedef struct
   CrBorder border;
   bool transposed; /* the source's x mostly follows the output's y */
   CrMesh mesh;
-  CrGrid grid[CR_MAX_GRIDS];
   int32_t n_passes;
+  CrGrid grid[CR_MAX_GRIDS];
   CrPass pass[CR_MAX_PASSES];
   CrAxis axis[CR_MAX_PASSES][2];
 } CrItem;
+
+/* Along the source's x or y. */
+CR_INLINE const CrLinear *
+cr_pass_position (const CrPass *pass, int axis)
+{
+  return axis ? &pass->y : &pass->x;
+}
 
 CR_INLINE int64_t
 cr_linear_at (const CrLinear *linear, int x, int y)

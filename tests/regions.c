@@ -163,6 +163,33 @@ TEST (regions, overflow_goes_on_in_further_buffers, ON_ALL)
   }
 }
 
+/* The pool hands out the same buffer, whose meta stays on it. */
+TEST (regions, each_frame_has_its_own_boxes, ON_ALL)
+{
+  static const gint counts[] = { 2, 2, 3, 3, 1, 1 };
+  g_autoptr (Rig) rig = rig_new (BATCH "3");
+
+  for (gint frame = 0; frame < (gint) G_N_ELEMENTS (counts); frame++) {
+    g_autoptr (Picture) noise = NULL;
+    g_autoptr (GstBuffer) batch = NULL;
+    GstBuffer *input = start_with_noise (rig, &noise);
+
+    for (gint n = 0; n < counts[frame]; n++)
+      add_region (input, 10 * frame + n,
+          (GstVideoRectangle){ 7 * frame, 5 * n + frame, SIDE, SIDE });
+    batch = rig_process (rig, input);
+    assert_count (batch, counts[frame]);
+    for (gint n = 0; n < counts[frame]; n++) {
+      g_assert_cmpint (
+          g_value_get_int (item_field (batch, "ids", n)), ==, 10 * frame + n);
+      assert_matrix (item_field (batch, "matrices", n),
+          (gdouble[]){ 1, 0, 7 * frame, 0, 1, 5 * n + frame });
+      FOR_EACH_VALUE g_assert_cmpfloat (item_value (batch, n, c, x, y), ==,
+          AT (noise, c, 7 * frame + x, 5 * n + frame + y));
+    }
+  }
+}
+
 TEST (regions, a_frame_without_regions_is_a_gap, ON_ALL)
 {
   g_autoptr (Rig) rig = rig_new (BATCH "2");

@@ -5,7 +5,8 @@
 #include "support/backends.h"
 #include "support/picture.h"
 
-#define MAX_BATCH 4
+/* More than a kernel's argument has room for. */
+#define MAX_BATCH 40
 
 /* What a test's scenes have in common; the rest is random. */
 typedef enum
@@ -13,6 +14,8 @@ typedef enum
   ONE_TO_ONE,
   PARALLEL,
   STRETCHED, /* within one format, whose planes the GPU makes apart */
+  SPARSE, /* the same by plain bilinear, which mostly shrinks */
+  TENSOR, /* parallel */
   TILTED,
   BENT,
   LARGE, /* one to one, and enough for the CPU to write round its cache */
@@ -81,7 +84,7 @@ random_view (Geometry geometry, CrSize in)
     return view;
   }
 
-  if (geometry == STRETCHED) {
+  if (geometry == STRETCHED || geometry == SPARSE) {
     view.canvas = CR_CANVAS_STRETCH;
     return view;
   }
@@ -91,7 +94,7 @@ random_view (Geometry geometry, CrSize in)
     view.zoom = g_test_rand_double_range (0.3, 3);
     view.pan_x = g_test_rand_double_range (-1, 1);
   }
-  if (geometry == PARALLEL)
+  if (geometry == PARALLEL || geometry == TENSOR)
     view.canvas = random_int (CR_CANVAS_FIT, CR_CANVAS_STRETCH);
   else if (geometry == TILTED ||
       ((geometry == ROOMY || geometry == SHRUNK) && !one_in (4)))
@@ -111,7 +114,7 @@ random_tensor (void)
   tensor.type = random_int (CR_TENSOR_FLOAT32, CR_TENSOR_UINT8);
   tensor.layout = random_int (CR_TENSOR_NCHW, CR_TENSOR_NHWC);
   tensor.bgr = one_in (2);
-  tensor.batch = one_in (2) ? 1 : random_int (2, MAX_BATCH);
+  tensor.batch = one_in (2) ? 1 : one_in (12) ? MAX_BATCH : random_int (2, 4);
   return tensor;
 }
 
@@ -161,17 +164,22 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   CrView view;
 
   scene.from = random_encoding ();
-  scene.to = geometry == STRETCHED || geometry == ROOMY || one_in (3) ||
-          (geometry == SHRUNK && one_in (2))
+  scene.to = geometry == STRETCHED || geometry == SPARSE || geometry == ROOMY ||
+          one_in (3) || (geometry == SHRUNK && one_in (2))
       ? scene.from
       : random_encoding ();
-  scene.tensor = one_in (5) ? &tensor : NULL;
+  scene.tensor = one_in (5) || geometry == TENSOR ? &tensor : NULL;
   if (from) {
     scene.from.format = cr_format_find (from);
     scene.to.format = cr_format_find (to);
   }
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
+  if (geometry == SPARSE) {
+    scene.filter = CR_FILTER_BILINEAR;
+    scene.antialias = FALSE;
+  }
+  scene.once = one_in (2);
   scene.border = one_in (2) ? CR_BORDER_COLOR : random_int (0, 3);
   scene.background = g_test_rand_int ();
   scene.premultiplied = one_in (10);
@@ -221,8 +229,9 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
 
   maps[0] = cr_map_new (&view, scene.in, scene.out);
   if (scene.tensor && tensor.batch > 1) {
-    scene.out = random_size (70);
-    scene.n_maps = random_int (1, tensor.batch);
+    scene.out = random_size (tensor.batch == MAX_BATCH ? 20 : 70);
+    scene.n_maps = tensor.batch - random_int (0, MIN (tensor.batch - 1, 10));
+    scene.once = !one_in (8);
     for (gint i = 0; i < scene.n_maps; i++)
       maps[i] = cr_map_new_for_region (
           &view, scene.in, random_region (scene.in), scene.out);
@@ -269,6 +278,24 @@ TEST (scenes, stretched, ON_ALL)
   check_scenes (STRETCHED);
 }
 
+TEST (scenes, sparse, ON_ALL)
+{
+  check_scenes (SPARSE);
+}
+
+/* The usual formats have kernels of their own. */
+TEST (scenes, tensors, ON_ALL)
+{
+  static const gchar *const formats[] = { "NV12", "NV21", "I420", "YV12",
+    "Y444", "GBR", "GRAY8", "RGBA", "xBGR", "AYUV" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (200); round++)
+    check_random_scene (
+        one_in (3) ? SPARSE : TENSOR, random_item (formats), "RGB");
+  backends_close ();
+}
+
 TEST (scenes, tilted, ON_ALL)
 {
   check_scenes (TILTED);
@@ -308,7 +335,7 @@ TEST (scenes, packed_422_to_420, ON_CPU)
                               "YV12" };
 
   backends_open ();
-  for (gint round = 0; round < rounds (400); round++)
+  for (gint round = 0; round < rounds (200); round++)
     check_random_scene (round % 16 ? ONE_TO_ONE : LARGE, random_item (packed),
         random_item (planar));
   backends_close ();

@@ -3,6 +3,7 @@
 
 #include "gstcrdebug.h"
 #include "gstcrformat.h"
+#include "plan/plan.h"
 
 enum
 {
@@ -330,6 +331,11 @@ run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
                                   : "for this frame size and processor count");
   engine->logged_threads = threads;
 
+  if (!cr_plan_tables (job)) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "Could not allocate the tables of a filter");
+    return FALSE;
+  }
   if (in &&
       (!gst_cr_gpu_check_host_read (in->buffer, error) ||
           !gst_cr_frame_map (in, GST_MAP_READ, error)))

@@ -164,6 +164,7 @@ gst_cuda_tensor_describe_output (
   self->format = gst_cuda_tensor_settings_format (&self->settings);
   scene->tensor = &self->format;
   scene->out = self->size;
+  scene->once = self->settings.max_regions > 0;
   /* A model that has a size expects square pixels. */
   if (!self->settings.width && !self->settings.height &&
       !self->size_is_demanded)
@@ -214,7 +215,9 @@ static gboolean
 gst_cuda_tensor_transform_meta (
     GstBaseTransform *trans, GstBuffer *out, GstMeta *meta, GstBuffer *in)
 {
-  return meta->info->api != gst_cr_transform_meta_api_get_type () &&
+  /* The parent drops regions too, but takes a lock for each. */
+  return meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+      meta->info->api != gst_cr_transform_meta_api_get_type () &&
       GST_BASE_TRANSFORM_CLASS (parent_class)
           ->transform_meta (trans, out, meta, in);
 }

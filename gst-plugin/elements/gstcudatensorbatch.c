@@ -8,6 +8,7 @@ gst_cuda_tensor_batch_init (GstCudaTensorBatch *batch)
 {
   *batch = (GstCudaTensorBatch){
     .regions = g_array_new (FALSE, FALSE, sizeof (GstCrRegion)),
+    .rects = g_array_new (FALSE, FALSE, sizeof (CrRect)),
     .maps = g_array_new (FALSE, FALSE, sizeof (CrMap)),
     .ids = g_array_new (FALSE, FALSE, sizeof (gint)),
   };
@@ -17,6 +18,7 @@ void
 gst_cuda_tensor_batch_clear (GstCudaTensorBatch *batch)
 {
   g_array_unref (batch->regions);
+  g_array_unref (batch->rects);
   g_array_unref (batch->maps);
   g_array_unref (batch->ids);
 }
@@ -56,6 +58,7 @@ gst_cuda_tensor_batch_deal (GstCudaTensorBatch *batch, guint size,
 {
   guint count = MIN (size, batch->regions->len - batch->n_dealt);
 
+  g_array_set_size (batch->rects, count);
   g_array_set_size (batch->maps, count);
   g_array_set_size (batch->ids, count);
   for (guint i = 0; i < count; i++) {
@@ -63,8 +66,10 @@ gst_cuda_tensor_batch_deal (GstCudaTensorBatch *batch, guint size,
         &g_array_index (batch->regions, GstCrRegion, batch->n_dealt++);
 
     g_array_index (batch->ids, gint, i) = region->id;
-    g_array_index (batch->maps, CrMap, i) =
-        cr_map_new_for_region (view, planner->scene.in,
-            clip (region->box, &planner->picture), planner->scene.out);
+    g_array_index (batch->rects, CrRect, i) =
+        clip (region->box, &planner->picture);
   }
+  cr_map_regions (view, planner->scene.in,
+      &g_array_index (batch->rects, CrRect, 0), (gint) count,
+      planner->scene.out, &g_array_index (batch->maps, CrMap, 0));
 }

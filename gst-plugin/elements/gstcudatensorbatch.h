@@ -8,7 +8,7 @@ typedef struct
 {
   GArray *regions; /* GstCrRegion: all of the frame's */
   guint n_dealt;
-  GArray *maps, *ids; /* CrMap and gint: the latest batch */
+  GArray *rects, *maps, *ids; /* CrRect, CrMap and gint: the latest batch */
 } GstCudaTensorBatch;
 
 void gst_cuda_tensor_batch_init (GstCudaTensorBatch *batch);

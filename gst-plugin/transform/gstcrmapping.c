@@ -67,13 +67,19 @@ gst_cr_mapping_move_box (const GstCrMapping *mapping, CrBox box, CrRect *moved)
 }
 
 CrAffine
+gst_cr_map_matrix (const CrMap *map, CrPoint origin)
+{
+  CrAffine matrix = map->affine;
+
+  matrix.m[2] += origin.x;
+  matrix.m[5] += origin.y;
+  return matrix;
+}
+
+CrAffine
 gst_cr_mapping_matrix (const GstCrMapping *mapping)
 {
-  CrAffine matrix = mapping->map.affine;
-
-  matrix.m[2] += mapping->origin.x;
-  matrix.m[5] += mapping->origin.y;
-  return matrix;
+  return gst_cr_map_matrix (&mapping->map, mapping->origin);
 }
 
 gboolean

@@ -24,6 +24,7 @@ gboolean gst_cr_mapping_move_box (
 
 /* From the output to the input, for a map that is not bent. */
 CrAffine gst_cr_mapping_matrix (const GstCrMapping *mapping);
+CrAffine gst_cr_map_matrix (const CrMap *map, CrPoint origin);
 
 gboolean gst_cr_mapping_is_identity (const GstCrMapping *mapping);
 

@@ -25,9 +25,8 @@ add_meta (GstBuffer *buffer)
 }
 
 static GValue
-new_matrix (const GstCrMapping *mapping)
+new_matrix (CrAffine matrix)
 {
-  CrAffine matrix = gst_cr_mapping_matrix (mapping);
   GValue value = G_VALUE_INIT;
 
   gst_cr_array_append (gst_value_array_init (&value, G_N_ELEMENTS (matrix.m)),
@@ -35,27 +34,56 @@ new_matrix (const GstCrMapping *mapping)
   return value;
 }
 
-static gboolean
-has_matrix (GstBuffer *buffer, const GstCrMapping *mapping)
+/* A meta stays on a pool's buffer, and its numbers are overwritten: making it
+ * would take a tenth of a frame's host time, and half of a batch's. */
+static GstStructure *
+add_pooled_meta (GstBuffer *buffer)
+{
+  GstCustomMeta *meta = add_meta (buffer);
+
+  GST_META_FLAG_SET (meta, GST_META_FLAG_POOLED);
+  return gst_custom_meta_get_structure (meta);
+}
+
+/* NULL unless there is a meta with that many fields. */
+static GstStructure *
+find_fields (GstBuffer *buffer, gint n_fields)
 {
   GstMeta *meta =
       gst_buffer_get_meta (buffer, gst_cr_transform_meta_api_get_type ());
   GstStructure *fields =
       meta ? gst_custom_meta_get_structure ((GstCustomMeta *) meta) : NULL;
-  const GValue *array = fields && gst_structure_n_fields (fields) == 1
-      ? gst_structure_get_value (fields, "matrix")
-      : NULL;
-  CrAffine wanted = gst_cr_mapping_matrix (mapping);
 
-  if (!array || !GST_VALUE_HOLDS_ARRAY (array) ||
-      gst_value_array_get_size (array) != G_N_ELEMENTS (wanted.m))
+  return fields && gst_structure_n_fields (fields) == n_fields ? fields : NULL;
+}
+
+static gboolean
+is_array_of (const GValue *array, guint length)
+{
+  return array && G_VALUE_TYPE (array) == GST_TYPE_ARRAY &&
+      gst_value_array_get_size (array) == length;
+}
+
+/* NULL if the element has another type. */
+static GValue *
+element_of (const GValue *array, guint index, GType type)
+{
+  GValue *element = (GValue *) gst_value_array_get_value (array, index);
+
+  return G_VALUE_TYPE (element) == type ? element : NULL;
+}
+
+static gboolean
+overwrite_matrix (const GValue *array, CrAffine matrix)
+{
+  if (!is_array_of (array, G_N_ELEMENTS (matrix.m)))
     return FALSE;
-  for (guint i = 0; i < G_N_ELEMENTS (wanted.m); i++) {
-    const GValue *number = gst_value_array_get_value (array, i);
+  for (guint i = 0; i < G_N_ELEMENTS (matrix.m); i++) {
+    GValue *number = element_of (array, i, G_TYPE_DOUBLE);
 
-    if (!G_VALUE_HOLDS_DOUBLE (number) ||
-        g_value_get_double (number) != wanted.m[i])
+    if (!number)
       return FALSE;
+    g_value_set_double (number, matrix.m[i]);
   }
   return TRUE;
 }
@@ -63,22 +91,41 @@ has_matrix (GstBuffer *buffer, const GstCrMapping *mapping)
 void
 gst_cr_transform_meta_set (GstBuffer *buffer, const GstCrMapping *mapping)
 {
-  GstCustomMeta *meta;
-  GValue matrix;
+  CrAffine matrix = gst_cr_mapping_matrix (mapping);
+  GstStructure *fields = find_fields (buffer, 1);
 
   if (mapping->map.bent) {
     add_meta (buffer);
-    return;
+  } else if (!fields ||
+      !overwrite_matrix (gst_structure_get_value (fields, "matrix"), matrix)) {
+    GValue value = new_matrix (matrix);
+
+    gst_structure_take_value (add_pooled_meta (buffer), "matrix", &value);
   }
-  if (has_matrix (buffer, mapping))
-    return;
-  meta = add_meta (buffer);
-  matrix = new_matrix (mapping);
-  gst_structure_take_value (
-      gst_custom_meta_get_structure (meta), "matrix", &matrix);
-  /* It stays on a pool's buffer: making it takes a tenth of a frame's host
-   * time. */
-  GST_META_FLAG_SET (meta, GST_META_FLAG_POOLED);
+}
+
+static gboolean
+overwrite_batch (GstStructure *fields, CrPoint origin, const CrMap *maps,
+    const gint *ids, guint count)
+{
+  const GValue *id_array = gst_structure_get_value (fields, "ids"),
+               *matrices = gst_structure_get_value (fields, "matrices");
+  gint stated;
+
+  if (!gst_structure_get_int (fields, "count", &stated) ||
+      stated != (gint) count || !is_array_of (id_array, count) ||
+      !is_array_of (matrices, count))
+    return FALSE;
+  for (guint i = 0; i < count; i++) {
+    GValue *id = element_of (id_array, i, G_TYPE_INT);
+
+    if (!id || maps[i].bent ||
+        !overwrite_matrix (gst_value_array_get_value (matrices, i),
+            gst_cr_map_matrix (&maps[i], origin)))
+      return FALSE;
+    g_value_set_int (id, ids[i]);
+  }
+  return TRUE;
 }
 
 static void
@@ -100,9 +147,12 @@ void
 gst_cr_transform_meta_set_batch (GstBuffer *buffer, CrPoint origin,
     const CrMap *maps, const gint *ids, guint count)
 {
-  GstStructure *fields = gst_custom_meta_get_structure (add_meta (buffer));
+  GstStructure *fields = find_fields (buffer, 3);
   GValue matrices = G_VALUE_INIT;
 
+  if (fields && overwrite_batch (fields, origin, maps, ids, count))
+    return;
+  fields = add_pooled_meta (buffer);
   gst_structure_set (fields, "count", G_TYPE_INT, (gint) count, NULL);
   set_ids (fields, ids, count);
   for (guint i = 0; i < count; i++) {
@@ -112,8 +162,7 @@ gst_cr_transform_meta_set_batch (GstBuffer *buffer, CrPoint origin,
 
   gst_value_array_init (&matrices, count);
   for (guint i = 0; i < count; i++) {
-    GValue matrix =
-        new_matrix (&(GstCrMapping){ .map = maps[i], .origin = origin });
+    GValue matrix = new_matrix (gst_cr_map_matrix (&maps[i], origin));
 
     gst_value_array_append_and_take_value (&matrices, &matrix);
   }

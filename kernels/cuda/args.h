@@ -167,6 +167,12 @@ typedef struct
   /* Offsets in shared memory: for each sample of the tile, its sums, and
    * whether it is to be weighted by alpha; and room for the mixer's own use. */
   int32_t sums, marks, scratch, scratch_bytes;
+  /* If the job derives, `items` is its model. These are then its boxes in the
+   * tables, the tile's item and windows in shared memory, and the room for each
+   * window's weights. */
+  int32_t n_boxes, boxes, own_item, derived, weight_bytes;
+  int32_t longest[CR_MAX_PASSES]; /* window down the source */
+  bool deep;
 } CrTabledArgs;
 
 /* The bytes of one row of a scale tile's filtered columns, given its span. */
@@ -193,11 +199,18 @@ typedef struct
 
 typedef struct
 {
+  int32_t longest; /* window down the source */
+  bool spaces; /* see ByteScaler::start */
+} CrScaleMethod;
+
+typedef struct
+{
   CrLayer layer;
   CrPlane src, dst;
   /* Along the source's x and y: the offset of the windows in the tables, their
    * number, and log2 of that in a tile. */
   int32_t windows[2], size[2], shift[2];
+  CrScaleMethod method;
   /* The finished tile: the bytes of a sample and of a row, and log2 of the
    * threads that copy a row out, as (word & kept) | padding. */
   int32_t bytes, pitch, lanes_shift;

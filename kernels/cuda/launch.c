@@ -22,7 +22,7 @@ prepare_pattern (const CrJob *job, CrLaunch *launch)
 bool
 cr_launch_needs_tables (const CrJob *job)
 {
-  return job->kind == CR_JOB_RESAMPLE &&
+  return job->kind == CR_JOB_RESAMPLE && !cr_launch_holds_boxes (job) &&
       (job->resample.mixer > CR_MIXER_LATTICE ||
           cr_job_item (job, 0)->mesh.shift);
 }
@@ -37,6 +37,9 @@ cr_launch_prepare (
     cr_launch_prepare_turn (job, tiling.shape, launch);
   else if (job->kind == CR_JOB_PATTERN)
     prepare_pattern (job, launch);
+  else if (cr_launch_prepare_gather (job, tiling, launch) ||
+      cr_launch_prepare_tensor (job, tiling, tables, launch))
+    return;
   else if (cr_launch_is_direct (job))
     cr_launch_prepare_direct (job, tiling, tables, launch);
   else if (job->resample.mixer == CR_MIXER_POINT)
@@ -52,7 +55,7 @@ cr_launch_prepare (
 void
 cr_launch_limit (const CrJob *job, CrBand band, CrLaunch *launch)
 {
-  if (cr_launch_is_direct (job) && !cr_job_item (job, 0)->mesh.shift)
+  if (launch->module == CR_MODULE_DIRECT && !cr_job_item (job, 0)->mesh.shift)
     cr_launch_limit_direct (job, band, launch);
   else if (band.index + 1 < band.count)
     launch->grid_y = 0;

@@ -6,6 +6,7 @@
 #include "lattice_args.h"
 #include "point_args.h"
 #include "repack_args.h"
+#include "tensor_args.h"
 #include "tiling.h"
 
 /* One for each .cu file. */
@@ -13,12 +14,14 @@ typedef enum
 {
   CR_MODULE_DIRECT,
   CR_MODULE_FOOTPRINT,
+  CR_MODULE_GATHER,
   CR_MODULE_LATTICE,
   CR_MODULE_MIRROR,
   CR_MODULE_PATTERN,
   CR_MODULE_POINT,
   CR_MODULE_REPACK,
   CR_MODULE_SCALE,
+  CR_MODULE_TENSOR,
   CR_MODULE_TRANSPOSE,
   CR_N_MODULES
 } CrModule;
@@ -39,12 +42,15 @@ typedef struct
     CrRepackArgs repack;
     CrTabledArgs tabled;
     CrScalePlanesArgs scale_planes;
+    CrTensorArgs tensor;
+    CrGatherPlanesArgs gather_planes;
+    CrGatherColorsArgs gather_colors;
     CrFootprintArgs footprint;
     CrPatternArgs pattern;
   } args;
 } CrLaunch;
 
-/* Whether the kernel reads the job's tables. */
+/* Whether the kernel reads the job's tables, given the job's images. */
 bool cr_launch_needs_tables (const CrJob *job);
 
 /* The job's images hold device addresses, and `tables` is that of a copy of its

@@ -18,7 +18,7 @@ span_axis (
 {
   const int dropped = 32 - CR_BOX_FRACTION_BITS;
   const CrPass *pass = &tile->pass;
-  const CrLinear *position = axis ? &pass->y : &pass->x;
+  const CrLinear *position = cr_pass_position (pass, axis);
   CrRange range = cr_linear_range (position, tile->width, tile->height);
   CrRange whole = cr_linear_range (position, (grid.columns + 1) * tile->width,
       (grid.rows + 1) * tile->height);

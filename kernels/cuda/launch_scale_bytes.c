@@ -14,39 +14,20 @@
 #define FEW_TAPS 6
 
 static bool
-pass_suits (const CrItem *item, int index)
-{
-  const CrLayer *layer = &item->pass[index].layer;
-
-  return item->axis[index][0].scale.ordered &&
-      (layer->layout == CR_LAYOUT_BYTES_4 ||
-          (layer->layout <= CR_LAYOUT_BYTES_2 && !layer->alpha_max));
-}
-
-/* The kernel also counts a plane's bytes in 32 bits. */
-static bool
-pass_is_aligned (const CrJob *job, const CrPass *pass)
-{
-  CrPlane plane = cr_pass_source (pass, &job->src).plane;
-
-  return plane.stride > 0 && plane.stride % 16 == 0 &&
-      (int64_t) plane.stride * plane.rows < INT32_MAX &&
-      (uintptr_t) plane.data % cr_layout_bytes (pass->layer.layout) == 0;
-}
-
-static bool
 job_suits (const CrJob *job, bool has_addresses)
 {
-  if (job->resample.mixer != CR_MIXER_SCALE)
-    return false;
-  for (int n = 0; n < job->resample.n_items; n++) {
-    const CrItem *item = cr_job_item (job, n);
+  const CrItem *item = cr_job_model (job);
 
-    for (int i = 0; i < item->n_passes; i++) {
-      if (!pass_suits (item, i) ||
-          (has_addresses && !pass_is_aligned (job, &item->pass[i])))
-        return false;
-    }
+  if (job->resample.mixer != CR_MIXER_SCALE || job->resample.derives)
+    return false;
+  for (int i = 0; i < item->n_passes; i++) {
+    const CrPass *pass = &item->pass[i];
+
+    if (job->resample.bound[i][0].folds ||
+        !cr_layout_is_whole_bytes (pass->layer.layout) ||
+        (pass->layer.layout != CR_LAYOUT_BYTES_4 && pass->layer.alpha_max) ||
+        (has_addresses && !cr_pass_reads_bytes (job, pass, 16)))
+      return false;
   }
   return true;
 }
@@ -115,21 +96,17 @@ tile_shift (
 static int64_t
 columns_bytes (const CrJob *job, CrTiling tiling, bool apart)
 {
+  const CrItem *item = cr_job_model (job);
   int64_t most = 0;
 
-  for (int n = 0; n < job->resample.n_items; n++) {
-    const CrItem *item = cr_job_item (job, n);
+  for (int i = 0; i < item->n_passes; i++) {
+    const CrLayer *layer = &item->pass[i].layer;
+    int span = cr_scale_span (&job->resample.bound[i][0],
+            1 << tile_shift (item, i, 0, tiling, apart)),
+        rows = 1 << tile_shift (item, i, 1, tiling, apart);
+    int64_t pitch = cr_pair_pitch (span * cr_layout_bytes (layer->layout) + 15);
 
-    for (int i = 0; i < item->n_passes; i++) {
-      const CrLayer *layer = &item->pass[i].layer;
-      const int32_t *spans = item->axis[i][0].scale.span;
-      int span = spans[tile_shift (item, i, 0, tiling, apart)],
-          rows = 1 << tile_shift (item, i, 1, tiling, apart);
-      int64_t pitch =
-          cr_pair_pitch (span * cr_layout_bytes (layer->layout) + 15);
-
-      most = CR_MAX (most, pitch * CR_MAX (rows, layer->alpha_max ? 2 : 1));
-    }
+    most = CR_MAX (most, pitch * CR_MAX (rows, layer->alpha_max ? 2 : 1));
   }
   return most;
 }
@@ -151,6 +128,15 @@ reserve_room (const CrJob *job, CrTiling tiling, bool apart, CrLaunch *launch,
   return true;
 }
 
+static CrScaleMethod
+choose_method (const CrScaleBound *bounds, int across_shift)
+{
+  const int64_t apart = (bounds[0].step + CR_ONE / 2) >> 32;
+
+  return (CrScaleMethod){ cr_scale_span (&bounds[1], 1),
+    apart > 1 && apart % 2 && across_shift >= 4 };
+}
+
 static void
 prepare_plane (
     const CrJob *job, CrTiling tiling, int index, CrScalePlane *plane)
@@ -169,6 +155,7 @@ prepare_plane (
     plane->size[i] = i == item->transposed ? grid->width : grid->height;
     plane->shift[i] = tile_shift (item, index, i, tiling, true);
   }
+  plane->method = choose_method (job->resample.bound[index], plane->shift[0]);
   plane->lanes_shift = cr_ceil_log2 (
       CR_CEIL_DIV (plane->bytes << plane->shift[item->transposed], 16));
   plane->pitch = 16 * (1 << plane->lanes_shift | 1);
@@ -230,6 +217,8 @@ prepare_slots (
   args->marks = room.marks;
   args->scratch = room.columns;
   args->scratch_bytes = room.columns_bytes;
+  for (int i = 0; i < cr_job_model (job)->n_passes; i++)
+    args->longest[i] = cr_scale_span (&job->resample.bound[i][1], 1);
   return true;
 }
 
@@ -250,18 +239,22 @@ bool
 cr_tiling_choose_scale_bytes (
     const CrJob *job, int multiprocessors, CrTiling *tiling)
 {
-  const CrItem *item = cr_job_item (job, 0);
+  const CrItem *item = cr_job_model (job);
   const bool apart = keeps_planes (job);
   const int64_t samples = (int64_t) item->grid[0].width * item->grid[0].height *
       job->resample.n_items;
   int *across = item->transposed ? &tiling->height : &tiling->width,
       *down = item->transposed ? &tiling->width : &tiling->height;
   const int least_down = apart ? 1 : item->transposed ? 8 : 2;
+  /* Its long windows make the margins of a row the greater waste. */
+  const bool likes_width = item->pass[0].filter == CR_FILTER_LANCZOS &&
+      item->pass[0].layer.layout == CR_LAYOUT_BYTES_4;
 
   if (!job_suits (job, false))
     return false;
   tiling->threads =
-      apart && item->axis[0][1].scale.longest > FEW_TAPS ? 256 : 128;
+      apart && cr_scale_span (&job->resample.bound[0][1], 1) > FEW_TAPS ? 256
+                                                                        : 128;
   *across = tiling->threads / 2;
   *down = 32;
   while (columns_bytes (job, *tiling, apart) >
@@ -269,8 +262,9 @@ cr_tiling_choose_scale_bytes (
       samples / *across / *down * tiling->threads < (int64_t) multiprocessors *
               THREADS_PER_MULTIPROCESSOR * (apart ? 1 : 2)) {
     /* Rows share their source, so a plane's tile stays high while it can. */
-    bool is_high = apart ? *down > tiling->threads / 16 && *across <= 4 * *down
-                         : *down > 4;
+    bool is_high = !apart ? *down > 4
+        : likes_width     ? *down > 8
+                      : *down > tiling->threads / 16 && *across <= 4 * *down;
 
     if (*down > least_down && (is_high || *across <= 16))
       *down /= 2;

@@ -2,34 +2,44 @@
 /* The launch of the scale mixer, which may take a batch. */
 #include "parts.h"
 
-static int64_t
-scale_bytes (const CrItem *item, int index, CrTileSize tile)
-{
-  int across = item->transposed ? tile.rows : tile.columns,
-      down = item->transposed ? tile.columns : tile.rows;
-  int span = item->axis[index][0].scale.span[cr_ceil_log2 (across)];
-
-  return (int64_t) cr_scale_pitch (item->pass[index].layer.layout, span) * down;
-}
-
 int64_t
 cr_tabled_scratch_bytes (const CrJob *job, CrTiling tiling)
 {
+  const CrItem *item = cr_job_model (job);
   int64_t most = 0;
 
-  for (int n = 0; n < job->resample.n_items; n++) {
-    const CrItem *item = cr_job_item (job, n);
+  for (int i = 0; i < item->n_passes; i++) {
+    const CrGrid *grid = &item->grid[item->pass[i].grid];
+    int width = tiling.width >> grid->sub_x,
+        height = tiling.height >> grid->sub_y;
+    int span = cr_scale_span (
+        &job->resample.bound[i][0], item->transposed ? height : width);
+    int64_t pitch = cr_scale_pitch (item->pass[i].layer.layout, span);
 
-    for (int i = 0; i < item->n_passes; i++) {
-      const CrGrid *grid = &item->grid[item->pass[i].grid];
-      CrTileSize tile = { tiling.width >> grid->sub_x,
-        tiling.height >> grid->sub_y };
-      int64_t bytes = scale_bytes (item, i, tile);
-
-      most = CR_MAX (most, bytes);
-    }
+    most = CR_MAX (most, pitch * (item->transposed ? width : height));
   }
   return most + CR_STAGE_SLACK;
+}
+
+static int
+weight_bytes (const CrJob *job)
+{
+  int most = 0;
+
+  for (int i = 0; job->resample.derives && i < cr_job_model (job)->n_passes;
+       i++)
+    most = CR_MAX (most, cr_derived_weight_bytes (job->resample.bound[i]));
+  return most;
+}
+
+static int
+derived_bytes (const CrJob *job, CrTiling tiling)
+{
+  int each = weight_bytes (job);
+
+  return each
+      ? (tiling.width + tiling.height) * (int) (sizeof (CrWindow) + each)
+      : 0;
 }
 
 /* Lays out shared memory, and returns whether the scratch is all that the tile
@@ -42,6 +52,10 @@ lay_out (const CrJob *job, CrTiling tiling, int sum_bytes, CrLaunch *launch)
   int samples = tiling.width * tiling.height;
 
   cr_launch_prepare_writer (job, tiling, launch, &args->writer);
+  args->weight_bytes = weight_bytes (job);
+  args->own_item =
+      cr_launch_reserve (launch, job->resample.derives ? sizeof (CrItem) : 0);
+  args->derived = cr_launch_reserve (launch, derived_bytes (job, tiling));
   args->sums = cr_launch_reserve (launch, sum_bytes);
   args->marks = cr_launch_reserve (
       launch, 4 + (job->resample.output.weighs ? samples : 0));
@@ -58,10 +72,12 @@ prepare_scale (const CrJob *job, CrTiling tiling, CrLaunch *launch)
 
   launch->module = CR_MODULE_SCALE;
   launch->kernel = "scale";
+  launch->args.tabled.deep = false;
   /* The tile may have been chosen for rows that proved not to be aligned. */
   tiling.width = CR_MAX (tiling.width, least);
   tiling.height = CR_MAX (tiling.height, 2);
-  while (cr_tabled_scratch_bytes (job, tiling) > CR_MAX_SHARED_BYTES / 2 &&
+  while (cr_tabled_scratch_bytes (job, tiling) + derived_bytes (job, tiling) >
+          CR_MAX_SHARED_BYTES / 2 &&
       cr_tiling_halve (&tiling, least, least))
     continue;
   if (tiling.threads <= CR_MAX_THREADS && tiling.height >= least &&
@@ -69,7 +85,7 @@ prepare_scale (const CrJob *job, CrTiling tiling, CrLaunch *launch)
       lay_out (job, tiling, 0, launch))
     return;
 
-  launch->kernel = "scale_deep";
+  launch->args.tabled.deep = true;
   while (tiling.width * tiling.height > tiling.threads)
     cr_tiling_halve (&tiling, 8, 2);
   lay_out (job, tiling,
@@ -81,10 +97,13 @@ void
 cr_launch_prepare_tabled (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
 {
+  const CrResample *resample = &job->resample;
   CrTabledArgs *args = &launch->args.tabled;
 
   args->src = job->src;
   args->tables = tables;
-  args->items = job->resample.items;
+  args->items = resample->derives ? resample->model : resample->items;
+  args->n_boxes = resample->derives ? resample->n_boxes : 0;
+  args->boxes = resample->boxes;
   prepare_scale (job, tiling, launch);
 }

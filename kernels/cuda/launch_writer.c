@@ -57,17 +57,13 @@ prepare_layer (CrWriter *writer, int index)
 static unsigned
 filled_slots (const CrJob *job)
 {
+  const CrItem *item = cr_job_model (job);
   unsigned slots = 0;
 
-  /* Every picture of a batch fills the same ones. */
-  for (int n = 0; !slots && n < job->resample.n_items; n++) {
-    const CrItem *item = cr_job_item (job, n);
-
-    for (int i = 0; i < item->n_passes; i++) {
-      for (int c = 0; c < CR_MAX_CHANNELS; c++) {
-        if (item->pass[i].channel[c].slot != CR_NO_SLOT)
-          slots |= 1u << item->pass[i].channel[c].slot;
-      }
+  for (int i = 0; i < item->n_passes; i++) {
+    for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+      if (item->pass[i].channel[c].slot != CR_NO_SLOT)
+        slots |= 1u << item->pass[i].channel[c].slot;
     }
   }
   return slots;

@@ -51,7 +51,8 @@ if get_option('werror')
 endif
 
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
-cuda_modules = ['direct', 'footprint', 'lattice', 'mirror', 'pattern', 'point', 'repack', 'scale', 'transpose']
+cuda_modules = ['direct', 'footprint', 'gather', 'lattice', 'mirror', 'pattern', 'point', 'repack', 'scale', 'tensor',
+  'transpose']
 
 built_modules = cuda_modules
 if get_option('cuda-kernels') == 'turns'
@@ -75,8 +76,9 @@ foreach module : cuda_modules
   )
 endforeach
 
-launchers = files('launch.c', 'launch_direct.c', 'launch_footprint.c', 'launch_lattice.c', 'launch_point.c', 'launch_repack.c',
-  'launch_scale_bytes.c', 'launch_tabled.c', 'launch_turn.c', 'launch_writer.c', 'tiling.c')
+launchers = files('launch.c', 'launch_colors.c', 'launch_direct.c', 'launch_footprint.c', 'launch_gather.c',
+  'launch_lattice.c', 'launch_point.c', 'launch_repack.c', 'launch_scale_bytes.c', 'launch_tabled.c', 'launch_tensor.c',
+  'launch_turn.c', 'launch_writer.c', 'tiling.c')
 
 # They are apart, since every source of a target waits for all its generated headers.
 cuda_libraries = [

@@ -2,6 +2,7 @@
 /* What the files that prepare launches share. */
 #pragma once
 
+#include "../mix/window.h"
 #include "launch.h"
 
 /* What every GPU gives a block without being asked. */
@@ -99,6 +100,52 @@ void cr_launch_prepare_plain_writer (
 
 /* Halves a tile's longer side, unless it would then be under `least`. */
 bool cr_tiling_halve (CrTiling *tiling, int least_width, int least_height);
+
+/* One, two or four, which one load takes. */
+static inline bool
+cr_layout_is_whole_bytes (CrLayout layout)
+{
+  return layout <= CR_LAYOUT_BYTES_2 || layout == CR_LAYOUT_BYTES_4;
+}
+
+/* Whether a pass reads such samples, and a kernel can count its plane's bytes
+ * in 32 bits and load rows in blocks of `alignment`. */
+static inline bool
+cr_pass_reads_bytes (const CrJob *job, const CrPass *pass, int alignment)
+{
+  const CrPlane *plane = &job->src.plane[pass->layer.plane];
+  const int bytes = cr_layout_bytes (pass->layer.layout);
+
+  return cr_layout_is_whole_bytes (pass->layer.layout) && plane->stride > 0 &&
+      (int64_t) plane->stride * plane->rows < INT32_MAX &&
+      (plane->stride & (alignment - 1)) == 0 &&
+      (((uintptr_t) plane->data | plane->stride) & (bytes - 1)) == 0;
+}
+
+/* The room for the weights of any one of a pass's derived windows. */
+static inline int
+cr_derived_weight_bytes (const CrScaleBound *bounds)
+{
+  return cr_weight_bytes (
+      CR_MAX (cr_scale_span (&bounds[0], 1), cr_scale_span (&bounds[1], 1)));
+}
+
+/* Whether the job makes three colours, and nothing else, from three or one that
+ * are rounded alike. */
+bool cr_launch_makes_colors (const CrJob *job);
+void cr_launch_prepare_colors (const CrJob *job, CrColorWriter *writer);
+
+/* These three return false for a job that their kernels do not take. */
+bool cr_launch_prepare_gather (
+    const CrJob *job, CrTiling tiling, CrLaunch *launch);
+bool cr_tiling_choose_tensor (
+    const CrJob *job, int multiprocessors, CrTiling *tiling);
+bool cr_launch_prepare_tensor (
+    const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch);
+
+/* Whether the tensor kernel takes the job, and finds all of it in its argument.
+ */
+bool cr_launch_holds_boxes (const CrJob *job);
 
 /* These two return false for a job that needs the general scale kernels. */
 bool cr_tiling_choose_scale_bytes (

@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Where a ByteScaler's samples go: to the slots, or, where each plane of the
+/* Where a LayerScaler's samples go: to the slots, or, where each plane of the
  * source gives the same plane of the output, to a tile of finished bytes. */
 #pragma once
 
-#include "scale_bytes.cuh"
-
-/* The bits of a sum that lie below its fine value. */
-constexpr int BELOW_FINE = CR_WEIGHT_BITS + 6 - CR_FINE_BITS;
+#include "scale_alpha.cuh"
+#include "slots.cuh"
 
 struct SlotSink
 {
@@ -23,18 +21,13 @@ struct SlotSink
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
       const CrRounding rounding = pass.channel[c];
-      int most = cr_working_value (&rounding, 255 << CR_FINE_BITS);
 
       if (rounding.slot == CR_NO_SLOT)
         continue;
       CR_UNROLL
-      for (int k = 0; k < RUN; k++) {
-        int value = (sums[k][c] + (rounding.bias << BELOW_FINE)) >>
-            (BELOW_FINE + rounding.drop);
-
+      for (int k = 0; k < RUN; k++)
         slots.store (rounding.slot, across * per_across + (down + k) * per_down,
-            CR_CLAMP (value, 0, most));
-      }
+            working_byte (rounding, sums[k][c]));
     }
   }
 
@@ -57,19 +50,19 @@ scale_bytes_to_slots (const CrTabledArgs &args, const CrItem &item,
   const bool transposed = item.transposed;
   const int grid = pass.grid;
   const Box box = slots.within (grid);
-  ByteScaler scaler = { args.tables, layer,
-    cr_plane_part (&args.src.plane[layer.plane], &pass.part),
-    { args.marks, args.scratch, args.scratch_bytes }, {}, {}, {}, 0, 0, 0 };
+  LayerScaler scaler (args.tables, layer,
+      cr_plane_part (&args.src.plane[layer.plane], &pass.part),
+      { args.marks, args.scratch, args.scratch_bytes });
 
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
-    scaler.windows[i] =
-        cr_scale_window (&item, args.tables, index, i, box.left, box.top);
-    scaler.count[i] = i == transposed ? box.width : box.height;
+    scaler.windows.find (i, item.axis[index][i].scale.windows,
+        i == transposed ? box.left : box.top);
+    scaler.windows.count[i] = i == transposed ? box.width : box.height;
     scaler.shift[i] =
         i == transposed ? slots.width_shift (grid) : slots.height_shift (grid);
   }
-  scaler.mix (
+  scaler.mix ({ args.longest[index], false },
       SlotSink{ slots, pass, slots.offset (grid, !transposed, transposed),
           slots.offset (grid, transposed, !transposed) });
 }
@@ -102,8 +95,7 @@ struct PlaneSink
       int across, int down, const int (&sums)[RUN][CHANNELS]) const
   {
     constexpr int BYTES = RUN * CHANNELS;
-    using Sample = std::conditional_t<CHANNELS == 1, uint8_t,
-        std::conditional_t<CHANNELS == 2, uint16_t, uint32_t>>;
+    using Sample = Unsigned<CHANNELS>;
     auto code = [&] (int i) {
       return sums[i % BYTES / CHANNELS][i % CHANNELS] >> BITS;
     };
@@ -139,35 +131,32 @@ scale_plane_tile (const CrScalePlanesArgs &args)
       args.plane[find_plane (args.first_block_row, row)];
   const bool transposed = args.transposed;
   const CrLayer layer = plane.layer;
-  ByteScaler scaler = { args.tables, layer, plane.src, args.room, {}, {}, {}, 0,
-    0, 0 };
-  int start[2];
+  LayerScaler scaler (args.tables, layer, plane.src, args.room);
+  int (&count)[2] = scaler.windows.count, start[2];
 
   CR_UNROLL
   for (int i = 0; i < 2; i++) {
     scaler.shift[i] = plane.shift[i];
     start[i] = (i ? row : (int) blockIdx.x) << scaler.shift[i];
-    scaler.count[i] = CR_MIN (plane.size[i] - start[i], 1 << scaler.shift[i]);
-    scaler.windows[i] =
-        CR_TABLE (const CrWindow, args.tables, plane.windows[i]) + start[i];
+    count[i] = CR_MIN (plane.size[i] - start[i], 1 << scaler.shift[i]);
+    scaler.windows.find (i, plane.windows[i], start[i]);
   }
-  if (scaler.count[0] <= 0)
+  if (count[0] <= 0)
     return wait_for_earlier_kernel ();
 
   const int pitch = plane.pitch;
 
-  scaler.mix (PlaneSink{ transposed, pitch });
+  scaler.mix (plane.method, PlaneSink{ transposed, pitch });
 
   const int lanes_shift = plane.lanes_shift, bytes = plane.bytes;
   const int x = 16 * (threadIdx.x & ((1 << lanes_shift) - 1));
   const int left = (transposed ? start[1] : start[0]) * bytes,
             top = transposed ? start[0] : start[1],
-            rows = transposed ? scaler.count[0] : scaler.count[1];
+            rows = transposed ? count[0] : count[1];
   const uint32_t kept = plane.kept, padding = plane.padding;
   CrPlane to = plane.dst;
 
-  to.row_bytes =
-      left + (transposed ? scaler.count[1] : scaler.count[0]) * bytes;
+  to.row_bytes = left + (transposed ? count[1] : count[0]) * bytes;
   CR_NO_UNROLL
   for (int y = threadIdx.x >> lanes_shift; y < rows;
        y += blockDim.x >> lanes_shift) {

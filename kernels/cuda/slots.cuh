@@ -100,12 +100,6 @@ struct SlotTile
   }
 };
 
-template <auto VALUE>
-struct Constant
-{
-  static constexpr auto value = VALUE;
-};
-
 #define CR_CALL_WITH_CONSTANT(value, function) function (Constant<value>{})
 
 /* Calls `function` with the layout as a Constant. */

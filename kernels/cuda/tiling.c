@@ -177,7 +177,8 @@ cr_tiling_choose (const CrJob *job, int multiprocessors, bool over_bus)
     return (CrTiling){ .threads = CR_PATTERN_THREADS };
   if (cr_launch_is_direct (job))
     return choose_direct_tile (job, multiprocessors, over_bus);
-  if (cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
+  if (cr_tiling_choose_tensor (job, multiprocessors, &tiling) ||
+      cr_tiling_choose_scale_bytes (job, multiprocessors, &tiling))
     return tiling;
   if (job->resample.mixer == CR_MIXER_FOOTPRINT)
     return cr_tiling_choose_footprint (job, multiprocessors, over_bus);

@@ -2,8 +2,20 @@
 /* Runs of bytes in registers: loading, rearranging and storing them. */
 #pragma once
 
+#include <type_traits>
+
 #include "../mix/write.h"
 #include "device.cuh"
+
+template <auto VALUE>
+struct Constant
+{
+  static constexpr auto value = VALUE;
+};
+
+template <int BYTES>
+using Unsigned = std::conditional_t<BYTES == 1, uint8_t,
+    std::conditional_t<BYTES == 2, uint16_t, uint32_t>>;
 
 /* Index it with constants only, or it leaves the registers. */
 template <int N>
@@ -203,6 +215,18 @@ load_shared (const uint8_t *from)
     return words_of (*(const uint2 *) from);
   else
     return load_shared_words<N> (from);
+}
+
+/* N working values, from a shared_address. */
+template <int N>
+CR_DEVICE void
+load_slot (uint32_t address, int (&values)[N])
+{
+  Words<N / 2> words = load_shared<N / 2> (shared_pointer (address));
+
+  CR_UNROLL
+  for (int k = 0; k < N; k++)
+    values[k] = (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
 }
 
 /* BYTES bytes of each sample, from byte FIRST on, side by side. */

@@ -6,17 +6,6 @@
 #include "../mix/write.h"
 #include "slots.cuh"
 
-template <int N>
-CR_DEVICE void
-load_slot (uint32_t address, int (&values)[N])
-{
-  Words<N / 2> words = load_shared<N / 2> (shared_pointer (address));
-
-  CR_UNROLL
-  for (int k = 0; k < N; k++)
-    values[k] = (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
-}
-
 /* Makes and stores one layer's samples. COLORS is how many of its channels are
  * not alpha, or 1 for a plane of alpha. */
 struct LayerWriter
@@ -388,32 +377,4 @@ write_tile (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
   CR_NO_UNROLL
   for (int i = 0; i < tile.writer.output.n_layers; i++)
     LayerWriter (tile, i).write (mesh, tables, region);
-}
-
-/* A whole block of a mixer whose items are in the tables. `mix (item, tile,
- * index)` fills the slots of one pass, and ends with a barrier. */
-template <class Mix>
-CR_DEVICE void
-make_tabled_tile (const CrTabledArgs &args, Mix mix)
-{
-  int index = (int) blockIdx.x < args.writer.columns
-      ? 0
-      : (int) blockIdx.x / args.writer.columns;
-  const CrItem &item = CR_TABLE (const CrItem, args.tables, args.items)[index];
-  const SlotTile tile (args.writer, item.grid, index);
-  CrRegion region = item.content == CR_CONTENT_PICTURE
-      ? tile.region (item.mesh, args.tables)
-      : CR_REGION_OUTSIDE;
-
-  wait_for_earlier_kernel ();
-  if (item.content == CR_CONTENT_ZEROS) {
-    CR_NO_UNROLL
-    for (int i = 0; i < args.writer.output.n_layers; i++)
-      LayerWriter (tile, i).write_zeros ();
-    return;
-  }
-  CR_NO_UNROLL
-  for (int i = 0; region != CR_REGION_OUTSIDE && i < item.n_passes; i++)
-    mix (item, tile, i);
-  write_tile (tile, item.mesh, args.tables, region);
 }

@@ -5,27 +5,6 @@
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
-CrBox
-cr_box_of_rect (CrRect rect)
-{
-  return (CrBox){ { rect.x, rect.y },
-    { (double) rect.x + rect.width, (double) rect.y + rect.height } };
-}
-
-CrBox
-cr_box_clip (CrBox a, CrBox b)
-{
-  return (CrBox){ { fmax (a.start.x, b.start.x), fmax (a.start.y, b.start.y) },
-    { fmin (a.end.x, b.end.x), fmin (a.end.y, b.end.y) } };
-}
-
-bool
-cr_box_is_empty (CrBox box)
-{
-  return !(
-      box.end.x - box.start.x > CR_NOISE && box.end.y - box.start.y > CR_NOISE);
-}
-
 uint32_t
 cr_orientation_then (uint32_t first, uint32_t second)
 {
@@ -52,6 +31,8 @@ cr_orientation_map (uint32_t orientation, CrPoint sides)
 int
 cr_whole_quarters (double degrees)
 {
+  if (degrees == 0)
+    return 0;
   return fmod (degrees, 90) == 0 ? ((int) fmod (degrees, 360) / 90 + 4) % 4
                                  : -1;
 }
@@ -61,18 +42,12 @@ cr_direction (double degrees)
 {
   static const CrPoint axes[4] = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } };
   int quarters = cr_whole_quarters (degrees);
-  double radians = fmod (degrees, 360) * RADIANS_PER_DEGREE;
+  double radians;
 
-  return quarters >= 0 ? axes[quarters]
-                       : (CrPoint){ cos (radians), sin (radians) };
-}
-
-CrPoint
-cr_affine_apply (const CrAffine *affine, double x, double y)
-{
-  const double *m = affine->m;
-
-  return (CrPoint){ m[0] * x + m[1] * y + m[2], m[3] * x + m[4] * y + m[5] };
+  if (quarters >= 0)
+    return axes[quarters];
+  radians = fmod (degrees, 360) * RADIANS_PER_DEGREE;
+  return (CrPoint){ cos (radians), sin (radians) };
 }
 
 CrAffine

@@ -3,6 +3,8 @@
  * (0, 0) to (width, height), and its first pixel's centre is (0.5, 0.5). */
 #pragma once
 
+#include <math.h>
+
 #include "../image.h"
 
 /* Rounding noise, in pixels; far below the 1/256 that filters resolve. */
@@ -35,11 +37,39 @@ typedef struct
   double m[6];
 } CrAffine;
 
-CrBox cr_box_of_rect (CrRect rect);
+/* Most maps are parallel to the axes, and hypot is slow. */
+static inline double
+cr_length (double x, double y)
+{
+  return x == 0 || y == 0 ? fabs (x + y) : hypot (x, y);
+}
+
+static inline CrBox
+cr_box_of_rect (CrRect rect)
+{
+  CrBox box = { { (double) rect.x, (double) rect.y },
+    { (double) rect.x + rect.width, (double) rect.y + rect.height } };
+
+  return box;
+}
 
 /* What two boxes share, which may be empty. */
-CrBox cr_box_clip (CrBox a, CrBox b);
-bool cr_box_is_empty (CrBox box);
+static inline CrBox
+cr_box_clip (CrBox a, CrBox b)
+{
+  CrBox box = { { CR_MAX (a.start.x, b.start.x),
+                    CR_MAX (a.start.y, b.start.y) },
+    { CR_MIN (a.end.x, b.end.x), CR_MIN (a.end.y, b.end.y) } };
+
+  return box;
+}
+
+static inline bool
+cr_box_is_empty (CrBox box)
+{
+  return !(
+      box.end.x - box.start.x > CR_NOISE && box.end.y - box.start.y > CR_NOISE);
+}
 
 uint32_t cr_orientation_then (uint32_t first, uint32_t second);
 
@@ -52,7 +82,15 @@ int cr_whole_quarters (double degrees);
 /* The cosine as x and the sine as y, exact at quarter turns. */
 CrPoint cr_direction (double degrees);
 
-CrPoint cr_affine_apply (const CrAffine *affine, double x, double y);
+static inline CrPoint
+cr_affine_apply (const CrAffine *affine, double x, double y)
+{
+  const double *m = affine->m;
+  CrPoint point = { m[0] * x + m[1] * y + m[2], m[3] * x + m[4] * y + m[5] };
+
+  return point;
+}
+
 CrAffine cr_affine_invert (const CrAffine *affine);
 CrAffine cr_affine_then (CrAffine first, CrAffine second);
 

@@ -241,6 +241,17 @@ zoom_and_pan (const CrView *view, const CrSubject *subject,
       0, 1 / view->zoom, center.y - half.y + view->pan_y * room.y } };
 }
 
+static CrBox
+between_bars (Extent level, CrPoint shrink, Extent out)
+{
+  CrPoint bars = {
+    (out.width - level.width * level.aspect / (shrink.x * out.aspect)) / 2,
+    (out.height - level.height / shrink.y) / 2
+  };
+
+  return (CrBox){ bars, { out.width - bars.x, out.height - bars.y } };
+}
+
 CrPlacement
 cr_canvas_place (const CrView *view, const CrSubject *subject, CrSize size)
 {
@@ -248,19 +259,15 @@ cr_canvas_place (const CrView *view, const CrSubject *subject, CrSize size)
   Extent picture = upright_extent (view, subject->placed, subject->aspect);
   CrPoint turn = remaining_turn (view);
   CrPoint shrink = choose_shrink (view->canvas, picture, turn, out);
-  Extent level = level_part (picture, turn);
-  CrPoint bars = {
-    (out.width - level.width * level.aspect / (shrink.x * out.aspect)) / 2,
-    (out.height - level.height / shrink.y) / 2
-  };
   CrPlacement placement = {
-    orient (turn_and_scale (view, subject, shrink, out),
+    .affine = orient (turn_and_scale (view, subject, shrink, out),
         cr_canvas_orientation (view), subject->placed),
-    fmax (shrink.x * out.aspect / picture.aspect, shrink.y) >
+    .scaled_down = fmax (shrink.x * out.aspect / picture.aspect, shrink.y) >
         view->zoom * (1 + CR_NOISE),
-    { bars, { out.width - bars.x, out.height - bars.y } },
   };
 
+  if (view->canvas == CR_CANVAS_CROP_FIT)
+    placement.frame = between_bars (level_part (picture, turn), shrink, out);
   if (view->zoom != 1 || view->pan_x != 0 || view->pan_y != 0) {
     CrAffine unzoom = zoom_and_pan (view, subject, &placement, out);
     CrAffine zoom = cr_affine_invert (&unzoom);

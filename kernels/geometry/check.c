@@ -88,7 +88,7 @@ cr_view_check (const CrView *view, CrSize in, CrReason *why)
 {
   if (!check_lens (&view->lens, in, why))
     return CR_VIEW_BAD_LENS;
-  if (!cr_corners_check (view->corners, why))
+  if (cr_view_has_corners (view) && !cr_corners_check (view->corners, why))
     return CR_VIEW_BAD_CORNERS;
   return check_crop (view, in, why) ? CR_VIEW_GOOD : CR_VIEW_BAD_CROP;
 }

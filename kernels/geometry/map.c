@@ -8,16 +8,19 @@
 static double
 snap (double value)
 {
-  return fabs (value - round (value)) < CR_NOISE ? round (value) : value;
+  double whole = rint (value);
+
+  return fabs (value - whole) < CR_NOISE ? whole : value;
 }
 
 static void
 snap_affine (CrAffine *affine)
 {
+  CR_UNROLL
   for (int i = 0; i < 6; i++) {
     bool is_offset = i % 3 == 2;
 
-    if (is_offset || round (affine->m[i]) != 0)
+    if (is_offset || fabs (affine->m[i]) >= 0.5)
       affine->m[i] = snap (affine->m[i]);
   }
 }
@@ -65,42 +68,63 @@ add_bend (CrMap *map, const CrSubject *subject, CrSize in, CrSize out)
           cr_affine_bounds (&map->affine, shown_part (map, out)));
 }
 
-static CrMap
-make_map (const CrView *view, CrSize in, const CrRect *region, CrSize out)
+static void
+fill_map (CrMap *map, const CrView *view, const CrSubject *subject, CrSize in,
+    CrSize out)
 {
-  CrSubject subject = cr_subject_new (view, in, region);
-  CrPlacement placement = cr_canvas_place (view, &subject, out);
-  CrBox frame = placement.frame;
-  CrMap map = {
-    .affine = placement.affine,
-    .window = subject.empty ? (CrRect){ 0 } : subject.kept,
-    .shrinks = placement.scaled_down,
-    /* A level picture is its own frame. */
-    .framed = view->canvas == CR_CANVAS_CROP_FIT &&
-        (subject.bent || fmod (view->angle, 180) != 0),
-    .frame_start = { snap (frame.start.x), snap (frame.start.y) },
-    .frame_end = { snap (frame.end.x), snap (frame.end.y) },
-  };
-  const double *m = map.affine.m;
+  CrPlacement placement = cr_canvas_place (view, subject, out);
+  const CrBox *frame = &placement.frame;
+  const double *m = map->affine.m;
 
-  if (subject.bent)
-    add_bend (&map, &subject, in, out);
-  snap_affine (&map.affine);
-  if (!map.bent)
-    map.shrinks &= fmax (hypot (m[0], m[1]), hypot (m[3], m[4])) > 1 + CR_NOISE;
-  return map;
+  map->affine = placement.affine;
+  map->window = subject->empty ? (CrRect){ 0 } : subject->kept;
+  map->shrinks = placement.scaled_down;
+  map->bent = false;
+  /* A level picture is its own frame. */
+  map->framed = view->canvas == CR_CANVAS_CROP_FIT &&
+      (subject->bent || fmod (view->angle, 180) != 0);
+  if (map->framed) {
+    map->frame_start =
+        (CrPoint){ snap (frame->start.x), snap (frame->start.y) };
+    map->frame_end = (CrPoint){ snap (frame->end.x), snap (frame->end.y) };
+  }
+  if (subject->bent)
+    add_bend (map, subject, in, out);
+  snap_affine (&map->affine);
+  if (!map->bent && map->shrinks)
+    map->shrinks = cr_length (m[0], m[1]) > 1 + CR_NOISE ||
+        cr_length (m[3], m[4]) > 1 + CR_NOISE;
 }
 
 CrMap
 cr_map_new (const CrView *view, CrSize in, CrSize out)
 {
-  return make_map (view, in, NULL, out);
+  CrSubject subject = cr_subject_new (view, in);
+  CrMap map = { 0 };
+
+  fill_map (&map, view, &subject, in, out);
+  return map;
+}
+
+void
+cr_map_regions (const CrView *view, CrSize in, const CrRect *regions, int count,
+    CrSize out, CrMap *maps)
+{
+  CrSubject subject = cr_subject_new (view, in);
+
+  for (int i = 0; i < count; i++) {
+    cr_subject_narrow (&subject, view, in, regions[i]);
+    fill_map (&maps[i], view, &subject, in, out);
+  }
 }
 
 CrMap
 cr_map_new_for_region (const CrView *view, CrSize in, CrRect region, CrSize out)
 {
-  return make_map (view, in, &region, out);
+  CrMap map = { 0 };
+
+  cr_map_regions (view, in, &region, 1, out, &map);
+  return map;
 }
 
 static bool

@@ -43,6 +43,11 @@ CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
 CrMap cr_map_new_for_region (
     const CrView *view, CrSize in, CrRect region, CrSize out);
 
+/* The same for `count` regions, in a fraction of the time. It leaves alone what
+ * only a bent or a framed map has. */
+void cr_map_regions (const CrView *view, CrSize in, const CrRect *regions,
+    int count, CrSize out, CrMap *maps);
+
 /* These return false, for a point that has no image. */
 bool cr_map_to_input (const CrMap *map, CrPoint *point);
 bool cr_map_to_output (const CrMap *map, CrPoint *point);

@@ -40,16 +40,14 @@ crop_of (const CrView *view, CrSize in)
 }
 
 static CrBox
-find_region (
-    const CrSubject *subject, const CrView *view, CrSize in, CrRect region)
+find_region (const CrSubject *subject, CrSize in, CrRect region)
 {
   CrBox box = cr_box_clip (cr_box_of_rect (region), frame_of (in));
-  CrBox clip = subject->cropped ? crop_of (view, in) : reach_of (view, in);
   CrOutline outline;
 
-  if (!subject->bent || cr_box_is_empty (box))
-    return cr_box_clip (box, clip);
-  cr_outline_trace (&outline, &subject->bend, box, clip);
+  if (!subject->bends || cr_box_is_empty (box))
+    return cr_box_clip (box, subject->limit);
+  cr_outline_trace (&outline, &subject->bend, box, subject->limit);
   return cr_outline_bounds (&outline);
 }
 
@@ -58,9 +56,10 @@ round_outward (CrBox box)
 {
   int x = (int) floor (box.start.x + 1e-6),
       y = (int) floor (box.start.y + 1e-6);
+  int right = (int) ceil (box.end.x - 1e-6),
+      bottom = (int) ceil (box.end.y - 1e-6);
 
-  return (CrRect){ x, y, (int) fmax (ceil (box.end.x - 1e-6) - x, 1),
-    (int) fmax (ceil (box.end.y - 1e-6) - y, 1) };
+  return (CrRect){ x, y, CR_MAX (right - x, 1), CR_MAX (bottom - y, 1) };
 }
 
 static void
@@ -89,32 +88,38 @@ measure_bent (CrSubject *subject, const CrView *view, CrSize in)
     subject->placed = subject->inner;
 }
 
+CR_INLINE void
+keep (CrSubject *subject, const CrView *view, CrSize in, CrBox kept)
+{
+  subject->empty = !subject->valid || cr_box_is_empty (kept);
+  subject->bent = subject->bends && !subject->empty;
+  subject->kept = subject->empty ? (CrRect){ 0, 0, in.width, in.height }
+                                 : round_outward (kept);
+  subject->placed = subject->inner = cr_box_of_rect (subject->kept);
+  subject->solid = !subject->bent;
+  if (subject->bent)
+    measure_bent (subject, view, in);
+}
+
 CrSubject
-cr_subject_new (const CrView *view, CrSize in, const CrRect *region)
+cr_subject_new (const CrView *view, CrSize in)
 {
   CrSubject subject = { .aspect = in.aspect,
-    .kept = { 0, 0, in.width, in.height },
-    .cropped = cr_view_crops (view),
-    .empty = true };
+    .valid = cr_view_check (view, in, NULL) == CR_VIEW_GOOD };
 
-  if (cr_view_check (view, in, NULL) == CR_VIEW_GOOD) {
-    CrBox kept;
-
-    subject.bent = cr_view_bends (view);
-    if (subject.bent)
-      subject.bend = cr_bend_new (view, in);
-    kept =
-        region ? find_region (&subject, view, in, *region) : crop_of (view, in);
-    subject.cropped |= region != NULL;
-    subject.empty = cr_box_is_empty (kept);
-    subject.bent &= !subject.empty;
-    if (!subject.empty)
-      subject.kept = round_outward (kept);
-  }
-
-  subject.placed = subject.inner = cr_box_of_rect (subject.kept);
-  subject.solid = !subject.bent;
-  if (subject.bent)
-    measure_bent (&subject, view, in);
+  subject.cropped = cr_view_crops (view);
+  subject.limit = subject.cropped ? crop_of (view, in) : reach_of (view, in);
+  subject.bends = subject.valid && cr_view_bends (view);
+  if (subject.bends)
+    subject.bend = cr_bend_new (view, in);
+  keep (&subject, view, in, crop_of (view, in));
   return subject;
+}
+
+void
+cr_subject_narrow (
+    CrSubject *subject, const CrView *view, CrSize in, CrRect region)
+{
+  subject->cropped = true;
+  keep (subject, view, in, find_region (subject, in, region));
 }

@@ -14,8 +14,12 @@ typedef struct
   bool cropped;
   bool empty; /* nothing shows, and `kept` is only a stand-in */
 
-  bool bent;
+  /* The view's own, whatever the region. */
+  bool valid, bends;
+  CrBox limit; /* of a region */
   CrBend bend;
+
+  bool bent;
 
   /* A bent picture is no rectangle, so these stand for it: the one that its
    * canvas works with, and one without background. The second is found only for
@@ -24,5 +28,9 @@ typedef struct
   bool solid;
 } CrSubject;
 
-/* `region` may be NULL. */
-CrSubject cr_subject_new (const CrView *view, CrSize in, const CrRect *region);
+CrSubject cr_subject_new (const CrView *view, CrSize in);
+
+/* Makes it the subject of one region, in place of the frame or another region.
+ */
+void cr_subject_narrow (
+    CrSubject *subject, const CrView *view, CrSize in, CrRect region);

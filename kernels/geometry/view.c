@@ -77,6 +77,6 @@ cr_view_natural_size (const CrView *view, CrSize in, bool even)
   sized.pan_x = sized.pan_y = 0;
   if (cr_view_scales (view))
     sized.canvas = CR_CANVAS_KEEP;
-  subject = cr_subject_new (&sized, in, NULL);
+  subject = cr_subject_new (&sized, in);
   return cr_canvas_natural_size (&sized, &subject, even);
 }

@@ -3,34 +3,25 @@
 #include "parts.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "../mix/sample.h"
+#include "../mix/window.h"
 
-/* A border can repeat a deeply shrunk picture any number of times. To bound the
- * work, the filter out there is stretched no further than this many source
- * samples, shared among the output's rows or columns... */
-#define OUTER_SAMPLES_ALONG_AXIS 16384.0
-
-/* ...or, at a free angle, this many sources shared among its samples. */
+/* As cr_outer_stretch, at a free angle: this many sources are shared among the
+ * output's samples. */
 #define OUTER_SOURCES 4.0
 #define MIN_OUTER_STRETCH 4.0
-
-static CrLinear
-position_along (const CrPass *pass, int axis)
-{
-  return axis ? pass->y : pass->x;
-}
 
 static void
 plan_lattice_axis (const CrPass *pass, int axis, CrLatticeAxis *lattice)
 {
-  CrLinear position = position_along (pass, axis);
-  int64_t step = position.per_x + position.per_y;
+  const CrLinear *position = cr_pass_position (pass, axis);
+  int64_t step = position->per_x + position->per_y;
   int probes = pass->spread[axis] ? 2 : 1;
 
   *lattice = (CrLatticeAxis){ .stride = cr_whole (2 * step) };
   for (int parity = 0; parity < 2; parity++) {
-    int64_t at = position.origin + parity * step;
+    int64_t at = position->origin + parity * step;
 
     lattice->first[parity] = cr_whole (at);
     for (int probe = 0; probe < probes; probe++, at += pass->spread[axis]) {
@@ -61,7 +52,7 @@ picture_ratio (const CrSurvey *survey, int axis)
 {
   const double *row = &survey->affine.m[axis ? 3 : 0];
 
-  return hypot (row[0], row[1]);
+  return cr_length (row[0], row[1]);
 }
 
 /* The filter follows the picture's ratio, so a turn alone stretches no plane's.
@@ -72,13 +63,16 @@ find_stretch (
     const CrSurvey *survey, const CrItem *item, const CrPass *pass, int axis)
 {
   double ratio = survey->scene->antialias && survey->map->shrinks
-      ? fmax (picture_ratio (survey, axis), 1)
+      ? picture_ratio (survey, axis)
       : 1;
-  double most = ratio *
-      (cr_subsamples (&item->grid[pass->grid], &pass->layer) ? 2
-                                                             : fmin (ratio, 2));
-  double stretch = fmin (cr_pass_step (pass, axis), most);
+  double step = cr_pass_step (pass, axis), most, stretch;
 
+  ratio = CR_MAX (ratio, 1);
+  most = ratio *
+      (cr_subsamples (&item->grid[pass->grid], &pass->layer)
+              ? 2
+              : CR_MIN (ratio, 2));
+  stretch = CR_MIN (step, most);
   if (pass->filter == CR_FILTER_NEAREST)
     return 1;
   return CR_CLAMP (stretch, 1, axis ? pass->src_height : pass->src_width);
@@ -101,25 +95,75 @@ share_tables (CrItem *item, int index)
   return false;
 }
 
-static bool
-plan_scale_axis (
-    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+static int
+count_windows (const CrItem *item, int index, int axis)
+{
+  const CrGrid *grid = &item->grid[item->pass[index].grid];
+
+  return axis == item->transposed ? grid->width : grid->height;
+}
+
+static void
+plan_scale_axis (const CrSurvey *survey, CrItem *item, int index, int axis)
 {
   const CrPass *pass = &item->pass[index];
-  const CrGrid *grid = &item->grid[pass->grid];
-  CrLinear position = position_along (pass, axis);
-  int count = axis == item->transposed ? grid->width : grid->height;
-  CrFilterShape shape = {
-    .filter = pass->filter,
-    .stretch = find_stretch (survey, item, pass, axis),
-    .size = axis ? pass->src_height : pass->src_width,
-    .border = survey->outside[axis] ? survey->scene->border : CR_BORDER_COLOR,
-  };
+  const CrLinear *position = cr_pass_position (pass, axis);
+  CrScaleAxis *scale = &item->axis[index][axis].scale;
 
-  shape.outer_stretch = fmin (shape.stretch, OUTER_SAMPLES_ALONG_AXIS / count);
-  return cr_weights_add_windows (&shape, (double) position.origin / CR_ONE,
-      (double) (position.per_x + position.per_y) / CR_ONE, count, tables,
-      &item->axis[index][axis].scale);
+  *scale = (CrScaleAxis){ .origin = position->origin,
+    .step = position->per_x + position->per_y,
+    .stretch = cr_fixed_stretch (find_stretch (survey, item, pass, axis)),
+    .size = axis ? pass->src_height : pass->src_width,
+    .border = survey->outside[axis] ? survey->scene->border : CR_BORDER_COLOR };
+  scale->outer_stretch =
+      cr_outer_stretch (scale->stretch, count_windows (item, index, axis));
+}
+
+CrScaleBound
+cr_bound_scale_axis (CrFilter filter, const CrScaleAxis *axis)
+{
+  /* A window across a wrapped border holds both ends of the source. */
+  return (CrScaleBound){ llabs (axis->step),
+    axis->border == CR_BORDER_WRAP
+        ? axis->size * CR_ONE
+        : cr_filter_width (filter) * (CR_ONE / CR_FIXED_ONE) * axis->stretch,
+    axis->size, axis->border > CR_BORDER_CLAMP };
+}
+
+static void
+widen_bound (CrScaleBound *bound, CrScaleBound other)
+{
+  bound->step = CR_MAX (bound->step, other.step);
+  bound->width = CR_MAX (bound->width, other.width);
+  bound->size = CR_MAX (bound->size, other.size);
+  bound->folds |= other.folds;
+}
+
+void
+cr_plan_scale (const CrSurvey *survey, CrResample *resample, CrItem *item)
+{
+  for (int i = 0; i < item->n_passes; i++) {
+    bool shared = share_tables (item, i);
+
+    for (int axis = 0; axis < 2; axis++) {
+      if (!shared)
+        plan_scale_axis (survey, item, i, axis);
+      widen_bound (&resample->bound[i][axis],
+          cr_bound_scale_axis (
+              item->pass[i].filter, &item->axis[i][axis].scale));
+    }
+  }
+}
+
+static bool
+plan_window_axis (
+    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+{
+  CrScaleAxis *scale = &item->axis[index][axis].scale;
+
+  scale->windows = cr_weights_add_windows (item->pass[index].filter, *scale,
+      count_windows (item, index, axis), tables);
+  return scale->windows >= 0;
 }
 
 typedef bool (*PlanAxis) (const CrSurvey *survey, CrItem *item, int index,
@@ -139,9 +183,9 @@ plan_axes (
 }
 
 bool
-cr_plan_scale (const CrSurvey *survey, CrTables *tables, CrItem *item)
+cr_plan_windows (CrTables *tables, CrItem *item)
 {
-  return plan_axes (survey, tables, item, plan_scale_axis);
+  return plan_axes (NULL, tables, item, plan_window_axis);
 }
 
 static double

@@ -2,10 +2,8 @@
 /* What the files of the planner share. */
 #pragma once
 
-#include "plan.h"
-
-/* Rounding noise in a map, in pixels. */
-#define CR_MAP_NOISE 1e-6
+#include "../box.h"
+#include "places.h"
 
 /* formulas.c */
 
@@ -56,40 +54,58 @@ CrPart cr_window_part (
     const CrSurvey *survey, const CrLayer *layer, int *phase);
 
 /* Whether a grid is more subsampled than a layer, along either axis. */
-bool cr_subsamples (const CrGrid *grid, const CrLayer *layer);
+static inline bool
+cr_subsamples (const CrGrid *grid, const CrLayer *layer)
+{
+  return grid->sub_x > layer->sub_x || grid->sub_y > layer->sub_y;
+}
 
 /* Source samples for each output sample, along one axis of the source. */
-double cr_pass_step (const CrPass *pass, int axis);
+static inline double
+cr_pass_step (const CrPass *pass, int axis)
+{
+  const CrLinear *position = cr_pass_position (pass, axis);
+
+  return cr_length ((double) position->per_x, (double) position->per_y) /
+      CR_ONE;
+}
 
 /* passes.c */
 
 void cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids);
 
+/* Sets the edges, which start as zeros, for a map that is not bent. */
+void cr_plan_edges (const CrSurvey *survey, CrGrid *grid);
+
 /* Fills the item but for its mesh and its axes. `resample` has its output. */
 void cr_plan_passes (
     const CrSurvey *survey, const CrResample *resample, CrItem *item);
 
-/* axes.c: these return false if memory has run out. */
+/* axes.c */
 
 void cr_plan_lattice (CrItem *item);
-bool cr_plan_scale (const CrSurvey *survey, CrTables *tables, CrItem *item);
+
+/* Widens the resample's bounds to take in the item. */
+void cr_plan_scale (const CrSurvey *survey, CrResample *resample, CrItem *item);
+
+CrScaleBound cr_bound_scale_axis (CrFilter filter, const CrScaleAxis *axis);
+
+/* These two may move the tables, which must not hold `item`. They return false
+ * if memory has run out. */
+bool cr_plan_windows (CrTables *tables, CrItem *item);
 bool cr_plan_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item);
+
+/* boxes.c */
+
+/* Fills a box for each of the scene's maps, and the resample's bounds. */
+void cr_plan_boxes (const CrScene *scene, const CrConversion *conversion,
+    const CrItem *model, CrResample *resample, CrBoxItem *boxes);
 
 /* weights.c */
 
-/* A filter along one axis of the source, which is `size` samples long. */
-typedef struct
-{
-  CrFilter filter;
-  double stretch;
-  double outer_stretch; /* where no tap lies in the picture; no greater */
-  int size;
-  CrBorder border; /* with CR_BORDER_COLOR, taps outside are dropped */
-} CrFilterShape;
-
-/* Windows for `count` positions, from `origin` on by `step`. */
-bool cr_weights_add_windows (const CrFilterShape *shape, double origin,
-    double step, int count, CrTables *tables, CrScaleAxis *axis);
+/* Returns the offset of the axis's first `count` windows, or -1. */
+int32_t cr_weights_add_windows (
+    CrFilter filter, CrScaleAxis axis, int count, CrTables *tables);
 
 /* Returns the offset of one CrKernel for each stretch, or -1. */
 int32_t cr_weights_add_kernels (

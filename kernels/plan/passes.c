@@ -6,29 +6,13 @@
 
 #include "../mix/sample.h"
 
-/* Only absurd pixel shapes reach these; they keep positions within 31 bits. */
-#define MAX_STEP 32768.0
-#define MAX_ORIGIN 536870912.0
 #define MAX_REACH ((double) CR_NO_EDGES / CR_WHOLE)
-
-static int64_t
-to_fixed (double value, double limit)
-{
-  return llround (CR_CLAMP (value, -limit, limit) * (double) CR_ONE);
-}
 
 static CrLinear
 to_linear (double origin, double per_x, double per_y)
 {
-  return (CrLinear){ to_fixed (origin, MAX_ORIGIN), to_fixed (per_x, MAX_STEP),
-    to_fixed (per_y, MAX_STEP) };
-}
-
-/* Where a layer's first sample lies along one axis, in half pixels. */
-static int
-first_site (int sub, bool cosited)
-{
-  return sub && !cosited ? 2 : 1;
+  return (CrLinear){ cr_to_fixed (origin, CR_MAX_ORIGIN),
+    cr_to_fixed (per_x, CR_MAX_STEP), cr_to_fixed (per_y, CR_MAX_STEP) };
 }
 
 void
@@ -42,8 +26,8 @@ cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids)
       .height = CR_CEIL_DIV (scene->out.height, 1 << sub_y),
       .sub_x = sub_x,
       .sub_y = sub_y,
-      .site_x = first_site (sub_x, to->cosited_x),
-      .site_y = first_site (sub_y, to->cosited_y),
+      .site_x = cr_first_site (sub_x, to->cosited_x),
+      .site_y = cr_first_site (sub_y, to->cosited_y),
     };
   }
 }
@@ -51,39 +35,50 @@ cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids)
 /* Two edges of a picture that is `size` long and begins where `row`, of a map
  * from the output, gives 0. Chroma is judged at the middle of the pixels that
  * it serves, wherever it is sited, so that it fades where luma does. */
-static CrEdgePair
-plan_edge_pair (const CrGrid *grid, const double *row, double size)
+static void
+plan_edge_pair (
+    const CrGrid *grid, const double *row, double size, CrEdgePair *edges)
 {
   double per_x = row[0] * (1 << grid->sub_x),
          per_y = row[1] * (1 << grid->sub_y);
-  double half = size / 2, shrink = hypot (per_x, per_y);
+  double half = size / 2, shrink = cr_length (per_x, per_y);
   double first = ((per_x + per_y) / 2 + row[2] - half) / shrink;
-  CrEdgePair edges = { to_linear (CR_CLAMP (first, -MAX_REACH, MAX_REACH),
-                           per_x / shrink, per_y / shrink),
-    (int32_t) lround (fmin (half / shrink + 0.5, MAX_REACH) * CR_WHOLE) };
 
-  edges.offset.origin += CR_HALF_FRACTION;
-  return edges;
+  edges->offset = to_linear (
+      CR_CLAMP (first, -MAX_REACH, MAX_REACH), per_x / shrink, per_y / shrink);
+  edges->offset.origin += CR_HALF_FRACTION;
+  edges->reach =
+      (int32_t) (CR_MIN (half / shrink + 0.5, MAX_REACH) * CR_WHOLE + 0.5);
 }
 
-static CrEdgePair
-plan_edges (const CrSurvey *survey, const CrGrid *grid, int axis)
+static void
+plan_edges (const CrSurvey *survey, CrGrid *grid, int axis)
 {
   const CrMap *map = survey->map;
   const CrSize *out = &survey->scene->out;
-  double start = axis ? map->frame_start.y : map->frame_start.x,
-         end = axis ? map->frame_end.y : map->frame_end.x;
+  CrBox frame =
+      map->framed ? (CrBox){ map->frame_start, map->frame_end } : (CrBox){ 0 };
+  double start = axis ? frame.start.y : frame.start.x,
+         end = axis ? frame.end.y : frame.end.x;
   bool shown = map->framed ? start > CR_MAP_NOISE ||
           end < (axis ? out->height : out->width) - CR_MAP_NOISE
                            : survey->outside[axis];
 
   if (survey->scene->border != CR_BORDER_COLOR || !shown)
-    return (CrEdgePair){ .reach = CR_NO_EDGES };
-  if (map->framed)
-    return plan_edge_pair (
-        grid, (const double[]){ !axis, axis, -start }, end - start);
-  return plan_edge_pair (grid, &survey->affine.m[axis ? 3 : 0],
-      axis ? map->window.height : map->window.width);
+    grid->edges[axis].reach = CR_NO_EDGES;
+  else if (map->framed)
+    plan_edge_pair (grid, (const double[]){ !axis, axis, -start }, end - start,
+        &grid->edges[axis]);
+  else
+    plan_edge_pair (grid, &survey->affine.m[axis ? 3 : 0],
+        axis ? map->window.height : map->window.width, &grid->edges[axis]);
+}
+
+void
+cr_plan_edges (const CrSurvey *survey, CrGrid *grid)
+{
+  plan_edges (survey, grid, 0);
+  plan_edges (survey, grid, 1);
 }
 
 /* The map from a grid's sample numbers to a layer's. */
@@ -93,7 +88,7 @@ layer_map (const CrSurvey *survey, const CrLayer *from, const CrGrid *to,
 {
   const CrEncoding *encoding = &survey->scene->from;
   const double *m = survey->affine.m;
-  double from_x = 1 << from->sub_x, from_y = 1 << from->sub_y;
+  double from_x = from->sub_x ? 0.5 : 1, from_y = from->sub_y ? 0.5 : 1;
   double to_x = 1 << to->sub_x, to_y = 1 << to->sub_y;
   CrPoint first = cr_affine_apply (&survey->affine,
       (sited ? to->site_x : to_x) / 2, (sited ? to->site_y : to_y) / 2);
@@ -101,13 +96,13 @@ layer_map (const CrSurvey *survey, const CrLayer *from, const CrGrid *to,
   /* A mesh's positions are added later. */
   if (survey->map->bent)
     first = (CrPoint){ 0, 0 };
-  first.x +=
-      phase[0] - first_site (from->sub_x, sited && encoding->cosited_x) / 2.0;
-  first.y +=
-      phase[1] - first_site (from->sub_y, sited && encoding->cosited_y) / 2.0;
+  first.x += phase[0] -
+      cr_first_site (from->sub_x, sited && encoding->cosited_x) / 2.0;
+  first.y += phase[1] -
+      cr_first_site (from->sub_y, sited && encoding->cosited_y) / 2.0;
   return (
-      CrAffine){ { m[0] * to_x / from_x, m[1] * to_y / from_x, first.x / from_x,
-      m[3] * to_x / from_y, m[4] * to_y / from_y, first.y / from_y } };
+      CrAffine){ { m[0] * to_x * from_x, m[1] * to_y * from_x, first.x * from_x,
+      m[3] * to_x * from_y, m[4] * to_y * from_y, first.y * from_y } };
 }
 
 /* The map that a lossless turn gives a plane, whose size is rounded up. Where
@@ -141,22 +136,24 @@ place_samples (const CrSurvey *survey, const CrResample *resample,
     const CrGrid *grid, const int *phase, CrPass *pass)
 {
   const CrLayer *layer = &pass->layer;
-  CrAffine map = layer_map (survey, layer, grid, phase, false);
-  /* Then the siting is ignored, to give the bytes of the lossless turn. */
-  bool whole = survey->keeps_chroma && !survey->map->bent &&
-      cr_affine_is_one_to_one (&map);
+  bool whole = survey->keeps_chroma && !survey->map->bent;
   bool averages = cr_subsamples (grid, layer) &&
       resample->mixer <= CR_MIXER_LATTICE && pass->filter != CR_FILTER_NEAREST;
   uint32_t orientation;
+  CrAffine map;
 
+  /* Then the siting is ignored, to give the bytes of the lossless turn. */
+  if (whole) {
+    map = layer_map (survey, layer, grid, phase, false);
+    whole = cr_affine_is_one_to_one (&map);
+  }
   if (resample->mixer == CR_MIXER_LATTICE && layer->sub_x &&
       layer->sub_x == grid->sub_x && cr_permutes (survey, &orientation)) {
     map = permutation_map (survey, pass, grid, orientation);
     whole = averages = true;
   } else if (!whole) {
     map = layer_map (survey, layer, grid, phase, true);
-    whole = !survey->map->bent && !layer->sub_x && !grid->sub_x &&
-        cr_affine_is_one_to_one (&map);
+    whole = survey->one_to_one && !layer->sub_x && !grid->sub_x;
   }
   pass->x = to_linear (map.m[2], map.m[0], map.m[1]);
   pass->y = to_linear (map.m[5], map.m[3], map.m[4]);
@@ -165,7 +162,7 @@ place_samples (const CrSurvey *survey, const CrResample *resample,
     double spread = fmin (cr_pass_step (pass, axis), 2) - 1;
 
     /* Less would hardly move a weight. */
-    pass->spread[axis] = spread > 1.0 / 16 ? to_fixed (spread, 1) : 0;
+    pass->spread[axis] = spread > 1.0 / 16 ? cr_to_fixed (spread, 1) : 0;
     (axis ? &pass->y : &pass->x)->origin -= pass->spread[axis] / 2;
   }
   return whole;
@@ -249,8 +246,8 @@ add_pass (const CrSurvey *survey, const CrResample *resample,
     .layer = *layer,
     .part = cr_window_part (survey, layer, phase),
     .alpha_part = { window->x, window->y, window->width, window->height },
-    .src_width = CR_CEIL_DIV (window->width, 1 << layer->sub_x),
-    .src_height = CR_CEIL_DIV (window->height, 1 << layer->sub_y),
+    .src_width = cr_subsampled (window->width, layer->sub_x),
+    .src_height = cr_subsampled (window->height, layer->sub_y),
     .grid = grid,
     .filter = choose_filter (survey, resample),
   };
@@ -314,8 +311,8 @@ cr_plan_passes (
       add_grid_passes (survey, resample, i, item);
     grid->hard_edges = (resample->direct ? item->pass[0].filter
                                          : scene->filter) == CR_FILTER_NEAREST;
-    for (int axis = 0; !survey->map->bent && axis < 2; axis++)
-      grid->edges[axis] = plan_edges (survey, grid, axis);
+    if (!survey->map->bent)
+      cr_plan_edges (survey, grid);
   }
 
   for (int i = 0; resample->mixer <= CR_MIXER_LATTICE && i < item->n_passes;

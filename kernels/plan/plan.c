@@ -52,23 +52,14 @@ plan_turn (const CrSurvey *survey, CrTurn *turn)
   return !cr_format_is_packed_422 (format) || phase[0] == 0;
 }
 
-static bool
-is_empty (const CrMap *map)
-{
-  return map->window.width <= 0 || map->window.height <= 0;
-}
-
-/* A batch has one mixer for all its items, so it takes one that fits any. */
+/* For one picture. */
 static CrMixer
 choose_mixer (const CrSurvey *survey, const CrMesh *mesh)
 {
   const CrScene *scene = survey->scene;
   bool shrinks =
       mesh->shift ? mesh->stretch[0] || mesh->stretch[1] : survey->map->shrinks;
-  CrMixer tabled = survey->parallel ? CR_MIXER_SCALE : CR_MIXER_FOOTPRINT;
 
-  if (scene->tensor && scene->tensor->batch > 1)
-    return tabled;
   /* A tensor's chroma follows its filter. */
   if (survey->one_to_one)
     return scene->tensor && scene->filter == CR_FILTER_BICUBIC &&
@@ -77,7 +68,7 @@ choose_mixer (const CrSurvey *survey, const CrMesh *mesh)
         : CR_MIXER_LATTICE;
   if (scene->filter == CR_FILTER_LANCZOS ||
       (scene->filter != CR_FILTER_NEAREST && scene->antialias && shrinks))
-    return tabled;
+    return survey->parallel ? CR_MIXER_SCALE : CR_MIXER_FOOTPRINT;
   return CR_MIXER_POINT;
 }
 
@@ -87,32 +78,29 @@ item_at (CrTables *tables, const CrResample *resample, int index)
   return CR_TABLE (CrItem, tables->bytes, resample->items) + index;
 }
 
-/* Builds the meshes, which the mixer's choice depends on. */
+/* Adds items for `count` of the scene's maps from number `first` on. */
 static bool
-start_items (const CrScene *scene, const CrConversion *conversion,
-    CrTables *tables, CrResample *resample)
+start_items (const CrScene *scene, int first, int count, CrTables *tables,
+    CrResample *resample)
 {
-  resample->n_items = scene->tensor ? scene->tensor->batch : 1;
-  resample->mixer = CR_MIXER_SCALE;
-  resample->items = cr_tables_add (tables, resample->n_items * sizeof (CrItem));
+  resample->items = resample->model =
+      cr_tables_add (tables, count * sizeof (CrItem));
   if (resample->items < 0)
     return false;
 
-  for (int i = 0; i < resample->n_items; i++) {
-    CrContent content = i >= scene->n_maps ? CR_CONTENT_ZEROS
-        : is_empty (&scene->maps[i])       ? CR_CONTENT_BACKGROUND
-                                           : CR_CONTENT_PICTURE;
+  for (int i = count - 1; i >= 0; i--) {
+    const CrMap *map = i < scene->n_maps ? &scene->maps[first + i] : NULL;
+    CrContent content = !map    ? CR_CONTENT_ZEROS
+        : cr_map_is_empty (map) ? CR_CONTENT_BACKGROUND
+                                : CR_CONTENT_PICTURE;
     CrMesh mesh = { 0 };
 
     if (content == CR_CONTENT_PICTURE) {
-      CrSurvey survey = cr_survey (scene, conversion, &scene->maps[i]);
-
-      if (survey.map->bent &&
-          !cr_map_build_mesh (survey.map, scene->out,
-              scene->border == CR_BORDER_COLOR, tables, &mesh))
+      if (map->bent &&
+          !cr_map_build_mesh (
+              map, scene->out, scene->border == CR_BORDER_COLOR, tables, &mesh))
         return false;
-      if (resample->mixer != CR_MIXER_FOOTPRINT)
-        resample->mixer = choose_mixer (&survey, &mesh);
+      resample->model = resample->items + i * (int32_t) sizeof (CrItem);
     }
     *item_at (tables, resample, i) =
         (CrItem){ .content = content, .mesh = mesh };
@@ -121,57 +109,152 @@ start_items (const CrScene *scene, const CrConversion *conversion,
 }
 
 static bool
-finish_item (const CrSurvey *survey, const CrResample *resample, int index,
-    CrTables *tables)
+finish_item (
+    const CrSurvey *survey, CrResample *resample, int index, CrTables *tables)
 {
-  CrItem item = *item_at (tables, resample, index);
+  CrItem *item = item_at (tables, resample, index);
 
-  cr_plan_passes (survey, resample, &item);
+  cr_plan_passes (survey, resample, item);
   if (resample->mixer == CR_MIXER_LATTICE)
-    cr_plan_lattice (&item);
-  if ((resample->mixer == CR_MIXER_SCALE &&
-          !cr_plan_scale (survey, tables, &item)) ||
-      (resample->mixer == CR_MIXER_FOOTPRINT &&
-          !cr_plan_footprint (survey, tables, &item)))
-    return false;
-  *item_at (tables, resample, index) = item;
+    cr_plan_lattice (item);
+  if (resample->mixer == CR_MIXER_SCALE)
+    cr_plan_scale (survey, resample, item);
+  if (resample->mixer == CR_MIXER_FOOTPRINT) {
+    CrItem copy = *item;
+
+    if (!cr_plan_footprint (survey, tables, &copy))
+      return false;
+    *item_at (tables, resample, index) = copy;
+  }
   return true;
+}
+
+/* Returns the number of the first map with a picture, or -1. A batch has one
+ * mixer for all its items, so this sets one that fits any. */
+static int
+survey_batch (const CrScene *scene, CrMixer *mixer)
+{
+  int first = -1;
+
+  *mixer = CR_MIXER_SCALE;
+  for (int i = scene->n_maps - 1; i >= 0; i--) {
+    if (cr_map_is_empty (&scene->maps[i]))
+      continue;
+    if (!cr_map_is_parallel (&scene->maps[i]))
+      *mixer = CR_MIXER_FOOTPRINT;
+    first = i;
+  }
+  return first;
+}
+
+static bool
+add_boxes (const CrScene *scene, const CrConversion *conversion, CrJob *job)
+{
+  CrResample *resample = &job->resample;
+
+  resample->n_boxes = scene->n_maps;
+  resample->boxes =
+      cr_tables_add (job->tables, scene->n_maps * sizeof (CrBoxItem));
+  if (resample->boxes < 0)
+    return false;
+  cr_plan_boxes (scene, conversion, cr_job_model (job), resample,
+      CR_TABLE (CrBoxItem, job->tables->bytes, resample->boxes));
+
+  resample->derives = true;
+  for (int i = 0; i < 2 * cr_job_model (job)->n_passes; i++)
+    resample->derives &= cr_scale_span (&resample->bound[i / 2][i % 2], 1) <=
+        CR_MAX_DERIVED_TAPS;
+  return true;
+}
+
+static bool
+plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
+{
+  CrResample *resample = &job->resample;
+  CrMixer mixer;
+  const int batch = scene->tensor ? scene->tensor->batch : 1,
+            picture = survey_batch (scene, &mixer);
+  /* Tabling takes the host far longer than a GPU takes to use tables once. */
+  const bool boxed =
+      scene->tensor && scene->once && mixer == CR_MIXER_SCALE && picture >= 0;
+  const int first = boxed ? picture : 0, count = boxed ? 1 : batch;
+
+  *resample = (CrResample){ .mixer = mixer, .n_items = batch };
+  if (!start_items (scene, first, count, job->tables, resample))
+    return false;
+  if (batch == 1 && picture >= 0) {
+    CrSurvey survey = cr_survey (scene, conversion, scene->maps);
+
+    resample->mixer = choose_mixer (&survey, &cr_job_model (job)->mesh);
+  }
+  resample->direct = conversion->same && resample->mixer <= CR_MIXER_LATTICE;
+  if (resample->direct)
+    resample->mixer = CR_MIXER_POINT;
+  cr_plan_output (scene, conversion, resample);
+
+  for (int i = 0; i < count; i++) {
+    CrItem *item = item_at (job->tables, resample, i);
+
+    cr_plan_grids (scene, &conversion->to, item->grid);
+    if (item->content == CR_CONTENT_PICTURE) {
+      CrSurvey survey = cr_survey (scene, conversion, &scene->maps[first + i]);
+
+      if (!finish_item (&survey, resample, i, job->tables))
+        return false;
+    }
+  }
+  return !boxed || resample->mixer != CR_MIXER_SCALE ||
+      add_boxes (scene, conversion, job);
 }
 
 bool
 cr_plan (const CrScene *scene, CrTables *tables, CrJob *job)
 {
   CrConversion conversion = cr_conversion_new (scene);
-  CrResample *resample = &job->resample;
-  CrSurvey survey;
 
   job->tables = tables;
   cr_tables_reset (tables);
-  if (!scene->tensor && !is_empty (scene->maps)) {
-    survey = cr_survey (scene, &conversion, scene->maps);
+  if (!scene->tensor && !cr_map_is_empty (scene->maps)) {
+    CrSurvey survey = cr_survey (scene, &conversion, scene->maps);
+
     job->kind = CR_JOB_TURN;
     if (plan_turn (&survey, &job->turn))
       return true;
   }
-
   job->kind = CR_JOB_RESAMPLE;
-  if (!start_items (scene, &conversion, tables, resample))
+  return plan_resample (scene, &conversion, job) &&
+      (job->resample.derives || cr_plan_tables (job));
+}
+
+bool
+cr_plan_tables (CrJob *job)
+{
+  CrResample *resample = &job->resample;
+  CrTables *tables = job->tables;
+
+  if (job->kind != CR_JOB_RESAMPLE || resample->mixer != CR_MIXER_SCALE ||
+      resample->tabled)
+    return true;
+  if (resample->n_boxes)
+    resample->items =
+        cr_tables_add (tables, resample->n_items * sizeof (CrItem));
+  if (resample->items < 0)
     return false;
-  resample->direct = conversion.same && resample->mixer <= CR_MIXER_LATTICE;
-  if (resample->direct)
-    resample->mixer = CR_MIXER_POINT;
-  cr_plan_output (scene, &conversion, resample);
 
   for (int i = 0; i < resample->n_items; i++) {
-    CrItem *item = item_at (tables, resample, i);
+    CrItem item =
+        resample->n_boxes ? *cr_job_model (job) : *cr_job_item (job, i);
 
-    cr_plan_grids (scene, &conversion.to, item->grid);
-    if (item->content != CR_CONTENT_PICTURE)
-      continue;
-    survey = cr_survey (scene, &conversion, &scene->maps[i]);
-    if (!finish_item (&survey, resample, i, tables))
+    if (resample->n_boxes)
+      cr_box_apply (i < resample->n_boxes
+              ? CR_TABLE (const CrBoxItem, tables->bytes, resample->boxes) + i
+              : NULL,
+          &item);
+    if (!cr_plan_windows (tables, &item))
       return false;
+    *item_at (tables, resample, i) = item;
   }
+  resample->tabled = true;
   return true;
 }
 

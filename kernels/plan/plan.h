@@ -35,6 +35,7 @@ typedef struct
   CrSize in, out;
   const CrMap *maps; /* one, but for a batch */
   int n_maps;
+  bool once; /* a tensor's next frame will have other maps */
   CrFilter filter;
   bool antialias;
   CrBorder border;
@@ -47,6 +48,10 @@ typedef struct
 
 /* The job points at `tables`. Returns false if memory has run out. */
 bool cr_plan (const CrScene *scene, CrTables *tables, CrJob *job);
+
+/* Completes a job for the CPU, which reads the tables that a GPU may derive.
+ * Returns false if memory has run out. */
+bool cr_plan_tables (CrJob *job);
 
 /* One contiguous plane, without its address. */
 CrImage cr_tensor_image (const CrTensorFormat *tensor, int width, int height);

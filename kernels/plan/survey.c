@@ -23,15 +23,11 @@ tangent (const CrMap *map, CrSize out)
 static bool
 shows_outside (const CrAffine *affine, CrSize out, int axis, int size)
 {
-  for (int corner = 0; corner < 4; corner++) {
-    CrPoint point = cr_affine_apply (
-        affine, corner & 1 ? out.width : 0, corner & 2 ? out.height : 0);
-    double position = axis ? point.y : point.x;
+  const double *row = &affine->m[axis ? 3 : 0];
+  double across = row[0] * out.width, down = row[1] * out.height;
 
-    if (position < -CR_MAP_NOISE || position > size + CR_MAP_NOISE)
-      return true;
-  }
-  return false;
+  return cr_leaves_window (CR_MIN (across, 0) + CR_MIN (down, 0) + row[2],
+      CR_MAX (across, 0) + CR_MAX (down, 0) + row[2], size);
 }
 
 static bool
@@ -52,26 +48,20 @@ cr_survey (
     const CrScene *scene, const CrConversion *conversion, const CrMap *map)
 {
   const CrEncoding *from = &scene->from, *to = &conversion->to;
-  CrSurvey survey = { scene, conversion, map, map->affine, { true, true },
-    false, false,
+  CrAffine affine = map->bent ? tangent (map, scene->out) : map->affine;
+
+  if (!map->bent) {
+    affine.m[2] -= map->window.x;
+    affine.m[5] -= map->window.y;
+  }
+  return (CrSurvey){ scene, conversion, map, affine,
+    { map->bent || shows_outside (&affine, scene->out, 0, map->window.width),
+        map->bent ||
+            shows_outside (&affine, scene->out, 1, map->window.height) },
+    !map->bent && cr_affine_is_one_to_one (&affine), cr_map_is_parallel (map),
     same_subsampling (from->format, to->format) &&
         is_cosited (from, 0) == is_cosited (to, 0) &&
         is_cosited (from, 1) == is_cosited (to, 1) };
-  double *m = survey.affine.m;
-
-  if (map->bent) {
-    survey.affine = tangent (map, scene->out);
-    return survey;
-  }
-  m[2] -= map->window.x;
-  m[5] -= map->window.y;
-  survey.outside[0] =
-      shows_outside (&survey.affine, scene->out, 0, map->window.width);
-  survey.outside[1] =
-      shows_outside (&survey.affine, scene->out, 1, map->window.height);
-  survey.one_to_one = cr_affine_is_one_to_one (&survey.affine);
-  survey.parallel = (m[1] == 0 && m[3] == 0) || (m[0] == 0 && m[4] == 0);
-  return survey;
 }
 
 bool
@@ -91,17 +81,6 @@ cr_permutes (const CrSurvey *survey, uint32_t *orientation)
       survey->keeps_chroma;
 }
 
-/* The first of the samples that serve `length` pixels from `start` on. */
-static int
-first_sample (int start, int length, int size, int sub, int *phase)
-{
-  int first = CR_MIN ((*phase * sub + start) >> sub,
-      CR_CEIL_DIV (size, 1 << sub) - CR_CEIL_DIV (length, 1 << sub));
-
-  *phase = *phase * sub + start - (first << sub);
-  return first;
-}
-
 CrPart
 cr_window_part (const CrSurvey *survey, const CrLayer *layer, int *phase)
 {
@@ -111,28 +90,13 @@ cr_window_part (const CrSurvey *survey, const CrLayer *layer, int *phase)
 
   phase[0] = scene->phase_x;
   phase[1] = scene->phase_y;
-  left = first_sample (
+  left = cr_first_sample (
       window->x, window->width, scene->in.width, layer->sub_x, &phase[0]);
-  top = first_sample (
+  top = cr_first_sample (
       window->y, window->height, scene->in.height, layer->sub_y, &phase[1]);
-  /* Such an image starts with a whole pair. */
-  if (cr_format_is_packed_422 (scene->from.format) && !layer->sub_x)
-    left += scene->phase_x;
+  if (!layer->sub_x)
+    left += cr_luma_lead (scene);
   return (CrPart){ left * bytes, top,
-    CR_CEIL_DIV (window->width, 1 << layer->sub_x) * bytes,
-    CR_CEIL_DIV (window->height, 1 << layer->sub_y) };
-}
-
-bool
-cr_subsamples (const CrGrid *grid, const CrLayer *layer)
-{
-  return grid->sub_x > layer->sub_x || grid->sub_y > layer->sub_y;
-}
-
-double
-cr_pass_step (const CrPass *pass, int axis)
-{
-  const CrLinear *position = axis ? &pass->y : &pass->x;
-
-  return hypot ((double) position->per_x, (double) position->per_y) / CR_ONE;
+    cr_subsampled (window->width, layer->sub_x) * bytes,
+    cr_subsampled (window->height, layer->sub_y) };
 }

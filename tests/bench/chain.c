@@ -113,6 +113,10 @@ check_and_free_chain (gpointer data)
 {
   Chain *chain = data;
 
+  if (chain->trial->task.regions) {
+    push (chain, 0);
+    finish (chain);
+  }
   if (!chain->moved)
     trial_check (chain->trial, chain->name, last_output (chain), chain->exact);
   free_chain (chain);
@@ -160,7 +164,7 @@ find_pool (Chain *chain, GstCaps *caps, Feed feed)
 }
 
 static GstBuffer *
-new_input (Chain *chain)
+new_input (Chain *chain, gint frame)
 {
   GstVideoFrame from, to;
   GstBuffer *buffer;
@@ -174,7 +178,7 @@ new_input (Chain *chain)
   gst_video_frame_copy (&to, &from);
   gst_video_frame_unmap (&from);
   gst_video_frame_unmap (&to);
-  trial_add_regions (chain->trial, buffer);
+  trial_add_regions (chain->trial, buffer, frame);
   return buffer;
 }
 
@@ -198,7 +202,7 @@ start (Chain *chain, Feed feed)
   chain->pool = find_pool (chain, caps, feed);
 
   for (gint i = 0; i < chain->length; i++)
-    chain->inputs[i] = new_input (chain);
+    chain->inputs[i] = new_input (chain, i);
   /* This uploads the ring and fills the output pool. */
   for (gint i = 0; i < chain->length + 2; i++) {
     if (!try_push (chain, i))

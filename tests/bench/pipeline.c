@@ -144,7 +144,7 @@ start (Pipeline *self, gboolean cuda)
   g_autoptr (GstPad) pad = gst_element_get_static_pad (filter, "src");
   GstBuffer *input = gst_buffer_copy (self->trial->input);
 
-  trial_add_regions (self->trial, input);
+  trial_add_regions (self->trial, input, 0);
   g_object_set (source, "caps", in, NULL);
   g_object_set (filter, "caps", out, NULL);
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, gate, self, NULL);

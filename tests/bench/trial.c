@@ -272,10 +272,11 @@ trial_region (const Trial *trial, gint index)
 }
 
 void
-trial_add_regions (const Trial *trial, GstBuffer *buffer)
+trial_add_regions (const Trial *trial, GstBuffer *buffer, gint frame)
 {
   for (gint i = 0; i < trial->task.regions; i++) {
-    GstVideoRectangle box = trial_region (trial, i);
+    GstVideoRectangle box =
+        trial_region (trial, frame * trial->task.regions + i);
 
     gst_buffer_add_video_region_of_interest_meta (
         buffer, "box", box.x, box.y, box.w, box.h)

@@ -50,7 +50,10 @@ GstCaps *trial_output_caps (const Trial *trial, gboolean cuda);
 gint trial_ring_length (const Trial *trial);
 
 GstVideoRectangle trial_region (const Trial *trial, gint index);
-void trial_add_regions (const Trial *trial, GstBuffer *buffer);
+
+/* Each frame has other boxes. Those of frame 0 are the ones that are checked.
+ */
+void trial_add_regions (const Trial *trial, GstBuffer *buffer, gint frame);
 
 /* verify.c: an `exact` contender fails without the bytes of the CPU back end.
  * Another gets a note if its picture is not alike. */

@@ -122,6 +122,15 @@ __float_as_uint (float value)
   return bits;
 }
 
+inline float
+__uint_as_float (uint32_t bits)
+{
+  float value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
 inline uint32_t
 __vminu2 (uint32_t a, uint32_t b)
 {

@@ -228,6 +228,7 @@ backends_run (CrJob *job, const Arena *in, const Arena *out)
   if (in)
     cr_job_set_source (job, &in->image);
   job->dst = out->image;
+  g_assert_true (cr_plan_tables (job));
   cr_cpu_run (cr_cpu_scalar (), job, 0, 1);
   assert_canaries_live (out);
 
@@ -240,6 +241,21 @@ backends_run (CrJob *job, const Arena *in, const Arena *out)
 #endif
 }
 
+/* Boxes have a planner of their own. `out` holds what they gave. */
+static void
+check_as_items (CrScene scene, const Arena *in, const Arena *out)
+{
+  g_autofree guint8 *as_boxes = g_memdup2 (out->data, out->size);
+  CrTables tables = { 0 };
+  CrJob job = { .src = in->image, .dst = out->image };
+
+  scene.once = FALSE;
+  g_assert_true (cr_plan (&scene, &tables, &job));
+  cr_cpu_run (cr_cpu_scalar (), &job, 0, 1);
+  assert_same_bytes ("a plan of items", &job, out, as_boxes);
+  cr_tables_free (&tables);
+}
+
 void
 backends_run_scene (const CrScene *scene, const Arena *in, const Arena *out)
 {
@@ -248,5 +264,7 @@ backends_run_scene (const CrScene *scene, const Arena *in, const Arena *out)
 
   g_assert_true (cr_plan (scene, &tables, &job));
   backends_run (&job, in, out);
+  if (job.resample.n_boxes)
+    check_as_items (*scene, in, out);
   cr_tables_free (&tables);
 }

@@ -5,12 +5,6 @@
 #define RAMP_BITS 12
 #define RAMP_MASK ((1 << RAMP_BITS) - 1)
 
-CR_INLINE const CrLinear *
-position_along (const Pass *pass, int axis)
-{
-  return axis ? &pass->plan.y : &pass->plan.x;
-}
-
 CR_INLINE uint16_t
 piece_of (int64_t position, int piece)
 {
@@ -22,7 +16,7 @@ void
 cr_prepare_places (Pass *pass)
 {
   for (int axis = 0; axis < 2; axis++) {
-    const CrLinear *position = position_along (pass, axis);
+    const CrLinear *position = cr_pass_position (&pass->plan, axis);
     Ramp *ramp = &pass->ramp[axis];
 
     for (int i = 0; i < 3; i++) {
@@ -99,7 +93,7 @@ cr_bound_places (const Pass *pass, Area area, const int64_t *shift)
   if (pass->canvas->item->mesh.shift)
     bound_mesh (pass, area, ranges);
   for (int axis = 0; axis < 2; axis++) {
-    const CrLinear *position = position_along (pass, axis);
+    const CrLinear *position = cr_pass_position (&pass->plan, axis);
     int64_t start = shift[axis];
 
     if (!pass->canvas->item->mesh.shift) {
@@ -119,7 +113,8 @@ place_affine (const Pass *pass, int axis, Area area, int64_t shift,
 {
   const Ramp *ramp = &pass->ramp[axis];
   const int64_t first =
-      cr_linear_at (position_along (pass, axis), area.x, area.y) + shift;
+      cr_linear_at (cr_pass_position (&pass->plan, axis), area.x, area.y) +
+      shift;
   const Halves minus_one = splat (-1);
 
   for (int x = 0; x < area.width; x += 2 * LANES) {
@@ -164,7 +159,8 @@ place_cells (const Pass *pass, int axis, Area area, int64_t shift, int x, int y,
   const int sub = axis ? pass->plan.layer.sub_y : pass->plan.layer.sub_x,
             bits = mesh->shift + 1;
   const uint32_t origin =
-      (uint32_t) ((position_along (pass, axis)->origin + shift) >> (16 - sub));
+      (uint32_t) ((cr_pass_position (&pass->plan, axis)->origin + shift) >>
+          (16 - sub));
   Words sides[2][2], steps[2][2], across[2];
   int rows = 0;
 
