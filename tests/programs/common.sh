@@ -58,3 +58,8 @@ assert_looks_like() {
 }
 
 export build
+
+# A server that resets after each xdotool would refuse a window that opens just then.
+in_display() {
+  timeout 60 xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' "$@"
+}

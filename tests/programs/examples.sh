@@ -38,7 +38,7 @@ webcam_offers_the_test_source() {
 
 webcam_obeys_keys() {
   # shellcheck disable=SC2016 # the inner shell expands these
-  timeout 60 xvfb-run -a bash -c '
+  in_display bash -c '
     "$1" --test --width 320 --height 240 >keys.log &
     until grep -q "turn 0, tilt 0" keys.log; do xdotool mousemove 100 100 key 0; sleep 0.3; done
     xdotool key --delay 200 r m Right q

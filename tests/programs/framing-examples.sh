@@ -9,7 +9,7 @@ python=${PYTHON:-python3}
 # that on the left. A drag by a tenth of the window then hides 0.08 more there.
 zoom_follows_the_pointer() {
   # shellcheck disable=SC2016 # the inner shell expands these
-  timeout 60 xvfb-run -a bash -c '
+  in_display bash -c '
     "$1" >zoom.log &
     until grep -q zoom=1.000 zoom.log; do xdotool mousemove 240 405 click 5; sleep 0.3; done
     xdotool click 4
