@@ -173,15 +173,6 @@ limit_tile (const CrJob *job, CrTiling tiling)
 }
 
 static int64_t
-count_tiles (const CrJob *job, CrTiling tiling)
-{
-  const CrGrid *grid = cr_job_item (job, 0)->grid;
-
-  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
-      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
-}
-
-static int64_t
 tile_bytes (const CrJob *job, CrTiling tiling)
 {
   CrLaunch launch;
@@ -227,7 +218,7 @@ cr_tiling_choose_footprint (
   int64_t bytes;
 
   do {
-    int64_t each = count_tiles (job, tiling) / multiprocessors;
+    int64_t each = cr_tiling_count (job, tiling) / multiprocessors;
     int samples = tiling.width * tiling.height;
     bool may_be_large = samples <= FEW_SAMPLES ||
         (each < LARGE_BLOCKS_PER_MULTIPROCESSOR && taps <= 2 * CR_WEIGHT_RUN);

@@ -246,9 +246,6 @@ cr_tiling_choose_scale_bytes (
   int *across = item->transposed ? &tiling->height : &tiling->width,
       *down = item->transposed ? &tiling->width : &tiling->height;
   const int least_down = apart ? 1 : item->transposed ? 8 : 2;
-  /* Its long windows make the margins of a row the greater waste. */
-  const bool likes_width = item->pass[0].filter == CR_FILTER_LANCZOS &&
-      item->pass[0].layer.layout == CR_LAYOUT_BYTES_4;
 
   if (!job_suits (job, false))
     return false;
@@ -262,9 +259,9 @@ cr_tiling_choose_scale_bytes (
       samples / *across / *down * tiling->threads < (int64_t) multiprocessors *
               THREADS_PER_MULTIPROCESSOR * (apart ? 1 : 2)) {
     /* Rows share their source, so a plane's tile stays high while it can. */
-    bool is_high = !apart ? *down > 4
-        : likes_width     ? *down > 8
-                      : *down > tiling->threads / 16 && *across <= 4 * *down;
+    bool is_high = !apart
+        ? *down > 4
+        : *down > tiling->threads / 16 && *across <= 4 * *down;
 
     if (*down > least_down && (is_high || *across <= 16))
       *down /= 2;

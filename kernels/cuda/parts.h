@@ -98,6 +98,16 @@ void cr_launch_prepare_writer (
 void cr_launch_prepare_plain_writer (
     const CrJob *job, const CrWriter *writer, CrPlainWriter *plain);
 
+/* The tiles of all of a job's items. */
+static inline int64_t
+cr_tiling_count (const CrJob *job, CrTiling tiling)
+{
+  const CrGrid *grid = cr_job_item (job, 0)->grid;
+
+  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
+      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
+}
+
 /* Halves a tile's longer side, unless it would then be under `least`. */
 bool cr_tiling_halve (CrTiling *tiling, int least_width, int least_height);
 

@@ -10,9 +10,8 @@
 #define HUGE_FROM_KIB 512
 
 /* A direct kernel's threads make up to this many samples each, to spread the
- * cost of setting up a tile. Planes of one or two bytes gain from twice as
- * many.
- */
+ * cost of setting up a tile. Single bytes, and 4:2:2 on its way to 4:2:0, gain
+ * from twice as many. */
 #define MAX_SAMPLES_PER_THREAD 16
 #define MIN_SAMPLES_PER_THREAD 4
 
@@ -66,9 +65,9 @@ count_direct_threads (const CrJob *job)
   const CrItem *item = cr_job_item (job, 0);
   const CrPass *pass = item->pass;
 
-  if (item->mesh.shift ||
-      (cr_layout_bytes (pass->layer.layout) < 4 &&
-          !job->resample.output.packed_422))
+  if (item->mesh.shift || !job->resample.direct ||
+      cr_layout_bytes (pass->layer.layout) == 1 ||
+      pass->layer.layout == CR_LAYOUT_BYTES_3)
     return 128;
   return pass->layer.layout == CR_LAYOUT_BYTES_4 &&
           pass->filter == CR_FILTER_BICUBIC
@@ -90,7 +89,7 @@ choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
     .over_bus = over_bus
   };
 
-  if (bytes <= 2 && !job->resample.output.packed_422)
+  if (bytes == 1 || !job->resample.direct)
     per_thread *= 2;
   if (cr_pass_is_sparse (item->pass))
     per_thread = MIN_SAMPLES_PER_THREAD;
@@ -112,21 +111,12 @@ choose_direct_tile (const CrJob *job, int multiprocessors, bool over_bus)
   return tiling;
 }
 
-static int64_t
-count_tiles (const CrJob *job, CrTiling tiling)
-{
-  const CrGrid *grid = cr_job_item (job, 0)->grid;
-
-  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
-      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
-}
-
 static bool
 is_too_large (const CrJob *job, CrTiling tiling, int multiprocessors)
 {
   CrMixer mixer = job->resample.mixer;
 
-  return count_tiles (job, tiling) * tiling.threads <
+  return cr_tiling_count (job, tiling) * tiling.threads <
       (int64_t) multiprocessors * THREADS_PER_MULTIPROCESSOR ||
       (mixer == CR_MIXER_POINT &&
           !cr_pass_is_sparse (cr_job_item (job, 0)->pass) &&
