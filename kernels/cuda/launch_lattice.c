@@ -181,17 +181,18 @@ prepare_tile (const CrJob *job, CrTiling tiling, CrLaunch *launch)
 {
   const CrItem *item = cr_job_item (job, 0);
   CrLatticeArgs *args = &launch->args.lattice;
+  const int n_passes = item->n_passes;
   const CrLatticeBox *boxes[CR_MAX_PASSES];
 
   cr_launch_prepare_writer (job, tiling, launch, &args->writer);
   args->n_boxes = args->n_strands = 0;
-  for (int i = 0; i < item->n_passes; i++)
+  for (int i = 0; i < n_passes; i++)
     boxes[i] = add_to_box (job, i, tiling, args);
   for (int i = 0; i < args->n_boxes; i++) {
     if (!stage_box (&args->box[i], launch))
       return false;
   }
-  for (int i = 0; i < item->n_passes; i++)
+  for (int i = 0; i < n_passes; i++)
     add_strands (item, i, boxes[i], tiling, args);
   return true;
 }
