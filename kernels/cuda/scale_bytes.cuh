@@ -174,6 +174,7 @@ struct ByteScaler
       if (WORDS == 4)
         add_taps ();
       CR_NO_UNROLL
+      /* NOLINTNEXTLINE(bugprone-infinite-loop): add_taps moves y. */
       while (TAPS > CR_WEIGHT_RUN && y <= last)
         add_taps ();
 
