@@ -23,19 +23,21 @@ struct Share
   CR_DEVICE
   Share (const CrPointPass &tile, int group, int top)
   {
-    int lane = threadIdx.x % (1 << CR_WARP_SHIFT),
-        warp = threadIdx.x >> CR_WARP_SHIFT;
-    int band = warp >> tile.strips_shift, lane_row = lane >> tile.lanes_shift;
+    unsigned lane = threadIdx.x % (1 << CR_WARP_SHIFT),
+             warp = threadIdx.x >> CR_WARP_SHIFT;
+    unsigned band = warp >> tile.strips_shift,
+             lane_row = lane >> tile.lanes_shift;
 
-    x = (lane +
+    x = (int) (lane +
             ((warp - (band << tile.strips_shift) - lane_row)
                 << tile.lanes_shift)) *
         group;
-    y = band * tile.band_rows;
+    y = (int) band * tile.band_rows;
+
     int rows = CR_MIN (+tile.height, tile.grid_height - top);
 
     end = CR_MIN (y + tile.band_rows, rows);
-    y += lane_row;
+    y += (int) lane_row;
   }
 };
 
