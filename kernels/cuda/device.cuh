@@ -146,7 +146,7 @@ saturate_bytes (const int (&values)[4])
 #else
   CR_UNROLL
   for (int i = 0; i < 4; i++)
-    word |= (uint32_t) CR_CLAMP (values[i], 0, 255) << 8 * i;
+    word |= (uint32_t) cr_clamp_to (values[i], 255) << 8 * i;
 #endif
   return word;
 }
