@@ -14,13 +14,15 @@ CR_INLINE int
 cr_component_code (const CrComponent *component, int own, int a, int b, int c)
 {
   const int32_t *w = component->weights;
-  int sum = component->offset;
+  /* Unsigned, since a tile at an edge also converts values that it drops. */
+  uint32_t sum = (uint32_t) component->offset;
 
   if (component->formula == CR_FORMULA_SAME)
     return own;
-  sum += component->formula == CR_FORMULA_MIXED ? w[0] * a + w[1] * b + w[2] * c
-                                                : w[0] * own;
-  return cr_clamp_to (sum >> component->shift, component->max);
+  sum += component->formula == CR_FORMULA_MIXED
+      ? (uint32_t) w[0] * a + (uint32_t) w[1] * b + (uint32_t) w[2] * c
+      : (uint32_t) w[0] * own;
+  return cr_clamp_to ((int32_t) sum >> component->shift, component->max);
 }
 
 /* The code of component `index`, from the four working values of a grid. */
