@@ -44,17 +44,6 @@ typedef struct
   int64_t rows;
 } Room;
 
-/* All pictures of a batch have the same layers, grids and slots. */
-static const CrItem *
-first_picture (const CrJob *job)
-{
-  int n = 0;
-
-  while (n + 1 < job->resample.n_items && !cr_job_item (job, n)->n_passes)
-    n++;
-  return cr_job_item (job, n);
-}
-
 /* That of the finest mesh, or 0 if there is none. */
 static int
 mesh_shift (const CrJob *job)
@@ -181,7 +170,7 @@ tile_bytes (const CrJob *job, CrTiling tiling)
   cr_launch_prepare_writer (
       job, tiling, &launch, &launch.args.footprint.writer);
   bytes = launch.shared_bytes;
-  for (int i = 0; i < first_picture (job)->n_passes; i++)
+  for (int i = 0; i < cr_job_model (job)->n_passes; i++)
     bytes += room_bytes (find_room (job, i, tiling));
   return bytes;
 }
@@ -229,7 +218,7 @@ cr_tiling_choose_footprint (
     are_few = each < BLOCKS_PER_MULTIPROCESSOR;
     is_least = samples <= LEAST_STAGED_SAMPLES;
   } while ((is_least ? !fits && are_few : !fits || are_few) &&
-      halve_tile (first_picture (job), &tiling));
+      halve_tile (cr_job_model (job), &tiling));
 
   if (!fits && are_few)
     tiling.threads *= 2;
@@ -246,7 +235,7 @@ static CrWalk
 choose_walk (const CrJob *job, const CrWriter *writer, int threads, int grid,
     bool in_twos)
 {
-  const CrItem *item = first_picture (job);
+  const CrItem *item = cr_job_model (job);
   const int cell_shift = mesh_shift (job),
             width_shift = writer->width_shift - item->grid[grid].sub_x,
             height_shift = writer->height_shift - item->grid[grid].sub_y,
@@ -293,7 +282,7 @@ static void
 prepare_pass (const CrJob *job, int index, CrTiling tiling, Room room,
     CrFootprintArgs *args)
 {
-  const CrPass *pass = &first_picture (job)->pass[index];
+  const CrPass *pass = &cr_job_model (job)->pass[index];
   const CrGrid *grid = &args->grid[pass->grid];
   CrFootprintPass *common = &args->pass[index];
 
@@ -346,7 +335,7 @@ reserve_rooms (const CrJob *job, CrTiling tiling, Room *rooms, CrLaunch *launch)
     } else if (spare < 0) {
       bytes = least + bytes * CR_MAX (available / 2 - least * n, 0) / needed;
     } else if (!mesh_shift (job)) {
-      rooms[i] = pad_room (&first_picture (job)->pass[i], &common->walk,
+      rooms[i] = pad_room (&cr_job_model (job)->pass[i], &common->walk,
           rooms[i], bytes + CR_MIN (spare, bytes / 3));
       spare -= room_bytes (rooms[i]) - bytes;
       bytes = room_bytes (rooms[i]);
@@ -363,7 +352,7 @@ cr_launch_prepare_footprint (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
 {
   CrFootprintArgs *args = &launch->args.footprint;
-  const CrItem *first = first_picture (job);
+  const CrItem *first = cr_job_model (job);
   Room rooms[CR_MAX_PASSES] = { 0 };
 
   tiling = limit_tile (job, tiling);

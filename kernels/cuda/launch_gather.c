@@ -67,8 +67,7 @@ plane_suits (const CrJob *job, int index)
 
   return edges[0].reach == CR_NO_EDGES && edges[1].reach == CR_NO_EDGES &&
       (layer->layout == CR_LAYOUT_BYTES_4 || !layer->alpha_max) &&
-      ((uintptr_t) dst->data | dst->stride) % cr_layout_bytes (layer->layout) ==
-      0;
+      cr_plane_is_aligned (dst, cr_layout_bytes (layer->layout));
 }
 
 static bool
