@@ -2,6 +2,7 @@
 #include "gstcrengine.h"
 
 #include "gstcrdebug.h"
+#include "gstcrenums.h"
 #include "gstcrformat.h"
 #include "plan/plan.h"
 
@@ -16,24 +17,6 @@ enum
 
 G_STATIC_ASSERT (N_PROPERTIES == GST_CR_ENGINE_N_PROPERTIES);
 
-static GType
-backend_get_type (void)
-{
-  static const GEnumValue values[] = {
-    { GST_CR_BACKEND_AUTO,
-        "The GPU for CUDA memory, the faster side for system memory", "auto" },
-    { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
-    { GST_CR_BACKEND_CPU, "The CPU", "cpu" },
-    { 0, NULL, NULL },
-  };
-  static gsize type;
-
-  if (g_once_init_enter (&type))
-    g_once_init_leave (
-        &type, g_enum_register_static ("GstCudaRotateBackend", values));
-  return type;
-}
-
 void
 gst_cr_engine_install_properties (GObjectClass *klass)
 {
@@ -44,11 +27,11 @@ gst_cr_engine_install_properties (GObjectClass *klass)
       g_param_spec_enum ("backend", "Back end",
           "Where the pixels are computed; the bytes are the same on either "
           "side",
-          backend_get_type (), GST_CR_BACKEND_AUTO, setting));
+          gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO, setting));
   g_object_class_install_property (klass, PROP_ACTIVE_BACKEND,
       g_param_spec_enum ("active-backend", "Active back end",
           "The side in use, cuda or cpu; auto until a frame needs one",
-          backend_get_type (), GST_CR_BACKEND_AUTO,
+          gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO,
           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
   g_object_class_install_property (klass, PROP_DEVICE_ID,
       g_param_spec_int ("cuda-device-id", "CUDA device ID",

@@ -1,6 +1,7 @@
 plugin_sources += files(
   'gstcrchoice.c',
   'gstcrengine.c',
+  'gstcrenums.c',
   'gstcrformat.c',
   'gstcrframe.c',
   'gstcrpools.c',

@@ -23,21 +23,11 @@ enum
   PROP_MAX_REGIONS,
 };
 
-static GST_CR_DEFINE_ENUM (channel_order, GstCudaTensorChannelOrder,
-    { FALSE, "Red, green, blue", "rgb" }, { TRUE, "Blue, green, red", "bgr" })
-
-    static GST_CR_DEFINE_ENUM (value_type, GstCudaTensorType,
-        { CR_TENSOR_FLOAT32, "Normalised, in single precision", "float32" },
-        { CR_TENSOR_FLOAT16, "Normalised, in half precision", "float16" },
-        { CR_TENSOR_UINT8, "The bytes, without scale, mean and std", "uint8" })
-
-        static GST_CR_DEFINE_ENUM (layout, GstCudaTensorLayout,
-            { CR_TENSOR_NCHW, "A plane for each channel", "nchw" },
-            { CR_TENSOR_NHWC, "The channels of each pixel together", "nhwc" })
-
-            const gchar *gst_cuda_tensor_type_name (CrTensorType type)
+const gchar *
+gst_cuda_tensor_type_name (CrTensorType type)
 {
-  return g_enum_get_value (g_type_class_peek (value_type_get_type ()), type)
+  return g_enum_get_value (
+      g_type_class_peek (gst_cr_tensor_type_get_type ()), type)
       ->value_nick;
 }
 
@@ -78,14 +68,14 @@ gst_cuda_tensor_settings_install_properties (GObjectClass *klass)
           live));
   g_object_class_install_property (klass, PROP_CHANNEL_ORDER,
       g_param_spec_enum ("channel-order", "Channel order",
-          "The order of the three channels", channel_order_get_type (), FALSE,
-          live));
+          "The order of the three channels", gst_cr_channel_order_get_type (),
+          FALSE, live));
   g_object_class_install_property (klass, PROP_TYPE,
       g_param_spec_enum ("type", "Type", "The type of the tensor's values",
-          value_type_get_type (), CR_TENSOR_FLOAT32, at_start));
+          gst_cr_tensor_type_get_type (), CR_TENSOR_FLOAT32, at_start));
   g_object_class_install_property (klass, PROP_LAYOUT,
       g_param_spec_enum ("layout", "Layout", "The order of the tensor's axes",
-          layout_get_type (), CR_TENSOR_NCHW, at_start));
+          gst_cr_tensor_layout_get_type (), CR_TENSOR_NCHW, at_start));
   g_object_class_install_property (klass, PROP_MAX_REGIONS,
       g_param_spec_int ("max-regions", "Maximum regions",
           "The size of a batch with one item for each region of interest or "

@@ -1,7 +1,6 @@
 plugin_sources += files(
   'gstcrcaps.c',
   'gstcrcontrols.c',
-  'gstcrenums.c',
   'gstcrfields.c',
   'gstcrmapping.c',
   'gstcrnegotiation.c',

@@ -4,7 +4,24 @@
 #include <gst/video/video.h>
 
 #include "geometry/view.h"
-#include "job.h"
+#include "gstcrchoice.h"
+#include "plan/plan.h"
+
+#define GST_CR_DEFINE_ENUM(name, Name, ...) \
+  GType name##_get_type (void) \
+  { \
+    static const GEnumValue values[] = { __VA_ARGS__, { 0, NULL, NULL } }; \
+    static gsize type; \
+    if (g_once_init_enter (&type)) \
+      g_once_init_leave (&type, g_enum_register_static (#Name, values)); \
+    return type; \
+  }
+
+GST_CR_DEFINE_ENUM (gst_cr_backend, GstCudaRotateBackend,
+    { GST_CR_BACKEND_AUTO,
+        "The GPU for CUDA memory, the faster side for system memory", "auto" },
+    { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
+    { GST_CR_BACKEND_CPU, "The CPU", "cpu" })
 
 GST_CR_DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
     { GST_VIDEO_ORIENTATION_IDENTITY, "No change", "none" },
@@ -50,3 +67,15 @@ GST_CR_DEFINE_ENUM (gst_cr_border, GstCudaRotateBorder,
     { CR_BORDER_CLAMP, "The nearest edge pixel", "clamp" },
     { CR_BORDER_MIRROR, "The picture, reflected", "mirror" },
     { CR_BORDER_WRAP, "The picture, repeated", "wrap" })
+
+GST_CR_DEFINE_ENUM (gst_cr_channel_order, GstCudaTensorChannelOrder,
+    { FALSE, "Red, green, blue", "rgb" }, { TRUE, "Blue, green, red", "bgr" })
+
+GST_CR_DEFINE_ENUM (gst_cr_tensor_type, GstCudaTensorType,
+    { CR_TENSOR_FLOAT32, "Normalised, in single precision", "float32" },
+    { CR_TENSOR_FLOAT16, "Normalised, in half precision", "float16" },
+    { CR_TENSOR_UINT8, "The bytes, without scale, mean and std", "uint8" })
+
+GST_CR_DEFINE_ENUM (gst_cr_tensor_layout, GstCudaTensorLayout,
+    { CR_TENSOR_NCHW, "A plane for each channel", "nchw" },
+    { CR_TENSOR_NHWC, "The channels of each pixel together", "nhwc" })
