@@ -3,7 +3,6 @@
 
 #include "gstcrdebug.h"
 #include "gstcrenums.h"
-#include "gstcrformat.h"
 #include "plan/plan.h"
 
 enum
@@ -199,28 +198,6 @@ gst_cr_engine_notice_event (GstCrEngine *engine, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS ||
       GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
     gst_cr_gpu_release_inputs (engine->gpu);
-}
-
-static gboolean
-is_usable (GstCapsFeatures *features, GstStructure *structure, gpointer unused)
-{
-  return !gst_caps_features_contains (features, GST_CR_CUDA_FEATURE) ||
-      !gst_cr_gpu_find_obstacle ();
-}
-
-GstCaps *
-gst_cr_caps_keep_usable (GstCaps *caps)
-{
-  caps = gst_caps_make_writable (caps);
-  gst_caps_filter_and_map_in_place (caps, is_usable, NULL);
-  return caps;
-}
-
-gboolean
-gst_cr_caps_are_cuda (const GstCaps *caps)
-{
-  return gst_caps_features_contains (
-      gst_caps_get_features (caps, 0), GST_CR_CUDA_FEATURE);
 }
 
 gboolean

@@ -54,11 +54,6 @@ gboolean gst_cr_engine_admit_query (
     GstCrEngine *engine, GstPad *pad, GstQuery *query);
 void gst_cr_engine_notice_event (GstCrEngine *engine, GstEvent *event);
 
-/* Takes `caps`, and removes CUDA memory from them if there is no GPU. */
-GstCaps *gst_cr_caps_keep_usable (GstCaps *caps);
-
-gboolean gst_cr_caps_are_cuda (const GstCaps *caps);
-
 /* Posts an error that names the limit, if the size is beyond it. */
 gboolean gst_cr_engine_check_size (
     GstCrEngine *engine, const gchar *which, gint width, gint height);

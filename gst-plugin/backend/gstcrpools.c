@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The engine's answers to allocation queries. */
+#include "gstcrcapskind.h"
 #include "gstcrdebug.h"
 #include "gstcrengine.h"
 
@@ -57,17 +58,10 @@ configure (GstBufferPool *pool, PoolRequest *request)
   return FALSE;
 }
 
-static gboolean
-is_video (const GstCaps *caps)
-{
-  return gst_structure_has_name (
-      gst_caps_get_structure (caps, 0), "video/x-raw");
-}
-
 static GstBufferPool *
 new_system_pool (PoolRequest *request, GError **error)
 {
-  g_autoptr (GstBufferPool) pool = is_video (request->caps)
+  g_autoptr (GstBufferPool) pool = gst_cr_caps_are_video (request->caps)
       ? gst_video_buffer_pool_new ()
       : gst_buffer_pool_new ();
 
@@ -137,7 +131,8 @@ choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
   const gchar *words;
 
   if (gst_cr_caps_are_cuda (request->caps)) {
-    if (request->size > MAX_CUDA_TENSOR_BYTES && !is_video (request->caps)) {
+    if (request->size > MAX_CUDA_TENSOR_BYTES &&
+        !gst_cr_caps_are_video (request->caps)) {
       g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
           "A tensor in CUDA memory is limited to 2 GiB");
       return NULL;
@@ -156,7 +151,7 @@ choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
     gst_clear_object (&request->allocator);
     request->allocator = gst_cr_gpu_new_pinned_allocator (engine->gpu);
     request->align_rows = request->video_meta;
-  } else if (offered && is_video (request->caps) &&
+  } else if (offered && gst_cr_caps_are_video (request->caps) &&
       configure (offered, request)) {
     GST_DEBUG_OBJECT (
         engine->element, "output pool: downstream's, as it suits");
@@ -187,9 +182,10 @@ gst_cr_engine_decide_pool (GstCrEngine *engine, GstQuery *query, gsize size)
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (
         query, 0, &request.allocator, &request.params);
-  request.size =
-      is_video (request.caps) ? MAX (request.size, (guint) size) : (guint) size;
-  request.video_meta = is_video (request.caps) &&
+  request.size = gst_cr_caps_are_video (request.caps)
+      ? MAX (request.size, (guint) size)
+      : (guint) size;
+  request.video_meta = gst_cr_caps_are_video (request.caps) &&
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
 
   pool = choose_pool (engine, offered, &request, &error);

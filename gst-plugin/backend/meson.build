@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'gstcrcapskind.c',
   'gstcrchoice.c',
   'gstcrengine.c',
   'gstcrenums.c',

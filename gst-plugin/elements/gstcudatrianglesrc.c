@@ -16,6 +16,7 @@
 
 #include <gst/base/gstpushsrc.h>
 
+#include "gstcrcapskind.h"
 #include "gstcrengine.h"
 #include "gstcrformat.h"
 #include "gstcrvideo.h"

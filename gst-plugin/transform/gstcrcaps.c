@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrcaps.h"
 
+#include "gstcrcapskind.h"
 #include "gstcrdebug.h"
 #include "gstcrformat.h"
 
@@ -34,13 +35,6 @@ restrict_to (GstCaps *caps, GstCaps *limit)
   return caps;
 }
 
-static gboolean
-is_cuda (const GstCaps *caps, guint index)
-{
-  return gst_caps_features_contains (
-      gst_caps_get_features (caps, index), GST_CR_CUDA_FEATURE);
-}
-
 static GstCapsFeatures *
 new_features (gboolean cuda)
 {
@@ -60,7 +54,7 @@ map_caps (Way way, GstCaps *caps, GstCrFreedom freedom)
       mapped = gst_caps_merge_structure_full (mapped,
           way.rules->map_structure (way.view, way.direction,
               gst_caps_get_structure (caps, i), freedom),
-          new_features (is_cuda (caps, i) != other_memory));
+          new_features (gst_cr_caps_are_cuda_at (caps, i) != other_memory));
   }
   return gst_cr_caps_keep_usable (restrict_to (mapped, template));
 }
@@ -176,7 +170,8 @@ choose_least_loss (const GstCrCapsSearch *search, GstCaps *allowed,
 
   for (guint i = 0; least > 0 && i < gst_caps_get_size (allowed); i++) {
     guint loss = 0;
-    g_autoptr (GstStructure) output = is_cuda (allowed, i) != cuda
+    g_autoptr (GstStructure) output =
+        gst_cr_caps_are_cuda_at (allowed, i) != cuda
         ? NULL
         : search->rules->choose_output (
               search, gst_caps_get_structure (allowed, i), natural, &loss);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrtransform.h"
 
-#include "gstcrdebug.h"
+#include "gstcrcapskind.h"
 #include "gstcrtransformmeta.h"
 #include "gstcrvideo.h"
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Pools of CUDA memory, and the ways round libgstcuda's faults in them. */
+#include "gstcrcapskind.h"
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
 #include "gstcrformat.h"
@@ -99,7 +100,7 @@ allocation_caps (GstCaps *caps, guint size)
   GstVideoInfo info;
 
   /* A tensor is one long row, since the pool pads every row. */
-  if (!gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
+  if (!gst_cr_caps_are_video (caps))
     return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGBA",
         "width", G_TYPE_INT, (size + 3) / 4, "height", G_TYPE_INT, 1, NULL);
 
