@@ -29,8 +29,6 @@ configure (GstBufferPool *pool, PoolRequest *request)
 
   gst_buffer_pool_config_set_params (
       config, request->caps, request->size, request->min, request->max);
-  gst_buffer_pool_config_set_allocator (
-      config, request->allocator, &request->params);
   if (request->video_meta)
     gst_buffer_pool_config_add_option (
         config, GST_BUFFER_POOL_OPTION_VIDEO_META);
@@ -40,12 +38,12 @@ configure (GstBufferPool *pool, PoolRequest *request)
     for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
       alignment.stride_align[i] = PINNED_ROW_ALIGNMENT - 1;
     request->params.align |= PINNED_ROW_ALIGNMENT - 1;
-    gst_buffer_pool_config_set_allocator (
-        config, request->allocator, &request->params);
     gst_buffer_pool_config_add_option (
         config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
     gst_buffer_pool_config_set_video_alignment (config, &alignment);
   }
+  gst_buffer_pool_config_set_allocator (
+      config, request->allocator, &request->params);
   if (gst_buffer_pool_set_config (pool, config))
     return TRUE;
 

@@ -13,7 +13,6 @@
  */
 #include "gstcudarotate.h"
 
-#include "gstcrdebug.h"
 #include "gstcrformat.h"
 #include "gstcrtransformmeta.h"
 #include "gstcrvideo.h"

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "gstcrfields.h"
+#include "gstcrformat.h"
 #include "gstcrvideo.h"
 #include "gstcudarotatecolor.h"
 
@@ -97,11 +98,9 @@ map_structure (const CrView *view, GstPadDirection direction,
 static gboolean
 is_subsampled (const GstStructure *output)
 {
-  const GstVideoFormatInfo *finfo =
+  return gst_cr_format_is_subsampled (
       gst_video_format_get_info (gst_video_format_from_string (
-          gst_structure_get_string (output, "format")));
-
-  return finfo->w_sub[1] != 0;
+          gst_structure_get_string (output, "format"))));
 }
 
 static gint

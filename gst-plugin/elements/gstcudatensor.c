@@ -14,7 +14,6 @@
  */
 #include "gstcudatensor.h"
 
-#include "gstcrdebug.h"
 #include "gstcrtransform.h"
 #include "gstcrtransformmeta.h"
 #include "gstcudatensorbatch.h"

@@ -243,8 +243,8 @@ gst_cr_caps_explain_refusal (const GstCrCapsSearch *search)
   g_autofree gchar *text = gst_caps_to_string (all), *cause = NULL;
 
   cause = gst_caps_is_empty (taken)
-      ? g_strdup_printf ("Downstream takes no format that this element makes; "
-                         "put a converter, such as videoconvert, after it")
+      ? g_strdup ("Downstream takes no format that this element makes; "
+                  "put a converter, such as videoconvert, after it")
       : search->rules->explain_refusal (search, taken);
   return g_strdup_printf ("%s. In full it takes: %.500s", cause, text);
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrcontrols.h"
 
-#include "gstcrdebug.h"
 #include "gstcrlensfile.h"
 #include "gstcrvalues.h"
 

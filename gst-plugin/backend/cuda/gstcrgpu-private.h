@@ -39,6 +39,13 @@ struct _GstCrGpu
  * or NULL. Unlike an allocation query, this looks past a tee. */
 GstCudaContext *gst_cr_gpu_find_consumer_context (GstCrGpu *gpu);
 
+static inline GstMemory *
+gst_cr_buffer_peek_sole_memory (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0)
+                                           : NULL;
+}
+
 /* NULL unless the buffer is one block of CUDA memory. */
 GstCudaMemory *gst_cr_buffer_peek_cuda (GstBuffer *buffer);
 

@@ -9,9 +9,7 @@
 GstCudaMemory *
 gst_cr_buffer_peek_cuda (GstBuffer *buffer)
 {
-  GstMemory *memory = gst_buffer_n_memory (buffer) == 1
-      ? gst_buffer_peek_memory (buffer, 0)
-      : NULL;
+  GstMemory *memory = gst_cr_buffer_peek_sole_memory (buffer);
 
   return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
 }

@@ -17,9 +17,9 @@ G_DEFINE_FINAL_TYPE (
     GstCrPinnedAllocator, gst_cr_pinned_allocator, GST_TYPE_ALLOCATOR)
 
 /* Marks a block with the context that it is pinned for. */
-static G_DEFINE_QUARK (GstCrPinnedContext, pinned_context)
+static G_DEFINE_QUARK (GstCrPinnedContext, pinned_context);
 
-    typedef struct
+typedef struct
 {
   GstCudaContext *context;
   void *data;
@@ -104,9 +104,7 @@ gst_cr_gpu_new_pinned_allocator (GstCrGpu *gpu)
 gboolean
 gst_cr_buffer_is_pinned (GstBuffer *buffer, GstCudaContext *context)
 {
-  GstMemory *memory = gst_buffer_n_memory (buffer) == 1
-      ? gst_buffer_peek_memory (buffer, 0)
-      : NULL;
+  GstMemory *memory = gst_cr_buffer_peek_sole_memory (buffer);
 
   if (memory && memory->parent)
     memory = memory->parent;
