@@ -295,9 +295,7 @@ open_with_ffmpeg (Source *source, const guint8 *head, GError **error)
   if (memcmp (head + 8, "WEBPVP8X", 8) == 0 && (head[20] & 2))
     return FAIL (error, "it is an animated WebP, which cannot be decoded");
   if (!open_demuxer (source, head, error) || !check_index (source, error) ||
-      !open_decoder (source, error))
-    return FALSE;
-  if (!decode_first (source, error))
+      !open_decoder (source, error) || !decode_first (source, error))
     return FALSE;
   if (source->is_photo)
     end_photo (source);

@@ -73,15 +73,13 @@ restore_chroma_site (GstPad *pad, GstPadProbeInfo *info, gpointer coded)
   return GST_PAD_PROBE_OK;
 }
 
-static gboolean
-is_told_to_use_cpu (GstElement *cudarotate)
+static gchar *
+get_nick (GstElement *cudarotate, const gchar *property)
 {
-  g_auto (GValue) backend = G_VALUE_INIT;
-  g_autofree gchar *nick = NULL;
+  g_auto (GValue) value = G_VALUE_INIT;
 
-  g_object_get_property (G_OBJECT (cudarotate), "backend", &backend);
-  nick = gst_value_serialize (&backend);
-  return g_str_equal (nick, "cpu");
+  g_object_get_property (G_OBJECT (cudarotate), property, &value);
+  return gst_value_serialize (&value);
 }
 
 /* Adds a parser and a decoder after appsrc, if there are any for the track. */
@@ -92,9 +90,10 @@ add_decoder (Turner *turner)
   const gchar *chosen = source->job->options->decoder, *parser_name, *nvdec;
   g_autoptr (GstCaps) caps =
       bridge_coded_caps (source->video, source->first, &parser_name, &nvdec);
+  g_autofree gchar *backend = get_nick (turner->cudarotate, "backend");
   g_autoptr (GstElement) parser = NULL, decoder = NULL;
 
-  if (caps && (chosen || !is_told_to_use_cpu (turner->cudarotate))) {
+  if (caps && (chosen || !g_str_equal (backend, "cpu"))) {
     parser = gst_element_factory_make (parser_name, NULL);
     decoder = gst_element_factory_make (chosen ? chosen : nvdec, NULL);
   }
@@ -205,12 +204,9 @@ describe (Turner *turner)
 {
   g_autoptr (GstCaps) caps =
       gst_pad_get_current_caps (turner->cudarotate->sinkpads->data);
-  g_autofree gchar *input = gst_caps_to_string (caps), *backend = NULL;
-  g_auto (GValue) value = G_VALUE_INIT;
+  g_autofree gchar *input = gst_caps_to_string (caps),
+                   *backend = get_nick (turner->cudarotate, "active-backend");
 
-  g_object_get_property (
-      G_OBJECT (turner->cudarotate), "active-backend", &value);
-  backend = gst_value_serialize (&value);
   g_printerr ("decoder: %s\nback end: %s, from %s\n",
       turner->decoder
           ? GST_OBJECT_NAME (gst_element_get_factory (turner->decoder))
