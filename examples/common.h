@@ -26,6 +26,14 @@ typedef struct
   gboolean reached_end;
 } Playback;
 
+/* Ends play() from any thread. */
+static inline void
+quit (GstElement *element)
+{
+  gst_element_post_message (element,
+      gst_message_new_application (NULL, gst_structure_new_empty ("quit")));
+}
+
 static inline gboolean
 handle_message (GstBus *bus, GstMessage *message, gpointer data)
 {

@@ -35,8 +35,7 @@ press (GstElement *rotate, const gchar *key)
   static gboolean mirror, fill;
 
   if (g_str_equal (key, "q"))
-    gst_element_post_message (rotate,
-        gst_message_new_application (NULL, gst_structure_new_empty ("quit")));
+    quit (rotate);
   if (g_str_equal (key, "0"))
     quarters = tilt = mirror = fill = 0;
   /* In a mirror, a turn goes the other way. */

@@ -103,8 +103,7 @@ handle_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_KEY_PRESS) {
     if (gst_navigation_event_parse_key_event (event, &key) &&
         g_str_equal (key, "q"))
-      gst_element_post_message (viewer->rotate,
-          gst_message_new_application (NULL, gst_structure_new_empty ("quit")));
+      quit (viewer->rotate);
   } else if (gst_navigation_event_get_coordinates (event, &x, &y)) {
     handle_pointer (viewer, event, (gdouble[]){ x / WIDTH, y / HEIGHT });
   }
