@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Settings that cannot be used: at the start, and while playing. */
-#include <glib/gstdio.h>
-
-#include "gstcrlensfile.h"
 #include "support/elements.h"
+#include "support/files.h"
 
 #define FRAME "format=RGB,width=64,height=48"
 #define SOURCE "videotestsrc num-buffers=2 ! video/x-raw," FRAME
@@ -21,24 +19,8 @@ write_calibration (gint width, gint height)
       "distortion_model: plumb_bob\n"
       "distortion_coefficients: {rows: 1, cols: 5, data: [-0.2, 0, 0, 0, 0]}\n",
       width, height);
-  gchar *path;
 
-  g_close (g_file_open_tmp ("cudarotate-XXXXXX.yaml", &path, NULL), NULL);
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
-  return path;
-}
-
-static gboolean
-reads_calibrations (void)
-{
-  g_autofree gchar *path = write_calibration (64, 48);
-  g_autoptr (GError) error = NULL;
-  CrLens lens;
-
-  if (!gst_cr_lens_file_read (path, &lens, &error))
-    g_test_skip (error->message);
-  g_unlink (path);
-  return !error;
+  return write_temporary_file ("cudarotate-XXXXXX.yaml", text);
 }
 
 TEST (badsettings, are_errors_at_the_start, ON_ALL)
@@ -115,7 +97,7 @@ TEST (badsettings, a_bad_lens_leaves_the_last_good_map, ON_ALL)
 {
   g_autofree gchar *good = NULL, *square = NULL;
 
-  if (!reads_calibrations ())
+  if (!reads_lens_files ())
     return;
   good = write_calibration (64, 48);
   square = write_calibration (64, 64);

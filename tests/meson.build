@@ -31,7 +31,7 @@ suites = {
   'trianglesrc': everywhere,
 }
 
-test_sources = files('support/backends.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
+test_sources = files('support/backends.c', 'support/files.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
 foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
@@ -55,7 +55,7 @@ if sanitizers == 'thread'
   test_sources += 'tsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
-  c_args: ['-Wno-override-init', have_lens_files ? '-DHAVE_LENS_FILES' : []],
+  c_args: '-Wno-override-init',
   export_dynamic: sanitizers == 'thread')
 
 # A registry remembers what nvcodec found, so each target has its own.

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Caps: what is carried over, what is offered, and what a refusal says. */
-#include <glib/gstdio.h>
-
 #include "support/elements.h"
+#include "support/files.h"
 
 #define SOURCE "videotestsrc num-buffers=3 "
 
@@ -262,11 +261,10 @@ collect_from_playbin (const gchar *path, const gchar *filter)
 
 TEST (negotiation, works_after_decodebin_and_in_playbin, ON_ALL)
 {
-  g_autofree gchar *path = NULL;
+  g_autofree gchar *path = write_temporary_file ("cudarotate-XXXXXX.mov", "");
   g_autoptr (Picture) first = NULL;
   g_autoptr (GPtrArray) expected = NULL, decoded = NULL, played = NULL;
 
-  g_close (g_file_open_tmp ("cudarotate-XXXXXX.mov", &path, NULL), NULL);
   assert_pipeline_ends (pipeline_new (SOURCE
       "! video/x-raw,format=RGB,width=96,height=64 ! pngenc "
       "! qtmux ! filesink location=%s",

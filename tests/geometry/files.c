@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "config.h"
 #include "gstcrlensfile.h"
 #include "views.h"
 
@@ -125,11 +126,11 @@ assert_refused (const gchar *original, const gchar *from, const gchar *to,
 static gboolean
 is_skipped (void)
 {
-  if (!HAVE_LENS_FILES) {
-    assert_refused (opencv, NULL, NULL, "-Dlens-files=enabled");
-    g_test_skip ("built without libyaml and json-glib");
-  }
-  return !HAVE_LENS_FILES;
+#ifndef HAVE_LENS_FILES
+  assert_refused (opencv, NULL, NULL, "-Dlens-files=enabled");
+  g_test_skip ("built without libyaml and json-glib");
+#endif
+  return g_test_failed ();
 }
 
 static void

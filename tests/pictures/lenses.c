@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Pictures through lenses and perspectives. */
-#include <glib/gstdio.h>
 #include <math.h>
 
 #include "../support/compare.h"
+#include "../support/files.h"
 
 #define WIDTH 192
 #define HEIGHT 144
@@ -44,7 +44,6 @@ lens_save (Lens lens)
   gboolean rational = lens.distortion[5] != 0;
   g_autoptr (GString) text = g_string_new (NULL);
   gdouble projection[12] = { 0 };
-  gchar *path;
 
   for (gint i = 0; i < 9; i++)
     projection[i / 3 * 4 + i % 3] =
@@ -64,9 +63,7 @@ lens_save (Lens lens)
   write_matrix (text, "rectification_matrix", 3, 3,
       lens.rectification[8] ? lens.rectification : identity);
   write_matrix (text, "projection_matrix", 3, 4, projection);
-  g_close (g_file_open_tmp ("lens-XXXXXX.yaml", &path, NULL), NULL);
-  g_assert_true (g_file_set_contents (path, text->str, -1, NULL));
-  lens.path = path;
+  lens.path = write_temporary_file ("lens-XXXXXX.yaml", text->str);
   return lens;
 }
 
@@ -78,15 +75,6 @@ lens_delete (Lens *lens)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Lens, lens_delete)
-
-static gboolean
-reads_lens_files (void)
-{
-#ifndef HAVE_LENS_FILES
-  g_test_skip ("this build reads no lens files");
-#endif
-  return !g_test_failed ();
-}
 
 /* Holds the map, as a picture of coordinates shows it, to the model's. It is
  * interpolated over cells of a fixed size, so smaller frames get more leeway.
