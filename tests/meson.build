@@ -5,51 +5,40 @@ endif
 
 test_deps = [plugin_internals, gst_check_dep, dependency('gmodule-2.0'),
   dependency('gstreamer-app-1.0'), dependency('gstreamer-controller-1.0')]
+fixed_seed = ['--seed', 'R02S0123456789abcdef0123456789abcdef']
 
-# Each suite, and the targets that it has tests for.
-everywhere = ['cpu', 'standin', 'gpu']
-suites = {
-  'analytics': everywhere,
-  'angles': everywhere,
-  'badinput': everywhere,
-  'badsettings': everywhere,
-  'colorcaps': everywhere,
-  'faults': ['cpu', 'standin'],
-  'fuzz': everywhere,
-  'kernels': everywhere,
-  'live': everywhere,
-  'log': everywhere,
-  'mapping': everywhere,
-  'metas': everywhere,
-  'negotiation': everywhere,
-  'orientation': everywhere,
-  'pools': everywhere,
-  'regions': everywhere,
-  'scenes': everywhere,
-  'tags': everywhere,
-  'tensor': everywhere,
-  'trianglesrc': everywhere,
-}
-
-test_sources = files('support/backends.c', 'support/files.c', 'support/picture.c', 'support/rig.c', 'support/target.c')
+test_sources = files('pins/bytes.c', 'pins/caps.c')
+foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'target']
+  test_sources += 'support' / part + '.c'
+endforeach
 foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
-test_sources += 'support/elements.c'
+
+# Each suite, and the targets that it has tests for.
+everywhere = ['cpu', 'standin', 'gpu']
+suites = {'faults': ['cpu', 'standin']}
+foreach suite : ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'fuzz', 'kernels', 'live', 'log',
+    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'scenes', 'tags', 'tensor', 'trianglesrc']
+  suites += {suite: everywhere}
+endforeach
 if have_cuda
-  suites += {'bounds': ['standin'], 'cudamemory': ['standin', 'gpu'], 'soak': ['gpu']}
-  suites += {'costs': ['standin'], 'streams': ['standin', 'gpu'], 'table': ['standin', 'gpu']}
+  with_cuda = ['standin', 'gpu']
+  suites += {'bounds': ['standin'], 'costs': ['standin'], 'soak': ['gpu']}
+  suites += {'cudamemory': with_cuda, 'streams': with_cuda, 'table': with_cuda}
   test_sources += 'support/device.c'
 endif
 foreach suite, targets : suites
   test_sources += suite + '.c'
 endforeach
+
+# These have their files in folders.
 suites += {'pins': everywhere}
-test_sources += files('pins/bytes.c', 'pins/caps.c', 'support/compare.c')
 foreach suite : ['conversion', 'framing', 'lenses', 'scaling', 'values']
   suites += {suite: everywhere}
   test_sources += 'pictures' / suite + '.c'
 endforeach
+
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
   test_sources += 'tsan.c'
@@ -82,7 +71,7 @@ foreach suite, targets : suites
   foreach target : targets
     if have_cuda or target != 'standin'
       test(suite, test_program,
-        args: ['-p', '/' + suite, '--seed', 'R02S0123456789abcdef0123456789abcdef'],
+        args: ['-p', '/' + suite, fixed_seed],
         suite: target,
         env: environments[target],
         depends: needed[target],

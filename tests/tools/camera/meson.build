@@ -6,7 +6,7 @@ endif
 camera_environment = environments['cpu']
 camera_environment.set('G_TEST_SRCDIR', meson.current_source_dir())
 test('camera-parts', executable('camera-parts', 'parts.c', dependencies: camera_parts),
-  args: ['--seed', 'R02S0123456789abcdef0123456789abcdef'],
+  args: fixed_seed,
   suite: ['cpu', 'programs'],
   env: camera_environment,
   depends: plugin,
