@@ -4,6 +4,7 @@
 #include <gst/app/gstappsink.h>
 
 #include "support/compare.h"
+#include "support/elements.h"
 
 /* Crops are chosen for this size, and so leave something of any larger. */
 #define SMALLEST 14
@@ -54,15 +55,6 @@ change_properties (Session *session)
     rig_set (session->rig, "video-direction", "auto");
 }
 
-static void
-set_all (GstElement *element, const gchar *properties)
-{
-  g_auto (GStrv) words = g_strsplit_set (properties, " =", -1);
-
-  for (gint i = 0; words[i]; i += 2)
-    gst_util_set_object_arg (G_OBJECT (element), words[i], words[i + 1]);
-}
-
 /* Some of these are read only at the start. */
 static void
 change_tensor (Session *session)
@@ -79,7 +71,7 @@ change_tensor (Session *session)
                        "channel-order=%s mean=<0.%d,0.5,0.1>",
           type, layout, session->batch, side, side ? 17 : 0,
           side % 2 ? "bgr" : "rgb", side);
-  set_all (session->rig->element, session->tensor);
+  set_properties (session->rig->element, session->tensor);
 }
 
 static void
@@ -171,8 +163,7 @@ new_frame (const Session *session)
     box.y = random_int (0, 40);
     box.w = random_int (0, 40);
     box.h = random_int (0, 40);
-    gst_buffer_add_video_region_of_interest_meta (
-        frame, "box", box.x, box.y, box.w, box.h);
+    add_region (frame, n, box);
   }
   return frame;
 }
@@ -331,7 +322,7 @@ TEST (fuzz, any_sequence_gives_right_triangles, ON_ALL)
     if (random_int (0, 3) == 0)
       gst_element_set_state (
           pipeline, random_int (GST_STATE_READY, GST_STATE_PAUSED));
-    set_all (source, properties);
+    set_properties (source, properties);
     gst_util_set_object_arg (G_OBJECT (filter), "caps", caps);
     gst_element_set_state (pipeline, GST_STATE_PLAYING);
     if (random_int (0, 3) == 0)

@@ -5,6 +5,8 @@
 
 #include "cpu/cpu.h"
 #include "gstcrformat.h"
+#include "gstcrsettings.h"
+#include "gstcrvideo.h"
 #include "support/backends.h"
 #include "support/rig.h"
 
@@ -27,13 +29,6 @@ exchange_rows (const Arena *arena, GstBuffer *frame, const GstVideoInfo *info,
   }
 }
 
-static CrSize
-size_of (const GstVideoInfo *info)
-{
-  return (
-      CrSize){ info->width, info->height, (gdouble) info->par_n / info->par_d };
-}
-
 /* Returns what scalar C makes, which the target's back ends must make too. Of
  * `scene`, only the filter, border and background count. */
 static Picture *
@@ -44,11 +39,12 @@ run_view (const CrView *view, CrScene scene, const Picture *input,
                  out = arena_new (gst_cr_format_image (info));
   g_autoptr (GstBuffer) in_frame = picture_to_buffer (input),
                         out_frame = gst_buffer_new_and_alloc (info->size);
-  CrMap map = cr_map_new (view, size_of (&input->info), size_of (info));
+  CrMap map =
+      cr_map_new (view, gst_cr_size_of (&input->info), gst_cr_size_of (info));
 
   scene.from = scene.to = gst_cr_format_encoding (&input->info);
-  scene.in = size_of (&input->info);
-  scene.out = size_of (info);
+  scene.in = gst_cr_size_of (&input->info);
+  scene.out = gst_cr_size_of (info);
   scene.maps = &map;
   scene.n_maps = 1;
   exchange_rows (&in, in_frame, &input->info, TRUE);
@@ -69,13 +65,8 @@ check_view (const CrView *view, CrScene scene, const Picture *input,
 static CrView
 view_for (GstVideoOrientationMethod direction)
 {
-  static const guint32 orientations[] = { 0, CR_TRANSPOSE | CR_FLIP_Y,
-    CR_FLIP_X | CR_FLIP_Y, CR_TRANSPOSE | CR_FLIP_X, CR_FLIP_X, CR_FLIP_Y,
-    CR_TRANSPOSE, CR_TRANSPOSE | CR_FLIP_X | CR_FLIP_Y };
-  CrView view = CR_VIEW_INIT;
-
-  view.orientation = orientations[direction];
-  return view;
+  return gst_cr_settings_view (
+      &(GstCrSettings){ .direction = direction, .view = CR_VIEW_INIT });
 }
 
 static gint
@@ -166,7 +157,7 @@ check_random_warp (GstVideoFormat format, gint round)
   in.par_n = random_int (0, 3) ? 1 : 2;
   in.chroma_site = random_item (sites);
   scene.out = cr_view_natural_size (
-      &view, size_of (&in), gst_cr_format_is_subsampled (in.finfo));
+      &view, gst_cr_size_of (&in), gst_cr_format_is_subsampled (in.finfo));
   if (cr_view_scales (&view)) {
     scene.out.width = random_int (1, 150);
     scene.out.height = random_int (1, 150);

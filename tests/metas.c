@@ -150,7 +150,6 @@ check_crop (GstVideoFormat format, gint left, gint top, const gchar *properties)
   g_autoptr (Rig) rig = rig_new ("cudarotate %s", properties);
   GstBuffer *buffer = picture_to_buffer (input);
   g_autoptr (GstBuffer) output = NULL;
-  GstVideoCropMeta *crop;
 
   FOR_EACH_SAMPLE (cropped)
     AT (cropped, c, x, y) = AT (input, c, x + (left >> whole.finfo->w_sub[c]),
@@ -158,11 +157,7 @@ check_crop (GstVideoFormat format, gint left, gint top, const gchar *properties)
   expected = rotate (cropped, "%s", properties);
 
   gst_buffer_add_video_meta (buffer, 0, format, 320, 240);
-  crop = gst_buffer_add_video_crop_meta (buffer);
-  crop->x = left;
-  crop->y = top;
-  crop->width = 260;
-  crop->height = 110;
+  add_crop (buffer, (GstVideoRectangle){ left, top, 260, 110 });
   rig_set_input (rig, &part);
   output = rig_process (rig, buffer);
   g_assert_null (gst_buffer_get_video_crop_meta (output));

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Random scenes below the elements, with every feature in any company. Each
  * back end must give the bytes of scalar C, and write no others. */
-#include "gstcrformat.h"
 #include "support/backends.h"
 #include "support/picture.h"
 

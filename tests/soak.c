@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Long, wide and large runs, which only a real GPU gets through. */
-#include <stdio.h>
 #include <unistd.h>
 
 #include "support/device.h"

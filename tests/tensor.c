@@ -2,7 +2,7 @@
 /* cudatensor. */
 #include <math.h>
 
-#include "support/rig.h"
+#include "support/elements.h"
 
 #define TENSOR_IN_CUDA "other/tensors(memory:CUDAMemory)"
 
@@ -47,10 +47,7 @@ run (Rig *rig, const Picture *input)
       size, ==, sizeof (gfloat) * 3 * tensor.width * tensor.height);
   g_assert_null (gst_buffer_get_video_meta (output));
 
-  matrix = gst_structure_get_value (
-      gst_custom_meta_get_structure (
-          gst_buffer_get_custom_meta (output, "CudaRotateTransform")),
-      "matrix");
+  matrix = gst_structure_get_value (transform_fields (output), "matrix");
   g_assert_cmpuint (gst_value_array_get_size (matrix), ==, 6);
   for (guint i = 0; i < 6; i++)
     tensor.matrix[i] =

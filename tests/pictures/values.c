@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "../support/compare.h"
+#include "../support/elements.h"
 
 typedef struct
 {
@@ -231,8 +232,7 @@ with_boxes (const Picture *input, const GstVideoRectangle *boxes, gint n)
   GstBuffer *buffer = picture_to_buffer (input);
 
   for (gint i = 0; i < n; i++)
-    gst_buffer_add_video_region_of_interest_meta (
-        buffer, "box", boxes[i].x, boxes[i].y, boxes[i].w, boxes[i].h);
+    add_region (buffer, i, boxes[i]);
   return buffer;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The released bytes, held by hashes. With CUDAROTATE_TEST_PRINT naming a file,
  * a test writes its table there, with today's hashes, and compares nothing. */
-#include "../support/rig.h"
+#include "../support/elements.h"
 
 typedef struct
 {
@@ -84,14 +84,10 @@ input_buffer (const GstStructure *fields, const GstCaps *caps)
       &whole, padded || gst_structure_has_field (fields, "translucent"), 1);
   buffer = picture_to_buffer (noise);
   if (left || top) {
-    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
-
     gst_buffer_add_video_meta (
         buffer, 0, shown.finfo->format, whole.width, whole.height);
-    crop->x = left;
-    crop->y = top;
-    crop->width = shown.width;
-    crop->height = shown.height;
+    add_crop (
+        buffer, (GstVideoRectangle){ left, top, shown.width, shown.height });
   }
   return buffer;
 }

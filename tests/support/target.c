@@ -48,6 +48,15 @@ share_context (GstElement *element)
     gst_element_set_context (element, shared_context);
 }
 
+void
+set_properties (GstElement *element, const gchar *properties)
+{
+  g_auto (GStrv) words = g_strsplit_set (properties, " =", -1);
+
+  for (gint i = 0; words[i]; i += 2)
+    gst_util_set_object_arg (G_OBJECT (element), words[i], words[i + 1]);
+}
+
 const gchar *
 target_backend (void)
 {

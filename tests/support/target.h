@@ -32,6 +32,9 @@ void add_test (const gchar *path, Target targets, GTestFunc test);
 /* A real context takes half a second to make, so elements there share one. */
 void share_context (GstElement *element);
 
+/* As they would stand in a launch line, without quotes. */
+void set_properties (GstElement *element, const gchar *properties);
+
 /* "cpu" or "cuda". */
 const gchar *target_backend (void);
 

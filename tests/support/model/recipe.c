@@ -128,10 +128,8 @@ void
 recipe_apply (const Recipe *recipe, GstElement *element)
 {
   g_autofree gchar *text = spell (recipe, TRUE);
-  g_auto (GStrv) words = g_strsplit_set (text, " =", -1);
 
-  for (gint i = 0; words[i]; i += 2)
-    gst_util_set_object_arg (G_OBJECT (element), words[i], words[i + 1]);
+  set_properties (element, text);
   g_object_set (
       element, "lens-file", recipe->lens ? recipe->lens->path : NULL, NULL);
 }
