@@ -51,6 +51,7 @@ typedef struct
 
 #define UHD .width = 3840, .height = 2160
 #define FULL_HD .width = 1920, .height = 1080
+#define QUARTER_TURN .direction = GST_VIDEO_ORIENTATION_90R
 
 /* report.c */
 void report_start (const gchar *section);

@@ -6,8 +6,6 @@
 #include <malloc.h>
 #endif
 
-#define QUARTER_TURN .direction = GST_VIDEO_ORIENTATION_90R
-
 static Contender
 ours (const gchar *name, Task task)
 {

@@ -10,9 +10,6 @@
 #include <cvcuda/OpResizeCropConvertReformat.h>
 #include <nvcv/ImageBatch.h>
 
-#define CVCUDA(name) \
-  ((__typeof__ (&name)) find_peer_symbol ("libcvcuda.so.0", #name))
-
 typedef struct
 {
   DeviceRing ring;

@@ -2,8 +2,6 @@
 /* The sections that time whole elements. */
 #include "trial.h"
 
-#define QUARTER_TURN .direction = GST_VIDEO_ORIENTATION_90R
-
 static const gint sizes[][2] = { { 1920, 1080 }, { 3840, 2160 } };
 
 static void

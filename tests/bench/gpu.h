@@ -6,6 +6,8 @@
 #include "trial.h"
 
 #define CHECK(call) g_assert_cmpint (call, ==, 0)
+#define CVCUDA(name) \
+  ((__typeof__ (&name)) find_peer_symbol ("libcvcuda.so.0", #name))
 
 /* Frames are pitched as libgstcuda's pools pitch them. All rings lie in the
  * same memory, so those of one row must have the same input. */

@@ -169,9 +169,6 @@ npp_turn_contender (Task task)
 
 #ifdef HAVE_CVCUDA
 
-#define CVCUDA(name) \
-  ((__typeof__ (&name)) find_peer_symbol ("libcvcuda.so.0", #name))
-
 static NVCVStatus
 submit (const Peer *peer, const PeerPlane *plane, gint frame)
 {

@@ -4,8 +4,6 @@
  * they are the element alone, over a ring of frames that does not. */
 #include "gpu.h"
 
-#define QUARTER_TURN .direction = GST_VIDEO_ORIENTATION_90R
-
 static const gchar *const source_names[] = { " | stream", " | no stream",
   " | tee", " | system memory" };
 

@@ -20,3 +20,5 @@ typedef struct
 HostRing host_ring_new (Task task);
 void host_ring_clear (HostRing *ring);
 Planes host_ring_input (HostRing *ring, gint frame);
+/* For the frame of the last input. */
+Planes host_ring_output (const HostRing *ring);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Our kernels alone, below the elements. */
 #include "gpu.h"
+#include "gstcrsettings.h"
+#include "gstcrvideo.h"
 
 typedef struct
 {
@@ -12,26 +14,16 @@ typedef struct
   gboolean starts_late;
 } Kernel;
 
-static CrSize
-size_of (const GstVideoInfo *info)
-{
-  return (CrSize){ info->width, info->height, 1 };
-}
-
 CrMap
 task_map (const Trial *trial)
 {
-  /* By GstVideoOrientationMethod. */
-  static const guint32 orientations[] = { 0, CR_TRANSPOSE | CR_FLIP_Y,
-    CR_FLIP_X | CR_FLIP_Y, CR_TRANSPOSE | CR_FLIP_X, CR_FLIP_X, CR_FLIP_Y,
-    CR_TRANSPOSE, CR_TRANSPOSE | CR_FLIP_X | CR_FLIP_Y };
   static const gdouble corners[] = { CORNERS };
   Task task = trial->task;
-  CrView view = CR_VIEW_INIT;
+  CrView view = gst_cr_settings_view (
+      &(GstCrSettings){ .direction = task.direction, .view = CR_VIEW_INIT });
 
   view.canvas =
       task.tensor_side || task.to_width ? CR_CANVAS_FIT : CR_CANVAS_KEEP;
-  view.orientation = orientations[task.direction];
   view.angle = task.angle;
   if (task_has (task, WITH_LENS)) {
     view.lens_k1 = LENS_K1;
@@ -39,7 +31,8 @@ task_map (const Trial *trial)
   }
   if (task_has (task, WITH_CORNERS))
     memcpy (view.corners, corners, sizeof corners);
-  return cr_map_new (&view, size_of (&trial->in), size_of (&trial->out));
+  return cr_map_new (
+      &view, gst_cr_size_of (&trial->in), gst_cr_size_of (&trial->out));
 }
 
 static void
@@ -53,8 +46,8 @@ plan (Kernel *kernel)
   CrScene scene = { .from = gst_cr_format_encoding (&trial->in),
     .to = gst_cr_format_encoding (&trial->out),
     .tensor = trial->task.tensor ? &tensor : NULL,
-    .in = size_of (&trial->in),
-    .out = size_of (&trial->out),
+    .in = gst_cr_size_of (&trial->in),
+    .out = gst_cr_size_of (&trial->out),
     .maps = &map,
     .n_maps = 1,
     .filter = task_has (trial->task, "lanczos") ? CR_FILTER_LANCZOS

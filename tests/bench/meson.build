@@ -1,7 +1,7 @@
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
-bench_sources = files('chain.c', 'cliffs.c', 'cpupeers.c', 'cpurows.c', 'elementrows.c', 'ffmpeg.c', 'main.c', 'opencv.c',
-  'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c')
+bench_sources = files('chain.c', 'cliffs.c', 'cpupeers.c', 'cpurows.c', 'elementrows.c', 'ffmpeg.c', 'hostring.c',
+  'main.c', 'opencv.c', 'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']
