@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "controls.h"
 
-#include <gst/video/video.h>
-
-#include "corners.h"
+#include "reorient.h"
 
 #define BOTH_WAYS (G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE)
 
@@ -28,61 +26,21 @@ static const gchar *const canvas_labels[] = { "Show everything",
   NULL };
 
 static void
-turn (Correction *correction, gint quarters)
-{
-  /* Each direction, after one more quarter turn clockwise. */
-  static const GstVideoOrientationMethod next[] = {
-    [GST_VIDEO_ORIENTATION_IDENTITY] = GST_VIDEO_ORIENTATION_90R,
-    [GST_VIDEO_ORIENTATION_90R] = GST_VIDEO_ORIENTATION_180,
-    [GST_VIDEO_ORIENTATION_180] = GST_VIDEO_ORIENTATION_90L,
-    [GST_VIDEO_ORIENTATION_90L] = GST_VIDEO_ORIENTATION_IDENTITY,
-    [GST_VIDEO_ORIENTATION_HORIZ] = GST_VIDEO_ORIENTATION_UR_LL,
-    [GST_VIDEO_ORIENTATION_UR_LL] = GST_VIDEO_ORIENTATION_VERT,
-    [GST_VIDEO_ORIENTATION_VERT] = GST_VIDEO_ORIENTATION_UL_LR,
-    [GST_VIDEO_ORIENTATION_UL_LR] = GST_VIDEO_ORIENTATION_HORIZ,
-  };
-  /* In a mirror, a turn goes the other way. */
-  gint steps =
-      correction_is (correction, "flip", "none") ? quarters : 4 - quarters;
-  GstVideoOrientationMethod direction;
-
-  g_object_get (correction, "video-direction", &direction, NULL);
-  if (direction >= G_N_ELEMENTS (next))
-    direction = GST_VIDEO_ORIENTATION_IDENTITY;
-  for (gint i = 0; i < steps; i++)
-    direction = next[direction];
-  g_object_set (correction, "video-direction", direction, NULL);
-  for (gint i = 0; i < quarters; i++)
-    corners_turn (correction);
-}
-
-static void
 turn_left (Correction *correction)
 {
-  turn (correction, 3);
+  reorient_turn (correction, 3);
 }
 
 static void
 turn_right (Correction *correction)
 {
-  turn (correction, 1);
+  reorient_turn (correction, 1);
 }
 
-/* What comes after the mirror is mirrored too, so a level picture stays so. */
 static void
 mirror (GtkCheckButton *button, Correction *correction)
 {
-  static const gchar *const handed[] = { "angle", "pan-x", "yaw" };
-
-  gst_util_set_object_arg (G_OBJECT (correction), "flip",
-      gtk_check_button_get_active (button) ? "horizontal" : "none");
-  for (gsize i = 0; i < G_N_ELEMENTS (handed); i++) {
-    gdouble value;
-
-    g_object_get (correction, handed[i], &value, NULL);
-    g_object_set (correction, handed[i], 0 - value, NULL);
-  }
-  corners_mirror (correction);
+  reorient_mirror (correction);
 }
 
 static void

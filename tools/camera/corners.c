@@ -78,12 +78,13 @@ corners_turn (Correction *correction)
 }
 
 void
-corners_mirror (Correction *correction)
+corners_mirror (Correction *correction, gboolean is_vertical)
 {
   Spot before[N_CORNERS], after[N_CORNERS];
 
   corners_get (correction, before);
   for (gint i = 0; i < N_CORNERS; i++)
-    after[i ^ 1] = (Spot){ 1 - before[i].x, before[i].y };
+    after[i] = is_vertical ? (Spot){ before[i ^ 3].x, 1 - before[i ^ 3].y }
+                           : (Spot){ 1 - before[i ^ 1].x, before[i ^ 1].y };
   corners_set (correction, after);
 }

@@ -20,4 +20,4 @@ void corners_move (Correction *correction, gint corner, Spot by);
 /* Keeps them on the same things while the picture makes a quarter turn
  * clockwise, or is mirrored. */
 void corners_turn (Correction *correction);
-void corners_mirror (Correction *correction);
+void corners_mirror (Correction *correction, gboolean is_vertical);

@@ -12,11 +12,12 @@ camera_parts = declare_dependency(
   include_directories: '.',
   compile_args: '-D_GNU_SOURCE',
   dependencies: camera_deps,
-  sources: files('correction.c', 'lines.c', 'mode.c', 'problem.c', 'settings.c', 'verticals.c'),
+  sources: files('corners.c', 'correction.c', 'lines.c', 'mode.c', 'problem.c', 'reorient.c',
+    'settings.c', 'verticals.c'),
 )
 
 tools += {'camera': executable('cudarotate-camera',
-  'camera.c', 'capture.c', 'controls.c', 'corners.c', 'corrector.c', 'level.c', 'list.c', 'loopback.c',
+  'camera.c', 'capture.c', 'controls.c', 'corrector.c', 'level.c', 'list.c', 'loopback.c',
   'main.c', 'node.c', 'pipewire.c', 'preview.c', 'relay.c', 'run.c', 'setup.c', 'source.c',
   # Later GTKs deprecate the only file chooser that this one has.
   c_args: '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6',

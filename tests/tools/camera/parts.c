@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The settings file, the choice of a mode, and the search for verticals. */
+/* The settings file, the choice of a mode, turns and mirrors, and the search
+ * for verticals. */
 #include <glib/gstdio.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "mode.h"
+#include "properties.h"
+#include "reorient.h"
 #include "settings.h"
 #include "verticals.h"
 
@@ -190,6 +193,42 @@ test_modes (void)
   }
 }
 
+#define BOARD "<0.1,0.2,0.7,0.1,0.8,0.6,0.2,0.5>"
+
+/* Each row is a property, its value before, and its value after. */
+static void
+check_mirror (const gchar *const rows[][3])
+{
+  g_autoptr (Correction) correction = correction_new ();
+
+  for (gint i = 0; rows[i][0]; i++)
+    g_assert_true (
+        tool_set_property (correction, rows[i][0], rows[i][1], NULL));
+  reorient_mirror (correction);
+  for (gint i = 0; rows[i][0]; i++) {
+    g_autofree gchar *text = correction_get_text (correction, rows[i][0]);
+
+    g_assert_cmpstr (text, ==, rows[i][2]);
+  }
+}
+
+static void
+test_mirrors (void)
+{
+  static const gchar *const added[][3] = { { "flip", "none", "horizontal" },
+    { "angle", "3", "-3" }, { "pan-x", "0.5", "-0.5" }, { "pan-y", "1", "1" },
+    { "yaw", "4", "-4" }, { "pitch", "5", "5" },
+    { "corners", BOARD, "<0.3,0.1,0.9,0.2,0.8,0.5,0.2,0.6>" }, { NULL } };
+  static const gchar *const vertical_removed[][3] = { { "flip", "vertical",
+                                                          "none" },
+    { "angle", "3", "-3" }, { "pan-x", "0.5", "0.5" }, { "pan-y", "1", "-1" },
+    { "yaw", "4", "4" }, { "pitch", "5", "-5" },
+    { "corners", BOARD, "<0.2,0.5,0.8,0.4,0.7,0.9,0.1,0.8>" }, { NULL } };
+
+  check_mirror (added);
+  check_mirror (vertical_removed);
+}
+
 /* The shade that a ray meets in a round room of panels, with a slanting rail.
  */
 static gdouble
@@ -292,6 +331,7 @@ main (int argc, char **argv)
   g_test_add_func ("/settings/bad-files", test_bad_files);
   g_test_add_func ("/settings/saving", test_saving_keeps_the_rest);
   g_test_add_func ("/modes", test_modes);
+  g_test_add_func ("/mirrors", test_mirrors);
   g_test_add_func ("/verticals/room", test_verticals);
   g_test_add_func ("/verticals/struts", test_struts);
   g_test_add_func ("/verticals/none", test_no_verticals);
