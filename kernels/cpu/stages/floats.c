@@ -107,9 +107,7 @@ cr_store_floats (
 
   find_normalizations (output, values, &normalizations);
   for (int y = 0; y < tile.height; y++) {
-    uint8_t *to = cr_row (&writer->dst->plane[layer->layer.plane],
-                      writer->first_row + layer->first_row + tile.y + y) +
-        tile.x * bytes;
+    uint8_t *to = output_address (writer, layer, tile.x, tile.y + y);
 
     for (int c = 0; c < channels; c++) {
       const Codes *codes = &writer->codes[values.components[c]];

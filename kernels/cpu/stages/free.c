@@ -323,5 +323,12 @@ cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut)
   Area area = pass->canvas->tile;
 
   area.width = WHOLE_VECTORS (area.width);
+  /* A higher tile is one that cr_mix_parallel has declined. */
+  for (; area.height > TILE_ROWS;
+       area.height -= TILE_ROWS, area.y += TILE_ROWS) {
+    shortcut.corner = NULL;
+    mix_area (
+        pass, mixer, (Area){ area.x, area.y, area.width, TILE_ROWS }, shortcut);
+  }
   return mix_area (pass, mixer, area, shortcut);
 }

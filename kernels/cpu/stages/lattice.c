@@ -18,12 +18,6 @@ typedef struct
   bool flips, filters, third;
 } Axis;
 
-/* A CrRounding for sums of 16 bits. It drops bits or has a gain. */
-typedef struct
-{
-  int gain, drop, bias, limit;
-} Rounding;
-
 static Axis
 find_axis (const CrLatticeAxis *lattice, int first, int count, int multiple)
 {
@@ -50,16 +44,6 @@ find_axis (const CrLatticeAxis *lattice, int first, int count, int multiple)
   if (!axis.filters)
     axis.weights[0][0] = 1;
   return axis;
-}
-
-/* The sums have `bits` fewer than fine values. */
-static Rounding
-find_rounding (const CrRounding *rounding, int bits)
-{
-  const int drop = rounding->drop - bits;
-
-  return (Rounding){ 1 << CR_MAX (-drop, 0), CR_MAX (drop, 0),
-    rounding->bias >> bits, rounding->limit };
 }
 
 /* A tap without weight may lie beyond what was read. */
@@ -118,8 +102,7 @@ filter_rows (int stride, const Axis *axis, Rounding rounding,
   const intptr_t second = axis->second;
   const bool third = axis->third;
   const Halves first_two = splat_pair (own[0], own[1]),
-               last = splat_pair (own[2], 0), gain = splat (rounding.gain),
-               bias = splat (rounding.bias), limit = splat (rounding.limit);
+               last = splat_pair (own[2], 0), gain = splat (rounding.gain);
   Halves weights[2][3];
 
   splat_weights (axis, rounding.gain, weights);
@@ -134,8 +117,7 @@ filter_rows (int stride, const Axis *axis, Rounding rounding,
             : stride == 2 ? weigh (weights[0], third, at + h * LANES, 1)
                           : weigh (weights[h], third, at + h * second, 1);
         if (rounding.drop)
-          sums[h] = min_halves (
-              (min_halves (sums[h], ~bias) + bias) >> rounding.drop, limit);
+          sums[h] = round_halves (rounding, sums[h]);
       }
       EACH_HALF (h)
         store (&to->at[y][x + h * LANES],
@@ -214,11 +196,14 @@ cr_mix_lattice (const Pass *pass)
             missing_bits = CR_FINE_BITS - bits + !!pass->plan.spread[0] +
       !!pass->plan.spread[1];
   const Axis axes[2] = { across, down };
+  const Area box = { x->start, y->start, x->length, y->length };
   _Alignas(CR_CACHE_LINE) uint16_t source[CR_MAX_CHANNELS][PLANE_SIZE];
   Turned turned = { .orientation = x->flips * CR_FLIP_X | y->flips * CR_FLIP_Y |
-        transposed * CR_TRANSPOSE };
+        transposed * CR_TRANSPOSE,
+    .looks_ahead = true };
   Rounding roundings[CR_MAX_CHANNELS];
   bool only_moves = bits == 0;
+  Copy copy;
 
   for (int c = 0; c < pass->n_channels; c++) {
     roundings[c] = find_rounding (&pass->channel[c].rounding, missing_bits);
@@ -230,8 +215,7 @@ cr_mix_lattice (const Pass *pass)
     turned.data[c] = only_moves ? pass->channel[c].slot->at[0] : source[c];
     turned.gain[c] = only_moves ? roundings[c].gain : 1;
   }
-  cr_unpack_turned (
-      pass, (Area){ x->start, y->start, x->length, y->length }, &turned);
+  cr_unpack_turned (pass, cr_view (pass, box, &copy), box, &turned);
 
   for (int c = 0; !only_moves && c < pass->n_channels; c++) {
     const Channel *channel = &pass->channel[c];

@@ -55,16 +55,16 @@ store_triples (uint8_t *to, Halves first_two, Halves third)
 #endif
 }
 
-/* Where a tile's samples of 3 or 4 bytes go, if the stage that makes their
- * codes may store them too. */
+/* Where a tile's samples go, if the stage that makes their codes may store them
+ * too. */
 typedef struct
 {
   uint8_t *corner; /* or NULL */
   intptr_t stride;
 } Shortcut;
 
-/* Stores the vector at (x, y), given the first two bytes of its samples and the
- * rest. */
+/* Stores the vector at (x, y), given the first two of its samples' 3 or 4
+ * bytes, and the rest. */
 CR_INLINE void
 take_shortcut (int bytes, Shortcut shortcut, intptr_t x, intptr_t y,
     Halves first_two, Halves rest)

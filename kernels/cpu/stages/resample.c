@@ -8,6 +8,7 @@ const Constants cr_constants = { PAIRS (1, 1), PAIRS (255, 255),
 typedef struct
 {
   const CrJob *job;
+  bool picks;
   Writer writer;
   Canvas canvas[CR_MAX_GRIDS];
   int n_passes;
@@ -146,27 +147,54 @@ look_ahead (Pass *pass)
 }
 
 static Shortcut
+shortcut_to (const Writer *writer, const CrOutputLayer *layer, Area tile)
+{
+  return (Shortcut){ output_address (writer, layer, tile.x, tile.y),
+    writer->dst->plane[layer->layer.plane].stride };
+}
+
+static Shortcut
 find_shortcut (const Writer *writer, Area tile, CrRegion region)
 {
   const CrLayout layout = writer->output.layer[0].layer.layout;
-  const CrPlane *plane = &writer->dst->plane[0];
 
   if (writer->output.store != CR_STORE_CODES || region != CR_REGION_INSIDE ||
       tile.width % LANES ||
       (layout != CR_LAYOUT_BYTES_3 && layout != CR_LAYOUT_BYTES_4))
     return (Shortcut){ 0 };
-  return (Shortcut){ cr_row (plane, writer->first_row + tile.y) +
-        (intptr_t) tile.x * cr_layout_bytes (layout),
-    plane->stride };
+  return shortcut_to (writer, &writer->output.layer[0], tile);
 }
 
-/* Returns whether it took the shortcut. */
+/* Picked samples of any layout may be those of the output's layer. */
+static Shortcut
+find_picking_shortcut (const Walk *walk, int index, CrRegion region)
+{
+  const Writer *writer = &walk->writer;
+  const Pass *pass = &walk->pass[index];
+  const Area tile = pass->canvas->tile;
+
+  if (!walk->job->resample.direct || writer->output.packed_422 ||
+      pass->bytes != pass->plane_bytes || writer->item->transposed ||
+      region != CR_REGION_INSIDE || tile.width * pass->bytes < VECTOR_BYTES)
+    return (Shortcut){ 0 };
+  return shortcut_to (writer, &writer->output.layer[index], tile);
+}
+
+/* Returns whether it took a shortcut, and so stored layer `index`. */
 static bool
-mix (Walk *walk, Pass *pass, Shortcut shortcut)
+mix (Walk *walk, int index, CrRegion region, Shortcut shortcut)
 {
   const CrResample *resample = &walk->job->resample;
+  Pass *pass = &walk->pass[index];
 
   look_ahead (pass);
+  if (walk->picks) {
+    const Shortcut to = find_picking_shortcut (walk, index, region);
+
+    pass->wish = to.corner ? walk->writer.wishes[index] : (Wish){ 0 };
+    if (cr_mix_parallel (pass, to))
+      return to.corner;
+  }
   if (resample->mixer == CR_MIXER_SCALE) {
     cr_mix_scale (pass);
   } else if (resample->mixer == CR_MIXER_LATTICE) {
@@ -185,10 +213,7 @@ clear_layer (const Writer *writer, const CrOutputLayer *layer, Area tile)
   const size_t bytes = cr_output_sample_bytes (&writer->output, layer);
 
   for (int y = tile.y; y < tile.y + tile.height; y++)
-    memset (cr_row (&writer->dst->plane[layer->layer.plane],
-                writer->first_row + layer->first_row + y) +
-            tile.x * bytes,
-        0, tile.width * bytes);
+    memset (output_address (writer, layer, tile.x, y), 0, tile.width * bytes);
 }
 
 static Wish
@@ -218,6 +243,7 @@ make_tile (Walk *walk, Area own, Area next)
     int x = own.x >> grid->sub_x, y = own.y >> grid->sub_y;
     CrRegion region;
     Shortcut shortcut;
+    unsigned stored = 0; /* a bit for each layer */
 
     canvas->tile =
         (Area){ x, y, CR_MIN (own.width >> grid->sub_x, grid->width - x),
@@ -232,8 +258,8 @@ make_tile (Walk *walk, Area own, Area next)
             wish_for (&walk->writer, &output->layer[i], canvas);
     }
     for (int i = 0; region != CR_REGION_OUTSIDE && i < walk->n_passes; i++) {
-      if (walk->pass[i].plan.grid == g && mix (walk, &walk->pass[i], shortcut))
-        return;
+      if (walk->pass[i].plan.grid == g)
+        stored |= (unsigned) mix (walk, i, region, shortcut) << i;
     }
     if (cr_find_codes (&walk->writer, canvas, g, region,
             &walk->slots[CR_SLOT (g, 0)], shortcut))
@@ -242,7 +268,7 @@ make_tile (Walk *walk, Area own, Area next)
     for (int i = 0; i < output->n_layers; i++) {
       const CrOutputLayer *layer = &output->layer[i];
 
-      if (layer->grid != g || (output->packed_422 && g))
+      if (layer->grid != g || (stored >> i & 1) || (output->packed_422 && g))
         continue;
       if (canvas->item->content == CR_CONTENT_ZEROS)
         clear_layer (&walk->writer, layer, canvas->tile);
@@ -250,6 +276,16 @@ make_tile (Walk *walk, Area own, Area next)
         cr_store_layer (&walk->writer, layer, canvas);
     }
   }
+}
+
+/* Whether cr_mix_parallel is to be tried first. */
+static bool
+picks (const CrJob *job)
+{
+  const CrItem *item = cr_job_item (job, 0);
+
+  return job->resample.mixer == CR_MIXER_POINT && !item->mesh.shift &&
+      item->n_passes > 0 && can_pick (&item->pass[0]);
 }
 
 /* How an item is cut into tiles. */
@@ -269,7 +305,7 @@ choose_tiling (const CrJob *job)
   const CrItem *item = cr_job_item (job, 0);
   int rows = TILE_ROWS;
 
-  if (mixer == CR_MIXER_SCALE)
+  if (mixer == CR_MIXER_SCALE || picks (job))
     rows = item->transposed ? MAX_TILE_ROWS : 2 * TILE_ROWS;
   /* The widest samples would outgrow a Copy. */
   if (mixer == CR_MIXER_LATTICE && item->transposed && item->n_passes > 0 &&
@@ -303,6 +339,7 @@ CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
   Walk walk;
 
   walk.job = job;
+  walk.picks = picks (job);
   start_writer (job, &walk.writer);
   start_item (&walk, (int) (first / in_item));
   if (job->resample.mixer == CR_MIXER_LATTICE && job->resample.n_items == 1 &&

@@ -16,6 +16,8 @@
 #define TILE_ROWS 32
 #define MAX_TILE_ROWS 128
 
+#define MAX_SAMPLE_BYTES 8
+
 /* Samples of a grid or of a layer. */
 typedef struct
 {
@@ -102,6 +104,7 @@ typedef struct
 #define cr_find_places CR_FOR_ISA (cr_find_places)
 #define cr_mix_lattice CR_FOR_ISA (cr_mix_lattice)
 #define cr_mix_scale CR_FOR_ISA (cr_mix_scale)
+#define cr_mix_parallel CR_FOR_ISA (cr_mix_parallel)
 #define cr_mix_freely CR_FOR_ISA (cr_mix_freely)
 
 /* GCC 12 builds a constant that it can see anew at each use, which costs the
@@ -168,6 +171,7 @@ typedef struct
   uint16_t *data[CR_MAX_CHANNELS];
   int gain[CR_MAX_CHANNELS];
   intptr_t pitch;
+  bool looks_ahead;
 } Turned;
 
 /* A transposed box is read in multiples of this many columns. */
@@ -177,8 +181,9 @@ turned_columns (int bytes)
   return bytes == 1 ? 16 : 8;
 }
 
-/* The result's rows are whole vectors. */
-void cr_unpack_turned (const Pass *pass, Area box, const Turned *turned);
+/* Reads the view of a box. The result's rows are whole vectors. */
+void cr_unpack_turned (
+    const Pass *pass, View view, Area box, const Turned *turned);
 
 /* coverage.c */
 
@@ -213,6 +218,23 @@ void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
 
 void cr_mix_lattice (const Pass *pass);
 void cr_mix_scale (const Pass *pass);
+
+/* Whether a pass of the point mixer, without a mesh, suits cr_mix_parallel. */
+CR_INLINE bool
+can_pick (const CrPass *pass)
+{
+  const CrLinear *x = &pass->x, *y = &pass->y;
+  const int64_t step = x->per_x + x->per_y;
+
+  return FAST_PICK && pass->filter == CR_FILTER_NEAREST && !pass->spread[0] &&
+      !pass->spread[1] &&
+      ((!x->per_y && !y->per_x) || (!x->per_x && !y->per_y)) &&
+      CR_MAX (step, -step) <= 2 * CR_ONE;
+}
+
+/* Returns false if it leaves the tile to cr_mix_freely. Otherwise it takes any
+ * shortcut, whose rows must hold a vector. */
+bool cr_mix_parallel (const Pass *pass, Shortcut shortcut);
 /* Returns whether it took the shortcut. */
 bool cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut);
 
@@ -225,6 +247,31 @@ working_values (const Channel *channel, Wide fine)
     fine.half[h] = (fine.half[h] + rounding->bias) >> rounding->drop;
   return min_halves (
       narrow (fine.half[0], fine.half[1]), splat (rounding->limit));
+}
+
+/* A CrRounding for sums of 16 bits. It drops bits or has a gain. */
+typedef struct
+{
+  int gain, drop, bias, limit;
+} Rounding;
+
+/* The sums have `bits` fewer than fine values. */
+CR_INLINE Rounding
+find_rounding (const CrRounding *rounding, int bits)
+{
+  const int drop = rounding->drop - bits;
+
+  return (Rounding){ 1 << CR_MAX (-drop, 0), CR_MAX (drop, 0),
+    rounding->bias >> bits, rounding->limit };
+}
+
+CR_INLINE Halves
+round_halves (Rounding rounding, Halves sums)
+{
+  const Halves bias = splat (rounding.bias);
+
+  return min_halves ((min_halves (sums, ~bias) + bias) >> rounding.drop,
+      splat (rounding.limit));
 }
 
 CR_INLINE Wide

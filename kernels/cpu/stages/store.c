@@ -2,8 +2,6 @@
 /* Stores a tile's codes in the output's layout. */
 #include "write.h"
 
-#define MAX_SAMPLE_BYTES 8
-
 /* A way to store that no CrLayout names. */
 #define PACKED_422 (CR_LAYOUT_4_IN_8 + 1)
 
@@ -82,7 +80,7 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
 {
   const CrOutput *output = &writer->output;
   const CrLayer *layer = &plan->layer, *chroma = &output->layer[1].layer;
-  const CrPlane plane = writer->dst->plane[layer->plane];
+  const intptr_t stride = writer->dst->plane[layer->plane].stride;
   const Area tile = canvas->tile;
   const int step = samples_in_step (layout);
   const int bytes =
@@ -96,8 +94,7 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
   const int length =
       (tile.width + (layout == PACKED_422 && tile.width % 2)) * bytes;
   const Wish wish = writer->wishes[plan - output->layer];
-  uint8_t *to = cr_row (&plane, writer->first_row + plan->first_row + tile.y) +
-      tile.x * bytes;
+  uint8_t *to = output_address (writer, plan, tile.x, tile.y);
   uint8_t last[TILE_WIDTH * MAX_SAMPLE_BYTES];
   intptr_t pitches[CR_MAX_CHANNELS] = { 0 };
   Row row = { .big_endian = layer->big_endian };
@@ -113,7 +110,7 @@ store_tile (int layout, const Writer *writer, const CrOutputLayer *plan,
     pitches[c] = codes.pitch;
   }
 
-  for (int y = 0; y < tile.height; y++, to += plane.stride) {
+  for (int y = 0; y < tile.height; y++, to += stride) {
     uint8_t *start = in_place ? to : last;
 
     prefetch_wish (&wish, 0, y, tile.width);

@@ -43,7 +43,8 @@ turn_field (int bytes, bool deep, bool pair, const Pass *pass, int c, View view,
     Area box, const Turned *turned)
 {
   const Field field = find_field (pair, pass, c, turned);
-  const bool mirrors = turned->orientation & CR_FLIP_X, asks = c == 0;
+  const bool mirrors = turned->orientation & CR_FLIP_X,
+             asks = c == 0 && turned->looks_ahead;
   const intptr_t pitch = turned->pitch;
   const int columns = turned_columns (bytes);
   Halves blocks[4];
@@ -111,11 +112,8 @@ turn (int bytes, bool deep, const Pass *pass, View view, Area box,
 }
 
 void
-cr_unpack_turned (const Pass *pass, Area box, const Turned *turned)
+cr_unpack_turned (const Pass *pass, View view, Area box, const Turned *turned)
 {
-  Copy copy;
-  View view = cr_view (pass, box, &copy);
-
   if (turned->orientation & CR_FLIP_Y)
     view = (View){ view.data + (box.height - 1) * view.stride, -view.stride };
   WITH_SAMPLES (pass, turn, pass, view, box, turned);

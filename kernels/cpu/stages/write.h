@@ -38,6 +38,15 @@ typedef struct
   Wish wishes[CR_MAX_PLANES]; /* by layer, unless a stage has taken them on */
 } Writer;
 
+/* Of sample (x, y) of one of the item's layers. */
+CR_INLINE uint8_t *
+output_address (const Writer *writer, const CrOutputLayer *layer, int x, int y)
+{
+  return cr_row (&writer->dst->plane[layer->layer.plane],
+             writer->first_row + layer->first_row + y) +
+      (intptr_t) x * cr_output_sample_bytes (&writer->output, layer);
+}
+
 /* The first wish that is left on a grid, or none. */
 CR_INLINE Wish
 take_wish (Writer *writer, int grid)
