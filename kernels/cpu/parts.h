@@ -4,6 +4,7 @@
 
 #include "cpu.h"
 
+#include "../mix/place.h"
 #include "../mix/read.h"
 
 #define CR_DECLARE_VARIANT(isa) \
@@ -25,3 +26,14 @@ void cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
     CrBorder border, int64_t x, int64_t y, int *fine);
 
 void cr_cpu_pattern (const CrJob *job, int band, int n_bands);
+
+/* Of the patch that holds a sample of a grid, or two zeros without a mesh. */
+CR_INLINE const uint8_t *
+cr_stretch_at (
+    const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid, int x, int y)
+{
+  static const uint8_t unstretched[2];
+
+  return mesh->shift ? cr_patch_of (mesh, tables, grid, x, y)->stretch
+                     : unstretched;
+}

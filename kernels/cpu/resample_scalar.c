@@ -34,14 +34,17 @@ mix_point (CrLayout layout, const CrPass *pass, const CrSource *source,
 
 void
 cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
-    CrBorder border, int64_t x, int64_t y, int *fine){ CR_WITH_LAYOUT (
-    pass->layer.layout, mix_point, pass, source, border, x, y, fine) }
+    CrBorder border, int64_t x, int64_t y, int *fine)
+{
+  CR_WITH_LAYOUT (
+      pass->layer.layout, mix_point, pass, source, border, x, y, fine);
+}
 
 /* Sets the working values that one pass gives sample (x, y) of its grid. */
-CR_INLINE void mix (CrLayout layout, const Picture *picture, int index, int x,
-    int y, int *values)
+CR_INLINE void
+mix (CrLayout layout, const Picture *picture, int index, int x, int y,
+    int *values)
 {
-  static const uint8_t unstretched[2];
   const CrItem *item = picture->item;
   const CrPass *pass = &item->pass[index];
   const CrGrid *grid = &item->grid[pass->grid];
@@ -59,10 +62,8 @@ CR_INLINE void mix (CrLayout layout, const Picture *picture, int index, int x,
       break;
     case CR_MIXER_FOOTPRINT:
       cr_footprint_taps (pass, item->axis[index], tables,
-          item->mesh.shift
-              ? cr_patch_of (&item->mesh, tables, grid, x, y)->stretch
-              : unstretched,
-          place.x, place.y, taps);
+          cr_stretch_at (&item->mesh, tables, grid, x, y), place.x, place.y,
+          taps);
       cr_footprint_mix (layout, pass, &source, item->border, taps, fine);
       break;
     default:

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#include "../mix/read.h"
-
 static uint32_t
 load_pair (const uint8_t *address)
 {

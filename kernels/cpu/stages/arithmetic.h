@@ -155,6 +155,15 @@ narrow (Ints low, Ints high)
 #endif
 }
 
+/* sum >> shift, from 0 to `most`. */
+CR_INLINE Halves
+shift_and_clamp (Wide sum, Ints shift, Halves most)
+{
+  return min_halves (
+      narrow (shift_down (sum.half[0], shift), shift_down (sum.half[1], shift)),
+      most);
+}
+
 /* Two vectors of numbers below 256 as one of bytes, in memory order. */
 CR_INLINE Halves
 to_bytes (Halves first, Halves second)

@@ -15,14 +15,6 @@ typedef struct
   Slot *to;
 } Row;
 
-CR_INLINE Halves
-to_code (Wide sum, Ints shift, Halves max)
-{
-  return min_halves (
-      narrow (shift_down (sum.half[0], shift), shift_down (sum.half[1], shift)),
-      max);
-}
-
 /* Samples of three colours in the rows' order, and perhaps a constant. */
 typedef struct
 {
@@ -101,7 +93,7 @@ apply_matrix (int n, const Row *rows, const Slot *from, Area tile, Wish wish,
           sum.half[h] =
               add_pairs (add_pairs (offset[i], zip (2, h, a, b), first[i]),
                   zip (2, h, c, c), last[i]);
-        codes[i] = to_code (sum, shift[i], max[i]);
+        codes[i] = shift_and_clamp (sum, shift[i], max[i]);
         if (!pixels)
           store (&to[i]->at[y][x], codes[i]);
       }
@@ -138,7 +130,7 @@ apply_rows (int inputs, int n, const Row *rows, const Slot *from, Area tile)
           sum.half[h] = (Ints) total;
         }
         store (&row->to->at[y][x],
-            to_code (sum, (Ints){ 0 } + row->shift, splat (row->max)));
+            shift_and_clamp (sum, (Ints){ 0 } + row->shift, splat (row->max)));
       }
     }
   }

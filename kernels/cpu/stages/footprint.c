@@ -18,8 +18,8 @@ pair_rows (const Planes *planes, int n_channels, Pairs *pairs)
   const uint16_t *from = planes->data;
 
   for (intptr_t i = 0; i < size; i += LANES)
-    store_pairs (
-        pairs->at + i, load (from + i) ^ SIGN, load (from + i + pitch) ^ SIGN);
+    store_zipped (2, pairs->at + i, load (from + i) ^ SIGN,
+        load (from + i + pitch) ^ SIGN);
 }
 
 /* Gives each channel two parts of its low sum and two of its high sum. A
@@ -155,16 +155,6 @@ weigh_plainly (const Pass *pass, const Sums *weighted, Wide *fine)
   }
 }
 
-static bool
-is_uniform (const uint16_t *values, intptr_t count)
-{
-  Halves differences = { 0 };
-
-  for (intptr_t i = 0; i < count; i += LANES)
-    differences |= load (values + i) ^ values[0];
-  return !any (differences);
-}
-
 bool
 cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
 {
@@ -185,7 +175,9 @@ cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain)
   box.width = (int) pitch;
   cr_unpack (pass, box, false, &planes);
   weighs = pass->alpha >= 0 &&
-      !(plain && is_uniform (values + pass->alpha * size, size));
+      !(plain &&
+          is_all (splat (values[pass->alpha * size]),
+              values + pass->alpha * size, 2 * size));
   if (weighs && plain && pass->plan.layer.layout == CR_LAYOUT_4_IN_8)
     return false;
   pair_rows (&planes, n, &pairs);

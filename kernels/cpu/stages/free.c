@@ -38,12 +38,8 @@ typedef struct
 static const uint8_t *
 stretch_at (const Canvas *canvas, int x, int y)
 {
-  static const uint8_t unstretched[2];
-  const CrMesh *mesh = &canvas->item->mesh;
-
-  return mesh->shift
-      ? cr_patch_of (mesh, canvas->tables, canvas->grid, x, y)->stretch
-      : unstretched;
+  return cr_stretch_at (
+      &canvas->item->mesh, canvas->tables, canvas->grid, x, y);
 }
 
 /* For samples that lie too far apart to share a box. */
@@ -320,15 +316,14 @@ mix_area (const Pass *pass, CrMixer mixer, Area area, Shortcut shortcut)
 bool
 cr_mix_freely (const Pass *pass, CrMixer mixer, Shortcut shortcut)
 {
-  Area area = pass->canvas->tile;
+  const Area tile = pass->canvas->tile;
+  bool stored = false;
 
-  area.width = WHOLE_VECTORS (area.width);
-  /* A higher tile is one that cr_mix_parallel has declined. */
-  for (; area.height > TILE_ROWS;
-       area.height -= TILE_ROWS, area.y += TILE_ROWS) {
-    shortcut.corner = NULL;
-    mix_area (
-        pass, mixer, (Area){ area.x, area.y, area.width, TILE_ROWS }, shortcut);
-  }
-  return mix_area (pass, mixer, area, shortcut);
+  /* Only nearest, which takes no shortcut here, has higher tiles. */
+  for (int y = 0; y < tile.height; y += TILE_ROWS)
+    stored = mix_area (pass, mixer,
+        (Area){ tile.x, tile.y + y, WHOLE_VECTORS (tile.width),
+            CR_MIN (tile.height - y, TILE_ROWS) },
+        shortcut);
+  return stored;
 }

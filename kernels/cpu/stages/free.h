@@ -91,6 +91,18 @@ bool cr_mix_tabled (const Part *part, const Kernel *kernels, bool plain);
 /* large.c: cr_footprint_mix for one sample, however many taps it has. */
 void cr_mix_one_footprint (const Pass *pass, const CrTaps *taps, int *fine);
 
+/* Whether `bytes` of memory, at least a vector, hold only copies of `value`. */
+CR_INLINE bool
+is_all (Halves value, const void *memory, intptr_t bytes)
+{
+  const uint8_t *first = memory;
+  Halves differences = load (first + bytes - VECTOR_BYTES) ^ value;
+
+  for (intptr_t i = 0; i + VECTOR_BYTES < bytes; i += VECTOR_BYTES)
+    differences |= load (first + i) ^ value;
+  return !any (differences);
+}
+
 /* Asks for one row's share of what a later tile will read and write. */
 CR_INLINE void
 prefetch_share (const Part *part, int y)

@@ -234,7 +234,14 @@ in_order (bool second, Halves low, Halves high)
 #endif
 }
 
-/* The same for the result of narrowing two whole vectors. */
+/* The first or second vector of pieces of `bytes` from `a` and `b` in turn. */
+CR_INLINE Halves
+interleave (int bytes, bool second, Halves a, Halves b)
+{
+  return in_order (second, zip (bytes, false, a, b), zip (bytes, true, a, b));
+}
+
+/* Puts the result of narrowing two whole vectors into memory order. */
 CR_INLINE Halves
 narrowed_in_order (Halves vector)
 {

@@ -121,9 +121,7 @@ filter_rows (int stride, const Axis *axis, Rounding rounding,
       }
       EACH_HALF (h)
         store (&to->at[y][x + h * LANES],
-            stride > 1 ? sums[h]
-                       : in_order (h, zip (2, false, sums[0], sums[1]),
-                             zip (2, true, sums[0], sums[1])));
+            stride > 1 ? sums[h] : interleave (2, h, sums[0], sums[1]));
     }
   }
 }

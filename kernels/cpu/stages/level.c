@@ -184,16 +184,6 @@ shape_windows (const Part *part, Area box, int most, Shape *shape)
   return false;
 }
 
-static bool
-is_uniform (const uint8_t *plane, int size)
-{
-  Bytes differences = (Bytes) load (plane + size - VECTOR_BYTES) ^ plane[0];
-
-  for (int i = 0; i + VECTOR_BYTES < size; i += VECTOR_BYTES)
-    differences |= (Bytes) load (plane + i) ^ plane[0];
-  return !any ((Halves) differences);
-}
-
 /* Alpha and padding are mostly the same all over, and then need no filter.
  * Returns false if colour might have to be weighed. */
 static bool
@@ -206,7 +196,7 @@ choose_planes (
     const CrRounding *rounding = &pass->channel[c].rounding;
     const bool uniform = pass->n_channels > 1 &&
         pass->plan.layer.component[pass->channel[c].index] == CR_ALPHA &&
-        is_uniform (data, size);
+        is_all (splat (data[0] * 0x101), data, size);
     const int bias = part->before || part->after ? 0 : rounding->bias;
 
     if (c == pass->alpha && (!uniform || (opaque && data[0] != 255 - 128)))

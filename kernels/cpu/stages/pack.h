@@ -6,22 +6,21 @@
 
 /* Stores pieces of `bytes` from two vectors in turn. */
 CR_INLINE void
-store_zipped (int bytes, uint8_t *to, Halves a, Halves b)
+store_zipped (int bytes, void *to, Halves a, Halves b)
 {
 #if BLOCKS == 4
   const Halves lanes = lane_numbers ();
   const uint16_t piece = (uint16_t) bytes / 2;
 
   EACH_HALF (h)
-    store (to + h * VECTOR_BYTES,
+    store ((uint8_t *) to + h * VECTOR_BYTES,
         (Halves) _mm512_permutex2var_epi16 ((Native) a,
             (Native) (lanes / piece % 2 * LANES + lanes / piece / 2 * piece +
                 lanes % piece + (uint16_t) (h * LANES / 2)),
             (Native) b));
 #else
   EACH_HALF (h)
-    store (to + h * VECTOR_BYTES,
-        in_order (h, zip (bytes, false, a, b), zip (bytes, true, a, b)));
+    store ((uint8_t *) to + h * VECTOR_BYTES, interleave (bytes, h, a, b));
 #endif
 }
 

@@ -197,7 +197,7 @@ cr_mix_parallel (const Pass *pass, Shortcut shortcut)
   const int columns = (across.count + multiple - 1) & -multiple;
   Pickers pickers;
 
-  if (!can_pick (&pass->plan) ||
+  if (!can_pick (pass->canvas->item, &pass->plan) ||
       !find_pickers (pass->bytes, &across,
           CR_MAX (columns * pass->bytes, VECTOR_BYTES), &pickers))
     return false;

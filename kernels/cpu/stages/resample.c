@@ -284,8 +284,8 @@ picks (const CrJob *job)
 {
   const CrItem *item = cr_job_item (job, 0);
 
-  return job->resample.mixer == CR_MIXER_POINT && !item->mesh.shift &&
-      item->n_passes > 0 && can_pick (&item->pass[0]);
+  return job->resample.mixer == CR_MIXER_POINT && item->n_passes > 0 &&
+      can_pick (item, &item->pass[0]);
 }
 
 /* How an item is cut into tiles. */

@@ -121,10 +121,7 @@ mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
         columns + (window->first - first) * step, step,
         CR_TABLE (const int16_t, tables, window->weights), window->count);
 
-    store (to,
-        min_halves (narrow (shift_down (sum.half[0], drop),
-                        shift_down (sum.half[1], drop)),
-            most));
+    store (to, shift_and_clamp (sum, drop, most));
   }
 }
 

@@ -37,7 +37,7 @@ pair_bytes (const Pass *pass, Area box, const Filter *filter, Pairs *pairs)
 
       __builtin_prefetch ((const void *) ((uintptr_t) from + 4 * view.stride));
       if (y > 0) {
-        store_pairs (to, above[i], values);
+        store_zipped (2, to, above[i], values);
         to += LANES;
       }
       above[i] = values;
@@ -222,12 +222,11 @@ emit_row (const Part *part, int c, int y, Wide (*fine)[CR_MAX_CHANNELS])
       emit (part, c, x, y, clamp_fine (channel, (*fine++)[c]));
     return;
   }
-  /* Narrowing clamps as well. */
   for (int x = 0; x < width; x += LANES, fine++)
     store (to + x,
-        min_halves (narrow (shift_down ((*fine)[c].half[0] + bias, drop),
-                        shift_down ((*fine)[c].half[1] + bias, drop)),
-            top));
+        shift_and_clamp (
+            (Wide){ { (*fine)[c].half[0] + bias, (*fine)[c].half[1] + bias } },
+            drop, top));
 }
 
 bool

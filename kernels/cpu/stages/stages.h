@@ -159,10 +159,6 @@ void cr_unpack_bytes (const Pass *pass, Area box, uint8_t *to);
 void cr_premultiply (
     const Pass *pass, int width, int height, const Planes *planes);
 
-/* `from` has `rows` rows, in whole vectors, of a multiple of 8 `columns`. */
-void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
-    uint16_t *to, intptr_t to_pitch, int columns, int rows);
-
 /* turn.c */
 
 typedef struct
@@ -184,6 +180,10 @@ turned_columns (int bytes)
 /* Reads the view of a box. The result's rows are whole vectors. */
 void cr_unpack_turned (
     const Pass *pass, View view, Area box, const Turned *turned);
+
+/* `from` has `rows` rows, in whole vectors, of a multiple of 8 `columns`. */
+void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
+    uint16_t *to, intptr_t to_pitch, int columns, int rows);
 
 /* coverage.c */
 
@@ -219,16 +219,17 @@ void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
 void cr_mix_lattice (const Pass *pass);
 void cr_mix_scale (const Pass *pass);
 
-/* Whether a pass of the point mixer, without a mesh, suits cr_mix_parallel. */
+/* Whether a pass of the point mixer suits cr_mix_parallel. */
 CR_INLINE bool
-can_pick (const CrPass *pass)
+can_pick (const CrItem *item, const CrPass *pass)
 {
   const CrLinear *x = &pass->x, *y = &pass->y;
   const int64_t step = x->per_x + x->per_y;
+  const bool parallel =
+      item->transposed ? !x->per_x && !y->per_y : !x->per_y && !y->per_x;
 
-  return FAST_PICK && pass->filter == CR_FILTER_NEAREST && !pass->spread[0] &&
-      !pass->spread[1] &&
-      ((!x->per_y && !y->per_x) || (!x->per_x && !y->per_y)) &&
+  return FAST_PICK && pass->filter == CR_FILTER_NEAREST && !item->mesh.shift &&
+      parallel && !pass->spread[0] && !pass->spread[1] &&
       CR_MAX (step, -step) <= 2 * CR_ONE;
 }
 

@@ -54,13 +54,10 @@ store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
           CODES (1) >> (16 - row->shift[1]) | FIELD (2) | FIELD (3));
       break;
     case CR_LAYOUT_4_IN_8:
-      EACH_HALF (h) {
-        first = in_order (h, zip (2, false, CODES (0), CODES (1)),
-            zip (2, true, CODES (0), CODES (1)));
-        second = in_order (h, zip (2, false, CODES (2), CODES (3)),
-            zip (2, true, CODES (2), CODES (3)));
-        store_zipped (4, to + 2 * h * VECTOR_BYTES, first, second);
-      }
+      EACH_HALF (h)
+        store_zipped (4, to + 2 * h * VECTOR_BYTES,
+            interleave (2, h, CODES (0), CODES (1)),
+            interleave (2, h, CODES (2), CODES (3)));
       break;
     default:
       /* Beyond an odd width, luma may hold anything. */
@@ -69,8 +66,7 @@ store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
       EACH_HALF (h)
         store (to + h * VECTOR_BYTES,
             (load (row->codes[0] + x + h * LANES) & 255) << row->shift[0] |
-                in_order (h, zip (2, false, first, second),
-                    zip (2, true, first, second)));
+                interleave (2, h, first, second));
   }
 }
 

@@ -32,15 +32,6 @@ typedef struct
 } Samples;
 
 CR_INLINE void
-store_pairs (uint32_t *to, Halves upper, Halves lower)
-{
-  EACH_HALF (h)
-    store (to + h * LANES / 2,
-        in_order (
-            h, zip (2, false, upper, lower), zip (2, true, upper, lower)));
-}
-
-CR_INLINE void
 start_row (const Part *part, int y, Filter *filter)
 {
   for (int x = 0; x < part->area.width; x += LANES) {

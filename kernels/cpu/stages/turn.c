@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads a box of the source in the output's orientation. */
+/* Turns boxes of the source, and planes of values, to the output's orientation.
+ */
 #include "unpack.h"
 
 /* One channel, or two that are bytes, which are then turned as one. */
@@ -117,4 +118,29 @@ cr_unpack_turned (const Pass *pass, View view, Area box, const Turned *turned)
   if (turned->orientation & CR_FLIP_Y)
     view = (View){ view.data + (box.height - 1) * view.stride, -view.stride };
   WITH_SAMPLES (pass, turn, pass, view, box, turned);
+}
+
+void
+cr_transpose_halves (const uint16_t *from, intptr_t from_pitch, uint16_t *to,
+    intptr_t to_pitch, int columns, int rows)
+{
+  for (int y = 0; y < rows; y += LANES) {
+    for (int x = 0; x < columns; x += 8) {
+      const uint16_t *row = from + y * from_pitch + x;
+      uint16_t *column = to + x * to_pitch + y;
+      Halves block[8];
+
+      CR_UNROLL
+      for (int i = 0; i < 8; i++, row += from_pitch) {
+        KEEP_IN_REGISTER (row);
+        block[i] = repeat_spaced (16, row, 16 * from_pitch);
+      }
+      transpose_blocks (8, block);
+      CR_UNROLL
+      for (int i = 0; i < 8; i++, column += to_pitch) {
+        KEEP_IN_REGISTER (column);
+        store (column, block[i]);
+      }
+    }
+  }
 }

@@ -185,28 +185,3 @@ cr_premultiply (const Pass *pass, int width, int height, const Planes *planes)
     }
   }
 }
-
-void
-cr_transpose_halves (const uint16_t *from, intptr_t from_pitch, uint16_t *to,
-    intptr_t to_pitch, int columns, int rows)
-{
-  for (int y = 0; y < rows; y += LANES) {
-    for (int x = 0; x < columns; x += 8) {
-      const uint16_t *row = from + y * from_pitch + x;
-      uint16_t *column = to + x * to_pitch + y;
-      Halves block[8];
-
-      CR_UNROLL
-      for (int i = 0; i < 8; i++, row += from_pitch) {
-        KEEP_IN_REGISTER (row);
-        block[i] = repeat_spaced (16, row, 16 * from_pitch);
-      }
-      transpose_blocks (8, block);
-      CR_UNROLL
-      for (int i = 0; i < 8; i++, column += to_pitch) {
-        KEEP_IN_REGISTER (column);
-        store (column, block[i]);
-      }
-    }
-  }
-}
