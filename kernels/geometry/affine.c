@@ -75,16 +75,13 @@ cr_affine_then (CrAffine first, CrAffine second)
 CrBox
 cr_affine_bounds (const CrAffine *affine, CrBox box)
 {
-  CrBox bounds = { { INFINITY, INFINITY }, { -INFINITY, -INFINITY } };
+  CrBox bounds = CR_NO_BOUNDS;
 
   for (int i = 0; i < 4; i++) {
     CrPoint p = cr_affine_apply (affine, i & 1 ? box.end.x : box.start.x,
         i & 2 ? box.end.y : box.start.y);
 
-    bounds.start =
-        (CrPoint){ fmin (bounds.start.x, p.x), fmin (bounds.start.y, p.y) };
-    bounds.end =
-        (CrPoint){ fmax (bounds.end.x, p.x), fmax (bounds.end.y, p.y) };
+    cr_box_include (&bounds, p.x, p.y);
   }
   return bounds;
 }

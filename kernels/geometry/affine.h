@@ -37,6 +37,12 @@ typedef struct
   double m[6];
 } CrAffine;
 
+#define CR_IDENTITY ((CrAffine){ { 1, 0, 0, 0, 1, 0 } })
+
+/* The bounds of no points. */
+#define CR_NO_BOUNDS \
+  ((CrBox){ { INFINITY, INFINITY }, { -INFINITY, -INFINITY } })
+
 /* Most maps are parallel to the axes, and hypot is slow. */
 static inline double
 cr_length (double x, double y)
@@ -51,6 +57,16 @@ cr_box_of_rect (CrRect rect)
     { (double) rect.x + rect.width, (double) rect.y + rect.height } };
 
   return box;
+}
+
+/* Widens bounds to take in a point. They ignore a NaN. */
+static inline void
+cr_box_include (CrBox *box, double x, double y)
+{
+  box->start.x = CR_MIN (x, box->start.x);
+  box->start.y = CR_MIN (y, box->start.y);
+  box->end.x = CR_MAX (x, box->end.x);
+  box->end.y = CR_MAX (y, box->end.y);
 }
 
 /* What two boxes share, which may be empty. */

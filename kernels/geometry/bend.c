@@ -74,8 +74,8 @@ cr_bend_new (const CrView *view, CrSize in)
   return bend;
 }
 
-bool
-cr_bend_distorts (const CrBend *bend)
+static bool
+is_distorted (const CrBend *bend)
 {
   const CrDistortion *lens = &bend->lens;
   bool distorts =
@@ -94,7 +94,7 @@ cr_bend_is_affine (const CrBend *bend, CrAffine *affine)
 
   *affine = (CrAffine){ { m[0] * x, m[1] * x, m[2] * x + bend->center.x,
       m[3] * y, m[4] * y, m[5] * y + bend->center.y } };
-  return !cr_bend_distorts (bend) &&
+  return !is_distorted (bend) &&
       (fabs (m[6]) + fabs (m[7])) * CR_MAX_SIDE < CR_NOISE * m[8];
 }
 

@@ -22,7 +22,6 @@ typedef struct
 /* The view must have passed cr_view_check. */
 CrBend cr_bend_new (const CrView *view, CrSize in);
 
-bool cr_bend_distorts (const CrBend *bend);
 bool cr_bend_is_affine (const CrBend *bend, CrAffine *affine);
 
 /* The ray, as `to_ray` gives them, that lands on a point of the input. Returns

@@ -223,7 +223,6 @@ static CrAffine
 zoom_and_pan (const CrView *view, const CrSubject *subject,
     const CrPlacement *whole, Extent out)
 {
-  static const CrAffine identity = { { 1, 0, 0, 0, 1, 0 } };
   CrPoint center = { out.width / 2, out.height / 2 };
   CrPoint half = { center.x / view->zoom, center.y / view->zoom };
   CrPoint room = { fmax (center.x - half.x, 0), fmax (center.y - half.y, 0) };
@@ -231,7 +230,7 @@ zoom_and_pan (const CrView *view, const CrSubject *subject,
   if (!subject->solid)
     room = (CrPoint){ 0, 0 };
   else if (view->canvas == CR_CANVAS_CROP_FIT)
-    room = limit_room (room, center, half, &identity, whole->frame);
+    room = limit_room (room, center, half, &CR_IDENTITY, whole->frame);
   else
     room = limit_room (
         view->canvas == CR_CANVAS_FILL ? (CrPoint){ INFINITY, INFINITY } : room,

@@ -20,7 +20,7 @@ find_input_edges (CrEdges *edges, const CrMap *map, CrBox rim, bool outlined)
 {
   const CrPoint corners[5] = { rim.start, { rim.end.x, rim.start.y }, rim.end,
     { rim.start.x, rim.end.y }, rim.start };
-  CrPoint least = { INFINITY, INFINITY }, greatest = { -INFINITY, -INFINITY };
+  CrBox reached = CR_NO_BOUNDS;
 
   for (int side = 0; side < 4 && !edges->sight; side++) {
     CrPoint from = corners[side],
@@ -32,18 +32,16 @@ find_input_edges (CrEdges *edges, const CrMap *map, CrBox rim, bool outlined)
       CrPoint p = { from.x + way.x * i / steps, from.y + way.y * i / steps };
 
       edges->sight |= !cr_map_to_input (map, &p);
-      least = (CrPoint){ CR_MIN (least.x, p.x), CR_MIN (least.y, p.y) };
-      greatest =
-          (CrPoint){ CR_MAX (greatest.x, p.x), CR_MAX (greatest.y, p.y) };
+      cr_box_include (&reached, p.x, p.y);
     }
   }
-  if (edges->sight) {
-    least = (CrPoint){ -INFINITY, -INFINITY };
-    greatest = (CrPoint){ INFINITY, INFINITY };
-  }
+  if (edges->sight)
+    reached = (CrBox){ { -INFINITY, -INFINITY }, { INFINITY, INFINITY } };
   if (outlined) {
-    edges->input[0] = keep_crossed (0, map->window.width, least.x, greatest.x);
-    edges->input[1] = keep_crossed (0, map->window.height, least.y, greatest.y);
+    edges->input[0] =
+        keep_crossed (0, map->window.width, reached.start.x, reached.end.x);
+    edges->input[1] =
+        keep_crossed (0, map->window.height, reached.start.y, reached.end.y);
   }
 }
 
@@ -71,7 +69,6 @@ shows (const CrLimits limits[2])
 CrEdges
 cr_edges_find (const CrMap *map, CrSize out, bool outlined)
 {
-  static const CrAffine identity = { { 1, 0, 0, 0, 1, 0 } };
   CrBox rim = { { SLACK, SLACK }, { out.width - SLACK, out.height - SLACK } };
   CrEdges edges = { .input = { unlimited, unlimited },
     .steepest = { (float) map->window.width / 2,
@@ -80,7 +77,7 @@ cr_edges_find (const CrMap *map, CrSize out, bool outlined)
 
   if (map->framed && outlined)
     find_box_edges (
-        &edges, &identity, (CrBox){ map->frame_start, map->frame_end }, rim);
+        &edges, &CR_IDENTITY, (CrBox){ map->frame_start, map->frame_end }, rim);
   else if (map->cropped)
     find_box_edges (&edges, &map->affine, map->crop, rim);
   /* A border also shows what lies round a frame. */

@@ -150,15 +150,10 @@ cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip)
 CrBox
 cr_outline_bounds (const CrOutline *outline)
 {
-  CrBox box = { { INFINITY, INFINITY }, { -INFINITY, -INFINITY } };
+  CrBox box = CR_NO_BOUNDS;
 
-  for (int i = 0; i < outline->count; i++) {
-    CrRay p = outline->point[i];
-
-    box.start =
-        (CrPoint){ CR_MIN (box.start.x, p.x), CR_MIN (box.start.y, p.y) };
-    box.end = (CrPoint){ CR_MAX (box.end.x, p.x), CR_MAX (box.end.y, p.y) };
-  }
+  for (int i = 0; i < outline->count; i++)
+    cr_box_include (&box, outline->point[i].x, outline->point[i].y);
   return box;
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "../job.h"
+#include "../image.h"
 #include "../mesh.h"
 #include "../tables.h"
 
