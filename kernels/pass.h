@@ -55,6 +55,14 @@ typedef struct
   CrEdgePair edges[2]; /* unless there is a mesh */
 } CrGrid;
 
+/* Under an affine map: whether any background shows. */
+CR_INLINE bool
+cr_grid_has_edges (const CrGrid *grid)
+{
+  return grid->edges[0].reach != CR_NO_EDGES ||
+      grid->edges[1].reach != CR_NO_EDGES;
+}
+
 /* Mixers give fine values: the source's codes with this many more bits, rounded
  * down. Those are rounded once, to working values of at most 16 bits. */
 #define CR_FINE_BITS 8

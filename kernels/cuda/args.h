@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The one argument of each kernel, and the tile sizes that host and device
+/* What the kernels' arguments share, and the tile sizes that host and device
  * must agree on. The grid is two-dimensional: planes that are made apart lie
  * one below the other in it, and the items of a batch side by side. */
 #pragma once
@@ -75,6 +75,7 @@ typedef struct
 /* The samples that a thread makes side by side, if they go through slots. */
 #define CR_GROUP 4
 
+#define CR_WARP_SHIFT 5
 #define CR_MAX_THREADS 256
 #define CR_DEEP_THREADS 512
 
@@ -120,12 +121,11 @@ cr_bytes_in_blocks (
       : plane->row_bytes;
 }
 
-/* A row starts up to 15 bytes early, on an aligned address. An odd number of
- * blocks spreads a column over the banks. */
+/* Of 16 bytes, in a staged row. It starts up to 15 early, to be aligned. */
 CR_INLINE int
-cr_stage_pitch (CrLayout layout, int width)
+cr_stage_blocks (CrLayout layout, int width)
 {
-  return 16 * (CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16) | 1);
+  return CR_CEIL_DIV (width * cr_staged_bytes (layout) + 15, 16);
 }
 
 /* What all passes of one picture share. */
@@ -153,79 +153,6 @@ typedef struct
   int32_t slot_offset[CR_N_SLOTS], slot_pitch[CR_MAX_GRIDS];
   uint32_t filled_slots; /* one bit for each */
 } CrWriter;
-
-/* A thread of the scale kernel makes this many samples down a source column. */
-#define CR_SCALE_RUN 4
-
-/* For the mixers whose items are in the tables. */
-typedef struct
-{
-  CrWriter writer;
-  CrImage src;
-  const uint8_t *tables;
-  int32_t items; /* offset in the tables */
-  /* Offsets in shared memory: for each sample of the tile, its sums, and
-   * whether it is to be weighted by alpha; and room for the mixer's own use. */
-  int32_t sums, marks, scratch, scratch_bytes;
-  /* If the job derives, `items` is its model. These are then its boxes in the
-   * tables, the tile's item and windows in shared memory, and the room for each
-   * window's weights. */
-  int32_t n_boxes, boxes, own_item, derived, weight_bytes;
-  int32_t longest[CR_MAX_PASSES]; /* window down the source */
-  bool deep;
-} CrTabledArgs;
-
-/* The bytes of one row of a scale tile's filtered columns, given its span. */
-CR_INLINE int
-cr_scale_pitch (CrLayout layout, int span)
-{
-  return CR_CEIL_DIV (span * cr_layout_channels (layout) + 7, 8) * 32;
-}
-
-/* The same where `bytes` of a row are filtered to 16 bits each. An odd number
- * of blocks spreads a column over the banks. */
-CR_INLINE int
-cr_pair_pitch (int bytes)
-{
-  return CR_CEIL_DIV (bytes, 16) * 32 + 16;
-}
-
-/* Offsets in shared memory. The marks are a word that says whether any sample
- * is to be weighted by alpha, and then a byte for each. */
-typedef struct
-{
-  int32_t marks, columns, columns_bytes;
-} CrScaleRoom;
-
-typedef struct
-{
-  int32_t longest; /* window down the source */
-  bool spaces; /* see ByteScaler::start */
-} CrScaleMethod;
-
-typedef struct
-{
-  CrLayer layer;
-  CrPlane src, dst;
-  /* Along the source's x and y: the offset of the windows in the tables, their
-   * number, and log2 of that in a tile. */
-  int32_t windows[2], size[2], shift[2];
-  CrScaleMethod method;
-  /* The finished tile: the bytes of a sample and of a row, and log2 of the
-   * threads that copy a row out, as (word & kept) | padding. */
-  int32_t bytes, pitch, lanes_shift;
-  uint32_t kept, padding;
-} CrScalePlane;
-
-/* For a scale that keeps its planes. The grid follows the source's axes. */
-typedef struct
-{
-  int32_t first_block_row[CR_MAX_PLANES];
-  const uint8_t *tables;
-  bool transposed;
-  CrScaleRoom room;
-  CrScalePlane plane[CR_MAX_PLANES];
-} CrScalePlanesArgs;
 
 #define CR_PATTERN_THREADS 256
 #define CR_PATTERN_TILE_WIDTH 128

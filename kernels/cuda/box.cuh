@@ -71,6 +71,31 @@ bent_box (const CrMesh &mesh, const uint8_t *tables, const CrGrid &grid,
   return { low[0], low[1], size[0], size[1] };
 }
 
+/* Of a rectangle of a grid without a mesh, whose edges may be softer by
+ * `doubt`. */
+CR_DEVICE CrRegion
+affine_region (const CrGrid &grid, Box box, int doubt)
+{
+  CrRegion region = CR_REGION_INSIDE;
+
+  CR_UNROLL
+  for (const CrEdgePair &edges : grid.edges) {
+    if (edges.reach == CR_NO_EDGES)
+      continue;
+
+    int64_t first = cr_linear_at (&edges.offset, box.left, box.top);
+    CrRange range = cr_linear_range (&edges.offset, box.width, box.height);
+    int low = cr_edge_distance (first + range.low) - doubt,
+        high = cr_edge_distance (first + range.high) + doubt;
+
+    if (low >= edges.reach || high <= -edges.reach)
+      return CR_REGION_OUTSIDE;
+    if (CR_MAX (-low, high) > edges.reach - CR_WHOLE)
+      region = CR_REGION_EDGE;
+  }
+  return region;
+}
+
 /* cr_coverage for N samples side by side, within one cell of any mesh. */
 template <int N>
 CR_DEVICE void

@@ -89,6 +89,8 @@ finish_copies ()
 
 #endif
 
+constexpr int WARP = 1 << CR_WARP_SHIFT;
+
 /* log2 of a positive value, rounded up. */
 CR_DEVICE int
 ceil_log2 (int value)

@@ -69,9 +69,9 @@ struct PairPainter
   }
 
   /* Luma's box is wide enough for both. Only their borders would differ. */
-  CR_DEVICE void stage_inner ()
+  CR_DEVICE void stage_inner (bool bent)
   {
-    luma.stage_inner ();
+    luma.stage_inner (bent);
     chroma.origin = luma.origin - luma.own_byte () +
         (uint32_t) (chroma.tile.source.plane.data -
             luma.tile.source.plane.data);
@@ -316,7 +316,7 @@ struct UnpackingPainter : Shader<LAYOUT, CR_FILTER_BILINEAR, true>
 
         this->template get_taps<PATH == GENERAL> (x, y, taps);
         filter_fine<CR_LAYOUT_BYTES_2, CR_FILTER_BILINEAR> (pass.layer, taps,
-            cr_fraction (x), cr_fraction (y), fine, this->pairing ());
+            Fraction::of (x), Fraction::of (y), fine, this->pairing ());
         sums[k][0] += fine[0];
         sums[k][1] += fine[1];
       }

@@ -9,6 +9,51 @@
  * their second. */
 constexpr uint32_t PAIR_BYTES = 0x5140;
 
+/* The 256ths of a position, left in the top byte of a word. A dot product takes
+ * them from there and scales them in one step. */
+struct Fraction
+{
+  uint32_t word;
+
+  static CR_DEVICE Fraction of (int64_t position)
+  {
+    return { (uint32_t) position };
+  }
+
+  static CR_DEVICE Fraction from_256ths (int value)
+  {
+    return { (uint32_t) value << CR_FRACTION_SHIFT };
+  }
+
+  CR_DEVICE operator int () const
+  {
+    return cr_fraction (word);
+  }
+
+  template <int FACTOR>
+  CR_DEVICE uint32_t times (int plus) const
+  {
+    return dot_2<(FACTOR < 0), true> ((uint32_t) FACTOR << 16, word, plus);
+  }
+
+  /* The weights of two taps, in the halves of a word. */
+  CR_DEVICE uint32_t halves () const
+  {
+    return times<0xffff> (CR_WHOLE);
+  }
+
+  /* The same in two bytes. 256 does not fit one, so the first is one short. */
+  CR_DEVICE uint32_t bytes () const
+  {
+    return times<0xff> (0xff);
+  }
+
+  CR_DEVICE uint32_t rest () const
+  {
+    return times<-1> (CR_WHOLE);
+  }
+};
+
 /* Adds taps `left` and `right`, times two 16-bit weights, to each channel. */
 template <int CHANNELS, bool SIGNED>
 CR_DEVICE void
@@ -40,17 +85,18 @@ add_one_saturating (uint32_t halves)
 
 template <int CHANNELS>
 CR_DEVICE uint32_t
-bilinear_bytes (
-    const CrSample *taps, int fx, int fy, uint32_t pairing = PAIR_BYTES)
+bilinear_bytes (const CrSample *taps, Fraction fx, Fraction fy,
+    uint32_t pairing = PAIR_BYTES)
 {
-  uint32_t across = CR_WHOLE + fx * 0xffffu;
+  /* A weight of 65536 does not fit. The last of it can go to any other tap, and
+   * the sum still rounds to the same byte. */
+  const uint32_t across = fx.halves (),
+                 upper = add_one_saturating (across * fy.rest () - 1);
   int sums[4] = { 32768, 32768, 32768, 32768 };
 
-  /* A weight of 65536 does not fit, and 65535 rounds to the same byte. */
-  add_tap_pair<CHANNELS, false> (sums,
-      add_one_saturating (across * (CR_WHOLE - fy) - 1), taps[0], taps[1],
-      pairing);
-  add_tap_pair<CHANNELS, false> (sums, across * fy, taps[2], taps[3], pairing);
+  add_tap_pair<CHANNELS, false> (sums, upper, taps[0], taps[1], pairing);
+  add_tap_pair<CHANNELS, false> (
+      sums, across * CR_WHOLE - upper, taps[2], taps[3], pairing);
   if (CHANNELS == 2)
     return __byte_perm (sums[0], sums[1], 0x3362);
   return __byte_perm (__byte_perm (sums[0], sums[1], 0x62),
@@ -93,12 +139,13 @@ blend_bytes (uint32_t below, uint32_t above, int share)
  * with one division for all channels. */
 template <int CHANNELS>
 CR_DEVICE uint32_t
-weighed_bilinear_bytes (const CrSample *taps, int fx, int fy, int alpha_shift)
+weighed_bilinear_bytes (
+    const CrSample *taps, Fraction fx, Fraction fy, int alpha_shift)
 {
   /* Pairs of taps are put in order with alpha last. */
   const bool turns = CHANNELS == 4 && alpha_shift == 0;
-  const uint32_t across = CR_WHOLE + fx * 0xffffu,
-                 heights[2] = { CR_WHOLE - (uint32_t) fy, (uint32_t) fy };
+  const uint32_t across = fx.halves (),
+                 heights[2] = { fy.rest (), (uint32_t) fy };
   uint32_t first[2], last[2], alpha = 0;
 
   CR_UNROLL
@@ -143,13 +190,13 @@ weighed_bilinear_bytes (const CrSample *taps, int fx, int fy, int alpha_shift)
 /* The first byte's sum of 65536ths, plus 256 times `bias`. Both rows are taken
  * at once, in the halves of a word. */
 CR_DEVICE uint32_t
-bilinear_byte (const CrSample *taps, int fx, int fy, uint32_t bias)
+bilinear_byte (const CrSample *taps, Fraction fx, Fraction fy, uint32_t bias)
 {
   uint32_t left = __byte_perm ((uint32_t) taps[0], (uint32_t) taps[2], 0x6420),
            right = __byte_perm ((uint32_t) taps[1], (uint32_t) taps[3], 0x6420);
   uint32_t both = left * (CR_WHOLE - fx) + (right * fx + 0x10001 * bias);
 
-  return dot_halves (both, 255 + 255 * fy, both & 0xffff);
+  return dot_halves (both, fy.bytes (), both & 0xffff);
 }
 
 CR_DEVICE uint32_t
@@ -163,11 +210,10 @@ field_mask (const CrLayer &layer)
  * order. */
 template <int CHANNELS>
 CR_DEVICE void
-bilinear_fields (const CrLayer &layer, const CrSample *taps, int fx, int fy,
-    uint32_t bias, uint32_t *sums)
+bilinear_fields (const CrLayer &layer, const CrSample *taps, Fraction fx,
+    Fraction fy, uint32_t bias, uint32_t *sums)
 {
-  /* A weight of 256 does not fit a byte, so the left tap is added once more. */
-  uint32_t across = 255 + 255 * fx;
+  uint32_t across = fx.bytes ();
 
   CR_UNROLL
   for (int c = 0; c < CHANNELS; c++) {
@@ -188,8 +234,8 @@ bilinear_fields (const CrLayer &layer, const CrSample *taps, int fx, int fy,
 /* Each byte's sum plus `bias`, with 2 * CR_CUBIC_BITS of fraction. */
 template <int CHANNELS>
 CR_DEVICE void
-bicubic_bytes (
-    const CrSample *taps, int fx, int fy, uint32_t pairing, int bias, int *sums)
+bicubic_bytes (const CrSample *taps, Fraction fx, Fraction fy, uint32_t pairing,
+    int bias, int *sums)
 {
   int rows[4][4] = {}, wx[4], wy[4];
 
@@ -215,8 +261,8 @@ has_byte_pairs (CrLayout layout)
 /* cr_filter_channel for every channel. */
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE void
-filter_fine (const CrLayer &layer, const CrSample *taps, int fx, int fy,
-    int *fine, uint32_t pairing = PAIR_BYTES)
+filter_fine (const CrLayer &layer, const CrSample *taps, Fraction fx,
+    Fraction fy, int *fine, uint32_t pairing = PAIR_BYTES)
 {
   constexpr int CHANNELS = cr_layout_channels (LAYOUT);
   constexpr bool PAIRS = has_byte_pairs (LAYOUT);
@@ -228,8 +274,8 @@ filter_fine (const CrLayer &layer, const CrSample *taps, int fx, int fy,
 
     CR_UNROLL
     for (int j = 0; j < 2; j++)
-      add_tap_pair<CHANNELS, false> (rows[j], CR_WHOLE + fx * 0xffffu,
-          taps[2 * j], taps[2 * j + 1], pairing);
+      add_tap_pair<CHANNELS, false> (
+          rows[j], fx.halves (), taps[2 * j], taps[2 * j + 1], pairing);
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++)
       fine[c] = (rows[0][c] * (CR_WHOLE - fy) + rows[1][c] * fy) >> 8;
@@ -256,8 +302,8 @@ filter_fine (const CrLayer &layer, const CrSample *taps, int fx, int fy,
 /* cr_filter_channels. */
 template <CrLayout LAYOUT, CrFilter FILTER>
 CR_DEVICE CrSample
-filter_channels (const CrLayer &layer, const CrSample *taps, int fx, int fy,
-    uint32_t pairing = PAIR_BYTES)
+filter_channels (const CrLayer &layer, const CrSample *taps, Fraction fx,
+    Fraction fy, uint32_t pairing = PAIR_BYTES)
 {
   constexpr int CHANNELS = cr_layout_channels (LAYOUT);
 

@@ -14,45 +14,88 @@ copy_blocks (const PassPlan &plan)
   const Blocks blocks = plan.blocks;
   const CrStage stage = plan.stage;
   const int column = (threadIdx.x & ((1 << stage.copiers_shift) - 1)) * 16,
-            row = threadIdx.x >> stage.copiers_shift,
-            step = blockDim.x >> stage.copiers_shift,
-            end = column < blocks.row_bytes ? plan.box.height * stage.pitch : 0;
-  const uint8_t *from = blocks.first + (int64_t) row * blocks.stride + column;
+            row = threadIdx.x >> stage.copiers_shift;
 
-  CR_NO_UNROLL
-  for (int at = row * stage.pitch; at < end; at += step * stage.pitch) {
-    copy_16_to_shared (shared_memory () + stage.offset + column + at, from);
-    from += (int64_t) step * blocks.stride;
-  }
+  if (column < blocks.row_bytes)
+    copy_column (stage,
+        shared_memory () + stage.offset + row * stage.pitch + column,
+        blocks.first + column + cr_wide_product (row, blocks.stride, 0),
+        blocks.stride, plan.box.height - row);
 }
 
 CR_DEVICE void
-mix_tile (
-    const CrFootprintArgs &args, const CrItem &item, const SlotTile &slots)
+mix_tile (const CrFootprintArgs &args, const CrItem &item,
+    const SlotTile &slots, int tile)
 {
+  auto plan_of = [&] (int i) -> const PassPlan & {
+    return shared_at<PassPlan> (plan_offset (args, tile, i));
+  };
   bool has_others = false;
 
   CR_NO_UNROLL
   for (int i = 0; i < args.n_passes; i++) {
-    if (plan_of (args, i).blocks.first)
-      copy_blocks (plan_of (args, i));
+    if (plan_of (i).blocks.first)
+      copy_blocks (plan_of (i));
     else
       has_others = true;
   }
   stage_all (has_others ? args.n_passes : 0, [&] (int i, auto use) {
-    const PassPlan plan = plan_of (args, i);
+    const PassPlan plan = plan_of (i);
 
     if (plan.stage.pitch && !plan.blocks.first)
       use (plan.stager (args.pass[i].layer));
   });
   CR_NO_UNROLL
   for (int i = 0; i < args.n_passes; i++) {
-    if (plan_of (args, i).stage.pitch)
-      mix_staged (args, slots, i);
+    if (plan_of (i).stage.pitch)
+      mix_staged (plan_offset (args, tile, i));
     else
-      UnstagedMixer{ args, item, i }.mix (slots);
+      UnstagedMixer{ args, item, i, plan_offset (args, tile, i) }.mix (slots);
   }
   __syncthreads ();
+}
+
+CR_DEVICE const CrItem &
+find_item (const CrFootprintArgs &args)
+{
+  return CR_TABLE (
+      const CrItem, args.tables, args.items)[item_number (args.writer)];
+}
+
+CR_DEVICE SlotTile
+find_tile (const CrFootprintArgs &args, int tile)
+{
+  return SlotTile (args.writer, find_item (args).grid,
+      item_number (args.writer), (int) blockIdx.y + tile * args.row_step);
+}
+
+CR_DEVICE CrRegion &
+region_of (const CrFootprintArgs &args, int tile)
+{
+  return shared_at<CrRegion> (args.regions + tile * (int) sizeof (CrRegion));
+}
+
+/* A warp takes as long over many plans as over one. */
+CR_DEVICE void
+plan_tiles (const CrFootprintArgs &args)
+{
+  const int tile = threadIdx.x % CR_MAX_FOOTPRINT_TILES,
+            pass = threadIdx.x / CR_MAX_FOOTPRINT_TILES;
+  const CrItem &item = find_item (args);
+  const SlotTile slots = find_tile (args, tile);
+
+  if (pass >= CR_MAX (args.n_passes, 1) || slots.row >= args.rows)
+    return;
+
+  const CrRegion region = item.content == CR_CONTENT_PICTURE
+      ? slots.region (item.mesh, args.tables)
+      : CR_REGION_OUTSIDE;
+
+  if (pass == 0)
+    region_of (args, tile) = region;
+  if (region != CR_REGION_OUTSIDE)
+    plan_pass (args, item, slots, pass,
+        shared_at<PassPlan> (plan_offset (args, tile, pass)));
 }
 
 } // namespace
@@ -60,36 +103,21 @@ mix_tile (
 /* The bound leaves 80 registers; with 64, the deeper loops spill. */
 CR_KERNEL (footprint, CrFootprintArgs, 3 * CR_MAX_THREADS, 1)
 {
-  int index = (int) blockIdx.x < args.writer.columns
-      ? 0
-      : (int) blockIdx.x / args.writer.columns;
-  const CrItem &item = CR_TABLE (const CrItem, args.tables, args.items)[index];
-  const SlotTile slots (args.writer, item.grid, index);
-  const CrContent content = item.content;
-  CrRegion &region = shared_at<CrRegion> (args.region);
-
-  copy_common_parts (args);
-  if ((int) threadIdx.x < CR_MAX (args.n_passes, 1)) {
-    const CrRegion found = content == CR_CONTENT_PICTURE
-        ? slots.region (item.mesh, args.tables)
-        : CR_REGION_OUTSIDE;
-
-    if (threadIdx.x == 0)
-      region = found;
-    if (found != CR_REGION_OUTSIDE)
-      plan_pass (args, item, slots, threadIdx.x);
-  }
-  __syncthreads ();
-
+  plan_tiles (args);
   wait_for_earlier_kernel ();
-  if (content == CR_CONTENT_ZEROS) {
-    CR_NO_UNROLL
-    for (int i = 0; i < args.writer.output.n_layers; i++)
-      LayerWriter (slots, i).write_zeros ();
-    return;
+
+  CR_NO_UNROLL
+  for (int tile = 0; find_tile (args, tile).row < args.rows; tile++) {
+    const CrItem &item = find_item (args);
+    const SlotTile slots = find_tile (args, tile);
+
+    __syncthreads ();
+    if (region_of (args, tile) != CR_REGION_OUTSIDE)
+      mix_tile (args, item, slots, tile);
+    if (item.content == CR_CONTENT_ZEROS)
+      write_zero_tile (slots);
+    else
+      write_tile_plainly (slots, args.grid, args.plain, item.mesh, args.tables,
+          region_of (args, tile));
   }
-  if (region != CR_REGION_OUTSIDE)
-    mix_tile (args, item, slots);
-  write_tile_plainly (
-      slots, args.grid, args.plain, item.mesh, args.tables, region);
 }

@@ -16,7 +16,7 @@ typedef struct __attribute__ ((aligned (16)))
  * turns along it, and what one of them makes is a stride. */
 typedef struct
 {
-  int32_t step, length; /* of a stride, in a slot */
+  int32_t step, length, pitch; /* in a slot: of a stride, and of a row */
   int32_t lanes_shift, lines_shift, span_shift;
   int32_t strides;
   bool goes_down;
@@ -34,6 +34,9 @@ typedef struct
   bool may_stage;
   int32_t slices; /* into which the rows of unstaged taps are cut */
 } CrFootprintPass;
+
+/* The most that one block makes. */
+#define CR_MAX_FOOTPRINT_TILES 4
 
 /* In shared memory: the plan of one pass, and the sums of one sample. */
 #define CR_FOOTPRINT_PLAN_BYTES 448
@@ -69,10 +72,19 @@ typedef struct
   CrGrid grid[CR_MAX_GRIDS]; /* but for the edges */
   const uint8_t *tables;
   int32_t items; /* offset in the tables */
-  int32_t region, plans; /* offsets in shared memory */
+  int32_t regions, plans; /* offsets in shared memory, by tile */
+  /* Of tiles. A block makes every `row_step`th of its column. */
+  int32_t rows, row_step;
   int32_t n_passes;
   CrFootprintPass pass[CR_MAX_PASSES];
 } CrFootprintArgs;
+
+/* An odd number of blocks spreads a column over the banks. */
+CR_INLINE int
+cr_footprint_pitch (CrLayout layout, int64_t width)
+{
+  return 16 * (cr_stage_blocks (layout, (int) CR_MIN (width, CR_MAX_SIDE)) | 1);
+}
 
 /* Rows of taps are read in twos or threes, so up to two past the box. */
 CR_INLINE int64_t

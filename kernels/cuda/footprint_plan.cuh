@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What a tile of the footprint mixer needs for one pass. One thread works it
- * out for the block. */
+ * out for the block, while its neighbours plan the other passes and tiles. */
 #pragma once
 
 #include "../mix/footprint.h"
@@ -21,13 +21,14 @@ store_fine (const CrSink &sink, uint32_t address, int fine)
 struct alignas (16) Placer
 {
   CrLinear x, y; /* without a mesh, from the tile's corner */
-  int mesh_shift, nodes, node_columns;
-  int left, top;
+  const CrNode *nodes;
+  int node_columns, left, top;
+  uint8_t mesh_shift, layer_sub[2], sub[2], site[2];
 
-  CR_DEVICE CrPlace at (const CrFootprintArgs &args,
-      const CrFootprintPass &common, int column, int row) const
+  CR_DEVICE CrPlace at (int column, int row) const
   {
     CrMesh mesh = {};
+    CrGrid grid = { 0, 0, sub[0], sub[1], site[0], site[1], false, {} };
     CrPass pass;
 
     pass.x = x;
@@ -35,12 +36,11 @@ struct alignas (16) Placer
     if (!mesh_shift)
       return cr_affine_place (&pass, column & 0xff, row & 0xff);
     mesh.shift = mesh_shift;
-    mesh.nodes = nodes;
     mesh.node_columns = node_columns;
-    pass.layer.sub_x = common.layer.sub_x;
-    pass.layer.sub_y = common.layer.sub_y;
-    return cr_mesh_place (&mesh, args.tables, &args.grid[common.grid], &pass,
-        left + column, top + row);
+    pass.layer.sub_x = layer_sub[0];
+    pass.layer.sub_y = layer_sub[1];
+    return cr_mesh_place (
+        &mesh, (const uint8_t *) nodes, &grid, &pass, left + column, top + row);
   }
 };
 
@@ -100,34 +100,25 @@ static_assert (sizeof (PassPlan) <= CR_FOOTPRINT_PLAN_BYTES);
 
 /* In shared memory. */
 CR_DEVICE int
-plan_offset (const CrFootprintArgs &args, int index)
+plan_offset (const CrFootprintArgs &args, int tile, int index)
 {
-  return args.plans + index * CR_FOOTPRINT_PLAN_BYTES;
-}
-
-CR_DEVICE PassPlan &
-plan_of (const CrFootprintArgs &args, int index)
-{
-  return shared_at<PassPlan> (plan_offset (args, index));
+  return args.plans + (tile * args.n_passes + index) * CR_FOOTPRINT_PLAN_BYTES;
 }
 
 /* A part of a patch has its extremes at the corners of its cells, but for the
  * rounding of their slopes. */
 CR_DEVICE void
-bound_cells (const CrFootprintArgs &args, const CrFootprintPass &common,
-    const Placer &placer, Box tile, CrRange *ranges)
+bound_cells (const Placer &placer, Box tile, CrRange *ranges)
 {
-  const CrGrid &grid = args.grid[common.grid];
-  int across = CR_MIN (1 << (placer.mesh_shift - grid.sub_x), tile.width),
-      down = CR_MIN (1 << (placer.mesh_shift - grid.sub_y), tile.height);
+  int across = CR_MIN (1 << (placer.mesh_shift - placer.sub[0]), tile.width),
+      down = CR_MIN (1 << (placer.mesh_shift - placer.sub[1]), tile.height);
 
   ranges[0] = ranges[1] = { INT64_MAX, INT64_MIN };
   CR_NO_UNROLL
   for (int j = 0; (j / 2) * down < tile.height; j++) {
     CR_NO_UNROLL
     for (int column = 0; column < tile.width; column += across) {
-      CrPlace place =
-          placer.at (args, common, column, (j + 1) / 2 * down - j % 2);
+      CrPlace place = placer.at (column, (j + 1) / 2 * down - j % 2);
 
       CR_UNROLL
       for (int i = 0; i < 2; i++) {
@@ -143,11 +134,9 @@ bound_cells (const CrFootprintArgs &args, const CrFootprintPass &common,
 
 /* The taps of a whole tile, even where that reaches beyond the output. */
 CR_DEVICE Box
-find_box (const CrFootprintArgs &args, const CrFootprintPass &common,
-    const Placer &placer, const CrPatch &patch, const CrKernel *kernels,
+find_box (const Placer &placer, const CrPatch &patch, const CrKernel *kernels,
     Box tile)
 {
-  const CrGrid &grid = args.grid[common.grid];
   int64_t stray = placer.mesh_shift ? CR_ONE / 64 : 0;
   CrRange ranges[2];
   int first[2], size[2];
@@ -161,12 +150,12 @@ find_box (const CrFootprintArgs &args, const CrFootprintPass &common,
       ranges[i].low += position->origin;
       ranges[i].high += position->origin;
     }
-  } else if (CR_MAX (tile.width << grid.sub_x, tile.height << grid.sub_y) < 1
-          << CR_PATCH_SHIFT) {
-    bound_cells (args, common, placer, tile, ranges);
+  } else if (CR_MAX (tile.width << placer.sub[0],
+                 tile.height << placer.sub[1]) < 1 << CR_PATCH_SHIFT) {
+    bound_cells (placer, tile, ranges);
   } else {
-    int64_t unit_x = CR_ONE >> common.layer.sub_x,
-            unit_y = CR_ONE >> common.layer.sub_y;
+    int64_t unit_x = CR_ONE >> placer.layer_sub[0],
+            unit_y = CR_ONE >> placer.layer_sub[1];
 
     ranges[0] = { placer.x.origin + patch.left * unit_x,
       placer.x.origin + (patch.right + 1) * unit_x };
@@ -185,19 +174,6 @@ find_box (const CrFootprintArgs &args, const CrFootprintPass &common,
   return { first[0], first[1], size[0], size[1] };
 }
 
-/* The block's last threads do this while its first make the rest. */
-CR_DEVICE void
-copy_common_parts (const CrFootprintArgs &args)
-{
-  constexpr int PIECES = sizeof (CrFootprintPass) / sizeof (uint4);
-
-  CR_NO_UNROLL
-  for (unsigned i = blockDim.x - 1 - threadIdx.x;
-       i < (unsigned) args.n_passes * PIECES; i += blockDim.x)
-    memcpy (&shared_at<uint4> (plan_offset (args, i / PIECES)) + i % PIECES,
-        (const uint4 *) args.pass + i, sizeof (uint4));
-}
-
 CR_DEVICE int
 find_side (const CrKernel *kernels, const CrWalk &walk)
 {
@@ -213,24 +189,28 @@ find_side (const CrKernel *kernels, const CrWalk &walk)
 
 CR_DEVICE void
 plan_pass (const CrFootprintArgs &args, const CrItem &item,
-    const SlotTile &slots, int index)
+    const SlotTile &slots, int index, PassPlan &plan)
 {
   const CrFootprintPass &common = args.pass[index];
   const CrGrid &grid = args.grid[common.grid];
   const CrPass &pass = item.pass[index];
   Box tile = slots.on (common.grid);
-  PassPlan &plan = plan_of (args, index);
   CrPatch patch = {};
   CrKernel kernels[2];
   bool may_narrow = false;
 
+  plan.common = common;
   plan.columns = CR_MIN (tile.width, grid.width - tile.left);
   plan.rows = CR_MIN (tile.height, grid.height - tile.top);
   plan.border = item.border;
   plan.source = cr_pass_source (&pass, &args.src);
 
-  Placer placer = { pass.x, pass.y, item.mesh.shift, item.mesh.nodes,
-    item.mesh.node_columns, tile.left, tile.top };
+  Placer placer = { pass.x, pass.y,
+    CR_TABLE (const CrNode, args.tables, item.mesh.nodes),
+    item.mesh.node_columns, tile.left, tile.top, (uint8_t) item.mesh.shift,
+    { (uint8_t) common.layer.sub_x, (uint8_t) common.layer.sub_y },
+    { (uint8_t) grid.sub_x, (uint8_t) grid.sub_y },
+    { (uint8_t) grid.site_x, (uint8_t) grid.site_y } };
   if (item.mesh.shift) {
     patch = *cr_patch_of (&item.mesh, args.tables, &grid, tile.left, tile.top);
   } else {
@@ -249,9 +229,8 @@ plan_pass (const CrFootprintArgs &args, const CrItem &item,
     plan.taps[i] = kernels[i].taps;
   }
 
-  Box box = plan.box = find_box (args, common, placer, patch, kernels, tile);
-  int least =
-          cr_stage_pitch (common.layer.layout, CR_MIN (box.width, CR_MAX_SIDE)),
+  Box box = plan.box = find_box (placer, patch, kernels, tile);
+  int least = cr_footprint_pitch (common.layer.layout, box.width),
       pitch = CR_MAX (least, common.pitch);
   bool inside = box.left >= 0 && box.top >= 0 &&
       box.left + box.width <= pass.src_width &&

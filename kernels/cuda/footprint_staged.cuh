@@ -22,17 +22,15 @@ make_fine (const Filter &filter, const StagedTaps<LAYOUT> &taps, int *fine)
   }
 }
 
-/* As a function of its own, this has all the registers. It copies what its loop
- * reads, since the compiler would fetch the originals again after each store.
- */
+/* The plan is a copy, since the compiler would fetch the original again after
+ * each store. */
 template <CrLayout LAYOUT, class Filter, int SIDE>
-static CR_DEVICE_CALL void
-make_stride (int plan_at, uint32_t address, CrPlace place)
+CR_DEVICE void
+make_stride (const PassPlan plan, uint32_t address, CrPlace place)
 {
   /* Light samples come in twos, which hide each other's loads. */
   constexpr int N = Filter::CHANNELS,
                 AT_ONCE = SIDE && SIDE <= CR_WEIGHT_RUN && N <= 2 ? 2 : 1;
-  const PassPlan plan = shared_at<PassPlan> (plan_at);
   const uint32_t end = address + plan.common.walk.length;
 
   CR_NO_UNROLL
@@ -60,44 +58,14 @@ make_stride (int plan_at, uint32_t address, CrPlace place)
   } while (address < end);
 }
 
-/* The common layouts have loops of their own for the smallest kernels. */
-template <CrLayout LAYOUT, class Filter>
-CR_DEVICE void
-make_sized_stride (int side, int plan, uint32_t address, CrPlace place)
+/* As a function of its own, this has all the registers. It reads only the plan,
+ * as the argument is too large for the cache of constants. */
+template <CrLayout LAYOUT, class Filter, int SIDE>
+static CR_DEVICE_CALL void
+make_strides (int plan_at)
 {
-  if constexpr (LAYOUT < CR_LAYOUT_4_IN_4 &&
-      LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA) {
-    if (side == 3)
-      return make_stride<LAYOUT, Filter, 3> (plan, address, place);
-    if (side == 4)
-      return make_stride<LAYOUT, Filter, 4> (plan, address, place);
-  }
-  if constexpr (Filter::PARTS <= 2 && LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA) {
-    if (side == 8)
-      return make_stride<LAYOUT, Filter, 8> (plan, address, place);
-  }
-  make_stride<LAYOUT, Filter, 0> (plan, address, place);
-}
-
-template <CrLayout LAYOUT>
-CR_DEVICE void
-make_any_stride (
-    const CrLayer &layer, int side, int plan, uint32_t address, CrPlace place)
-{
-  if constexpr (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4) {
-    if (layer.max[0] == 255)
-      return make_sized_stride<LAYOUT, SparseFilter<LAYOUT>> (
-          side, plan, address, place);
-  }
-  make_sized_stride<LAYOUT, PlainFilter<LAYOUT>> (side, plan, address, place);
-}
-
-CR_DEVICE void
-mix_staged (const CrFootprintArgs &args, const SlotTile &slots, int index)
-{
-  const CrFootprintPass &common = args.pass[index];
-  const CrWalk &walk = common.walk;
-  const PassPlan &plan = plan_of (args, index);
+  const PassPlan &plan = shared_at<PassPlan> (plan_at);
+  const CrWalk &walk = plan.common.walk;
 
   CR_NO_UNROLL
   for (int i = threadIdx.x; i < walk.strides; i += blockDim.x) {
@@ -109,8 +77,7 @@ mix_staged (const CrFootprintArgs &args, const SlotTile &slots, int index)
     if (x >= plan.columns || y >= plan.rows)
       continue;
 
-    CrPlace place = plan.placer.at (args, common, x, y);
-    uint32_t address = shared_address () + slots.offset (common.grid, x, y);
+    CrPlace place = plan.placer.at (x, y);
 
     if (walk.goes_down) {
       place.step_x = plan.placer.x.per_y;
@@ -120,9 +87,44 @@ mix_staged (const CrFootprintArgs &args, const SlotTile &slots, int index)
         (int64_t) ((uint64_t) place.step_x << (walk.lanes_shift & 31));
     place.step_y =
         (int64_t) ((uint64_t) place.step_y << (walk.lanes_shift & 31));
-    with_layout (common.layer.layout, [&] (auto layout) {
-      make_any_stride<decltype (layout)::value> (
-          common.layer, plan.side, plan_offset (args, index), address, place);
-    });
+    make_stride<LAYOUT, Filter, SIDE> (
+        plan, shared_address () + y * walk.pitch + 2 * x, place);
   }
+}
+
+/* The common layouts have loops of their own for the smallest kernels. */
+template <CrLayout LAYOUT, class Filter>
+CR_DEVICE void
+make_sized_strides (int side, int plan_at)
+{
+  if constexpr (LAYOUT < CR_LAYOUT_4_IN_4 &&
+      LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA) {
+    if (side == 3)
+      return make_strides<LAYOUT, Filter, 3> (plan_at);
+    if (side == 4)
+      return make_strides<LAYOUT, Filter, 4> (plan_at);
+  }
+  if constexpr (Filter::PARTS <= 2 && LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA) {
+    if (side == 8)
+      return make_strides<LAYOUT, Filter, 8> (plan_at);
+  }
+  make_strides<LAYOUT, Filter, 0> (plan_at);
+}
+
+CR_DEVICE void
+mix_staged (int plan_at)
+{
+  const PassPlan &plan = shared_at<PassPlan> (plan_at);
+  const int side = plan.side;
+  const bool has_bytes = plan.common.layer.max[0] == 255;
+
+  with_layout (plan.common.layer.layout, [&] (auto constant) {
+    constexpr CrLayout LAYOUT = decltype (constant)::value;
+
+    if constexpr (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4) {
+      if (has_bytes)
+        return make_sized_strides<LAYOUT, SparseFilter<LAYOUT>> (side, plan_at);
+    }
+    make_sized_strides<LAYOUT, PlainFilter<LAYOUT>> (side, plan_at);
+  });
 }

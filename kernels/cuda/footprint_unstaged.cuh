@@ -86,9 +86,9 @@ struct UnstagedMixer
 {
   const CrFootprintArgs &args;
   const CrItem &item;
-  const int index;
+  const int index, plan_at;
   const CrFootprintPass &common = args.pass[index];
-  const PassPlan &plan = plan_of (args, index);
+  const PassPlan &plan = shared_at<PassPlan> (plan_at);
 
   CR_DEVICE int sample_offset (int number) const
   {
@@ -114,7 +114,7 @@ struct UnstagedMixer
   CR_DEVICE void add_share (
       int number, CrTaps down, int strip, int strips, bool premultiply) const
   {
-    const int plan_at = plan_offset (args, index), at = sample_offset (number);
+    const int at = sample_offset (number);
     const CrLayout layout = common.layer.layout;
 
     if (premultiply || !has_strips (layout))
@@ -161,7 +161,7 @@ struct UnstagedMixer
 
   CR_DEVICE void start (SampleSums &sums, int x, int y) const
   {
-    const CrPlace place = plan.placer.at (args, common, x, y);
+    const CrPlace place = plan.placer.at (x, y);
     SampleSums fresh = {};
 
     cr_footprint_taps (&item.pass[index], item.axis[index], args.tables,

@@ -10,7 +10,7 @@ namespace {
 struct Pair
 {
   uint32_t first, second;
-  int fraction;
+  Fraction fraction;
 
   CR_DEVICE
   Pair (const CrGatherPass &pass, int axis, int64_t position)
@@ -18,7 +18,7 @@ struct Pair
             pass.pitch[axis]),
         second (CR_CLAMP (cr_whole (position) + 1, 0, pass.last[axis]) *
             pass.pitch[axis]),
-        fraction (cr_fraction (position))
+        fraction (Fraction::of (position))
   {
   }
 };
@@ -30,7 +30,7 @@ struct Run
   static constexpr CrLayout LAYOUT = (CrLayout) (CR_LAYOUT_BYTES_1 + BYTES - 1);
 
   CrSample taps[N][4];
-  int across, along[N];
+  Fraction across, along[N];
 
   CR_DEVICE Run (const CrGatherPass &pass, uint16_t line, uint16_t first)
   {

@@ -14,9 +14,8 @@ prepare_pattern (const CrJob *job, CrLaunch *launch)
   launch->threads = CR_PATTERN_THREADS;
   launch->shared_bytes = CR_PATTERN_THREADS * sizeof (CrTriangle);
   launch->args.pattern = (CrPatternArgs){ job->pattern, job->dst };
-  cr_launch_stack_tiles (launch,
-      CR_CEIL_DIV (job->pattern.width, CR_PATTERN_TILE_WIDTH),
-      CR_CEIL_DIV (job->pattern.height, CR_PATTERN_TILE_HEIGHT));
+  launch->grid_x = CR_CEIL_DIV (job->pattern.width, CR_PATTERN_TILE_WIDTH);
+  launch->grid_y = CR_CEIL_DIV (job->pattern.height, CR_PATTERN_TILE_HEIGHT);
 }
 
 bool

@@ -6,6 +6,7 @@
 #include "lattice_args.h"
 #include "point_args.h"
 #include "repack_args.h"
+#include "scale_args.h"
 #include "tensor_args.h"
 #include "tiling.h"
 

@@ -17,6 +17,10 @@
 #define FEW_SAMPLES 256
 #define LARGE_BLOCKS_PER_MULTIPROCESSOR 5
 
+/* Tiles of one block are planned together, which gains up to 10%. With fewer
+ * blocks than this on a multiprocessor, the last ones leave it idle. */
+#define BLOCKS_BEFORE_SHARING 12
+
 #define THREADS 128
 
 #define MAX_SLOT_BYTES (22 * 1024)
@@ -31,7 +35,7 @@
 #define STRIP_SET_UP_ROWS 24
 #define MAX_SLICES 16
 
-#define WARP 32
+#define WARP (1 << CR_WARP_SHIFT)
 #define BANKS 32
 
 /* A pitch may grow by this much to avoid bank conflicts. */
@@ -77,7 +81,7 @@ find_room (const CrJob *job, int index, CrTiling tiling)
       const CrFootprintAxis *axis = &item->axis[index][i].footprint;
       CrKernel kernel = cr_kernel (
           axis, job->tables->bytes, cr_kernel_number (axis, axis->most));
-      CrRange range = cr_linear_range (i ? &pass->y : &pass->x,
+      CrRange range = cr_linear_range (cr_pass_position (pass, i),
           tiling.width >> grid->sub_x, tiling.height >> grid->sub_y);
       int patch = i ? item->mesh.patch_height >> pass->layer.sub_y
                     : item->mesh.patch_width >> pass->layer.sub_x;
@@ -89,8 +93,7 @@ find_room (const CrJob *job, int index, CrTiling tiling)
                           CR_PATCH_SHIFT)
                             : 1 + (range.high - range.low) / CR_ONE);
     }
-    pitch = cr_stage_pitch (
-        pass->layer.layout, (int) CR_MIN (sides[0], CR_MAX_SIDE));
+    pitch = cr_footprint_pitch (pass->layer.layout, sides[0]);
     room.pitch = CR_MAX (room.pitch, pitch);
     room.rows = CR_MAX (room.rows, sides[1]);
   }
@@ -209,7 +212,8 @@ cr_tiling_choose_footprint (
   do {
     int64_t each = cr_tiling_count (job, tiling) / multiprocessors;
     int samples = tiling.width * tiling.height;
-    bool may_be_large = samples <= FEW_SAMPLES ||
+    /* Under a mesh, a tile of half the height needs as much room. */
+    bool may_be_large = samples <= FEW_SAMPLES || mesh_shift (job) ||
         (each < LARGE_BLOCKS_PER_MULTIPROCESSOR && taps <= 2 * CR_WEIGHT_RUN);
 
     bytes = tile_bytes (job, tiling);
@@ -225,6 +229,9 @@ cr_tiling_choose_footprint (
   /* Too little work to repay the set-up of more. */
   if (fits && (is_least || (mesh_shift (job) && bytes <= MAX_TILE_BYTES / 2)))
     tiling.threads /= 2;
+  tiling.per_block = (int) CR_MIN (
+      cr_tiling_count (job, tiling) / multiprocessors / BLOCKS_BEFORE_SHARING,
+      CR_MAX_FOOTPRINT_TILES);
   return tiling;
 }
 
@@ -240,12 +247,13 @@ choose_walk (const CrJob *job, const CrWriter *writer, int threads, int grid,
             width_shift = writer->width_shift - item->grid[grid].sub_x,
             height_shift = writer->height_shift - item->grid[grid].sub_y,
             tile_shift = width_shift + height_shift;
-  CrWalk walk = { .goes_down = !cell_shift && !item->transposed };
-  const int unit = walk.goes_down ? writer->slot_pitch[grid] : 2;
+  CrWalk walk = { .pitch = writer->slot_pitch[grid],
+    .goes_down = !cell_shift && !item->transposed };
+  const int unit = walk.goes_down ? walk.pitch : 2;
   int stride_shift = CR_MAX (tile_shift - cr_ceil_log2 (threads), in_twos);
 
   walk.lines_shift = walk.goes_down ? width_shift : height_shift;
-  walk.lanes_shift = CR_MAX (cr_ceil_log2 (WARP) - walk.lines_shift,
+  walk.lanes_shift = CR_MAX (CR_WARP_SHIFT - walk.lines_shift,
       cell_shift && !item->transposed ? 2 : 0);
   walk.span_shift =
       CR_MIN (tile_shift - walk.lines_shift, walk.lanes_shift + stride_shift);
@@ -356,6 +364,7 @@ cr_launch_prepare_footprint (
   Room rooms[CR_MAX_PASSES] = { 0 };
 
   tiling = limit_tile (job, tiling);
+  tiling.per_block = CR_CLAMP (tiling.per_block, 1, CR_MAX_FOOTPRINT_TILES);
   launch->module = CR_MODULE_FOOTPRINT;
   launch->kernel = "footprint";
   args->src = job->src;
@@ -368,9 +377,13 @@ cr_launch_prepare_footprint (
     cr_launch_prepare_writer (job, tiling, launch, &args->writer);
   while (
       launch->shared_bytes > MAX_SLOT_BYTES && cr_tiling_halve (&tiling, 8, 2));
-  args->region = cr_launch_reserve (launch, sizeof (CrRegion));
-  args->plans = cr_launch_reserve (
-      launch, (int64_t) args->n_passes * CR_FOOTPRINT_PLAN_BYTES);
+  args->rows = (int32_t) launch->grid_y;
+  args->row_step = CR_CEIL_DIV (args->rows, tiling.per_block);
+  launch->grid_y = args->row_step;
+  args->regions =
+      cr_launch_reserve (launch, CR_MAX_FOOTPRINT_TILES * sizeof (CrRegion));
+  args->plans = cr_launch_reserve (launch,
+      (int64_t) tiling.per_block * args->n_passes * CR_FOOTPRINT_PLAN_BYTES);
   cr_launch_prepare_plain_writer (job, &args->writer, &args->plain);
   for (int i = 0; i < args->n_passes; i++) {
     rooms[i] = find_room (job, i, tiling);

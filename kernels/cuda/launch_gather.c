@@ -62,10 +62,9 @@ plane_suits (const CrJob *job, int index)
 {
   const CrItem *item = cr_job_item (job, 0);
   const CrLayer *layer = &item->pass[index].layer;
-  const CrEdgePair *edges = item->grid[item->pass[index].grid].edges;
   const CrPlane *dst = &job->dst.plane[index];
 
-  return edges[0].reach == CR_NO_EDGES && edges[1].reach == CR_NO_EDGES &&
+  return !cr_grid_has_edges (&item->grid[item->pass[index].grid]) &&
       (layer->layout == CR_LAYOUT_BYTES_4 || !layer->alpha_max) &&
       cr_plane_is_aligned (dst, cr_layout_bytes (layer->layout));
 }
@@ -85,8 +84,6 @@ prepare_planes (const CrJob *job, CrLaunch *launch)
   launch->kernel = "gather_planes";
   args->transposed = item->transposed;
   args->lanes_shift = item->transposed ? TURNED_PLANE_LANES_SHIFT : LANES_SHIFT;
-  for (int i = 0; i < CR_MAX_PLANES; i++)
-    args->first_block_row[i] = INT32_MAX;
 
   for (int i = 0; i < item->n_passes; i++) {
     const CrPass *pass = &item->pass[i];
@@ -97,7 +94,7 @@ prepare_planes (const CrJob *job, CrLaunch *launch)
       { item->transposed ? grid->height : grid->width,
           item->transposed ? grid->width : grid->height },
       pass->layer.alpha_shift, pass->layer.alpha_max };
-    args->first_block_row[i] = cr_launch_stack_tiles (launch,
+    cr_launch_stack_plane (launch, args->first_block_row, i,
         CR_CEIL_DIV (plane->size[0], 1 << args->lanes_shift),
         CR_CEIL_DIV (plane->size[1],
             cr_gather_run (plane->pass.bytes) * CR_GATHER_THREADS >>
@@ -123,10 +120,10 @@ prepare_colors (const CrJob *job, CrLaunch *launch)
     args->pass[i] = i < item->n_passes
         ? place_pass (job, &item->pass[i], item->transposed)
         : (CrGatherPass){ 0 };
-  cr_launch_stack_tiles (launch,
-      CR_CEIL_DIV (args->writer.width, CR_GROUP << args->lanes_shift),
-      CR_CEIL_DIV (
-          args->writer.height, CR_GATHER_THREADS >> args->lanes_shift));
+  launch->grid_x =
+      CR_CEIL_DIV (args->writer.width, CR_GROUP << args->lanes_shift);
+  launch->grid_y =
+      CR_CEIL_DIV (args->writer.height, CR_GATHER_THREADS >> args->lanes_shift);
   return true;
 }
 

@@ -121,8 +121,8 @@ hold_chroma (const CrItem *item, int axis, CrPointPass *luma)
   /* Rounding lets the two drift apart by far less. */
   const int64_t doubt = CR_ONE / 1024;
   const CrPass *chroma = &item->pass[1];
-  const CrLinear *own = axis ? &luma->pass.y : &luma->pass.x,
-                 *other = axis ? &chroma->y : &chroma->x;
+  const CrLinear *own = cr_pass_position (&luma->pass, axis),
+                 *other = cr_pass_position (chroma, axis);
   const int scale = axis ? 1 : 2, taps = luma->taps[axis];
   int64_t low = scale * other->origin - own->origin, high;
 

@@ -339,7 +339,7 @@ cr_launch_prepare_repack (const CrJob *job, CrLaunch *launch)
   launch->shared_bytes = makes_420 (&repack)
       ? CR_REPACK_SIDE * 3 / 2 * CR_REPACK_BYTE_PITCH
       : CR_REPACK_SIDE * CR_REPACK_PIXEL_PITCH;
-  cr_launch_stack_tiles (launch, CR_CEIL_DIV (grid->width, CR_REPACK_SIDE),
-      CR_CEIL_DIV (grid->height, CR_REPACK_SIDE));
+  launch->grid_x = CR_CEIL_DIV (grid->width, CR_REPACK_SIDE);
+  launch->grid_y = CR_CEIL_DIV (grid->height, CR_REPACK_SIDE);
   return true;
 }

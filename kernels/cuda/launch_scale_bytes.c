@@ -14,6 +14,17 @@
 #define FEW_TAPS 6
 
 static bool
+can_load (const CrJob *job, const CrPass *pass)
+{
+  const CrSource source = cr_pass_source (pass, &job->src);
+
+  if (pass->layer.layout != CR_LAYOUT_BYTE_AND_ALPHA)
+    return cr_pass_reads_bytes (job, pass, 16);
+  return cr_bytes_in_blocks (pass->layer.layout, &pass->layer, &source) ==
+      source.plane.row_bytes;
+}
+
+static bool
 job_suits (const CrJob *job, bool has_addresses)
 {
   const CrItem *item = cr_job_model (job);
@@ -24,9 +35,9 @@ job_suits (const CrJob *job, bool has_addresses)
     const CrPass *pass = &item->pass[i];
 
     if (job->resample.bound[i][0].folds ||
-        !cr_layout_is_whole_bytes (pass->layer.layout) ||
-        (pass->layer.layout != CR_LAYOUT_BYTES_4 && pass->layer.alpha_max) ||
-        (has_addresses && !cr_pass_reads_bytes (job, pass, 16)))
+        !(cr_layout_is_whole_bytes (pass->layer.layout) ||
+            pass->layer.layout == CR_LAYOUT_BYTE_AND_ALPHA) ||
+        (has_addresses && !can_load (job, pass)))
       return false;
   }
   return true;
@@ -38,7 +49,8 @@ gives_layer (const CrPass *pass, const CrOutput *output, int index)
 {
   const CrOutputLayer *to = &output->layer[index];
 
-  if (to->layer.layout != pass->layer.layout || to->grid != pass->grid)
+  if (to->layer.layout != pass->layer.layout || to->grid != pass->grid ||
+      !cr_layout_is_whole_bytes (pass->layer.layout))
     return false;
   for (int c = 0; c < cr_layout_channels (to->layer.layout); c++) {
     const CrRounding *rounding = &pass->channel[c];
@@ -66,11 +78,12 @@ keeps_planes (const CrJob *job)
       item->n_passes != output->n_layers)
     return false;
   for (int i = 0; i < item->n_passes; i++) {
-    const CrEdgePair *edges = item->grid[item->pass[i].grid].edges;
+    const CrOutputLayer *to = &output->layer[i];
 
-    if (!gives_layer (&item->pass[i], output, i) ||
-        output->layer[i].first_row != 0 || edges[0].reach != CR_NO_EDGES ||
-        edges[1].reach != CR_NO_EDGES)
+    /* Edges would need the alpha that weighs them. */
+    if (!gives_layer (&item->pass[i], output, i) || to->first_row != 0 ||
+        (cr_grid_has_edges (&item->grid[to->grid]) && output->weighs &&
+            !to->layer.alpha_max))
       return false;
   }
   return true;
@@ -104,11 +117,22 @@ columns_bytes (const CrJob *job, CrTiling tiling, bool apart)
     int span = cr_scale_span (&job->resample.bound[i][0],
             1 << tile_shift (item, i, 0, tiling, apart)),
         rows = 1 << tile_shift (item, i, 1, tiling, apart);
-    int64_t pitch = cr_pair_pitch (span * cr_layout_bytes (layer->layout) + 15);
+    int64_t pitch = cr_pair_pitch (span * cr_staged_bytes (layer->layout) + 15);
 
     most = CR_MAX (most, pitch * CR_MAX (rows, layer->alpha_max ? 2 : 1));
   }
   return most;
+}
+
+static CrScaleMethod
+choose_method (const CrJob *job, int index, CrTiling tiling, bool apart)
+{
+  const CrScaleBound *bounds = job->resample.bound[index];
+  const int64_t step = (bounds[0].step + CR_ONE / 2) >> 32;
+
+  return (CrScaleMethod){ .longest = cr_scale_span (&bounds[1], 1),
+    .spaces = step > 1 && step % 2 &&
+        tile_shift (cr_job_model (job), index, 0, tiling, apart) >= 4 };
 }
 
 /* Returns whether it fits. */
@@ -128,15 +152,6 @@ reserve_room (const CrJob *job, CrTiling tiling, bool apart, CrLaunch *launch,
   return true;
 }
 
-static CrScaleMethod
-choose_method (const CrScaleBound *bounds, int across_shift)
-{
-  const int64_t apart = (bounds[0].step + CR_ONE / 2) >> 32;
-
-  return (CrScaleMethod){ cr_scale_span (&bounds[1], 1),
-    apart > 1 && apart % 2 && across_shift >= 4 };
-}
-
 static void
 prepare_plane (
     const CrJob *job, CrTiling tiling, int index, CrScalePlane *plane)
@@ -144,28 +159,37 @@ prepare_plane (
   const CrItem *item = cr_job_item (job, 0);
   const CrPass *pass = &item->pass[index];
   const CrGrid *grid = &item->grid[pass->grid];
-  const CrOutputLayer *to = &job->resample.output.layer[index];
+  const CrOutput *output = &job->resample.output;
+  const CrOutputLayer *to = &output->layer[index];
 
   *plane = (CrScalePlane){ .layer = pass->layer,
     .src = cr_pass_source (pass, &job->src).plane,
     .dst = job->dst.plane[to->layer.plane],
-    .bytes = cr_layout_bytes (to->layer.layout) };
+    .bytes = cr_layout_bytes (to->layer.layout),
+    .alpha = output->weighs ? (int) to->layer.alpha_shift / 8 : -1,
+    .grid = *grid,
+    .has_edges = cr_grid_has_edges (grid) };
   for (int i = 0; i < 2; i++) {
     plane->windows[i] = item->axis[index][i].scale.windows;
     plane->size[i] = i == item->transposed ? grid->width : grid->height;
     plane->shift[i] = tile_shift (item, index, i, tiling, true);
   }
-  plane->method = choose_method (job->resample.bound[index], plane->shift[0]);
   plane->lanes_shift = cr_ceil_log2 (
       CR_CEIL_DIV (plane->bytes << plane->shift[item->transposed], 16));
   plane->pitch = 16 * (1 << plane->lanes_shift | 1);
   for (int i = 0; i < 4; i++) {
     int c = i % plane->bytes;
+    int8_t which = to->layer.component[c];
 
-    if (to->layer.component[c] != CR_NO_COMPONENT)
+    if (which == CR_NO_COMPONENT) {
+      plane->padding |= (uint32_t) (to->padding >> 8 * c & 0xff) << 8 * i;
+    } else {
       plane->kept |= 0xffu << 8 * i;
-    plane->padding |= (uint32_t) (to->padding >> 8 * c & 0xff) << 8 * i;
+      plane->background |= (uint32_t) output->component[which].background
+          << 8 * i;
+    }
   }
+  plane->background |= plane->padding;
 }
 
 static bool
@@ -181,13 +205,12 @@ prepare_planes (
   launch->grid_x = launch->grid_y = launch->shared_bytes = 0;
   args->tables = tables;
   args->transposed = item->transposed;
-  for (int i = 0; i < CR_MAX_PLANES; i++)
-    args->first_block_row[i] = INT32_MAX;
   for (int i = 0; i < item->n_passes; i++) {
     CrScalePlane *plane = &args->plane[i];
 
     prepare_plane (job, tiling, i, plane);
-    args->first_block_row[i] = cr_launch_stack_tiles (launch,
+    plane->method = choose_method (job, i, tiling, true);
+    cr_launch_stack_plane (launch, args->first_block_row, i,
         CR_CEIL_DIV (plane->size[0], 1 << plane->shift[0]),
         CR_CEIL_DIV (plane->size[1], 1 << plane->shift[1]));
     tile_bytes =
@@ -203,23 +226,17 @@ prepare_slots (
     const CrJob *job, CrTiling tiling, const uint8_t *tables, CrLaunch *launch)
 {
   CrTabledArgs *args = &launch->args.tabled;
-  CrScaleRoom room;
 
   launch->kernel = "scale_bytes";
   tiling.width = CR_MAX (tiling.width, 8);
   tiling.height = CR_MAX (tiling.height, 2);
   cr_launch_prepare_writer (job, tiling, launch, &args->writer);
-  if (!reserve_room (job, tiling, false, launch, &room))
-    return false;
   args->src = job->src;
   args->tables = tables;
   args->items = job->resample.items;
-  args->marks = room.marks;
-  args->scratch = room.columns;
-  args->scratch_bytes = room.columns_bytes;
   for (int i = 0; i < cr_job_model (job)->n_passes; i++)
-    args->longest[i] = cr_scale_span (&job->resample.bound[i][1], 1);
-  return true;
+    args->method[i] = choose_method (job, i, tiling, false);
+  return reserve_room (job, tiling, false, launch, &args->room);
 }
 
 bool

@@ -57,12 +57,13 @@ lay_out (const CrJob *job, CrTiling tiling, int sum_bytes, CrLaunch *launch)
       cr_launch_reserve (launch, job->resample.derives ? sizeof (CrItem) : 0);
   args->derived = cr_launch_reserve (launch, derived_bytes (job, tiling));
   args->sums = cr_launch_reserve (launch, sum_bytes);
-  args->marks = cr_launch_reserve (
+  args->room.marks = cr_launch_reserve (
       launch, 4 + (job->resample.output.weighs ? samples : 0));
-  args->scratch_bytes = (int32_t) CR_MIN (
+  args->room.columns_bytes = (int32_t) CR_MIN (
       wanted, CR_MAX_SHARED_BYTES - (int64_t) launch->shared_bytes);
-  args->scratch = cr_launch_reserve (launch, CR_MAX (args->scratch_bytes, 0));
-  return args->scratch_bytes == wanted;
+  args->room.columns =
+      cr_launch_reserve (launch, CR_MAX (args->room.columns_bytes, 0));
+  return args->room.columns_bytes == wanted;
 }
 
 static void

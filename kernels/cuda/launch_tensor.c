@@ -14,13 +14,6 @@
 #define LEAST_TILE \
   ((CrTiling){ .width = CR_GROUP, .height = 1, .threads = CR_MAX_THREADS })
 
-/* An odd number of groups spreads a column over the banks. */
-static int
-slot_pitch (CrTiling tiling)
-{
-  return (tiling.width / CR_GROUP | 1) * CR_GROUP * 2;
-}
-
 static int
 columns_bytes (const CrJob *job, int index, CrTiling tiling)
 {
@@ -45,7 +38,7 @@ derived_bytes (const CrJob *job, int index, CrTiling tiling)
 static int
 shared_bytes (const CrJob *job, CrTiling tiling)
 {
-  int bytes = 3 * slot_pitch (tiling) * tiling.height + 16;
+  int bytes = 3 * cr_slot_pitch (tiling.width) * tiling.height + 16;
 
   for (int i = 0; i < cr_job_model (job)->n_passes; i++)
     bytes +=
@@ -171,7 +164,7 @@ cr_launch_prepare_tensor (
   args->shift[0] = cr_ceil_log2 (tiling.width);
   args->shift[1] = cr_ceil_log2 (tiling.height);
   args->columns = CR_CEIL_DIV (args->writer.width, tiling.width);
-  args->slot_pitch = slot_pitch (tiling);
+  args->slot_pitch = cr_slot_pitch (tiling.width);
   args->slot_bytes = args->slot_pitch * tiling.height;
 
   launch->module = CR_MODULE_TENSOR;

@@ -23,7 +23,7 @@ prepare_transpose (const CrJob *job, CrShape shape, CrLaunch *launch)
     CrTileSize tile = cr_transpose_tile (shape, bytes);
     unsigned shared_bytes = tile.columns * cr_transpose_pitch (shape, bytes);
 
-    args->first_block_row[i] = cr_launch_stack_tiles (launch,
+    cr_launch_stack_plane (launch, args->first_block_row, i,
         CR_CEIL_DIV (plane->dst.row_bytes, tile.rows * bytes),
         CR_CEIL_DIV (plane->src.row_bytes, tile.columns * bytes));
     launch->shared_bytes = CR_MAX (launch->shared_bytes, shared_bytes);
@@ -44,7 +44,7 @@ prepare_mirror (const CrJob *job, CrShape shape, CrLaunch *launch)
   for (int i = 0; i < job->dst.n_planes; i++) {
     const CrPlane *dst = &job->dst.plane[i];
 
-    launch->args.turn.first_block_row[i] = cr_launch_stack_tiles (launch,
+    cr_launch_stack_plane (launch, launch->args.turn.first_block_row, i,
         CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
         CR_CEIL_DIV (dst->rows, rows));
     if (!cr_plane_is_aligned (dst, 16))
@@ -55,11 +55,8 @@ prepare_mirror (const CrJob *job, CrShape shape, CrLaunch *launch)
 void
 cr_launch_prepare_turn (const CrJob *job, CrShape shape, CrLaunch *launch)
 {
-  for (int i = 0; i < CR_MAX_PLANES; i++) {
-    launch->args.turn.first_block_row[i] = INT32_MAX;
-    if (i < job->src.n_planes)
-      launch->args.turn.plane[i] = cr_turn_plane (job, i);
-  }
+  for (int i = 0; i < job->src.n_planes; i++)
+    launch->args.turn.plane[i] = cr_turn_plane (job, i);
   if (job->turn.orientation & CR_TRANSPOSE)
     prepare_transpose (job, shape, launch);
   else

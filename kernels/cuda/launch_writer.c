@@ -91,10 +91,10 @@ cr_launch_prepare_writer (
   launch->shared_bytes = 0;
 
   /* A slot that no pass fills has a weight of 0, so any memory will do for it.
-   * An odd number of groups spreads a column over the banks. */
+   */
   for (int slot = 0; slot < CR_N_SLOTS; slot++) {
     const CrGrid *grid = &grids[slot / CR_N_COMPONENTS];
-    int pitch = ((tiling.width >> grid->sub_x) / CR_GROUP | 1) * CR_GROUP * 2;
+    int pitch = cr_slot_pitch (tiling.width >> grid->sub_x);
 
     writer->slot_pitch[slot / CR_N_COMPONENTS] = pitch;
     writer->slot_offset[slot] = slot == 0 || (slots >> slot & 1)
@@ -158,16 +158,4 @@ cr_launch_prepare_plain_writer (
     plain->plane[1].luma_gain = 1u << writer->shift[0][0];
     plain->plane[0] = plain->plane[1];
   }
-}
-
-bool
-cr_tiling_halve (CrTiling *tiling, int least_width, int least_height)
-{
-  bool wide = tiling->width > least_width, high = tiling->height > least_height;
-
-  if (wide && (!high || tiling->width > tiling->height))
-    tiling->width /= 2;
-  else if (high)
-    tiling->height /= 2;
-  return wide || high;
 }

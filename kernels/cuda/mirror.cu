@@ -87,7 +87,7 @@ struct MirrorOddPairs
 template <CrShape SHAPE>
 struct Tile
 {
-  static constexpr int WARPS = cr_shape_threads (SHAPE) / 32;
+  static constexpr int WARPS = cr_shape_threads (SHAPE) / WARP;
   static constexpr int ROWS = cr_mirror_tile_rows (SHAPE) / WARPS;
 
   const CrTurnPlane &plane;
@@ -128,9 +128,9 @@ struct Tile
   /* Deals each row out again a word a thread, to keep the stores contiguous. */
   CR_DEVICE void store_unaligned () const
   {
-    int lane = threadIdx.x % 32;
+    int lane = threadIdx.x % WARP;
     uint8_t *rows =
-        shared_memory () + threadIdx.x / 32 * ROWS * CR_MIRROR_TILE_BYTES;
+        shared_memory () + threadIdx.x / WARP * ROWS * CR_MIRROR_TILE_BYTES;
 
     CR_UNROLL
     for (int k = 0; k < ROWS; k++)
@@ -154,8 +154,8 @@ struct Tile
     const CrTurnPlane &plane =
         args.plane[find_plane (args.first_block_row, row)];
     Tile tile = { plane,
-      (int) (blockIdx.x * CR_MIRROR_TILE_BYTES + threadIdx.x % 32 * 16),
-      (int) (row * WARPS * ROWS + threadIdx.x / 32), {} };
+      (int) (blockIdx.x * CR_MIRROR_TILE_BYTES + threadIdx.x % WARP * 16),
+      (int) (row * WARPS * ROWS + threadIdx.x / WARP), {} };
 
     wait_for_earlier_kernel ();
     if (tile.start < plane.dst.row_bytes) {

@@ -77,7 +77,7 @@ struct TileWalk
     if (!(painter.locate_inner (BENT) & whole))
       return false;
     wait_for_earlier_kernel ();
-    painter.stage_inner ();
+    painter.stage_inner (BENT);
     if (!BENT || y < end)
       painter.start_at (x, y, BENT);
     finish_copies ();

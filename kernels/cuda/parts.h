@@ -8,16 +8,17 @@
 /* What every GPU gives a block without being asked. */
 #define CR_MAX_SHARED_BYTES (48 * 1024)
 
-/* Puts a plane's tiles below those of the planes before it, and returns their
- * first row. */
-static inline int32_t
-cr_launch_stack_tiles (CrLaunch *launch, int across, int down)
+/* Puts a plane's tiles below those of the planes before it, as find_plane
+ * expects them. */
+static inline void
+cr_launch_stack_plane (
+    CrLaunch *launch, int32_t *first_block_row, int index, int across, int down)
 {
-  int32_t first_row = (int32_t) launch->grid_y;
-
+  first_block_row[index] = (int32_t) launch->grid_y;
+  for (int i = index + 1; i < CR_MAX_PLANES; i++)
+    first_block_row[i] = INT32_MAX;
   launch->grid_x = CR_MAX (launch->grid_x, (unsigned) across);
   launch->grid_y += across ? down : 0;
-  return first_row;
 }
 
 /* Whether every row starts at a multiple of `bytes`. */
@@ -59,8 +60,7 @@ static inline CrStage
 cr_launch_stage (CrLaunch *launch, int32_t offset, CrLayout layout,
     int64_t width, int64_t height, int unit)
 {
-  int blocks = CR_CEIL_DIV (
-      (int) CR_MIN (width, CR_MAX_SIDE) * cr_staged_bytes (layout) + 15, 16);
+  int blocks = cr_stage_blocks (layout, (int) CR_MIN (width, CR_MAX_SIDE));
   int pitch = unit * (CR_CEIL_DIV (16 * blocks, unit) | 1);
   int64_t end = offset + pitch * height + CR_STAGE_SLACK;
 
@@ -88,6 +88,13 @@ cr_placement_of (const CrItem *item, const uint8_t *tables)
 {
   return (CrPlacement){ tables, item->border, item->mesh,
     { item->grid[0], item->grid[1] } };
+}
+
+/* An odd number of groups spreads a slot's column over the banks. */
+static inline int
+cr_slot_pitch (int width)
+{
+  return (width / CR_GROUP | 1) * CR_GROUP * 2;
 }
 
 /* Fills `writer`, sets the launch's grid, and starts its shared memory anew

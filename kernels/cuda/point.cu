@@ -22,17 +22,16 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   CR_DEVICE bool add_probes (int across, int (&sums)[CHANNELS][N]) const
   {
     /* Nearest is bilinear without fractions. */
-    const uint32_t fraction =
-        pass.filter == CR_FILTER_NEAREST ? 0x4444 : 0x4443;
+    const uint32_t kept = pass.filter == CR_FILTER_NEAREST ? 0 : UINT32_MAX;
 
     return this->for_probes (place.x + across * place.step_x,
         place.y + across * place.step_y, [&] (int64_t x, int64_t y) {
           CR_UNROLL
           for (int k = 0; k < N; k++, x += place.step_x, y += place.step_y) {
             CrSample taps[Base::TAPS * Base::TAPS];
-            int fine[CR_MAX_CHANNELS],
-                fx = __byte_perm ((uint32_t) x, 0, fraction),
-                fy = __byte_perm ((uint32_t) y, 0, fraction);
+            const Fraction fx = Fraction::of (x & kept),
+                           fy = Fraction::of (y & kept);
+            int fine[CR_MAX_CHANNELS];
 
             this->template get_taps<CAREFUL> (x, y, taps);
             filter_fine<Base::TAP_LAYOUT, FILTER> (

@@ -32,8 +32,6 @@ cr_box_taps (CrFilter filter)
   return filter == CR_FILTER_BICUBIC ? 4 : 2;
 }
 
-#define CR_WARP_SHIFT 5
-
 /* A pass of the point mixer, cut into tiles. Each warp takes one band of one
  * strip of a tile, and goes down it a few rows at a time. */
 typedef struct

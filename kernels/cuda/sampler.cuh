@@ -23,8 +23,7 @@ struct Share
   CR_DEVICE
   Share (const CrPointPass &tile, int group, int top)
   {
-    unsigned lane = threadIdx.x % (1 << CR_WARP_SHIFT),
-             warp = threadIdx.x >> CR_WARP_SHIFT;
+    unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     unsigned band = warp >> tile.strips_shift,
              lane_row = lane >> tile.lanes_shift;
 

@@ -2,19 +2,12 @@
 /* The scale mixer's kernels for pictures. scale_bytes.cuh has the usual
  * layouts, and scale_columns.cuh and scale_rows.cuh have any. */
 #include "../box.h"
+#include "scale_planes.cuh"
 #include "scale_rows.cuh"
-#include "scale_sinks.cuh"
+#include "scale_slots.cuh"
 #include "write.cuh"
 
 namespace {
-
-CR_DEVICE int
-item_number (const CrTabledArgs &args)
-{
-  return (int) blockIdx.x < args.writer.columns
-      ? 0
-      : (int) blockIdx.x / args.writer.columns;
-}
 
 CR_DEVICE const CrItem &
 tabled_item (const CrTabledArgs &args, int index)
@@ -75,12 +68,8 @@ make_tile (const CrTabledArgs &args, const CrItem &item, int index, Mix mix)
       : CR_REGION_OUTSIDE;
 
   wait_for_earlier_kernel ();
-  if (item.content == CR_CONTENT_ZEROS) {
-    CR_NO_UNROLL
-    for (int i = 0; i < args.writer.output.n_layers; i++)
-      LayerWriter (tile, i).write_zeros ();
-    return;
-  }
+  if (item.content == CR_CONTENT_ZEROS)
+    return write_zero_tile (tile);
   CR_NO_UNROLL
   for (int i = 0; region != CR_REGION_OUTSIDE && i < item.n_passes; i++)
     mix (tile, i);
@@ -91,7 +80,7 @@ make_tile (const CrTabledArgs &args, const CrItem &item, int index, Mix mix)
 
 CR_KERNEL (scale, CrTabledArgs, CR_DEEP_THREADS, 2)
 {
-  const int index = item_number (args);
+  const int index = item_number (args.writer);
   const CrItem &item =
       args.n_boxes ? derive_item (args, index) : tabled_item (args, index);
 
@@ -102,7 +91,7 @@ CR_KERNEL (scale, CrTabledArgs, CR_DEEP_THREADS, 2)
 
 CR_KERNEL (scale_bytes, CrTabledArgs, CR_MAX_THREADS, 4)
 {
-  const int index = item_number (args);
+  const int index = item_number (args.writer);
   const CrItem &item = tabled_item (args, index);
 
   make_tile (args, item, index, [&] (const SlotTile &slots, int i) {

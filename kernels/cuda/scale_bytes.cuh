@@ -62,8 +62,9 @@ with_bytes (int bytes, Function function)
 }
 
 /* One pass of one tile, on some of a block's threads. Set `windows` and
- * `shift`, and call start, down and, after a barrier, across. A Sink has store
- * (across, down, sums) for a run down a column, whose sums count from START. */
+ * `shift`, and call start, down, find_own_window and, after a barrier, across.
+ * A Sink has store (across, down, sums) for a run down a column, whose sums
+ * count from START. */
 struct ByteScaler
 {
   TileWindows windows;
@@ -87,7 +88,8 @@ struct ByteScaler
 
   /* If it `spaces`, each eight threads take every other window. That keeps them
    * on different banks where windows lie an odd number of samples apart. */
-  CR_DEVICE void start (int bytes, bool spaces = false)
+  CR_DEVICE void start (
+      int bytes, bool spaces = false, bool joins_alpha = false)
   {
     const int last = windows.count[0] - 1;
     const CrWindow one = windows.at (0, 0), other = windows.at (0, last);
@@ -97,18 +99,23 @@ struct ByteScaler
       lane = (lane & ~15) | (lane & 7) << 1 | (lane >> 3 & 1);
     first = CR_MIN (one.first, other.first);
     end = CR_MAX (one.first + one.count, other.first + other.count);
-    first -= ((uint32_t) (uintptr_t) source + first * bytes) % 16 >> bytes / 2;
+    first -=
+        (((uint32_t) (uintptr_t) source << joins_alpha) + first * bytes) % 16 >>
+        bytes / 2;
     pitch = cr_pair_pitch ((end - first) * bytes);
   }
 
-  /* A tap past `last` has no weight, and reads that row again. */
-  template <int WORDS>
-  CR_DEVICE Words<WORDS> load_row (const uint8_t *column, int y, int last) const
+  /* What reads WORDS of any row, from a byte of the tile's columns on. */
+  template <int CHANNELS, int WORDS>
+  CR_DEVICE auto column_at (uint32_t byte) const
   {
     using Block = std::conditional_t<WORDS == 4, uint4, uint2>;
 
-    return words_of (__ldca ((const Block *) (column +
-        (uint64_t) (uint32_t) CR_MIN (y, last) * stride)));
+    return [column = as_whole (source + first * CHANNELS + byte),
+               stride = stride] (uint32_t y) {
+      return words_of (
+          __ldca ((const Block *) (column + (uint64_t) y * stride)));
+    };
   }
 
   /* The sums count from 128. */
@@ -130,19 +137,19 @@ struct ByteScaler
     }
   }
 
-  /* Each thread takes WORDS of a row, with TAPS loads under way at once. */
-  template <int CHANNELS, int WORDS, int TAPS>
-  CR_DEVICE void filter_down () const
+  /* Each thread takes WORDS of a row, with TAPS loads under way at once.
+   * CR_WEIGHT_RUN of them promise that no window is longer. */
+  template <int CHANNELS, int WORDS, int TAPS, class FindColumn>
+  CR_DEVICE void filter_down (FindColumn find_column) const
   {
     const int blocks = CR_CEIL_DIV ((end - first) * CHANNELS, 4 * WORDS);
     const float per_block = __fdividef (1, (float) blocks);
-    const uint8_t *corner = source + first * CHANNELS;
 
     CR_NO_UNROLL
     for (int i = thread; i < blocks * windows.count[1]; i += threads) {
       const int row = divide (i, per_block), block = i - row * blocks;
       const CrWindow window = windows.at (1, row);
-      const uint8_t *column = as_whole (corner + (uint32_t) block * 4 * WORDS);
+      const auto column = find_column (block * 4 * WORDS);
       const uint32_t *weights = windows.weights<uint32_t> (window);
       const int last = window.first + window.count - 1;
       int sums[4 * WORDS], y = window.first;
@@ -151,9 +158,10 @@ struct ByteScaler
         Words<WORDS> rows[TAPS];
         uint32_t twos[TAPS / 2] = {};
 
+        /* A tap past `last` has no weight, and reads that row again. */
         CR_UNROLL
         for (int j = 0; j < TAPS; j++) {
-          rows[j] = load_row<WORDS> (column, y + j, j ? last : y);
+          rows[j] = column (j ? CR_MIN (y + j, last) : y);
           if (j % 2 == 0 && (j == 0 || TAPS == CR_WEIGHT_RUN || y + j <= last))
             twos[j / 2] = weights[j / 2];
         }
@@ -175,11 +183,18 @@ struct ByteScaler
         add_taps ();
       CR_NO_UNROLL
       /* NOLINTNEXTLINE(bugprone-infinite-loop): add_taps moves y. */
-      while (TAPS > CR_WEIGHT_RUN && y <= last)
+      while (TAPS != CR_WEIGHT_RUN && y <= last)
         add_taps ();
 
       keep<CHANNELS> (row, block, sums);
     }
+  }
+
+  template <int CHANNELS, int WORDS, int TAPS>
+  CR_DEVICE void filter_down () const
+  {
+    filter_down<CHANNELS, WORDS, TAPS> (
+        [this] (int byte) { return column_at<CHANNELS, WORDS> (byte); });
   }
 
   /* Rows beyond the output read what lies there. */
@@ -255,7 +270,11 @@ struct ByteScaler
       filter_down<CHANNELS, 4, CR_WEIGHT_RUN> ();
     else
       filter_down<CHANNELS, 4, 6> ();
-    /* Any sooner, it would take registers from the loads. */
+  }
+
+  /* Any sooner than after the way down, it takes registers from the loads. */
+  CR_DEVICE void find_own_window ()
+  {
     own = windows.at (0, CR_MIN (lane, windows.count[0] - 1));
   }
 

@@ -55,7 +55,7 @@ struct ColumnFilter
       int share = DEEP
           ? CR_CEIL_DIV (window.count, slices * CR_WEIGHT_RUN) * CR_WEIGHT_RUN
           : window.count;
-      int *to = &shared_at<int> (args.scratch + row * pitch) + task * n;
+      int *to = &shared_at<int> (args.room.columns + row * pitch) + task * n;
       int sums[N];
 
       CR_UNROLL
@@ -181,12 +181,12 @@ struct ColumnFilter
     int blocks = CR_CEIL_DIV (piece_end * bytes - start + skew, BLOCK_BYTES);
 
     pitch = cr_scale_pitch (layout, piece_end - piece_first);
-    origin = args.scratch +
+    origin = args.room.columns +
         4 * ((bytes == channels ? skew : skew / 2) - piece_first * channels);
     if (DEEP) {
       for (int i = 16 * threadIdx.x; i < pitch * windows.count[1];
            i += 16 * blockDim.x)
-        shared_at<int4> (args.scratch + i) = int4{};
+        shared_at<int4> (args.room.columns + i) = int4{};
       __syncthreads ();
     }
 

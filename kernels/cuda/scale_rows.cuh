@@ -50,7 +50,7 @@ struct Scaler : ColumnFilter
         : CHANNELS == 2                     ? CR_LAYOUT_BYTE_AND_ALPHA
         : CHANNELS == 3                     ? CR_LAYOUT_BYTES_3
                                             : CR_LAYOUT_1_IN_2;
-    int mark = args.marks + 4 + (down << shift_across) + across;
+    int mark = args.room.marks + 4 + (down << shift_across) + across;
     int fine[CR_MAX_CHANNELS];
 
     CR_UNROLL
@@ -61,7 +61,7 @@ struct Scaler : ColumnFilter
         cr_unpremultiply (LIKE, &layer, sums, fine);
     } else if (cr_layer_has_alpha (LIKE, &layer) &&
         (shared_at<uint8_t> (mark) = cr_needs_weighing (LIKE, &layer, fine))) {
-      atomicAdd (&shared_at<int> (args.marks), 1);
+      atomicAdd (&shared_at<int> (args.room.marks), 1);
     }
 
     CR_UNROLL
@@ -164,7 +164,7 @@ struct Scaler : ColumnFilter
         CR_UNROLL
         for (int k = 0; has_alpha && k < CR_SCALE_RUN; k++)
           shared_at<uint8_t> (
-              args.marks + 4 + ((down + k) << shift_across) + across) = 0;
+              args.room.marks + 4 + ((down + k) << shift_across) + across) = 0;
         continue;
       }
       CR_NO_UNROLL
@@ -229,7 +229,7 @@ struct Scaler : ColumnFilter
   {
     int sample = threadIdx.x, mine = args.sums + 16 * sample;
     int room =
-        ((args.scratch_bytes / windows.count[1] & ~31) / 4 - 7) / channels;
+        ((args.room.columns_bytes / windows.count[1] & ~31) / 4 - 7) / channels;
     bool has_sample = sample < windows.count[0] * windows.count[1];
 
     if (has_sample)
@@ -258,7 +258,7 @@ struct Scaler : ColumnFilter
     CR_NO_UNROLL
     for (bool premultiply = false;; premultiply = true) {
       if (!premultiply && layer.alpha_max && threadIdx.x == 0)
-        shared_at<int> (args.marks) = 0;
+        shared_at<int> (args.room.marks) = 0;
       if (args.deep) {
         filter_in_pieces (premultiply);
       } else {
@@ -272,7 +272,7 @@ struct Scaler : ColumnFilter
       if (premultiply || !layer.alpha_max)
         return;
 
-      bool any_marked = shared_at<int> (args.marks);
+      bool any_marked = shared_at<int> (args.room.marks);
 
       __syncthreads ();
       if (!any_marked)

@@ -5,6 +5,7 @@
 
 #include "../mix/window.h"
 #include "device.cuh"
+#include "scale_args.h"
 
 /* Quick for a dividend below 2 ^ 20. */
 CR_DEVICE int

@@ -97,21 +97,25 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
    * answer, stage_inner or locate_outer follows. */
   CR_DEVICE bool locate_inner (bool bent)
   {
-    if (bent) {
-      this->find_box (true);
-      return this->is_inner () & (this->region == CR_REGION_INSIDE);
-    }
-    if (!(passes (0) & passes (1) & passes (2) & passes (3)))
-      return false;
-    this->box = this->affine_box (layer.inner[0].value, layer.inner[1].value);
-    this->region = CR_REGION_INSIDE;
-    return this->staged = true;
+    if (!bent)
+      return passes (0) & passes (1) & passes (2) & passes (3);
+    this->find_box (true);
+    return this->is_inner () & (this->region == CR_REGION_INSIDE);
   }
 
-  CR_DEVICE void stage_inner ()
+  CR_DEVICE void stage_inner (bool bent)
   {
+    /* These gain 2% from a longer loop; planes have no registers for it. */
+    constexpr bool UNROLLS = FILTER == CR_FILTER_BILINEAR &&
+        (PACKED_422 || LAYOUT == CR_LAYOUT_BYTES_4);
+
+    if (!bent) {
+      this->box = this->affine_box (layer.inner[0].value, layer.inner[1].value);
+      this->region = CR_REGION_INSIDE;
+      this->staged = true;
+    }
     this->template find_origin<true> ();
-    this->stager ().template copy<true> ();
+    this->stager ().template copy<true, UNROLLS ? 3 : 1> ();
   }
 
   CR_DEVICE void locate_outer (bool bent)
@@ -170,8 +174,8 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
   /* Weighing by alpha would cost the other unrolled paths too many registers.
    */
   template <Path PATH, CrFilter WITH>
-  CR_DEVICE CrSample mix (
-      const CrSample *taps, int fx, int fy, uint32_t pairing = PAIR_BYTES) const
+  CR_DEVICE CrSample mix (const CrSample *taps, Fraction fx, Fraction fy,
+      uint32_t pairing = PAIR_BYTES) const
   {
     constexpr int N = CR_FILTER_TAPS (WITH);
 
@@ -204,7 +208,7 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
     if (FILTER == CR_FILTER_NEAREST && LAYOUT == CR_LAYOUT_2_IN_4)
       return this->unpack (taps[0]);
     return mix<PATH, FILTER> (
-        taps, cr_fraction (x), cr_fraction (y), this->pairing ());
+        taps, Fraction::of (x), Fraction::of (y), this->pairing ());
   }
 
   CR_DEVICE CrSample background () const
@@ -230,7 +234,8 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
     } else {
       if (coverage % CR_WHOLE == 0)
         return coverage ? sample : background ();
-      return mix<PATH, CR_FILTER_BILINEAR> (taps, coverage, 0);
+      return mix<PATH, CR_FILTER_BILINEAR> (
+          taps, Fraction::from_256ths (coverage), {});
     }
   }
 

@@ -5,16 +5,25 @@
 
 #include "stage.cuh"
 
+/* Which item of a batch this block works on. The first saves a division. */
+CR_DEVICE int
+item_number (const CrWriter &writer)
+{
+  return (int) blockIdx.x < writer.columns ? 0
+                                           : (int) blockIdx.x / writer.columns;
+}
+
 struct SlotTile
 {
   const CrWriter &writer;
   const CrGrid *grids;
-  const int column, item;
+  const int column, row, item;
 
   CR_DEVICE
-  SlotTile (const CrWriter &writer, const CrGrid *grids, int item)
+  SlotTile (const CrWriter &writer, const CrGrid *grids, int item,
+      int row = blockIdx.y)
       : writer (writer), grids (grids),
-        column (blockIdx.x - item * writer.columns), item (item)
+        column (blockIdx.x - item * writer.columns), row (row), item (item)
   {
   }
 
@@ -32,9 +41,8 @@ struct SlotTile
   /* The tile on a grid. It may reach beyond the output. */
   CR_DEVICE Box on (int grid) const
   {
-    return { column << width_shift (grid),
-      (int) blockIdx.y << height_shift (grid), 1 << width_shift (grid),
-      1 << height_shift (grid) };
+    return { column << width_shift (grid), row << height_shift (grid),
+      1 << width_shift (grid), 1 << height_shift (grid) };
   }
 
   /* The same, less what lies beyond. */
@@ -71,31 +79,12 @@ struct SlotTile
   {
     /* Chroma's edges are up to twice as soft. */
     const int doubt = writer.output.n_grids > 1 ? 2 * CR_WHOLE : 0;
-    CrRegion region = CR_REGION_INSIDE;
-    Box box = within (0);
+    CrRegion region;
 
-    if (mesh.shift) {
-      bent_box (
-          mesh, tables, grids[0], CrPass{}, box, { 0, 0 }, { 0, 0 }, region);
-      return region;
-    }
-    CR_UNROLL
-    for (int i = 0; i < 2; i++) {
-      const CrEdgePair &edges = grids[0].edges[i];
-
-      if (edges.reach == CR_NO_EDGES)
-        continue;
-
-      int64_t first = cr_linear_at (&edges.offset, box.left, box.top);
-      CrRange range = cr_linear_range (&edges.offset, box.width, box.height);
-      int low = cr_edge_distance (first + range.low) - doubt,
-          high = cr_edge_distance (first + range.high) + doubt;
-
-      if (low >= edges.reach || high <= -edges.reach)
-        return CR_REGION_OUTSIDE;
-      if (CR_MAX (-low, high) > edges.reach - CR_WHOLE)
-        region = CR_REGION_EDGE;
-    }
+    if (!mesh.shift)
+      return affine_region (grids[0], within (0), doubt);
+    bent_box (mesh, tables, grids[0], CrPass{}, within (0), { 0, 0 }, { 0, 0 },
+        region);
     return region;
   }
 };

@@ -6,6 +6,59 @@
 #include "box.cuh"
 #include "words.cuh"
 
+/* Eight samples from `x` on, each with the mean alpha of its pixels. */
+template <bool SUBSAMPLED>
+CR_DEVICE Words<4>
+read_with_alpha (const CrSource &source, int x, int y)
+{
+  const CrPlane &alpha = source.alpha;
+  uint2 colors = __ldca ((const uint2 *) address_of (source.plane, x, y));
+  Words<4> joined;
+
+  if (!SUBSAMPLED) {
+    uint2 own = __ldca ((const uint2 *) address_of (alpha, x, y));
+
+    return rearrange<4> (Words<4>{ { colors.x, colors.y, own.x, own.y } },
+        [] (int i) { return i % 2 * 8 + i / 2; });
+  }
+
+  Words<4> upper = words_of (
+               __ldca ((const uint4 *) address_of (alpha, 2 * x, 2 * y))),
+           lower = words_of (__ldca ((const uint4 *) address_of (
+               alpha, 2 * x, CR_MIN (2 * y + 1, alpha.rows - 1))));
+
+  CR_UNROLL
+  for (int i = 0; i < 4; i++) {
+    uint32_t sums = 0x00020002 + (upper.w[i] & 0x00ff00ff) +
+        (lower.w[i] & 0x00ff00ff) + __byte_perm (upper.w[i], 0, 0x4341) +
+        __byte_perm (lower.w[i], 0, 0x4341);
+
+    joined.w[i] = __byte_perm (
+        i < 2 ? colors.x : colors.y, sums << 6, i % 2 ? 0x7352 : 0x7150);
+  }
+  return joined;
+}
+
+/* Copies a thread's blocks of a column, in the `rows` from its first on. */
+template <int AT_ONCE = 1>
+CR_DEVICE void
+copy_column (const CrStage &stage, uint8_t *to, const uint8_t *from, int stride,
+    int rows)
+{
+  const int step = blockDim.x >> stage.copiers_shift;
+  const int64_t down = cr_wide_product (step, stride, 0);
+
+  CR_NO_UNROLL
+  for (; rows > 0; rows -= AT_ONCE * step, from += AT_ONCE * down,
+       to += AT_ONCE * step * stage.pitch) {
+    CR_UNROLL
+    for (int k = 0; k < AT_ONCE; k++) {
+      if (k * step < rows)
+        copy_16_to_shared (to + k * step * stage.pitch, from + k * down);
+    }
+  }
+}
+
 /* One box on its way into shared memory. Call copy, finish_copies, and fill; if
  * any fill returns true, a barrier must follow. */
 struct Stager
@@ -67,38 +120,6 @@ struct Stager
         (uint32_t) box.left * cr_staged_bytes (layout));
   }
 
-  /* Eight samples from `x` on, each with the mean alpha of its pixels. */
-  template <bool SUBSAMPLED>
-  CR_DEVICE Words<4> read_with_alpha (int x, int y) const
-  {
-    const CrPlane &alpha = source.alpha;
-    uint2 colors = __ldca ((const uint2 *) address_of (source.plane, x, y));
-    Words<4> joined;
-
-    if (!SUBSAMPLED) {
-      uint2 own = __ldca ((const uint2 *) address_of (alpha, x, y));
-
-      return rearrange<4> (Words<4>{ { colors.x, colors.y, own.x, own.y } },
-          [] (int i) { return i % 2 * 8 + i / 2; });
-    }
-
-    Words<4> upper = words_of (
-                 __ldca ((const uint4 *) address_of (alpha, 2 * x, 2 * y))),
-             lower = words_of (__ldca ((const uint4 *) address_of (
-                 alpha, 2 * x, CR_MIN (2 * y + 1, alpha.rows - 1))));
-
-    CR_UNROLL
-    for (int i = 0; i < 4; i++) {
-      uint32_t sums = 0x00020002 + (upper.w[i] & 0x00ff00ff) +
-          (lower.w[i] & 0x00ff00ff) + __byte_perm (upper.w[i], 0, 0x4341) +
-          __byte_perm (lower.w[i], 0, 0x4341);
-
-      joined.w[i] = __byte_perm (
-          i < 2 ? colors.x : colors.y, sums << 6, i % 2 ? 0x7352 : 0x7150);
-    }
-    return joined;
-  }
-
   /* A thread's rows of one column of blocks, which `read (y)` changes on their
    * way. AT_ONCE of them are in flight. */
   template <int AT_ONCE, class Read>
@@ -142,7 +163,7 @@ struct Stager
   }
 
   /* INNER promises a box within the picture that blocks bring whole. */
-  template <bool INNER = false>
+  template <bool INNER = false, int AT_ONCE = 1>
   CR_DEVICE void copy () const
   {
     const CrPlane &plane = source.plane;
@@ -169,19 +190,14 @@ struct Stager
     }
 
     if (joins_alpha () && layer.sub_x) {
-      bring<2> (
-          to, row, step, [&] (int y) { return read_with_alpha<true> (at, y); });
+      bring<2> (to, row, step,
+          [&] (int y) { return read_with_alpha<true> (source, at, y); });
     } else if (joins_alpha ()) {
       bring<4> (to, row, step,
-          [&] (int y) { return read_with_alpha<false> (at, y); });
+          [&] (int y) { return read_with_alpha<false> (source, at, y); });
     } else if (INNER || (box.top >= 0 && box.top + box.height <= plane.rows)) {
-      const uint8_t *from = address_of (plane, at, box.top + row);
-      const int64_t down = cr_wide_product (step, plane.stride, 0);
-
-      CR_NO_UNROLL
-      for (; row < box.height;
-           row += step, from += down, to += step * stage.pitch)
-        copy_16_to_shared (to, from);
+      copy_column<AT_ONCE> (stage, to, address_of (plane, at, box.top + row),
+          plane.stride, box.height - row);
     } else {
       CR_NO_UNROLL
       for (; row < box.height; row += step, to += step * stage.pitch)

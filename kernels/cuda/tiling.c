@@ -21,6 +21,18 @@
 /* A box beyond this leaves too few blocks on a multiprocessor to hide loads. */
 #define MAX_BOX_BYTES (24 * 1024)
 
+bool
+cr_tiling_halve (CrTiling *tiling, int least_width, int least_height)
+{
+  bool wide = tiling->width > least_width, high = tiling->height > least_height;
+
+  if (wide && (!high || tiling->width > tiling->height))
+    tiling->width /= 2;
+  else if (high)
+    tiling->height /= 2;
+  return wide || high;
+}
+
 static CrShape
 choose_shape (const CrJob *job, int multiprocessors, bool over_bus)
 {

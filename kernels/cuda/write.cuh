@@ -367,6 +367,14 @@ write_pairs (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,
   });
 }
 
+CR_DEVICE void
+write_zero_tile (const SlotTile &tile)
+{
+  CR_NO_UNROLL
+  for (int i = 0; i < tile.writer.output.n_layers; i++)
+    LayerWriter (tile, i).write_zeros ();
+}
+
 /* The slots must be complete, and a barrier behind them. */
 CR_DEVICE void
 write_tile (const SlotTile &tile, const CrMesh &mesh, const uint8_t *tables,

@@ -25,6 +25,23 @@ cr_component_code (const CrComponent *component, int own, int a, int b, int c)
   return cr_clamp_to ((int32_t) sum >> component->shift, component->max);
 }
 
+/* A code over its background. If it `weighs`, each counts by its alpha. */
+CR_INLINE int
+cr_cover_code (int code, int background, int coverage, bool weighs, int alpha,
+    int background_alpha)
+{
+  uint32_t above = coverage, below = CR_WHOLE - coverage;
+  uint64_t seen = above * (uint64_t) alpha,
+           behind = below * (uint64_t) background_alpha;
+
+  if (coverage == 0 || coverage == CR_WHOLE)
+    return coverage ? code : background;
+  if (weighs && seen + behind > 0)
+    return (int) ((seen * code + behind * background + (seen + behind) / 2) /
+        (seen + behind));
+  return (int) CR_ROUND_FINE (above * code + below * background);
+}
+
 /* The code of component `index`, from the four working values of a grid. */
 CR_INLINE int
 cr_output_code (
@@ -34,24 +51,11 @@ cr_output_code (
                     *alpha = &output->component[CR_ALPHA];
   int own = index < 2 ? (index ? values[1] : values[0])
                       : (index == 2 ? values[2] : values[3]);
-  uint32_t code =
-      cr_component_code (component, own, values[0], values[1], values[2]);
-  uint32_t above = coverage, below = CR_WHOLE - coverage;
 
-  if (coverage == 0 || coverage == CR_WHOLE)
-    return coverage ? (int) code : component->background;
-
-  if (output->weighs && index != CR_ALPHA) {
-    uint64_t seen = above *
-        (uint64_t) cr_component_code (alpha, values[CR_ALPHA], 0, 0, 0),
-             behind = below * (uint64_t) alpha->background;
-
-    if (seen + behind > 0)
-      return (int) ((seen * code + behind * component->background +
-                        (seen + behind) / 2) /
-          (seen + behind));
-  }
-  return (int) CR_ROUND_FINE (above * code + below * component->background);
+  return cr_cover_code (
+      cr_component_code (component, own, values[0], values[1], values[2]),
+      component->background, coverage, output->weighs && index != CR_ALPHA,
+      cr_component_code (alpha, values[CR_ALPHA], 0, 0, 0), alpha->background);
 }
 
 /* Spelled out as fused operations, which leave a compiler no choice that could
