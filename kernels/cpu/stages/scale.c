@@ -5,61 +5,104 @@
 #include "scale.h"
 #include "weigh.h"
 
-/* The sums of one window along the strip, for each of `n` channels. */
+/* Windows pass over the strip's cache this many at a time. However long they
+ * are, most columns are then filtered only once. */
+#define GROUP 16
+
+typedef struct
+{
+  Wide at[GROUP][CR_MAX_CHANNELS];
+} Sums;
+
+/* Inlined, GCC keeps its two bounds on the stack. */
+static __attribute__ ((noinline)) Span
+span_of (const CrWindow *windows, int count)
+{
+  Span span = { INT32_MAX, 0 };
+
+  for (int i = 0; i < count; i++) {
+    span.first = CR_MIN (span.first, windows[i].first);
+    span.end = CR_MAX (span.end, windows[i].first + windows[i].count);
+  }
+  return span;
+}
+
+/* Adds a piece of a window along the strip, for each of `n` channels. */
 CR_INLINE void
-filter_along (
-    int n, bool unpacks, Strip *strip, const CrWindow *window, Wide *sums)
+add_piece (int n, bool unpacks, const Strip *strip, const CrWindow *window,
+    Span piece, Wide *to)
 {
   const Pass *pass = strip->pass;
   const int16_t *weights = weights_of (pass, window);
   const intptr_t step = (unpacks ? 2 * n : pass->bytes) * LANES;
-  Span piece = { 0, 0 };
+  const uint16_t *taps = (const uint16_t *) strip->columns +
+      (window->first + piece.first - strip->cache.kept.first) * step;
+  Wide sums[CR_MAX_CHANNELS];
 
   CR_UNROLL
   for (int c = 0; c < n; c++)
-    sums[c] = (Wide){ 0 };
-  do {
-    const uint16_t *taps;
+    sums[c] = piece.first ? to[c] : (Wide){ 0 };
+  for (int i = piece.first; i < piece.end; i += 2, taps += 2 * step) {
+    CR_UNROLL
+    for (int c = 0; c < n; c++) {
+      int column = unpacks ? 2 * c + 1 : pass->channel[c].low;
 
-    piece = next_piece (window, weights, piece.end, strip->cache.capacity);
-    if (slide (&strip->cache, window->first + piece.first,
-            window->first + piece.end))
-      cr_fill_strip (strip);
-    taps = (const uint16_t *) strip->columns +
-        (window->first + piece.first - strip->cache.kept.first) * step;
+      sums[c] = add_taps (sums[c], taps + column * LANES, step, weights + i, 2);
+      if (unpacks) {
+        Wide high =
+            add_taps ((Wide){ 0 }, taps + 2 * c * LANES, step, weights + i, 2);
 
-    for (int i = piece.first; i < piece.end; i += 2, taps += 2 * step) {
-      CR_UNROLL
-      for (int c = 0; c < n; c++) {
-        int column = unpacks ? 2 * c + 1 : pass->channel[c].low;
-
-        sums[c] =
-            add_taps (sums[c], taps + column * LANES, step, weights + i, 2);
-        if (unpacks) {
-          Wide high = add_taps (
-              (Wide){ 0 }, taps + 2 * c * LANES, step, weights + i, 2);
-
-          EACH_HALF (h)
-            sums[c].half[h] = add_wrapping (
-                sums[c].half[h], (Ints) ((Words) high.half[h] << SPLIT_BITS));
-        }
+        EACH_HALF (h)
+          sums[c].half[h] = add_wrapping (
+              sums[c].half[h], (Ints) ((Words) high.half[h] << SPLIT_BITS));
       }
     }
-  } while (piece.end < window->count);
+  }
+  CR_UNROLL
+  for (int c = 0; c < n; c++)
+    to[c] = sums[c];
+}
+
+CR_INLINE void
+filter_along (int n, bool unpacks, Strip *strip, const CrWindow *windows,
+    int count, Sums *sums)
+{
+  Cache *cache = &strip->cache;
+  Span rest = span_of (windows, count);
+  int done[GROUP] = { 0 };
+
+  while (rest.first < rest.end) {
+    if (slide (
+            cache, rest.first, CR_MIN (rest.end, rest.first + cache->capacity)))
+      cr_fill_strip (strip);
+    rest.first = rest.end;
+    for (int i = 0; i < count; i++) {
+      const CrWindow *window = &windows[i];
+      const int held = cache->kept.end - window->first;
+      const Span piece = { done[i],
+        held < window->count ? held & -2 : window->count };
+
+      if (piece.first < piece.end) {
+        add_piece (n, unpacks, strip, window, piece, sums->at[i]);
+        done[i] =
+            skip_gap (window, weights_of (strip->pass, window), piece.end);
+      }
+      if (done[i] < window->count)
+        rest.first = CR_MIN (rest.first, window->first + done[i]);
+    }
+  }
 }
 
 static void
-weigh_by_alpha (Strip *strip, const CrWindow *window, Wide *fine)
+filter_premultiplied (
+    Strip *strip, const CrWindow *windows, int count, Sums *sums)
 {
-  Wide weighted[CR_MAX_CHANNELS];
-
   if (strip->pass->n_channels == 2)
-    filter_along (2, true, strip, window, weighted);
+    filter_along (2, true, strip, windows, count, sums);
   else if (strip->pass->n_channels == 3)
-    filter_along (3, true, strip, window, weighted);
+    filter_along (3, true, strip, windows, count, sums);
   else
-    filter_along (4, true, strip, window, weighted);
-  unpremultiply (strip->pass, weighted, fine);
+    filter_along (4, true, strip, windows, count, sums);
 }
 
 /* Gives each window one vector of each channel, `pitch` after the last. */
@@ -70,36 +113,39 @@ mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
   const Pass *pass = strips->pass;
   const int drop = CR_WEIGHT_BITS - CR_FINE_BITS +
       cr_scale_fraction_bits (&pass->plan.layer);
+  Sums plain, weighted;
 
-  for (int i = 0; i < count; i++) {
-    Wide fine[CR_MAX_CHANNELS];
+  for (int first = 0; first < count; first += GROUP) {
+    const int size = CR_MIN (count - first, GROUP);
+    bool has_weighted = false;
 
-    filter_along (n, unpacks, &strips[0], &across[i], fine);
-    CR_UNROLL
-    for (int c = 0; c < n; c++) {
-      EACH_HALF (h)
-        fine[c].half[h] >>= drop;
-    }
-    if (n > 1 && pass->alpha >= 0) {
-      Wide weighed[CR_MAX_CHANNELS];
+    filter_along (n, unpacks, &strips[0], across + first, size, &plain);
+    for (int i = 0; i < size; i++) {
+      Wide *fine = plain.at[i];
 
-      memcpy (weighed, fine, n * sizeof *fine);
-      if (any_needs_weighing (pass, weighed)) {
-        weigh_by_alpha (&strips[1], &across[i], weighed);
-        memcpy (fine, weighed, n * sizeof *fine);
+      CR_UNROLL
+      for (int c = 0; c < n; c++) {
+        EACH_HALF (h)
+          fine[c].half[h] >>= drop;
       }
+      if (n > 1 && pass->alpha >= 0 && any_needs_weighing (pass, fine)) {
+        if (!has_weighted)
+          filter_premultiplied (&strips[1], across + first, size, &weighted);
+        has_weighted = true;
+        unpremultiply (pass, weighted.at[i], fine);
+      }
+      CR_UNROLL
+      for (int c = 0; c < n; c++)
+        store (to[c] + (first + i) * pitch,
+            working_values (
+                &pass->channel[c], clamp_fine (&pass->channel[c], fine[c])));
     }
-    CR_UNROLL
-    for (int c = 0; c < n; c++)
-      store (to[c] + i * pitch,
-          working_values (
-              &pass->channel[c], clamp_fine (&pass->channel[c], fine[c])));
   }
 }
 
 /* The same for one channel of bytes that needs no weighing, once the strip
  * holds all of its columns. Both roundings and the clamp then fold into one. */
-static void
+static __attribute__ ((noinline)) void
 mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
     int count, uint16_t *to, intptr_t pitch)
 {
@@ -109,6 +155,7 @@ mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
       cr_scale_fraction_bits (&pass->plan.layer);
   const Ints bias = (Ints){ 0 } + (channel->rounding.bias << to_fine),
              drop = (Ints){ 0 } + to_fine + channel->rounding.drop;
+  const Wide start = { { bias, bias } };
   const Halves most = splat (
       cr_working_value (&channel->rounding, channel->max << CR_FINE_BITS));
   const intptr_t step = (intptr_t) pass->bytes * LANES,
@@ -117,9 +164,13 @@ mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
 
   for (const CrWindow *window = across; window < across + count;
        window++, to += pitch) {
-    const Wide sum = add_taps ((Wide){ { bias, bias } },
-        columns + (window->first - first) * step, step,
-        CR_TABLE (const int16_t, tables, window->weights), window->count);
+    const uint16_t *taps = columns + (window->first - first) * step;
+    const int16_t *weights = CR_TABLE (const int16_t, tables, window->weights);
+    const int pairs = (window->count + 1) >> 1;
+    /* Halving is the commonest job, and its short loops repay unrolling. */
+    const Wide sum = pairs == 2 ? add_taps (start, taps, step, weights, 4)
+        : pairs == 4            ? add_taps (start, taps, step, weights, 8)
+                     : add_taps (start, taps, step, weights, window->count);
 
     store (to, shift_and_clamp (sum, drop, most));
   }

@@ -45,28 +45,14 @@ weights_of (const Pass *pass, const CrWindow *window)
   return CR_TABLE (const int16_t, pass->canvas->tables, window->weights);
 }
 
-CR_INLINE Span
-span_of (const CrWindow *windows, int count)
+/* A window across a wrapped border has a long run of taps with no weight.
+ * Returns the first tap from `start` on that is not among them. */
+CR_INLINE int
+skip_gap (const CrWindow *window, const int16_t *weights, int start)
 {
-  Span span = { INT32_MAX, 0 };
-
-  for (int i = 0; i < count; i++) {
-    span.first = CR_MIN (span.first, windows[i].first);
-    span.end = CR_MAX (span.end, windows[i].first + windows[i].count);
-  }
-  return span;
-}
-
-/* The next taps of a window, from number `start` on, that fit a cache. A window
- * across a wrapped border has a long gap, which this leaves out. */
-CR_INLINE Span
-next_piece (const CrWindow *window, const int16_t *weights, int start, int most)
-{
-  if (window->count <= most)
-    return (Span){ start, window->count };
   while (start + 2 < window->count && !weights[start] && !weights[start + 1])
     start += 2;
-  return (Span){ start, CR_MIN (start + most / 2, window->count) };
+  return start;
 }
 
 /* Moves a cache over some samples, and on in the direction that it went.

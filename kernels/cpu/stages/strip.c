@@ -171,6 +171,16 @@ fill_from_bytes (Strip *strip)
   }
 }
 
+/* The next taps of a window, from number `start` on, that fit the kept rows. */
+CR_INLINE Span
+next_piece (const CrWindow *window, const int16_t *weights, int start)
+{
+  if (window->count <= KEPT_ROWS)
+    return (Span){ start, window->count };
+  start = skip_gap (window, weights, start);
+  return (Span){ start, CR_MIN (start + KEPT_ROWS / 2, window->count) };
+}
+
 /* Filters one window down unpacked samples, into two rows for each channel. */
 static void
 filter_samples (const Strip *strip, const CrWindow *window, Area box,
@@ -187,7 +197,7 @@ filter_samples (const Strip *strip, const CrWindow *window, Area box,
   for (Span piece = { 0, 0 }; piece.end < window->count;) {
     const bool begins = piece.end == 0;
 
-    piece = next_piece (window, weights, piece.end, KEPT_ROWS);
+    piece = next_piece (window, weights, piece.end);
     if (slide (cache, window->first + piece.first, window->first + piece.end)) {
       box.y = cache->kept.first;
       box.height = cache->kept.end - box.y;
