@@ -185,15 +185,42 @@ cr_mix_nearest (const Part *part)
     mix_nearest (8, part);
 }
 
+/* Stores one vector of 3 or 4 channels, or returns false if its alpha is
+ * uneven. `spare` is the channel of alpha or padding, which is mostly even. */
+CR_INLINE bool
+mix_to_output (int n, int spare, const Part *part, Shortcut shortcut, int x,
+    int y, const Halves *upper, const Halves *lower)
+{
+  const Weights weights = find_weights (part->places, x, y);
+  const Ints bias = (Ints){ 0 } + ((SIGN + CR_WHOLE / 2) << 8);
+  Halves values[CR_MAX_CHANNELS];
+
+  CR_UNROLL
+  for (int c = 0; c < n; c++) {
+    Wide sum;
+
+    if (c == spare) {
+      values[c] = upper[c] >> 8;
+      if (!any (pairs_differ (upper[c], lower[c])))
+        continue;
+      if (part->pass->alpha >= 0)
+        return false;
+    }
+    sum = filter_bytes (bias, upper[c], lower[c], &weights);
+    values[c] = narrow (sum.half[0] >> 16, sum.half[1] >> 16);
+  }
+  take_shortcut (n, shortcut, x, y, values[0] | values[1] << 8,
+      n == 3 ? values[2] : values[2] | values[3] << 8);
+  return true;
+}
+
 /* These two mix one vector, or return false if that is not `opaque`. */
 CR_INLINE bool
-mix_bytes (int n, const Part *part, const Outlet *outlets, Shortcut shortcut,
-    bool probes, int x, int y, const Halves *upper, const Halves *lower,
-    bool opaque)
+mix_bytes (int n, const Part *part, const Outlet *outlets, bool probes, int x,
+    int y, const Halves *upper, const Halves *lower, bool opaque)
 {
   const Weights weights = find_weights (part->places, x, y);
   const int alpha = n == 1 ? -1 : part->pass->alpha;
-  Halves values[CR_MAX_CHANNELS];
 
   if (alpha >= 0) {
     Halves above = alpha ? upper[n - 1] : upper[0],
@@ -203,7 +230,7 @@ mix_bytes (int n, const Part *part, const Outlet *outlets, Shortcut shortcut,
       CR_UNROLL
       for (int i = 0; i < 2 * n; i++)
         pairs[i] = i % 2 ? lower[i / 2] : upper[i / 2];
-      if (opaque || shortcut.corner)
+      if (opaque)
         return false;
       cr_weigh_pairs (part, x, y, pairs);
       return true;
@@ -215,15 +242,12 @@ mix_bytes (int n, const Part *part, const Outlet *outlets, Shortcut shortcut,
 
     EACH_HALF (h)
       sum.half[h] = shift_down (sum.half[h], outlets[c].drop);
-    values[c] = narrow (sum.half[0], sum.half[1]);
     if (probes)
       emit (part, c, x, y, sum);
-    else if (n < 3 || !shortcut.corner)
-      store (part->to[c] + y * TILE_WIDTH + x, values[c]);
+    else
+      store (
+          part->to[c] + y * TILE_WIDTH + x, narrow (sum.half[0], sum.half[1]));
   }
-  if (n > 2 && shortcut.corner)
-    take_shortcut (n, shortcut, x, y, values[0] | values[1] << 8,
-        n == 3 ? values[2] : values[2] | values[3] << 8);
   return true;
 }
 
@@ -282,8 +306,29 @@ mix_bilinear (
 
       gather (fetch, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
       if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
-               : !mix_bytes (n, shared, outlets, part.shortcut, probes, x, y,
-                     upper, lower, opaque))
+               : !mix_bytes (
+                     n, shared, outlets, probes, x, y, upper, lower, opaque))
+        return y;
+    }
+  }
+  return part.area.height;
+}
+
+CR_INLINE int
+mix_straight (int n, int spare, const Part *shared, int first_row)
+{
+  const Part part = *shared;
+  Copy copy;
+  const Gatherer gatherer = start_gathering (shared, 8, 2, &copy);
+  Wide offsets[TILE_WIDTH / LANES];
+
+  for (int y = first_row; y < part.area.height; y++) {
+    start_row (&gatherer, y, offsets);
+    for (int x = 0; x < part.area.width; x += LANES) {
+      Halves upper[4], lower[4];
+
+      gather (8, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
+      if (!mix_to_output (n, spare, &part, part.shortcut, x, y, upper, lower))
         return y;
     }
   }
@@ -293,11 +338,18 @@ mix_bilinear (
 int
 cr_mix_bilinear (const Part *part, int first_row, bool opaque)
 {
-  const int n = part->pass->n_channels, bytes = part->pass->bytes;
+  const Pass *pass = part->pass;
+  const int n = pass->n_channels, bytes = pass->bytes;
 
-  if (part->pass->deep)
+  if (part->shortcut.corner && n == 3)
+    return mix_straight (3, -1, part, first_row);
+  if (part->shortcut.corner)
+    return pass->plan.layer.component[pass->channel[0].index] == CR_ALPHA
+        ? mix_straight (4, 0, part, first_row)
+        : mix_straight (4, 3, part, first_row);
+  if (pass->deep)
     return bytes == 2 ? mix_bilinear (4, 1, true, part, first_row, opaque)
-        : bytes == 4 && n == 2 && part->pass->alpha < 0
+        : bytes == 4 && n == 2 && pass->alpha < 0
         ? mix_bilinear (8, 2, true, part, first_row, opaque)
         : mix_bilinear (16, 4, true, part, first_row, opaque);
   if (bytes <= 2)
