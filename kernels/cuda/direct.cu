@@ -364,14 +364,14 @@ CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 4)
     paint_tile (args, block, UnpackingPainter<CR_LAYOUT_2_IN_4> (args, block));
 }
 
-/* One kernel for each filter, from a template of the same name. `blocks` is the
- * most for which the bilinear one has the registers. */
-#define CR_FILTER_KERNELS(name, blocks) \
+/* One kernel for each filter, from a template of the same name. The bilinear
+ * one gets the registers that `blocks` of `threads` leave: 56, 64 or 80. */
+#define CR_FILTER_KERNELS(name, threads, blocks) \
   CR_KERNEL (name##_nearest, CrDirectArgs, CR_MAX_THREADS, 4) \
   { \
     name<CR_FILTER_NEAREST> (args); \
   } \
-  CR_KERNEL (name##_bilinear, CrDirectArgs, CR_MAX_THREADS, blocks) \
+  CR_KERNEL (name##_bilinear, CrDirectArgs, threads, blocks) \
   { \
     name<CR_FILTER_BILINEAR> (args); \
   } \
@@ -380,10 +380,10 @@ CR_KERNEL (direct_422_to_420, CrDirectArgs, CR_MAX_THREADS, 4)
     name<CR_FILTER_BICUBIC> (args); \
   }
 
-CR_FILTER_KERNELS (direct_planar, 4)
-CR_FILTER_KERNELS (direct_rgb, 4)
-CR_FILTER_KERNELS (direct_rgba, 4)
-CR_FILTER_KERNELS (direct_planar_alpha, 4)
-CR_FILTER_KERNELS (direct_deep_planar, 4)
-CR_FILTER_KERNELS (direct_deep_rgba, 3)
-CR_FILTER_KERNELS (direct_packed_422, 3)
+CR_FILTER_KERNELS (direct_planar, 384, 3)
+CR_FILTER_KERNELS (direct_rgb, CR_MAX_THREADS, 4)
+CR_FILTER_KERNELS (direct_rgba, CR_MAX_THREADS, 4)
+CR_FILTER_KERNELS (direct_planar_alpha, CR_MAX_THREADS, 4)
+CR_FILTER_KERNELS (direct_deep_planar, 384, 3)
+CR_FILTER_KERNELS (direct_deep_rgba, CR_MAX_THREADS, 3)
+CR_FILTER_KERNELS (direct_packed_422, CR_MAX_THREADS, 3)
