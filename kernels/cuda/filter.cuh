@@ -103,17 +103,16 @@ bilinear_bytes (const CrSample *taps, Fraction fx, Fraction fy,
       __byte_perm (sums[2], sums[3], 0x62), 0x5410);
 }
 
-/* 2 ^ 32 / value, so little too low that a quotient under 256 is short by one
- * at most. */
-CR_DEVICE uint32_t
-low_reciprocal (uint32_t value)
+/* Good to about 22 bits. */
+CR_DEVICE float
+rough_reciprocal (uint32_t value)
 {
   float inverse = 1 / (float) value;
 
 #ifdef __CUDA_ARCH__
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"((float) value));
 #endif
-  return (uint32_t) (inverse * 0x0.fffffp32f);
+  return inverse;
 }
 
 /* From `below` to `above` by `share` in 256ths, for each byte. */
@@ -162,7 +161,8 @@ weighed_bilinear_bytes (
   /* Where nothing is visible, every tap counts with an alpha of 1. */
   const uint32_t unseen = alpha ? 0 : 0x01010000,
                  total = alpha ? alpha : CR_WHOLE * CR_WHOLE;
-  const uint32_t reciprocal = low_reciprocal (total), minus = opaque (-total);
+  const float reciprocal = rough_reciprocal (total);
+  const uint32_t minus = opaque (-total);
   uint32_t colors[3] = { total / 2, total / 2, total / 2 };
 
   CR_UNROLL
@@ -177,7 +177,8 @@ weighed_bilinear_bytes (
   }
   CR_UNROLL
   for (uint32_t &color : colors) {
-    uint32_t at_most = __umulhi (color, reciprocal) + 1;
+    /* The quotient, or one more. Floats spare the busy integer multiplier. */
+    uint32_t at_most = (uint32_t) ((float) color * reciprocal + 0.5f);
 
     color = at_most + ((int32_t) (color + at_most * minus) >> 31);
   }
