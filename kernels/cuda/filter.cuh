@@ -3,6 +3,8 @@
  * product. */
 #pragma once
 
+#include <math.h>
+
 #include "device.cuh"
 
 /* The permutation that puts two taps' first channels side by side, and then
@@ -178,7 +180,7 @@ weighed_bilinear_bytes (
   CR_UNROLL
   for (uint32_t &color : colors) {
     /* The quotient, or one more. Floats spare the busy integer multiplier. */
-    uint32_t at_most = (uint32_t) ((float) color * reciprocal + 0.5f);
+    uint32_t at_most = (uint32_t) rintf ((float) color * reciprocal);
 
     color = at_most + ((int32_t) (color + at_most * minus) >> 31);
   }
