@@ -45,6 +45,12 @@ cell_values (const Pass *pass)
   return values == 3 ? 4 : values;
 }
 
+CR_INLINE bool
+is_alpha_or_padding (const Pass *pass, int c)
+{
+  return pass->plan.layer.component[pass->channel[c].index] == CR_ALPHA;
+}
+
 /* Rows of memory that a later tile will need. */
 typedef struct
 {

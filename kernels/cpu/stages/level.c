@@ -195,7 +195,7 @@ choose_planes (
   for (int c = 0; c < pass->n_channels; c++, data += size) {
     const CrRounding *rounding = &pass->channel[c].rounding;
     const bool uniform = pass->n_channels > 1 &&
-        pass->plan.layer.component[pass->channel[c].index] == CR_ALPHA &&
+        is_alpha_or_padding (pass, c) &&
         is_all (splat (data[0] * 0x101), data, size);
     const int bias = part->before || part->after ? 0 : rounding->bias;
 

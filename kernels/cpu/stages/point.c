@@ -188,8 +188,8 @@ cr_mix_nearest (const Part *part)
 /* Stores one vector of 3 or 4 channels, or returns false if its alpha is
  * uneven. `spare` is the channel of alpha or padding, which is mostly even. */
 CR_INLINE bool
-mix_to_output (int n, int spare, const Part *part, Shortcut shortcut, int x,
-    int y, const Halves *upper, const Halves *lower)
+mix_to_output (int n, int spare, const Part *part, int x, int y,
+    const Halves *upper, const Halves *lower)
 {
   const Weights weights = find_weights (part->places, x, y);
   const Ints bias = (Ints){ 0 } + ((SIGN + CR_WHOLE / 2) << 8);
@@ -209,7 +209,7 @@ mix_to_output (int n, int spare, const Part *part, Shortcut shortcut, int x,
     sum = filter_bytes (bias, upper[c], lower[c], &weights);
     values[c] = narrow (sum.half[0] >> 16, sum.half[1] >> 16);
   }
-  take_shortcut (n, shortcut, x, y, values[0] | values[1] << 8,
+  take_shortcut (n, part->shortcut, x, y, values[0] | values[1] << 8,
       n == 3 ? values[2] : values[2] | values[3] << 8);
   return true;
 }
@@ -285,9 +285,17 @@ mix_deep (int n, const Part *part, int x, int y, const Halves *upper,
   return true;
 }
 
+typedef enum
+{
+  WAY_BYTES,
+  WAY_DEEP,
+  WAY_SHORTCUT, /* any alpha or padding comes last */
+  WAY_SHORTCUT_SPARE_FIRST,
+} Way;
+
 CR_INLINE int
 mix_bilinear (
-    int fetch, int n, bool deep, const Part *shared, int first_row, bool opaque)
+    int fetch, int n, Way way, const Part *shared, int first_row, bool opaque)
 {
   const Part part = *shared;
   Copy copy;
@@ -297,38 +305,24 @@ mix_bilinear (
   Outlet outlets[CR_MAX_CHANNELS];
 
   CR_UNROLL
-  for (int c = 0; !deep && c < n; c++)
+  for (int c = 0; way == WAY_BYTES && c < n; c++)
     outlets[c] = find_outlet (&part, c);
   for (int y = first_row; y < part.area.height; y++) {
     start_row (&gatherer, y, offsets);
     for (int x = 0; x < part.area.width; x += LANES) {
       Halves upper[8], lower[8];
+      bool mixed;
 
       gather (fetch, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
-      if (deep ? !mix_deep (n, shared, x, y, upper, lower, opaque)
-               : !mix_bytes (
-                     n, shared, outlets, probes, x, y, upper, lower, opaque))
-        return y;
-    }
-  }
-  return part.area.height;
-}
-
-CR_INLINE int
-mix_straight (int n, int spare, const Part *shared, int first_row)
-{
-  const Part part = *shared;
-  Copy copy;
-  const Gatherer gatherer = start_gathering (shared, 8, 2, &copy);
-  Wide offsets[TILE_WIDTH / LANES];
-
-  for (int y = first_row; y < part.area.height; y++) {
-    start_row (&gatherer, y, offsets);
-    for (int x = 0; x < part.area.width; x += LANES) {
-      Halves upper[4], lower[4];
-
-      gather (8, &gatherer, &offsets[(unsigned) x / LANES], upper, lower);
-      if (!mix_to_output (n, spare, &part, part.shortcut, x, y, upper, lower))
+      if (way == WAY_BYTES)
+        mixed =
+            mix_bytes (n, shared, outlets, probes, x, y, upper, lower, opaque);
+      else if (way == WAY_DEEP)
+        mixed = mix_deep (n, shared, x, y, upper, lower, opaque);
+      else
+        mixed = mix_to_output (
+            n, way == WAY_SHORTCUT ? 3 : 0, &part, x, y, upper, lower);
+      if (!mixed)
         return y;
     }
   }
@@ -342,21 +336,21 @@ cr_mix_bilinear (const Part *part, int first_row, bool opaque)
   const int n = pass->n_channels, bytes = pass->bytes;
 
   if (part->shortcut.corner && n == 3)
-    return mix_straight (3, -1, part, first_row);
+    return mix_bilinear (8, 3, WAY_SHORTCUT, part, first_row, opaque);
   if (part->shortcut.corner)
-    return pass->plan.layer.component[pass->channel[0].index] == CR_ALPHA
-        ? mix_straight (4, 0, part, first_row)
-        : mix_straight (4, 3, part, first_row);
+    return is_alpha_or_padding (pass, 0)
+        ? mix_bilinear (8, 4, WAY_SHORTCUT_SPARE_FIRST, part, first_row, opaque)
+        : mix_bilinear (8, 4, WAY_SHORTCUT, part, first_row, opaque);
   if (pass->deep)
-    return bytes == 2 ? mix_bilinear (4, 1, true, part, first_row, opaque)
+    return bytes == 2 ? mix_bilinear (4, 1, WAY_DEEP, part, first_row, opaque)
         : bytes == 4 && n == 2 && pass->alpha < 0
-        ? mix_bilinear (8, 2, true, part, first_row, opaque)
-        : mix_bilinear (16, 4, true, part, first_row, opaque);
+        ? mix_bilinear (8, 2, WAY_DEEP, part, first_row, opaque)
+        : mix_bilinear (16, 4, WAY_DEEP, part, first_row, opaque);
   if (bytes <= 2)
-    return n == 1 ? mix_bilinear (4, 1, false, part, first_row, opaque)
-                  : mix_bilinear (4, 2, false, part, first_row, opaque);
-  return n == 1 ? mix_bilinear (8, 1, false, part, first_row, opaque)
-      : n == 2  ? mix_bilinear (8, 2, false, part, first_row, opaque)
-      : n == 3  ? mix_bilinear (8, 3, false, part, first_row, opaque)
-                : mix_bilinear (8, 4, false, part, first_row, opaque);
+    return n == 1 ? mix_bilinear (4, 1, WAY_BYTES, part, first_row, opaque)
+                  : mix_bilinear (4, 2, WAY_BYTES, part, first_row, opaque);
+  return n == 1 ? mix_bilinear (8, 1, WAY_BYTES, part, first_row, opaque)
+      : n == 2  ? mix_bilinear (8, 2, WAY_BYTES, part, first_row, opaque)
+      : n == 3  ? mix_bilinear (8, 3, WAY_BYTES, part, first_row, opaque)
+                : mix_bilinear (8, 4, WAY_BYTES, part, first_row, opaque);
 }

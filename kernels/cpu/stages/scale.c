@@ -84,8 +84,8 @@ filter_along (int n, bool unpacks, Strip *strip, const CrWindow *windows,
 
       if (piece.first < piece.end) {
         add_piece (n, unpacks, strip, window, piece, sums->at[i]);
-        done[i] =
-            skip_gap (window, weights_of (strip->pass, window), piece.end);
+        done[i] = skip_gap (
+            weights_of (strip->pass, window), window->count, piece.end);
       }
       if (done[i] < window->count)
         rest.first = CR_MIN (rest.first, window->first + done[i]);

@@ -48,9 +48,9 @@ weights_of (const Pass *pass, const CrWindow *window)
 /* A window across a wrapped border has a long run of taps with no weight.
  * Returns the first tap from `start` on that is not among them. */
 CR_INLINE int
-skip_gap (const CrWindow *window, const int16_t *weights, int start)
+skip_gap (const int16_t *weights, int count, int start)
 {
-  while (start + 2 < window->count && !weights[start] && !weights[start + 1])
+  while (start + 2 < count && !weights[start] && !weights[start + 1])
     start += 2;
   return start;
 }

@@ -31,10 +31,9 @@ typedef struct
 CR_INLINE Span
 find_gap (const int16_t *weights, int count)
 {
-  Span gap = { count / 4 * 2, count / 4 * 2 };
+  const int middle = count / 4 * 2;
+  Span gap = { middle, skip_gap (weights, count, middle) };
 
-  while (gap.end + 2 < count && !weights[gap.end] && !weights[gap.end + 1])
-    gap.end += 2;
   while (gap.end > gap.first && gap.first > 2 && !weights[gap.first - 1] &&
       !weights[gap.first - 2])
     gap.first -= 2;
@@ -177,7 +176,7 @@ next_piece (const CrWindow *window, const int16_t *weights, int start)
 {
   if (window->count <= KEPT_ROWS)
     return (Span){ start, window->count };
-  start = skip_gap (window, weights, start);
+  start = skip_gap (weights, window->count, start);
   return (Span){ start, CR_MIN (start + KEPT_ROWS / 2, window->count) };
 }
 
