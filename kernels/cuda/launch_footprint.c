@@ -207,15 +207,16 @@ cr_tiling_choose_footprint (
           .threads = THREADS,
           .over_bus = over_bus });
   bool fits, are_few, is_least;
-  int64_t bytes;
+  int64_t bytes, each;
 
   do {
-    int64_t each = cr_tiling_count (job, tiling) / multiprocessors;
     int samples = tiling.width * tiling.height;
-    /* Under a mesh, a tile of half the height needs as much room. */
-    bool may_be_large = samples <= FEW_SAMPLES || mesh_shift (job) ||
-        (each < LARGE_BLOCKS_PER_MULTIPROCESSOR && taps <= 2 * CR_WEIGHT_RUN);
+    bool may_be_large;
 
+    each = cr_tiling_count (job, tiling) / multiprocessors;
+    /* Under a mesh, a tile of half the height needs as much room. */
+    may_be_large = samples <= FEW_SAMPLES || mesh_shift (job) ||
+        (each < LARGE_BLOCKS_PER_MULTIPROCESSOR && taps <= 2 * CR_WEIGHT_RUN);
     bytes = tile_bytes (job, tiling);
     fits = (taps <= CR_SHORT_TAPS || mesh_shift (job)) &&
         bytes <= (may_be_large ? MAX_LARGE_TILE_BYTES : MAX_TILE_BYTES);
@@ -229,9 +230,7 @@ cr_tiling_choose_footprint (
   /* Too little work to repay the set-up of more. */
   if (fits && (is_least || (mesh_shift (job) && bytes <= MAX_TILE_BYTES / 2)))
     tiling.threads /= 2;
-  tiling.per_block = (int) CR_MIN (
-      cr_tiling_count (job, tiling) / multiprocessors / BLOCKS_BEFORE_SHARING,
-      CR_MAX_FOOTPRINT_TILES);
+  tiling.per_block = (int) (each / BLOCKS_BEFORE_SHARING);
   return tiling;
 }
 

@@ -11,7 +11,7 @@ typedef struct
   CrShape shape; /* lossless turns */
   /* The rest, in powers of two. A launch makes a tile smaller if it must. */
   int width, height, threads;
-  int per_block; /* tiles of the footprint mixer */
+  int per_block; /* tiles of the footprint mixer; its launch bounds this */
   int over_bus; /* the output lies in host memory */
 } CrTiling;
 
