@@ -24,6 +24,7 @@ stage_sources = files(
   'cpu/stages/free.c',
   'cpu/stages/lattice.c',
   'cpu/stages/level.c',
+  'cpu/stages/level_words.c',
   'cpu/stages/parallel.c',
   'cpu/stages/places.c',
   'cpu/stages/point.c',

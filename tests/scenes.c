@@ -19,6 +19,7 @@ typedef enum
   BENT,
   LARGE, /* one to one, and enough for the CPU to write round its cache */
   ROOMY, /* tilted or bent within one format, with tiles that touch no edge */
+  LEVELLED, /* roomier still, by a few degrees and at nearly the same size */
   SHRUNK, /* tilted or bent, antialiased, at ratios from 1 to 32 */
 } Geometry;
 
@@ -85,6 +86,14 @@ random_view (Geometry geometry, CrSize in)
 
   if (geometry == STRETCHED || geometry == SPARSE) {
     view.canvas = CR_CANVAS_STRETCH;
+    return view;
+  }
+
+  if (geometry == LEVELLED) {
+    view.orientation = 0;
+    view.angle = one_in (4) ? g_test_rand_double_range (-0.2, 0.2)
+                            : g_test_rand_double_range (-10, 10);
+    view.zoom = one_in (2) ? 1 : g_test_rand_double_range (0.85, 1.2);
     return view;
   }
 
@@ -164,7 +173,8 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
 
   scene.from = random_encoding ();
   scene.to = geometry == STRETCHED || geometry == SPARSE || geometry == ROOMY ||
-          one_in (3) || (geometry == SHRUNK && one_in (2))
+          geometry == LEVELLED || one_in (3) ||
+          (geometry == SHRUNK && one_in (2))
       ? scene.from
       : random_encoding ();
   scene.tensor = one_in (5) || geometry == TENSOR ? &tensor : NULL;
@@ -174,7 +184,7 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   }
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
-  if (geometry == SPARSE) {
+  if (geometry == SPARSE || geometry == LEVELLED) {
     scene.filter = CR_FILTER_BILINEAR;
     scene.antialias = FALSE;
   }
@@ -208,6 +218,15 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
     scene.filter %= CR_FILTER_LANCZOS;
     scene.in.width = 16 * random_int (8, 16) - one_in (4);
     scene.in.height = random_int (100, 200);
+    scene.out = scene.in;
+    view.crop_left %= 20;
+    view.crop_bottom %= 20;
+  }
+
+  if (geometry == LEVELLED) {
+    scene.tensor = NULL;
+    scene.in.width = random_int (256, 420);
+    scene.in.height = random_int (70, 140);
     scene.out = scene.in;
     view.crop_left %= 20;
     view.crop_bottom %= 20;
@@ -308,6 +327,19 @@ TEST (scenes, bent, ON_ALL)
 TEST (scenes, roomy, ON_ALL)
 {
   check_scenes (ROOMY);
+}
+
+TEST (scenes, levelled, ON_ALL)
+{
+  static const gchar *const formats[] = { "RGBx", "xBGR", "RGBA", "AYUV" };
+
+  backends_open ();
+  for (gint round = 0; round < rounds (100); round++) {
+    const gchar *format = random_item (formats);
+
+    check_random_scene (LEVELLED, format, format);
+  }
+  backends_close ();
 }
 
 TEST (scenes, shrunk, ON_ALL)

@@ -247,7 +247,8 @@ mix_part (const Pass *pass, CrMixer mixer, Area area, const Method *method,
     part.after = i + 1 < n_probes ? &sums[i % 2] : NULL;
     if (shortcut.corner && method->triangle && !method->tabled) {
       part.shortcut = shortcut;
-      if (mix_bilinear (&part, false) == area.height)
+      if (cr_mix_level_words (&part) ||
+          mix_bilinear (&part, false) == area.height)
         return true;
       part.shortcut.corner = NULL;
     }

@@ -10,6 +10,7 @@
 #define cr_mix_nearest CR_FOR_ISA (cr_mix_nearest)
 #define cr_mix_bilinear CR_FOR_ISA (cr_mix_bilinear)
 #define cr_mix_level_rows CR_FOR_ISA (cr_mix_level_rows)
+#define cr_mix_level_words CR_FOR_ISA (cr_mix_level_words)
 #define cr_mix_short CR_FOR_ISA (cr_mix_short)
 #define cr_mix_tabled CR_FOR_ISA (cr_mix_tabled)
 #define cr_mix_one_footprint CR_FOR_ISA (cr_mix_one_footprint)
@@ -85,6 +86,9 @@ typedef struct
 int cr_mix_bilinear (const Part *part, int first_row, bool opaque);
 int cr_mix_level_rows (const Part *part, bool opaque);
 void cr_mix_nearest (const Part *part);
+
+/* level_words.c. Returns whether it stored the part through its shortcut. */
+bool cr_mix_level_words (const Part *part);
 
 /* short.c. Returns false unless the kernels are short, and the source is opaque
  * bytes. */

@@ -138,28 +138,47 @@ pick_taps (int rows, const uint8_t *data, intptr_t stride,
 }
 #endif
 
+/* The numbers of the two taps at each position, in a byte each. No byte holds
+ * CR_WHOLE, so a whole position names its sample twice. */
+CR_INLINE Bytes
+name_taps (Halves at)
+{
+  return (Bytes) (at >> 8 |
+      ((at + cr_constants.low_byte) & ~cr_constants.low_byte));
+}
+
+/* For filter_pairs on those taps. */
+CR_INLINE Weights
+weigh_named_taps (Halves at)
+{
+  const Halves across =
+      max_halves (at & cr_constants.low_byte, cr_constants.one);
+
+  return (Weights){ .x = across,
+    .across = across * cr_constants.low_byte + cr_constants.whole };
+}
+
+/* Goes `share` 65536ths of the way between signed values, and rounds down. */
+CR_INLINE Halves
+move_towards (Halves from, Halves to, Halves share)
+{
+  /* A negative difference has wrapped round. */
+  return reduce_where_greater (
+      from + multiply_high (to - from, share), share, from, to);
+}
+
 /* One plane's fine values, less SIGN. Its bytes may be `signed_bytes`, less
  * 128. */
 CR_INLINE Halves
 filter_windows (int rows, bool signed_bytes, const uint8_t *data,
     intptr_t stride, const Windows *windows)
 {
-  /* No byte holds CR_WHOLE, so both taps then name the one sample. */
-  const Bytes taps = (Bytes) (windows->x >> 8 |
-      ((windows->x + cr_constants.low_byte) & ~cr_constants.low_byte));
-  const Halves across =
-      max_halves (windows->x & cr_constants.low_byte, cr_constants.one);
-  const Weights weights = { .x = across,
-    .across = across * cr_constants.low_byte + cr_constants.whole };
-  const Halves down = windows->y << 8;
+  const Weights weights = weigh_named_taps (windows->x);
   Halves sums[2];
 
-  pick_taps (rows, data, stride, windows, taps, sums);
+  pick_taps (rows, data, stride, windows, name_taps (windows->x), sums);
   EACH_HALF (h)
     sums[h] = filter_pairs (
         signed_bytes ? sums[h] : sums[h] ^ cr_constants.byte_signs, &weights);
-  /* A negative difference has wrapped round. */
-  return reduce_where_greater (
-      sums[0] + multiply_high (sums[1] - sums[0], down), down, sums[0],
-      sums[1]);
+  return move_towards (sums[0], sums[1], windows->y << 8);
 }
