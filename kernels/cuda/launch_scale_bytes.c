@@ -167,8 +167,7 @@ prepare_plane (
     .dst = job->dst.plane[to->layer.plane],
     .bytes = cr_layout_bytes (to->layer.layout),
     .alpha = output->weighs ? (int) to->layer.alpha_shift / 8 : -1,
-    .grid = *grid,
-    .has_edges = cr_grid_has_edges (grid) };
+    .grid = *grid };
   for (int i = 0; i < 2; i++) {
     plane->windows[i] = item->axis[index][i].scale.windows;
     plane->size[i] = i == item->transposed ? grid->width : grid->height;

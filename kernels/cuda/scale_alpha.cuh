@@ -162,7 +162,7 @@ struct LayerScaler : ByteScaler
   };
 
   template <bool SUBSAMPLED>
-  CR_DEVICE void down_with_alpha () const
+  CR_DEVICE void down_with_alpha ()
   {
     filter_down<2, 4, 2> ([this] (int byte) {
       return [this, x = first + byte / 2] (
@@ -188,7 +188,6 @@ struct LayerScaler : ByteScaler
       down_with_alpha<true> ();
     else
       down_with_alpha<false> ();
-    find_own_window ();
     __syncthreads ();
     across<CHANNELS> (MarkingSink<LAYOUT, Sink>{ *this, sink });
     __syncthreads ();

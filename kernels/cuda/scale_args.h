@@ -68,7 +68,6 @@ typedef struct
   uint32_t background; /* repeated to fill the word */
   int32_t alpha; /* the byte by which an edge is weighed, or -1 */
   CrGrid grid;
-  bool has_edges;
 } CrScalePlane;
 
 /* For a scale that keeps its planes. The grid follows the source's axes. */

@@ -62,9 +62,9 @@ with_bytes (int bytes, Function function)
 }
 
 /* One pass of one tile, on some of a block's threads. Set `windows` and
- * `shift`, and call start, down, find_own_window and, after a barrier, across.
- * A Sink has store (across, down, sums) for a run down a column, whose sums
- * count from START. */
+ * `shift`, and call start, down and, after a barrier, across. A Sink has
+ * store (across, down, sums) for a run down a column, whose sums count from
+ * START. */
 struct ByteScaler
 {
   TileWindows windows;
@@ -138,9 +138,10 @@ struct ByteScaler
   }
 
   /* Each thread takes WORDS of a row, with TAPS loads under way at once.
-   * CR_WEIGHT_RUN of them promise that no window is longer. */
-  template <int CHANNELS, int WORDS, int TAPS, class FindColumn>
-  CR_DEVICE void filter_down (FindColumn find_column) const
+   * IS_SHORT promises that no window is longer. */
+  template <int CHANNELS, int WORDS, int TAPS, bool IS_SHORT = false,
+      class FindColumn>
+  CR_DEVICE void filter_down (FindColumn find_column)
   {
     const int blocks = CR_CEIL_DIV ((end - first) * CHANNELS, 4 * WORDS);
     const float per_block = __fdividef (1, (float) blocks);
@@ -162,7 +163,7 @@ struct ByteScaler
         CR_UNROLL
         for (int j = 0; j < TAPS; j++) {
           rows[j] = column (j ? CR_MIN (y + j, last) : y);
-          if (j % 2 == 0 && (j == 0 || TAPS == CR_WEIGHT_RUN || y + j <= last))
+          if (j % 2 == 0 && (j == 0 || IS_SHORT || y + j <= last))
             twos[j / 2] = weights[j / 2];
         }
         CR_UNROLL
@@ -183,17 +184,19 @@ struct ByteScaler
         add_taps ();
       CR_NO_UNROLL
       /* NOLINTNEXTLINE(bugprone-infinite-loop): add_taps moves y. */
-      while (TAPS != CR_WEIGHT_RUN && y <= last)
+      while (!IS_SHORT && y <= last)
         add_taps ();
 
       keep<CHANNELS> (row, block, sums);
     }
+    /* Any sooner, this would take registers from the loads. */
+    own = windows.at (0, CR_MIN (lane, windows.count[0] - 1));
   }
 
-  template <int CHANNELS, int WORDS, int TAPS>
-  CR_DEVICE void filter_down () const
+  template <int CHANNELS, int WORDS, int TAPS, bool IS_SHORT = false>
+  CR_DEVICE void filter_down ()
   {
-    filter_down<CHANNELS, WORDS, TAPS> (
+    filter_down<CHANNELS, WORDS, TAPS, IS_SHORT> (
         [this] (int byte) { return column_at<CHANNELS, WORDS> (byte); });
   }
 
@@ -267,15 +270,9 @@ struct ByteScaler
     if (is_deep<CHANNELS> ())
       filter_down<CHANNELS, 2, 12> ();
     else if (longest <= CR_WEIGHT_RUN)
-      filter_down<CHANNELS, 4, CR_WEIGHT_RUN> ();
+      filter_down<CHANNELS, 4, CR_WEIGHT_RUN, true> ();
     else
       filter_down<CHANNELS, 4, 6> ();
-  }
-
-  /* Any sooner than after the way down, it takes registers from the loads. */
-  CR_DEVICE void find_own_window ()
-  {
-    own = windows.at (0, CR_MIN (lane, windows.count[0] - 1));
   }
 
   template <int CHANNELS, class Sink>

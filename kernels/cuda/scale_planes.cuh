@@ -100,8 +100,9 @@ scale_plane_tile (const CrScalePlanesArgs &args)
   const int pitch = plane.pitch;
   const Box tile = transposed ? Box{ start[1], start[0], count[1], count[0] }
                               : Box{ start[0], start[1], count[0], count[1] };
-  const CrRegion region =
-      plane.has_edges ? affine_region (plane.grid, tile, 0) : CR_REGION_INSIDE;
+  const CrRegion region = cr_grid_has_edges (&plane.grid)
+      ? affine_region (plane.grid, tile, 0)
+      : CR_REGION_INSIDE;
   const bool bare = region == CR_REGION_OUTSIDE;
 
   if (bare)

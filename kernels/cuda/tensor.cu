@@ -116,7 +116,6 @@ struct Tile
     wait_for_earlier_kernel ();
     with_bytes (bytes,
         [&] (auto n) { scaler.down<decltype (n)::value> (team.longest); });
-    scaler.find_own_window ();
     __syncthreads ();
     with_bytes (bytes, [&] (auto n) {
       scaler.across<decltype (n)::value> (InputSink{ args, team });
