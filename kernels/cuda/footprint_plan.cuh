@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../mix/footprint.h"
+#include "../mix/window.h"
 #include "footprint_args.h"
 #include "slots.cuh"
 
@@ -51,13 +52,15 @@ struct alignas (16) TileKernel
   const uint8_t *weights;
   int phase_bits, run_bytes;
 
+  /* SIDE is as in StagedTaps::sum. */
+  template <int SIDE>
   CR_DEVICE const int16_t *at (int64_t first_tap) const
   {
+    const uint32_t bytes = SIDE ? cr_weight_bytes (SIDE) : run_bytes;
     auto phase =
         (uint32_t) ((uint64_t) (uint32_t) first_tap << (phase_bits & 31) >> 32);
 
-    return (
-        const int16_t *) (weights + (uint64_t) phase * (uint32_t) run_bytes);
+    return (const int16_t *) (weights + (uint64_t) opaque (phase) * bytes);
   }
 };
 

@@ -236,7 +236,8 @@ cr_tiling_choose_footprint (
 
 /* A warp's reads spread best over the banks if its samples lie along the
  * source's rows, so that is how its threads take their lines. Under a mesh they
- * cannot step down the tile, and a few take turns along it instead. */
+ * cannot step down the tile, and take turns along it instead: two, as each
+ * stride is slow to place, or four for Lanczos, whose many reads weigh more. */
 static CrWalk
 choose_walk (const CrJob *job, const CrWriter *writer, int threads, int grid,
     bool in_twos)
@@ -248,12 +249,13 @@ choose_walk (const CrJob *job, const CrWriter *writer, int threads, int grid,
             tile_shift = width_shift + height_shift;
   CrWalk walk = { .pitch = writer->slot_pitch[grid],
     .goes_down = !cell_shift && !item->transposed };
-  const int unit = walk.goes_down ? walk.pitch : 2;
+  const int unit = walk.goes_down ? walk.pitch : 2,
+            turns_shift = item->pass[0].filter == CR_FILTER_LANCZOS ? 2 : 1;
   int stride_shift = CR_MAX (tile_shift - cr_ceil_log2 (threads), in_twos);
 
   walk.lines_shift = walk.goes_down ? width_shift : height_shift;
   walk.lanes_shift = CR_MAX (CR_WARP_SHIFT - walk.lines_shift,
-      cell_shift && !item->transposed ? 2 : 0);
+      cell_shift && !item->transposed ? turns_shift : 0);
   walk.span_shift =
       CR_MIN (tile_shift - walk.lines_shift, walk.lanes_shift + stride_shift);
   if (cell_shift)
