@@ -64,6 +64,16 @@ wait_for_earlier_kernel ()
 #endif
 }
 
+/* Asks the second-level cache for a line, before wait_for_earlier_kernel ().
+ * Every write goes through that cache, so the line cannot turn stale. */
+CR_DEVICE void
+prefetch_line (const uint8_t *address)
+{
+#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /* Both addresses are aligned. The bytes arrive by finish_copies (). */
 CR_DEVICE void
 copy_16_to_shared (uint8_t *to, const uint8_t *from)

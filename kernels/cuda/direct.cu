@@ -68,6 +68,11 @@ struct PairPainter
         (bent || (chroma.passes (2) & chroma.passes (3)));
   }
 
+  CR_DEVICE void prefetch_inner () const
+  {
+    luma.prefetch_inner ();
+  }
+
   /* Luma's box is wide enough for both. Only their borders would differ. */
   CR_DEVICE void stage_inner (bool bent)
   {

@@ -40,8 +40,8 @@ make_stride (const PassPlan plan, uint32_t address, CrPlace place)
     CR_UNROLL
     for (int k = 0; k < AT_ONCE; k++) {
       const StagedTaps<LAYOUT> taps = { plan.first_tap<LAYOUT> (place),
-        (uint32_t) plan.stage.pitch, plan.kernels[0].at (place.x),
-        plan.kernels[1].at (place.y), plan.taps[0], plan.taps[1] };
+        (uint32_t) plan.stage.pitch, plan.kernels[0].at<SIDE> (place.x),
+        plan.kernels[1].at<SIDE> (place.y), plan.taps[0], plan.taps[1] };
 
       make_fine<SIDE> (Filter{ plan.common.layer }, taps, fine[k]);
       place.x += place.step_x;

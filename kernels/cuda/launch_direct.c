@@ -185,6 +185,7 @@ cr_launch_prepare_direct (
     args->first_block[i] = INT32_MAX;
   launch->grid_y = 1;
   args->gather_offset = 0;
+  args->early_blocks = tiling.early_blocks;
   args->in_bands = false;
   args->swaps_chroma = item->pass[1].layer.component[0] !=
       job->resample.output.layer[1].layer.component[0];

@@ -76,6 +76,8 @@ struct TileWalk
   {
     if (!(painter.locate_inner (BENT) & whole))
       return false;
+    if (blockIdx.x < args.early_blocks)
+      painter.prefetch_inner ();
     wait_for_earlier_kernel ();
     painter.stage_inner (BENT);
     if (!BENT || y < end)

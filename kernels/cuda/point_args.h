@@ -103,6 +103,7 @@ typedef struct
    * out. Its threads' stores leave gaps, which cost a packet each on the host
    * bus. */
   int32_t gather_offset;
+  uint32_t early_blocks; /* see CrTiling */
   bool in_bands;
   bool swaps_chroma; /* from 4:2:2 to 4:2:0: the output has the other order */
   CrImage dst;

@@ -97,10 +97,17 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
    * answer, stage_inner or locate_outer follows. */
   CR_DEVICE bool locate_inner (bool bent)
   {
-    if (!bent)
+    if (!bent) {
+      this->box = this->affine_box (layer.inner[0].value, layer.inner[1].value);
       return passes (0) & passes (1) & passes (2) & passes (3);
+    }
     this->find_box (true);
     return this->is_inner () & (this->region == CR_REGION_INSIDE);
+  }
+
+  CR_DEVICE void prefetch_inner () const
+  {
+    this->stager ().prefetch ();
   }
 
   CR_DEVICE void stage_inner (bool bent)
@@ -110,7 +117,6 @@ struct Shader : Sampler<LAYOUT, FILTER, PACKED_422>
         (PACKED_422 || LAYOUT == CR_LAYOUT_BYTES_4);
 
     if (!bent) {
-      this->box = this->affine_box (layer.inner[0].value, layer.inner[1].value);
       this->region = CR_REGION_INSIDE;
       this->staged = true;
     }

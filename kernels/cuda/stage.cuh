@@ -59,6 +59,20 @@ copy_column (const CrStage &stage, uint8_t *to, const uint8_t *from, int stride,
   }
 }
 
+/* Asks for most of a box of bytes, which lies within its plane. */
+CR_DEVICE void
+prefetch_box (const CrPlane &plane, Box box)
+{
+  constexpr int LINE = 128;
+
+  CR_NO_UNROLL
+  for (int row = threadIdx.x; row < box.height; row += blockDim.x) {
+    CR_NO_UNROLL
+    for (int at = box.left; at < box.left + box.width; at += LINE)
+      prefetch_line (address_of (plane, at, box.top + row));
+  }
+}
+
 /* One box on its way into shared memory. Call copy, finish_copies, and fill; if
  * any fill returns true, a barrier must follow. */
 struct Stager
@@ -160,6 +174,17 @@ struct Stager
         return cr_border_index (
             border, box.top + row + k * step, source.plane.rows);
       });
+  }
+
+  /* Only for a box within the picture. */
+  CR_DEVICE void prefetch () const
+  {
+    const int bytes = cr_layout_bytes (layout);
+
+    prefetch_box (source.plane,
+        { box.left * bytes, box.top, box.width * bytes, box.height });
+    if (joins_alpha () && !layer.sub_x)
+      prefetch_box (source.alpha, box);
   }
 
   /* INNER promises a box within the picture that blocks bring whole. */

@@ -12,6 +12,7 @@ typedef struct
   /* The rest, in powers of two. A launch makes a tile smaller if it must. */
   int width, height, threads;
   int per_block; /* tiles of the footprint mixer; its launch bounds this */
+  int early_blocks; /* of a direct kernel, which prefetch their boxes */
   int over_bus; /* the output lies in host memory */
 } CrTiling;
 
