@@ -12,6 +12,14 @@ struct Box
   int left, top, width, height;
 };
 
+/* Rows of tiles are taken in this order, so that few slow edge tiles come last.
+ */
+CR_DEVICE int
+from_the_outside_in (uint32_t turn, uint32_t rows)
+{
+  return (int) (turn % 2 ? rows - 1 - turn / 2 : turn / 2);
+}
+
 /* The box of a rectangle of a grid under a mesh, whose filter takes `taps` from
  * `lead` before each position on. `region` is set from the same patches. */
 CR_DEVICE Box

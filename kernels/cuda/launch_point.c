@@ -199,6 +199,7 @@ cr_launch_prepare_point (
       cr_tiling_halve (&tiling, 8, 2));
   args->placement = cr_placement_of (item, tables);
   args->n_passes = item->n_passes;
+  args->rows = (int32_t) launch->grid_y;
 
   for (int i = 0; i < item->n_passes; i++) {
     const CrGrid *grid = &item->grid[item->pass[i].grid];

@@ -18,10 +18,8 @@ find_block (const CrDirectArgs &args)
   uint32_t number = blockIdx.x - (HAS_LAYERS ? args.first_block[layer] : 0);
   uint32_t turn = __umulhi (number + 1, plan.columns_inverse);
 
-  /* Rows are taken from the outside in, so that few slow edge tiles come last.
-   */
   return { layer, (int) (number - turn * plan.columns),
-    (int) (turn % 2 ? plan.rows - 1 - turn / 2 : turn / 2) };
+    from_the_outside_in (turn, plan.rows) };
 }
 
 /* Takes one thread down its Share of a tile. A Painter has:

@@ -5,6 +5,18 @@
 
 namespace {
 
+template <int N>
+CR_DEVICE void
+store_slot (uint32_t address, const int (&values)[N])
+{
+  if constexpr (N == 1)
+    *(uint16_t *) shared_pointer (address) = (uint16_t) values[0];
+  else
+    *(uint2 *) shared_pointer (address) =
+        uint2{ __byte_perm (values[0], values[1], 0x5410),
+          __byte_perm (values[2], values[3], 0x5410) };
+}
+
 template <CrLayout LAYOUT, CrFilter FILTER, bool PACKED_422>
 struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
 {
@@ -14,6 +26,29 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
   using Base::place;
 
   static constexpr int CHANNELS = cr_layout_channels (LAYOUT);
+
+  /* Where each channel goes. */
+  struct Outlets
+  {
+    CrRounding rounding[CHANNELS];
+    uint32_t address[CHANNELS]; /* of its slot, or 0 for none */
+  };
+
+  CR_DEVICE Outlets find_outlets (const SlotTile &slots) const
+  {
+    Outlets outlets;
+
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      const int slot = pass.channel[c].slot;
+
+      outlets.rounding[c] = pass.channel[c];
+      outlets.address[c] = opaque (slot == CR_NO_SLOT
+              ? 0
+              : shared_address () + slots.writer.slot_offset[slot]);
+    }
+    return outlets;
+  }
 
   /* Adds the probes of N samples, from `across` to the right on. CAREFUL takes
    * unstaged taps and uneven alpha too; without it, the latter returns false.
@@ -51,7 +86,7 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
 
   template <bool CAREFUL, int N>
   CR_DEVICE bool mix_samples (
-      const SlotTile &slots, int across, int offset) const
+      const Outlets &outlets, int across, int offset) const
   {
     int sums[CHANNELS][N] = {};
 
@@ -59,17 +94,12 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
       return false;
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-      const CrRounding &rounding = pass.channel[c];
-
-      if (rounding.slot == CR_NO_SLOT)
+      if (CHANNELS > 1 && !outlets.address[c])
         continue;
       CR_UNROLL
       for (int k = 0; k < N; k++)
-        sums[c][k] = cr_working_value (&rounding, sums[c][k]);
-      if constexpr (N == 1)
-        slots.store (rounding.slot, offset, sums[c][0]);
-      else
-        slots.store (rounding.slot, offset, sums[c]);
+        sums[c][k] = cr_working_value (&outlets.rounding[c], sums[c][k]);
+      store_slot (outlets.address[c] + offset, sums[c]);
     }
     return true;
   }
@@ -110,16 +140,19 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
     /* The rest have enough in flight, one sample at a time. */
     if constexpr (FILTER == CR_FILTER_BILINEAR && LAYOUT != CR_LAYOUT_4_IN_4 &&
         LAYOUT != CR_LAYOUT_4_IN_8) {
+      const Outlets outlets = find_outlets (slots);
+
       if (this->staged)
         walk (slots, share, [&] (int offset) {
-          return mix_samples<false, CR_GROUP> (slots, 0, offset);
+          return mix_samples<false, CR_GROUP> (
+              CHANNELS <= 2 ? outlets : find_outlets (slots), 0, offset);
         });
     }
     if (share.y < share.end)
       walk (slots, share, [&] (int offset) {
         CR_NO_UNROLL
         for (int k = 0; k < CR_GROUP; k++)
-          mix_samples<true, 1> (slots, k, offset + 2 * k);
+          mix_samples<true, 1> (find_outlets (slots), k, offset + 2 * k);
         return true;
       });
   }
@@ -137,10 +170,10 @@ mix_pass (
         (LAYOUT == CR_LAYOUT_1_IN_2 || LAYOUT == CR_LAYOUT_2_IN_4)) {
       if (tile.pass.layer.max[0] == 255)
         return Mixer<LAYOUT, FILTER, true> (
-            args.placement, tile, blockIdx.x, blockIdx.y)
+            args.placement, tile, slots.column, slots.row)
             .mix (slots);
     }
-    Mixer<LAYOUT, FILTER, false> (args.placement, tile, blockIdx.x, blockIdx.y)
+    Mixer<LAYOUT, FILTER, false> (args.placement, tile, slots.column, slots.row)
         .mix (slots);
   });
 }
@@ -150,14 +183,14 @@ mix_pass (
 CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 3)
 {
   const CrPlacement &placement = args.placement;
-  const SlotTile slots (args.writer, placement.grid, 0);
+  const SlotTile slots (args.writer, placement.grid, 0,
+      from_the_outside_in (blockIdx.y, args.rows));
   CrRegion region = slots.region (placement.mesh, placement.tables);
   int n_passes = region == CR_REGION_OUTSIDE ? 0 : args.n_passes;
 
   wait_for_earlier_kernel ();
   stage_all (n_passes, [&] (int i, auto use) {
-    TileBox box = { placement, args.pass[i], (int) blockIdx.x,
-      (int) blockIdx.y };
+    TileBox box = { placement, args.pass[i], slots.column, slots.row };
 
     box.find_box (placement.mesh.shift);
     if (box.staged)

@@ -58,7 +58,7 @@ typedef struct
 {
   CrWriter writer;
   CrPlacement placement;
-  int32_t n_passes;
+  int32_t n_passes, rows; /* the latter of tiles */
   CrPointPass pass[CR_MAX_PASSES];
 } CrPointArgs;
 

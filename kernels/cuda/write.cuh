@@ -6,6 +6,13 @@
 #include "../mix/write.h"
 #include "slots.cuh"
 
+/* Inlined, its division would cost every kernel registers. */
+static CR_DEVICE_CALL int
+weigh_code (int code, int background, int coverage, int alpha, int behind)
+{
+  return cr_cover_code (code, background, coverage, true, alpha, behind);
+}
+
 /* Makes and stores one layer's samples. COLORS is how many of its channels are
  * not alpha, or 1 for a plane of alpha. */
 struct LayerWriter
@@ -134,27 +141,75 @@ struct LayerWriter
       Maker<COLORS, CR_FORMULA_MIXED, false> (*this).make (x, y, samples);
   }
 
-  /* One sample of the tile, anywhere, by the definition. */
-  CR_DEVICE CrSample make_carefully (int x, int y, int coverage) const
+  /* One component's codes, from `offset` in the slots on. Each branch knows its
+   * formula, so that the samples' steps overlap. */
+  template <int N>
+  CR_DEVICE void make_codes (int which, int offset, int (&codes)[N]) const
   {
-    int values[CR_N_COMPONENTS];
-    CrSample sample = plan.padding;
+    const int32_t *slots = writer.slot_offset + CR_SLOT (plan.grid, 0);
+    CrComponent component = writer.output.component[which];
+    int mixed[3][N];
 
-    if (coverage == 0)
-      return plan.background;
-    CR_UNROLL
-    for (int i = 0; i < CR_N_COMPONENTS; i++)
-      values[i] =
-          shared_at<uint16_t> (writer.slot_offset[CR_SLOT (plan.grid, i)] +
-              tile.offset (plan.grid, x, y));
+    if (component.formula == CR_FORMULA_MIXED) {
+      CR_UNROLL
+      for (int j = 0; j < 3; j++)
+        load_slot (shared_address () + slots[j] + offset, mixed[j]);
+      return make_group<true> (codes, [&] (int k) {
+        return cr_component_code (
+            &component, 0, mixed[0][k], mixed[1][k], mixed[2][k]);
+      });
+    }
+    load_slot (shared_address () + slots[which] + offset, codes);
+    if (component.formula == CR_FORMULA_SAME)
+      return;
+    component.formula = CR_FORMULA_SCALED;
+    make_group<true> (codes, [&] (int k) {
+      return cr_component_code (&component, codes[k], 0, 0, 0);
+    });
+  }
+
+  /* N samples of the tile, anywhere, as cr_output_code defines them. A frame
+   * waits for its slowest tile, so they are made side by side. */
+  template <int N>
+  CR_DEVICE void make_carefully (
+      int x, int y, const int (&coverage)[N], CrSample (&samples)[N]) const
+  {
+    const CrOutput &output = writer.output;
+    const int offset = tile.offset (plan.grid, x, y),
+              behind = output.component[CR_ALPHA].background;
+    int alphas[N] = {};
+    bool weighs = false;
+
+    if (output.weighs) {
+      make_codes (CR_ALPHA, offset, alphas);
+      /* Equal alphas cancel. */
+      CR_UNROLL
+      for (int k = 0; k < N; k++)
+        weighs |= (alphas[k] != behind) & (coverage[k] % CR_WHOLE != 0);
+    }
+    make_group<true> (samples, [&] (int) { return plan.padding; });
     CR_NO_UNROLL
     for (int i = 0; i < CR_N_COMPONENTS; i++) {
-      if (writer.shift[index][i] >= 0)
-        sample |=
-            (CrSample) cr_output_code (&writer.output, i, values, coverage)
-            << writer.shift[index][i];
+      const int shift = writer.shift[index][i],
+                background = output.component[i].background;
+      int codes[N];
+
+      if (shift < 0)
+        continue;
+      make_codes (i, offset, codes);
+      if (weighs && i != CR_ALPHA)
+        make_group<true> (codes, [&] (int k) {
+          return weigh_code (
+              codes[k], background, coverage[k], alphas[k], behind);
+        });
+      else
+        make_group<true> (codes, [&] (int k) {
+          return CR_ROUND_FINE (CR_LERP (background, codes[k], coverage[k]));
+        });
+      CR_UNROLL
+      for (int k = 0; k < N; k++)
+        samples[k] |= (CrSample) (uint32_t) codes[k] << shift;
     }
-    return sample;
   }
 
   /* The layer's plane, from the item's first row on. */
@@ -280,16 +335,10 @@ struct LayerWriter
     if (least == CR_WHOLE)
       return false;
 
-    make_group<true> (samples, [&] (int) { return plan.background; });
     if (most > 0)
-      make_group<false> (samples, [&] (int k) {
-        CrSample sample = make_carefully (x + k, y, coverage[0]);
-
-        CR_UNROLL
-        for (int i = 1; i < N; i++)
-          coverage[i - 1] = coverage[i];
-        return sample;
-      });
+      make_carefully (x, y, coverage, samples);
+    else
+      make_group<true> (samples, [&] (int) { return plan.background; });
     return true;
   }
 
@@ -317,6 +366,8 @@ struct LayerWriter
 
       if (!make_uncovered (mesh, tables, region, x, y, samples))
         return;
+      /* Or else every kind of store would be set up before the loop. */
+      out_x = (int) opaque (out_x);
       if (colors () == 1)
         store<1, false> (to, out_x, out_y, samples);
       else if (colors () == 2)
