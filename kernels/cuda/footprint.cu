@@ -7,6 +7,41 @@
 
 namespace {
 
+CR_DEVICE const CrItem &
+find_item (const CrFootprintArgs &args, int number)
+{
+  return CR_TABLE (const CrItem, args.tables, args.items)[number];
+}
+
+CR_DEVICE int
+find_row (const CrFootprintArgs &args, int tile)
+{
+  return (int) blockIdx.y + tile * args.row_step;
+}
+
+CR_DEVICE SlotTile
+find_tile (const CrFootprintArgs &args, int item, int tile)
+{
+  return SlotTile (
+      args.writer, find_item (args, item).grid, item, find_row (args, tile));
+}
+
+/* In shared memory, since the mixers leave no registers for it. */
+struct alignas (16) TilePlan
+{
+  CrRegion region;
+  int item;
+  bool is_zeros;
+};
+
+static_assert (sizeof (TilePlan) == CR_FOOTPRINT_TILE_BYTES);
+
+CR_DEVICE TilePlan &
+plan_of_tile (const CrFootprintArgs &args, int tile)
+{
+  return shared_at<TilePlan> (args.tiles + tile * CR_FOOTPRINT_TILE_BYTES);
+}
+
 /* Stager::copy, with its set-up done in the plan. */
 CR_DEVICE void
 copy_blocks (const PassPlan &plan)
@@ -24,9 +59,10 @@ copy_blocks (const PassPlan &plan)
 }
 
 CR_DEVICE void
-mix_tile (const CrFootprintArgs &args, const CrItem &item,
-    const SlotTile &slots, int tile)
+mix_tile (const CrFootprintArgs &args, int tile)
 {
+  const SlotTile slots = find_tile (args, plan_of_tile (args, tile).item, tile);
+  const CrItem &item = find_item (args, slots.item);
   auto plan_of = [&] (int i) -> const PassPlan & {
     return shared_at<PassPlan> (plan_offset (args, tile, i));
   };
@@ -55,24 +91,17 @@ mix_tile (const CrFootprintArgs &args, const CrItem &item,
   __syncthreads ();
 }
 
-CR_DEVICE const CrItem &
-find_item (const CrFootprintArgs &args)
+CR_DEVICE void
+finish_tile (const CrFootprintArgs &args, int tile)
 {
-  return CR_TABLE (
-      const CrItem, args.tables, args.items)[item_number (args.writer)];
-}
+  const TilePlan &plan = plan_of_tile (args, tile);
+  const SlotTile slots = find_tile (args, plan.item, tile);
 
-CR_DEVICE SlotTile
-find_tile (const CrFootprintArgs &args, int tile)
-{
-  return SlotTile (args.writer, find_item (args).grid,
-      item_number (args.writer), (int) blockIdx.y + tile * args.row_step);
-}
-
-CR_DEVICE CrRegion &
-region_of (const CrFootprintArgs &args, int tile)
-{
-  return shared_at<CrRegion> (args.regions + tile * (int) sizeof (CrRegion));
+  if (plan.is_zeros)
+    write_zero_tile (slots);
+  else
+    write_tile_plainly (slots, args.grid, args.plain,
+        find_item (args, slots.item).mesh, args.tables, plan.region);
 }
 
 /* A warp takes as long over many plans as over one. */
@@ -81,8 +110,9 @@ plan_tiles (const CrFootprintArgs &args)
 {
   const int tile = threadIdx.x % CR_MAX_FOOTPRINT_TILES,
             pass = threadIdx.x / CR_MAX_FOOTPRINT_TILES;
-  const CrItem &item = find_item (args);
-  const SlotTile slots = find_tile (args, tile);
+  const int number = item_number (args.writer);
+  const CrItem &item = find_item (args, number);
+  const SlotTile slots = find_tile (args, number, tile);
 
   if (pass >= CR_MAX (args.n_passes, 1) || slots.row >= args.rows)
     return;
@@ -90,9 +120,10 @@ plan_tiles (const CrFootprintArgs &args)
   const CrRegion region = item.content == CR_CONTENT_PICTURE
       ? slots.region (item.mesh, args.tables)
       : CR_REGION_OUTSIDE;
+  const TilePlan plan = { region, number, item.content == CR_CONTENT_ZEROS };
 
   if (pass == 0)
-    region_of (args, tile) = region;
+    plan_of_tile (args, tile) = plan;
   if (region != CR_REGION_OUTSIDE)
     plan_pass (args, item, slots, pass,
         shared_at<PassPlan> (plan_offset (args, tile, pass)));
@@ -107,17 +138,10 @@ CR_KERNEL (footprint, CrFootprintArgs, 3 * CR_MAX_THREADS, 1)
   wait_for_earlier_kernel ();
 
   CR_NO_UNROLL
-  for (int tile = 0; find_tile (args, tile).row < args.rows; tile++) {
-    const CrItem &item = find_item (args);
-    const SlotTile slots = find_tile (args, tile);
-
+  for (int tile = 0; find_row (args, tile) < args.rows; tile++) {
     __syncthreads ();
-    if (region_of (args, tile) != CR_REGION_OUTSIDE)
-      mix_tile (args, item, slots, tile);
-    if (item.content == CR_CONTENT_ZEROS)
-      write_zero_tile (slots);
-    else
-      write_tile_plainly (slots, args.grid, args.plain, item.mesh, args.tables,
-          region_of (args, tile));
+    if (plan_of_tile (args, tile).region != CR_REGION_OUTSIDE)
+      mix_tile (args, tile);
+    finish_tile (args, tile);
   }
 }

@@ -38,7 +38,8 @@ typedef struct
 /* The most that one block makes. */
 #define CR_MAX_FOOTPRINT_TILES 4
 
-/* In shared memory: the plan of one pass, and the sums of one sample. */
+/* In shared memory: the plans of a tile and a pass, and one sample's sums. */
+#define CR_FOOTPRINT_TILE_BYTES 16
 #define CR_FOOTPRINT_PLAN_BYTES 448
 #define CR_FOOTPRINT_SUMS_BYTES 96
 
@@ -72,7 +73,7 @@ typedef struct
   CrGrid grid[CR_MAX_GRIDS]; /* but for the edges */
   const uint8_t *tables;
   int32_t items; /* offset in the tables */
-  int32_t regions, plans; /* offsets in shared memory, by tile */
+  int32_t tiles, plans; /* offsets in shared memory, by tile */
   /* Of tiles. A block makes every `row_step`th of its column. */
   int32_t rows, row_step;
   int32_t n_passes;

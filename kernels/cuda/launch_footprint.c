@@ -381,8 +381,8 @@ cr_launch_prepare_footprint (
   args->rows = (int32_t) launch->grid_y;
   args->row_step = CR_CEIL_DIV (args->rows, tiling.per_block);
   launch->grid_y = args->row_step;
-  args->regions =
-      cr_launch_reserve (launch, CR_MAX_FOOTPRINT_TILES * sizeof (CrRegion));
+  args->tiles = cr_launch_reserve (
+      launch, (int64_t) tiling.per_block * CR_FOOTPRINT_TILE_BYTES);
   args->plans = cr_launch_reserve (launch,
       (int64_t) tiling.per_block * args->n_passes * CR_FOOTPRINT_PLAN_BYTES);
   cr_launch_prepare_plain_writer (job, &args->writer, &args->plain);

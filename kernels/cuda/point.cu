@@ -5,18 +5,6 @@
 
 namespace {
 
-template <int N>
-CR_DEVICE void
-store_slot (uint32_t address, const int (&values)[N])
-{
-  if constexpr (N == 1)
-    *(uint16_t *) shared_pointer (address) = (uint16_t) values[0];
-  else
-    *(uint2 *) shared_pointer (address) =
-        uint2{ __byte_perm (values[0], values[1], 0x5410),
-          __byte_perm (values[2], values[3], 0x5410) };
-}
-
 template <CrLayout LAYOUT, CrFilter FILTER, bool PACKED_422>
 struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
 {
@@ -27,11 +15,11 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
 
   static constexpr int CHANNELS = cr_layout_channels (LAYOUT);
 
-  /* Where each channel goes. */
+  /* Where each channel goes. One or two keep this in registers. */
   struct Outlets
   {
     CrRounding rounding[CHANNELS];
-    uint32_t address[CHANNELS]; /* of its slot, or 0 for none */
+    uint32_t address[CHANNELS]; /* of its slot, if it has one */
   };
 
   CR_DEVICE Outlets find_outlets (const SlotTile &slots) const
@@ -40,12 +28,9 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
 
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-      const int slot = pass.channel[c].slot;
-
       outlets.rounding[c] = pass.channel[c];
-      outlets.address[c] = opaque (slot == CR_NO_SLOT
-              ? 0
-              : shared_address () + slots.writer.slot_offset[slot]);
+      outlets.address[c] = opaque (shared_address () +
+          slots.writer.slot_offset[CR_MAX (pass.channel[c].slot, 0)]);
     }
     return outlets;
   }
@@ -94,7 +79,7 @@ struct Mixer : Sampler<LAYOUT, FILTER, PACKED_422>
       return false;
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-      if (CHANNELS > 1 && !outlets.address[c])
+      if (outlets.rounding[c].slot == CR_NO_SLOT)
         continue;
       CR_UNROLL
       for (int k = 0; k < N; k++)

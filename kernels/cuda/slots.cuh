@@ -63,15 +63,14 @@ struct SlotTile
 
   CR_DEVICE void store (int slot, int offset, int value) const
   {
-    shared_at<uint16_t> (writer.slot_offset[slot] + offset) = (uint16_t) value;
+    store_slot (
+        shared_address () + writer.slot_offset[slot] + offset, { value });
   }
 
   CR_DEVICE void store (
       int slot, int offset, const int (&values)[CR_GROUP]) const
   {
-    shared_at<uint2> (writer.slot_offset[slot] + offset) =
-        uint2{ __byte_perm (values[0], values[1], 0x5410),
-          __byte_perm (values[2], values[3], 0x5410) };
+    store_slot (shared_address () + writer.slot_offset[slot] + offset, values);
   }
 
   /* For both grids. */

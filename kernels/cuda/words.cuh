@@ -229,6 +229,19 @@ load_slot (uint32_t address, int (&values)[N])
     values[k] = (int) (k % 2 ? words.w[k / 2] >> 16 : words.w[k / 2] & 0xffff);
 }
 
+/* The reverse, for one value or a group. */
+template <int N>
+CR_DEVICE void
+store_slot (uint32_t address, const int (&values)[N])
+{
+  if constexpr (N == 1)
+    *(uint16_t *) shared_pointer (address) = (uint16_t) values[0];
+  else
+    *(uint2 *) shared_pointer (address) =
+        uint2{ __byte_perm (values[0], values[1], 0x5410),
+          __byte_perm (values[2], values[3], 0x5410) };
+}
+
 /* BYTES bytes of each sample, from byte FIRST on, side by side. */
 template <int BYTES, int FIRST = 0, int N>
 CR_DEVICE Words<N * BYTES / 4>
