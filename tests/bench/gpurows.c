@@ -65,6 +65,10 @@ bench_convert (void)
     measure_beside_stock (task, SOURCE_WITH_STREAM);
     measure_element (task, NULL);
   }
+  for (guint i = 0; i < G_N_ELEMENTS (main_pairs); i++)
+    measure_element (
+        (Task){ main_pairs[i][0], UHD, .angle = 3, .to = main_pairs[i][1] },
+        NULL);
   measure_element ((Task){ "YUY2", UHD, QUARTER_TURN, .to = "NV12" }, NULL);
   measure_element ((Task){ "YUY2", UHD, .angle = 3, .settings = "canvas=fill",
                        .to = "NV12" },
