@@ -72,7 +72,9 @@ prepare_scale (const CrJob *job, CrTiling tiling, CrLaunch *launch)
   const int least = 2 * CR_SCALE_RUN;
 
   launch->module = CR_MODULE_SCALE;
-  launch->kernel = "scale";
+  launch->kernel = cr_job_model (job)->pass[0].layer.layout == CR_LAYOUT_4_IN_4
+      ? "scale_words"
+      : "scale";
   launch->args.tabled.deep = false;
   /* The tile may have been chosen for rows that proved not to be aligned. */
   tiling.width = CR_MAX (tiling.width, least);

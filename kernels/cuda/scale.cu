@@ -76,17 +76,31 @@ make_tile (const CrTabledArgs &args, const CrItem &item, int index, Mix mix)
   write_tile (tile, item.mesh, args.tables, region);
 }
 
-} // namespace
-
-CR_KERNEL (scale, CrTabledArgs, CR_DEEP_THREADS, 2)
+CR_DEVICE void
+scale_tile (const CrTabledArgs &args, bool words)
 {
   const int index = item_number (args.writer);
   const CrItem &item =
       args.n_boxes ? derive_item (args, index) : tabled_item (args, index);
 
   make_tile (args, item, index, [&] (const SlotTile &slots, int i) {
-    Scaler (args, item, slots, i, find_windows (args, item, slots, i)).mix ();
+    Scaler (args, item, slots, i, find_windows (args, item, slots, i), words)
+        .mix ();
   });
+}
+
+} // namespace
+
+CR_KERNEL (scale, CrTabledArgs, CR_DEEP_THREADS, 2)
+{
+  scale_tile (args, false);
+}
+
+/* Within `scale`, reading these in blocks would spill registers and slow the
+ * other layouts by a fifth. */
+CR_KERNEL (scale_words, CrTabledArgs, CR_DEEP_THREADS, 2)
+{
+  scale_tile (args, true);
 }
 
 CR_KERNEL (scale_bytes, CrTabledArgs, CR_MAX_THREADS, 4)

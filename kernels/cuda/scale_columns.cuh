@@ -18,6 +18,7 @@ struct ColumnFilter
 
   const CrTabledArgs &args;
   const CrLayer &layer;
+  const bool words; /* a constant: whether the layout is 4_IN_4 */
   const CrLayout layout;
   const CrSource source;
   const int channels, bytes, fraction_bits;
@@ -27,9 +28,10 @@ struct ColumnFilter
   int origin = 0, pitch = 0; /* of the filtered rows; origin is column 0's */
 
   CR_DEVICE
-  ColumnFilter (
-      const CrTabledArgs &args, const CrPass &pass, const TileWindows &windows)
-      : args (args), layer (pass.layer), layout (layer.layout),
+  ColumnFilter (const CrTabledArgs &args, const CrPass &pass,
+      const TileWindows &windows, bool words)
+      : args (args), layer (pass.layer), words (words),
+        layout (words ? CR_LAYOUT_4_IN_4 : layer.layout),
         source (cr_pass_source (&pass, &args.src)),
         channels (cr_layout_channels (layout)),
         bytes (cr_layout_bytes (layout)),
@@ -117,21 +119,17 @@ struct ColumnFilter
         });
   }
 
-  template <bool DEEP>
-  CR_DEVICE void filter_field_blocks (int start, int blocks) const
+  /* `field (block, k)` gives each of a block's N values. */
+  template <bool DEEP, int N, class Field>
+  CR_DEVICE void filter_field_blocks (int start, int blocks, Field field) const
   {
-    uint32_t order = layer.big_endian ? 0x2301 : 0x3210, shift = layer.shift[0],
-             max = layer.max[0];
     auto add_row = [&] (int weight, uint2 row, int *sums) {
       CR_UNROLL
-      for (int k = 0; k < 4; k++)
-        sums[k] += weight *
-            (int) (__byte_perm (k < 2 ? row.x : row.y, 0, order) >>
-                    (shift + k % 2 * 16) &
-                max);
+      for (int k = 0; k < N; k++)
+        sums[k] += weight * (int) field (row, k);
     };
 
-    filter_down<DEEP, 4> (blocks, 4, fraction_bits,
+    filter_down<DEEP, N> (blocks, N, fraction_bits,
         [&] (int block, const CrWindow &window, int tap, int end_tap,
             int *sums) {
           read_blocks<DEEP> (start + block * BLOCK_BYTES, window, tap, end_tap,
@@ -140,6 +138,28 @@ struct ColumnFilter
                 add_row ((int) two >> 16, lower, sums);
               });
         });
+  }
+
+  template <bool DEEP>
+  CR_DEVICE void filter_half_blocks (int start, int blocks) const
+  {
+    uint32_t order = layer.big_endian ? 0x2301 : 0x3210, shift = layer.shift[0],
+             max = layer.max[0];
+
+    filter_field_blocks<DEEP, 4> (start, blocks, [&] (uint2 block, int k) {
+      return __byte_perm (k < 2 ? block.x : block.y, 0, order) >>
+          (shift + k % 2 * 16) &
+          max;
+    });
+  }
+
+  /* Three channels of 10 bits, then one of 2. */
+  template <bool DEEP>
+  CR_DEVICE void filter_word_blocks (int start, int blocks) const
+  {
+    filter_field_blocks<DEEP, 8> (start, blocks, [&] (uint2 block, int k) {
+      return (k < 4 ? block.x : block.y) >> k % 4 * 10 & 1023;
+    });
   }
 
   /* For any layout, at any address. */
@@ -174,7 +194,8 @@ struct ColumnFilter
   {
     uint32_t address = (uint32_t) (uintptr_t) source.plane.data;
     bool in_blocks = !premultiply && source.plane.stride % BLOCK_BYTES == 0 &&
-        layout != CR_LAYOUT_BYTE_AND_ALPHA && layout != CR_LAYOUT_4_IN_4 &&
+        layout != CR_LAYOUT_BYTE_AND_ALPHA &&
+        (words || layout != CR_LAYOUT_4_IN_4) &&
         (bytes == 3 || (address & (bytes - 1)) == 0);
     int start = piece_first * bytes,
         skew = in_blocks ? (address + start) % BLOCK_BYTES : 0;
@@ -192,10 +213,12 @@ struct ColumnFilter
 
     if (!in_blocks)
       filter_samples<DEEP> (premultiply);
+    else if (words)
+      filter_word_blocks<DEEP> (start - skew, blocks);
     else if (bytes == channels)
       filter_byte_blocks<DEEP> (start - skew, blocks);
     else
-      filter_field_blocks<DEEP> (start - skew, blocks);
+      filter_half_blocks<DEEP> (start - skew, blocks);
     __syncthreads ();
   }
 };

@@ -16,8 +16,8 @@ struct Scaler : ColumnFilter
 
   CR_DEVICE
   Scaler (const CrTabledArgs &args, const CrItem &item, const SlotTile &slots,
-      int index, const TileWindows &windows)
-      : ColumnFilter (args, item.pass[index], windows), slots (slots),
+      int index, const TileWindows &windows, bool words)
+      : ColumnFilter (args, item.pass[index], windows, words), slots (slots),
         pass (item.pass[index]), transposed (item.transposed), grid (pass.grid),
         shift_across (
             transposed ? slots.height_shift (grid) : slots.width_shift (grid))
