@@ -6,10 +6,10 @@ if meson.is_subproject() or get_option('tools').disabled()
 endif
 
 tools_common_dep = declare_dependency(
-  sources: files('common/properties.c'),
+  sources: files('common/lines.c', 'common/properties.c', 'common/verticals.c'),
   include_directories: include_directories('common'),
   compile_args: '-DVERSION="@0@"'.format(meson.project_version()),
-  dependencies: gst_dep,
+  dependencies: [gst_dep, libm],
 )
 
 subdir('camera')

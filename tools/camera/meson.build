@@ -1,4 +1,4 @@
-camera_deps = [tools_common_dep, gst_video_dep, libm]
+camera_deps = [tools_common_dep, gst_video_dep]
 foreach name, version : {'gstreamer-app-1.0': gst_version, 'gtk4': '>= 4.6', 'libpipewire-0.3': '>= 0.3.48'}
   found = dependency(name, version: version, required: get_option('tools'), include_type: 'system')
   if not found.found()
@@ -12,8 +12,7 @@ camera_parts = declare_dependency(
   include_directories: '.',
   compile_args: '-D_GNU_SOURCE',
   dependencies: camera_deps,
-  sources: files('corners.c', 'correction.c', 'lines.c', 'mode.c', 'problem.c', 'reorient.c',
-    'settings.c', 'verticals.c'),
+  sources: files('corners.c', 'correction.c', 'mode.c', 'problem.c', 'reorient.c', 'settings.c'),
 )
 
 tools += {'camera': executable('cudarotate-camera',
