@@ -82,7 +82,12 @@ batch_convert (
                      *to = g_filename_display_name (output);
 
     g_printerr ("[%u/%u] %s -> %s\n", i + 1, inputs->len, from, to);
-    failed += !convert (options, input, output);
+    if (!options->overwrite && g_lstat (output, &(GStatBuf){ 0 }) == 0) {
+      tell (input, "failed: its output is there already; give --overwrite");
+      failed++;
+    } else {
+      failed += !convert (options, input, output);
+    }
   }
   g_printerr ("%u of %u written, %u failed\n", inputs->len - failed,
       inputs->len, failed);

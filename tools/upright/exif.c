@@ -191,6 +191,16 @@ exif_direction (const Exif *exif)
   return directions[orientation < G_N_ELEMENTS (directions) ? orientation : 0];
 }
 
+gboolean
+exif_describes_plain_strips (const Exif *exif)
+{
+  glong compression = gexiv2_metadata_try_get_tag_long (
+      exif->data, "Exif.Image.Compression", NULL);
+
+  return compression != 6 && compression != 7 &&
+      !gexiv2_metadata_try_has_tag (exif->data, "Exif.Image.TileWidth", NULL);
+}
+
 static void
 update (Exif *exif, const gchar *tag, gint value)
 {

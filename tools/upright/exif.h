@@ -20,6 +20,7 @@ void exif_free (Exif *exif);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Exif, exif_free)
 
 GstVideoOrientationMethod exif_direction (const Exif *exif);
+gboolean exif_describes_plain_strips (const Exif *exif);
 void exif_reset_orientation (Exif *exif);
 
 /* Brings it up to date for a turned picture of this size, adds it to that

@@ -10,7 +10,7 @@ typedef struct
 {
   gint quality; /* 1 to 100, or 0 for the format's default */
   gchar *decoder, *encoder;
-  gboolean verbose;
+  gboolean overwrite, verbose;
   GPtrArray *properties; /* PROPERTY=VALUE, for cudarotate */
 } Options;
 

@@ -32,6 +32,8 @@ read_quality (
 static const GOptionEntry entries[] = {
   { "output-dir", 'd', 0, G_OPTION_ARG_FILENAME, &folder,
       "Write each INPUT into DIR, under its own name", "DIR" },
+  { "overwrite", 0, 0, G_OPTION_ARG_NONE, &options.overwrite,
+      "Let --output-dir replace files that are there already", NULL },
   { "quality", 'q', 0, G_OPTION_ARG_CALLBACK, read_quality,
       "From 1 to 100 (default: 95 for photos, 80 for clips)", "N" },
   { "encoder", 0, 0, G_OPTION_ARG_STRING, &options.encoder,

@@ -341,6 +341,10 @@ open_file (
     return FALSE;
   if (source->is_photo || source->decoder->codec_id == AV_CODEC_ID_APNG)
     source->exif = exif_read (source->job, path);
+  /* FFmpeg would give an empty picture, and no error. */
+  if (source->decoder->codec_id == AV_CODEC_ID_TIFF &&
+      !(source->exif && exif_describes_plain_strips (source->exif)))
+    return FAIL (error, "a TIFF with tiles or JPEG inside cannot be decoded");
   /* libjxl has turned it, and its EXIF only repeats that. */
   if (source->exif && source->decoder->codec_id == AV_CODEC_ID_JPEGXL)
     exif_reset_orientation (source->exif);

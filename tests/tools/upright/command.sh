@@ -132,9 +132,18 @@ no_input_is_overwritten() {
   picture 0.04 25 a/x.png
   picture 0.04 25 -vf negate b/x.png
   cp b/x.png before.png
-  refuses 1 '1 failed' --output-dir b a/x.png b/x.png angle=180
+  refuses 1 '1 failed' --overwrite --output-dir b a/x.png b/x.png angle=180
   cmp b/x.png before.png
   assert_shows b/x-2.png a/x.png hflip,vflip
+}
+
+other_files_stay_without_overwrite() {
+  make_earlier scan.png
+  picture 0.04 25 scan.tif
+  refuses 1 --overwrite --output-dir safe scan.tif
+  assert_untouched scan.png
+  upright --overwrite --output-dir safe scan.tif
+  assert_shows safe/scan.png scan.tif
 }
 
 failed_decoder_is_replaced() {
@@ -161,4 +170,5 @@ done
 run_case -- signal_leaves_nothing
 run_case -- many_files_go_on_after_a_bad_one
 run_case -- no_input_is_overwritten
+run_case -- other_files_stay_without_overwrite
 run_case -- failed_decoder_is_replaced
