@@ -67,5 +67,6 @@ subdir('gst-plugin')
 subdir('tools')
 subdir('examples')
 subdir('tests')
+subdir('bench')
 
 summary('GPU back end', have_cuda ? embedded_code : 'none: this build is CPU-only')

@@ -1,4 +1,5 @@
 kernels_include = include_directories('.')
+kernels_dir = meson.current_source_dir()
 
 # The kernels rely on inlining and unrolling in every kind of build.
 kernel_options = ['optimization=' + (get_option('b_sanitize') == 'none' ? '3' : '1')]
@@ -53,18 +54,19 @@ foreach isa, flags : instruction_sets + stage_sets
     isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],
+    include_directories: kernels_include,
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',
   )
 endforeach
 
 kernel_sources = files(
-  'color.c',
+  'core/color.c',
+  'core/format.c',
+  'core/tables.c',
+  'core/turn.c',
   'cpu/cpu.c',
   'cpu/pattern.c',
-  'cpu/resample_scalar.c',
-  'cpu/scalar.c',
-  'format.c',
   'plan/axes.c',
   'plan/boxes.c',
   'plan/formulas.c',
@@ -72,14 +74,15 @@ kernel_sources = files(
   'plan/plan.c',
   'plan/survey.c',
   'plan/weights.c',
-  'tables.c',
-  'turn.c',
+  'reference/resample_scalar.c',
+  'reference/scalar.c',
 )
 
 subdir('geometry')
 
 kernels_library = static_library('kernels', kernel_sources,
   link_whole: [vector_libraries, geometry_library, cuda_libraries],
+  include_directories: kernels_include,
   dependencies: libm,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',

@@ -15,33 +15,32 @@ foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
 
-# Each suite, and the targets that it has tests for.
-everywhere = ['cpu', 'standin', 'gpu']
-suites = {'faults': ['cpu', 'standin']}
-foreach suite : ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'fuzz', 'kernels', 'live', 'log',
-    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'scenes', 'tags', 'tensor', 'trianglesrc']
-  suites += {suite: everywhere}
-endforeach
+# Each folder's suites, one to a file.
+folders = {
+  'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
+    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc'],
+  'kernels': ['kernels', 'scenes'],
+  'pictures': ['conversion', 'framing', 'lenses', 'scaling', 'values'],
+}
 if have_cuda
-  with_cuda = ['standin', 'gpu']
-  suites += {'bounds': ['standin'], 'costs': ['standin'], 'soak': ['gpu']}
-  suites += {'cudamemory': with_cuda, 'streams': with_cuda, 'table': with_cuda}
+  folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table']}
   test_sources += 'support/device.c'
 endif
-foreach suite, targets : suites
-  test_sources += suite + '.c'
-endforeach
 
-# These have their files in folders.
-suites += {'pins': everywhere}
-foreach suite : ['conversion', 'framing', 'lenses', 'scaling', 'values']
-  suites += {suite: everywhere}
-  test_sources += 'pictures' / suite + '.c'
+# The targets that each suite has tests for.
+everywhere = ['cpu', 'standin', 'gpu']
+narrower = {'bounds': ['standin'], 'costs': ['standin'], 'faults': ['cpu', 'standin'], 'soak': ['gpu']}
+suites = {'pins': everywhere}
+foreach folder, names : folders
+  foreach suite : names
+    suites += {suite: narrower.get(suite, folder == 'cuda' ? ['standin', 'gpu'] : everywhere)}
+    test_sources += folder / suite + '.c'
+  endforeach
 endforeach
 
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
-  test_sources += 'tsan.c'
+  test_sources += 'support/tsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
   c_args: '-Wno-override-init',
@@ -82,7 +81,7 @@ foreach suite, targets : suites
   endforeach
 endforeach
 
-test('isa', executable('isa', 'isa.c', include_directories: kernels_include, link_with: kernels_library),
+test('isa', executable('isa', 'kernels/isa.c', include_directories: kernels_include, link_with: kernels_library),
   suite: 'cpu', timeout: 300)
 
 # These start gst-launch, which cannot load a plugin built with a sanitizer.
@@ -114,4 +113,3 @@ add_test_setup('everyday', exclude_suites: ['release', 'guest'], is_default: tru
 subdir('tools/camera')
 subdir('tools/upright')
 subdir('geometry')
-subdir('bench')

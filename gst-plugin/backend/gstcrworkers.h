@@ -4,7 +4,7 @@
 
 #include <gst/gst.h>
 
-#include "job.h"
+#include "core/job.h"
 
 #define GST_CR_MAX_THREADS 64
 

@@ -21,7 +21,7 @@
 #include "gstcrformat.h"
 #include "gstcrvideo.h"
 #include "gstcrtimeline.h"
-#include "pattern.h"
+#include "core/pattern.h"
 
 #define DEFAULT_COUNT 100
 #define MAX_COUNT 100000

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "parts.h"
+#include "cpu/parts.h"
 
 #include <stddef.h>
 

@@ -2,7 +2,7 @@
 /* The CPU back end. Its variants all give the same bytes. */
 #pragma once
 
-#include "../turn.h"
+#include "core/turn.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Copies or mirrors rows, 16 bytes at a time. */
-#include "vector.h"
+#include "cpu/vector.h"
 
 /* Rows that run backwards hide from the hardware's prefetcher, so each asks for
  * the one that is at least this far on. */

@@ -2,10 +2,10 @@
 /* What the files of the CPU back end share. */
 #pragma once
 
-#include "cpu.h"
+#include "cpu/cpu.h"
 
-#include "../mix/place.h"
-#include "../mix/read.h"
+#include "reference/place.h"
+#include "reference/read.h"
 
 #define CR_DECLARE_VARIANT(isa) \
   void cr_transpose_##isa (const CrTurnPlane *plane); \

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Draws the test picture, a tile at a time, filling each triangle's spans. */
-#include "parts.h"
+#include "cpu/parts.h"
 
 #include <string.h>
 
-#include "../pattern.h"
-#include "philox.h"
+#include "core/pattern.h"
+#include "cpu/philox.h"
 
 #define TILE_WIDTH 512
 #define TILE_HEIGHT 32

@@ -3,7 +3,7 @@
  * counts it, so that the CPU draws the numbers that the GPU does. */
 #pragma once
 
-#include "../portable.h"
+#include "core/portable.h"
 
 /* The `block`th four numbers after curand_init (seed, subsequence, 0). */
 CR_INLINE void

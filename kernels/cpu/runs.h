@@ -3,7 +3,7 @@
  * out in whole cache lines. */
 #pragma once
 
-#include "vector.h"
+#include "cpu/vector.h"
 
 /* A tile's source columns, and its output run. With 128 columns one-byte
  * samples take 60% longer; runs of 128 bytes cost RGBA a fifth. */

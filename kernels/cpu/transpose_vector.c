@@ -2,8 +2,8 @@
 /* Transposes a plane, tile by tile. The next tile's reads and the last
  * tile's writes are spread evenly between the blocks, so that memory is never
  * idle; with four times the burst, one-byte samples take a fifth longer. */
-#include "runs.h"
-#include "stages/lanes.h"
+#include "cpu/runs.h"
+#include "cpu/stages/lanes.h"
 
 /* The columns that are transposed between two bursts of reads and writes. */
 #define BATCH 16

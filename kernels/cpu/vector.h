@@ -3,7 +3,7 @@
  * instruction set, which the build names in CR_ISA. */
 #pragma once
 
-#include "parts.h"
+#include "cpu/parts.h"
 
 #include <string.h>
 

@@ -4,9 +4,9 @@
  * one below the other in it, and the items of a batch side by side. */
 #pragma once
 
-#include "../mix/edges.h"
-#include "../mix/read.h"
-#include "../turn.h"
+#include "reference/edges.h"
+#include "reference/read.h"
+#include "core/turn.h"
 
 /* Kernels compiled for this compute capability or a later one wait for their
  * predecessor themselves, and so may be started early. */

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "device.cuh"
+#include "cuda/device.cuh"
 
 struct Box
 {

@@ -4,8 +4,8 @@
  * output's grid. Two channels share a word throughout. */
 #pragma once
 
-#include "repack_args.h"
-#include "words.cuh"
+#include "cuda/repack_args.h"
+#include "cuda/words.cuh"
 
 /* One row of a cell. */
 struct CellRow

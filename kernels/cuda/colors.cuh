@@ -3,8 +3,8 @@
  * all channels of a group of pixels, which write.cuh's layers cannot share. */
 #pragma once
 
-#include "tensor_args.h"
-#include "words.cuh"
+#include "cuda/tensor_args.h"
+#include "cuda/words.cuh"
 
 /* How much of column or row `at` lies within a pair of edges, unclamped. */
 CR_DEVICE int

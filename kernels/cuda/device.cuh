@@ -2,7 +2,7 @@
 /* What the kernels need from CUDA beyond plain C++. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 #define CR_DEVICE __device__ __forceinline__
 #define CR_DEVICE_CALL __device__ __attribute__ ((noinline))

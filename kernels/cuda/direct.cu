@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The point mixer from a picture to one of the same format. Samples go from a
  * thread's registers straight to the output, and planes are made apart. */
-#include "painter.cuh"
+#include "cuda/painter.cuh"
 
 namespace {
 

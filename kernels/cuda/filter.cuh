@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "device.cuh"
+#include "cuda/device.cuh"
 
 /* The permutation that puts two taps' first channels side by side, and then
  * their second. */

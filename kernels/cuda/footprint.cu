@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The footprint mixer. A tile stages the boxes of all its passes at once. A box
  * too large for that is read unstaged. */
-#include "footprint_staged.cuh"
-#include "footprint_unstaged.cuh"
-#include "write_plain.cuh"
+#include "cuda/footprint_staged.cuh"
+#include "cuda/footprint_unstaged.cuh"
+#include "cuda/write_plain.cuh"
 
 namespace {
 

@@ -2,7 +2,7 @@
 /* The argument of the footprint kernel. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 /* One channel's way from a fine value to its slot. */
 typedef struct __attribute__ ((aligned (16)))

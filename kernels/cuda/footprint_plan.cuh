@@ -3,10 +3,10 @@
  * out for the block, while its neighbours plan the other passes and tiles. */
 #pragma once
 
-#include "../mix/footprint.h"
-#include "../mix/window.h"
-#include "footprint_args.h"
-#include "slots.cuh"
+#include "reference/footprint.h"
+#include "reference/window.h"
+#include "cuda/footprint_args.h"
+#include "cuda/slots.cuh"
 
 /* `address` is the sample's in a slot at the start of shared memory. */
 CR_DEVICE void

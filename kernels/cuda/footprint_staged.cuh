@@ -3,8 +3,8 @@
  * of samples at a time, as a CrWalk lays them out. */
 #pragma once
 
-#include "footprint_plan.cuh"
-#include "footprint_taps.cuh"
+#include "cuda/footprint_plan.cuh"
+#include "cuda/footprint_taps.cuh"
 
 template <int SIDE, CrLayout LAYOUT, class Filter>
 CR_DEVICE void

@@ -3,8 +3,8 @@
  * bytes, whatever they stand for, and only then weighs its columns. */
 #pragma once
 
-#include "footprint_args.h"
-#include "footprint_taps.cuh"
+#include "cuda/footprint_args.h"
+#include "cuda/footprint_taps.cuh"
 
 /* Some rows of taps, from byte `start` of each on. */
 struct Strip

@@ -8,8 +8,8 @@
 
 #include <type_traits>
 
-#include "../mix/footprint.h"
-#include "words.cuh"
+#include "reference/footprint.h"
+#include "cuda/words.cuh"
 
 template <CrLayout LAYOUT>
 using Run = Words<cr_staged_bytes (LAYOUT)>;

@@ -4,8 +4,8 @@
  * in shared memory. */
 #pragma once
 
-#include "footprint_plan.cuh"
-#include "footprint_strips.cuh"
+#include "cuda/footprint_plan.cuh"
+#include "cuda/footprint_strips.cuh"
 
 /* A sum of 64 bits in two parts, since 64-bit atomics are slow. */
 struct SharedSum

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Plain bilinear along the axes. Where it shrinks, samples share no taps, so
  * staging gains nothing: a thread loads all of a run's straight from memory. */
-#include "colors.cuh"
-#include "filter.cuh"
+#include "cuda/colors.cuh"
+#include "cuda/filter.cuh"
 
 namespace {
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The compiled kernels, which the build turns into arrays. */
-#include "launch.h"
+#include "cuda/launch.h"
 
 #include "direct_fatbin.h"
 #include "footprint_fatbin.h"

@@ -4,8 +4,8 @@
  * Each thread keeps to one column of a staged box, so a warp reads along rows.
  * It filters each row across, and then makes a run of samples down the column
  * from those, two at a time. Where the run goes in the slot is the turn. */
-#include "lattice_args.h"
-#include "write.cuh"
+#include "cuda/lattice_args.h"
+#include "cuda/write.cuh"
 
 namespace {
 

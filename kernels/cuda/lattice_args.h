@@ -2,7 +2,7 @@
 /* The argument of the lattice kernel. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 /* A thread makes this many samples down a source column. */
 #define CR_LATTICE_RUN 8

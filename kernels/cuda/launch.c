@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "parts.h"
+#include "cuda/parts.h"
 
-#include "../pattern.h"
+#include "core/pattern.h"
 
 _Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
     "every GPU takes an argument of this size");

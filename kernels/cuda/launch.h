@@ -2,13 +2,13 @@
 /* From a job to a kernel, its grid and its argument. Calls no driver. */
 #pragma once
 
-#include "footprint_args.h"
-#include "lattice_args.h"
-#include "point_args.h"
-#include "repack_args.h"
-#include "scale_args.h"
-#include "tensor_args.h"
-#include "tiling.h"
+#include "cuda/footprint_args.h"
+#include "cuda/lattice_args.h"
+#include "cuda/point_args.h"
+#include "cuda/repack_args.h"
+#include "cuda/scale_args.h"
+#include "cuda/tensor_args.h"
+#include "cuda/tiling.h"
 
 /* One for each .cu file. */
 typedef enum

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The part of a launch for the writer in colors.cuh. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 static bool
 writes_colors (const CrOutput *output)

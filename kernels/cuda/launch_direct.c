@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch of the point mixer without slots. */
-#include "launch_point.h"
+#include "cuda/launch_point.h"
 
 #define FILTER_KERNELS(name) \
   { \

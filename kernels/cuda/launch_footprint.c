@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch of the footprint mixer, and the rule for its tile. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 #include <stdlib.h>
 
-#include "../mix/footprint.h"
+#include "reference/footprint.h"
 
 /* A tile is halved until its slots and boxes take no more than this, and until
  * each multiprocessor has this many. */

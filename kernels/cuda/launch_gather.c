@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launches of the gather kernels. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 #include <stdlib.h>
 

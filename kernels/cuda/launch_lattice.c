@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch of a conversion whose pixels map one to one. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 #include <stdlib.h>
 

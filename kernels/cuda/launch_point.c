@@ -2,11 +2,11 @@
 /* The tiles of the point mixer, and its launch through slots. Whatever is the
  * same for all tiles is worked out here, as each instruction before a tile's
  * first pixel counts. */
-#include "launch_point.h"
+#include "cuda/launch_point.h"
 
 #include <stdlib.h>
 
-#include "../mix/point.h"
+#include "reference/point.h"
 
 /* Where a mesh has larger boxes than this, those tiles are read unstaged. */
 #define MAX_BENT_BOX_BYTES (20 * 1024)

@@ -2,7 +2,7 @@
 /* What the launches of the point mixer share. */
 #pragma once
 
-#include "parts.h"
+#include "cuda/parts.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Decides whether the repack kernel can take a job of the lattice mixer, and
  * restates the job for it. Each step returns false if it cannot. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 #include <stddef.h>
 

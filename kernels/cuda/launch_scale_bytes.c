@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launches and tiles of the scale mixer for samples of whole bytes. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 /* Larger tiles leave too few blocks on a multiprocessor to hide loads. */
 #define COLUMNS_BYTES_PER_THREAD 160

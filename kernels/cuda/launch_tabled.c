@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch of the scale mixer, which may take a batch. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 int64_t
 cr_tabled_scratch_bytes (const CrJob *job, CrTiling tiling)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch and the tiles of the tensor kernel. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 #include <string.h>
 

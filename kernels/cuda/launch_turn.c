@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The launch of a lossless turn. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 static void
 prepare_transpose (const CrJob *job, CrShape shape, CrLaunch *launch)

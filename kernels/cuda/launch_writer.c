@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The writer's part of a launch: its formulas, its slots and the grid. */
-#include "parts.h"
+#include "cuda/parts.h"
 
 /* Restates a component in a more general formula, with the same results. */
 static void

@@ -66,7 +66,7 @@ foreach module : cuda_modules
     input: module in built_modules ? module + '.cu' : 'none.cu',
     output: module + '.fatbin',
     depfile: module + '.d',
-    command: [nvcc, nvcc_args, '--fatbin', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
+    command: [nvcc, nvcc_args, '-I' + kernels_dir, '--fatbin', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
   )
   images += custom_target(
     input: fatbin,
@@ -82,6 +82,7 @@ launchers = files('launch.c', 'launch_colors.c', 'launch_direct.c', 'launch_foot
 
 # They are apart, since every source of a target waits for all its generated headers.
 cuda_libraries = [
-  static_library('images', 'images.c', images, gnu_symbol_visibility: 'hidden'),
-  static_library('launchers', launchers, override_options: kernel_options, gnu_symbol_visibility: 'hidden'),
+  static_library('images', 'images.c', images, include_directories: kernels_include, gnu_symbol_visibility: 'hidden'),
+  static_library('launchers', launchers, include_directories: kernels_include, override_options: kernel_options,
+    gnu_symbol_visibility: 'hidden'),
 ]

@@ -2,7 +2,7 @@
 /* The four orientations that keep the axes. Rows stay rows, so reads and
  * writes coalesce as they are: each thread makes 16 aligned output bytes in
  * several rows, reversing them in registers. */
-#include "words.cuh"
+#include "cuda/words.cuh"
 
 namespace {
 

@@ -2,7 +2,7 @@
 /* Finds a block's tile of a direct job, stages it, and picks its path. */
 #pragma once
 
-#include "shader.cuh"
+#include "cuda/shader.cuh"
 
 template <bool HAS_LAYERS>
 CR_DEVICE Block

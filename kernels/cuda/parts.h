@@ -2,8 +2,8 @@
 /* What the files that prepare launches share. */
 #pragma once
 
-#include "../mix/window.h"
-#include "launch.h"
+#include "reference/window.h"
+#include "cuda/launch.h"
 
 /* What every GPU gives a block without being asked. */
 #define CR_MAX_SHARED_BYTES (48 * 1024)

@@ -2,8 +2,8 @@
 /* The test picture. Every block draws the triangles' random numbers afresh,
  * which costs less than a second launch, and keeps those that touch its tile.
  */
-#include "../pattern.h"
-#include "words.cuh"
+#include "core/pattern.h"
+#include "cuda/words.cuh"
 
 #include <curand_kernel.h>
 

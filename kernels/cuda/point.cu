@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The point mixer through slots: a plain filter with any change of format. */
-#include "sampler.cuh"
-#include "write.cuh"
+#include "cuda/sampler.cuh"
+#include "cuda/write.cuh"
 
 namespace {
 

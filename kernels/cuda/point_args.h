@@ -2,7 +2,7 @@
 /* The arguments of the point mixer's kernels, direct and through slots. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 /* The samples that one thread of a direct kernel makes side by side. Many and
  * wide ones would keep a warp's reads to few banks of shared memory. */

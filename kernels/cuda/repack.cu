@@ -6,7 +6,7 @@
  * in shared memory as lines of the output. After the barrier those lines go
  * out, backwards where the turn asks for it. A reader and a writer meet in one
  * of two forms: a word for each pixel, or 4:2:0 in bytes. */
-#include "cell.cuh"
+#include "cuda/cell.cuh"
 
 namespace {
 

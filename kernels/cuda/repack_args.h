@@ -2,7 +2,7 @@
 /* The argument of the repack kernel, in which everything is ready to use. */
 #pragma once
 
-#include "../output.h"
+#include "core/output.h"
 
 #define CR_REPACK_SIDE 64
 #define CR_REPACK_THREADS 128

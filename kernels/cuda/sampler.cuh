@@ -2,10 +2,10 @@
 /* Follows one thread of the point mixer down one pass's tile. */
 #pragma once
 
-#include "../mix/point.h"
-#include "filter.cuh"
-#include "point_args.h"
-#include "stage.cuh"
+#include "reference/point.h"
+#include "cuda/filter.cuh"
+#include "cuda/point_args.h"
+#include "cuda/stage.cuh"
 
 CR_DEVICE int
 tile_value (const CrTileLinear &linear, int column, int row)

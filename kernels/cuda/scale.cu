@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The scale mixer's kernels for pictures. scale_bytes.cuh has the usual
  * layouts, and scale_columns.cuh and scale_rows.cuh have any. */
-#include "../box.h"
-#include "scale_planes.cuh"
-#include "scale_rows.cuh"
-#include "scale_slots.cuh"
-#include "write.cuh"
+#include "core/box.h"
+#include "cuda/scale_planes.cuh"
+#include "cuda/scale_rows.cuh"
+#include "cuda/scale_slots.cuh"
+#include "cuda/write.cuh"
 
 namespace {
 

@@ -3,8 +3,8 @@
  * has replace (across, down, channel, fine) too. */
 #pragma once
 
-#include "scale_bytes.cuh"
-#include "stage.cuh"
+#include "cuda/scale_bytes.cuh"
+#include "cuda/stage.cuh"
 
 struct LayerScaler : ByteScaler
 {

@@ -2,7 +2,7 @@
 /* The arguments of the scale mixer's kernels for pictures. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 /* A thread of the scale kernel makes this many samples down a source column. */
 #define CR_SCALE_RUN 4

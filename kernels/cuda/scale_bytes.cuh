@@ -6,10 +6,10 @@
  * the high bytes of their weights, then take two taps along the row. */
 #pragma once
 
-#include "../mix/scale.h"
-#include "filter.cuh"
-#include "scale_windows.cuh"
-#include "words.cuh"
+#include "reference/scale.h"
+#include "cuda/filter.cuh"
+#include "cuda/scale_windows.cuh"
+#include "cuda/words.cuh"
 
 /* The bits of a sum that lie below its fine value. */
 constexpr int BELOW_FINE = CR_WEIGHT_BITS + 6 - CR_FINE_BITS;

@@ -7,10 +7,10 @@
  * share the taps and add up their sums, and long rows are taken in pieces. */
 #pragma once
 
-#include "../mix/scale.h"
-#include "filter.cuh"
-#include "scale_windows.cuh"
-#include "slots.cuh"
+#include "reference/scale.h"
+#include "cuda/filter.cuh"
+#include "cuda/scale_windows.cuh"
+#include "cuda/slots.cuh"
 
 struct ColumnFilter
 {

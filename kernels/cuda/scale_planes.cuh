@@ -3,7 +3,7 @@
  * output. Its samples go to a tile of finished bytes, with no need of slots. */
 #pragma once
 
-#include "scale_alpha.cuh"
+#include "cuda/scale_alpha.cuh"
 
 /* The tile lies at the start of shared memory, as it will in the output. */
 struct PlaneSink

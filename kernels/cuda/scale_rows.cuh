@@ -3,7 +3,7 @@
  * into the slots. */
 #pragma once
 
-#include "scale_columns.cuh"
+#include "cuda/scale_columns.cuh"
 
 struct Scaler : ColumnFilter
 {

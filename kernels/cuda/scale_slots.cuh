@@ -2,8 +2,8 @@
 /* A LayerScaler whose samples go to the slots. */
 #pragma once
 
-#include "scale_alpha.cuh"
-#include "slots.cuh"
+#include "cuda/scale_alpha.cuh"
+#include "cuda/slots.cuh"
 
 struct SlotSink
 {

@@ -3,9 +3,9 @@
  * tables, or the tile derives them into shared memory, in the same form. */
 #pragma once
 
-#include "../mix/window.h"
-#include "device.cuh"
-#include "scale_args.h"
+#include "reference/window.h"
+#include "cuda/device.cuh"
+#include "cuda/scale_args.h"
 
 /* Quick for a dividend below 2 ^ 20. */
 CR_DEVICE int

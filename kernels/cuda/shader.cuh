@@ -2,7 +2,7 @@
 /* Makes whole samples of one layer of a direct job. */
 #pragma once
 
-#include "sampler.cuh"
+#include "cuda/sampler.cuh"
 
 /* How much care a tile needs, from least to most. The first three are for tiles
  * that are staged, covered, and stored in whole groups. */

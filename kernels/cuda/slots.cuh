@@ -3,7 +3,7 @@
  * between a mixer and the writer. */
 #pragma once
 
-#include "stage.cuh"
+#include "cuda/stage.cuh"
 
 /* Which item of a batch this block works on. The first saves a division. */
 CR_DEVICE int

@@ -3,8 +3,8 @@
  * with the border filled in round the picture. */
 #pragma once
 
-#include "box.cuh"
-#include "words.cuh"
+#include "cuda/box.cuh"
+#include "cuda/words.cuh"
 
 /* Eight samples from `x` on, each with the mean alpha of its pixels. */
 template <bool SUBSAMPLED>

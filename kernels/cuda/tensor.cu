@@ -3,8 +3,8 @@
  * its own team of threads, so that the loads of all are under way at once. A
  * batch's boxes come in the argument, and its tiles derive their own windows:
  * nothing is uploaded, and the host tables nothing. */
-#include "colors.cuh"
-#include "scale_bytes.cuh"
+#include "cuda/colors.cuh"
+#include "cuda/scale_bytes.cuh"
 
 namespace {
 

@@ -4,8 +4,8 @@
  * ready to use, and small: the host's time for a launch grows with them. */
 #pragma once
 
-#include "../box.h"
-#include "args.h"
+#include "core/box.h"
+#include "cuda/args.h"
 
 /* The inputs are the working values of the source's colours, in the order of
  * its planes and channels. The rest is by channel of the output. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "parts.h"
+#include "cuda/parts.h"
 
 /* Larger tiles give longer runs to memory, which gains up to 4% at 8K, but need
  * enough tiles to keep every multiprocessor busy: at 720p they lose up to 7%.

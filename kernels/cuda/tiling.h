@@ -4,7 +4,7 @@
  * number of multiprocessors. */
 #pragma once
 
-#include "args.h"
+#include "cuda/args.h"
 
 typedef struct
 {

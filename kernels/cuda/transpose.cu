@@ -6,7 +6,7 @@
  * registers, and leaves them in shared memory as pieces of output rows. After
  * the barrier those rows go out 16 bytes a thread. Tiles start on aligned
  * bytes of both planes at every frame size, since flips only reverse rows. */
-#include "words.cuh"
+#include "cuda/words.cuh"
 
 namespace {
 

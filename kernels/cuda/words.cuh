@@ -4,8 +4,8 @@
 
 #include <type_traits>
 
-#include "../mix/write.h"
-#include "device.cuh"
+#include "reference/write.h"
+#include "cuda/device.cuh"
 
 template <auto VALUE>
 struct Constant

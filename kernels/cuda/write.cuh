@@ -3,7 +3,7 @@
  * same for a whole launch, or at least a whole tile. */
 #pragma once
 
-#include "write_edges.cuh"
+#include "cuda/write_edges.cuh"
 
 /* Makes and stores one layer's samples. COLORS is how many of its channels are
  * not alpha, or 1 for a plane of alpha. */

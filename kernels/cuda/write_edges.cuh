@@ -2,8 +2,8 @@
 /* The writer's samples where the background shows. */
 #pragma once
 
-#include "../mix/write.h"
-#include "slots.cuh"
+#include "reference/write.h"
+#include "cuda/slots.cuh"
 
 /* Inlined, its division would cost every kernel registers. */
 static CR_DEVICE_CALL int

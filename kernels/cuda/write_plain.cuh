@@ -3,8 +3,8 @@
  * to repay its set-up. */
 #pragma once
 
-#include "footprint_args.h"
-#include "write.cuh"
+#include "cuda/footprint_args.h"
+#include "cuda/write.cuh"
 
 /* Calls visit (x, y) for each group of a grid's tile that is this thread's. */
 template <class Visit>

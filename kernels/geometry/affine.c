@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "affine.h"
+#include "geometry/affine.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "../image.h"
+#include "core/image.h"
 
 /* Rounding noise, in pixels; far below the 1/256 that filters resolve. */
 #define CR_NOISE 1e-9

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "bend.h"
+#include "geometry/bend.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * and lies as the input does, so the other steps treat it as the input. */
 #pragma once
 
-#include "distortion.h"
+#include "geometry/distortion.h"
 
 typedef struct
 {

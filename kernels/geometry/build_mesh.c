@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "build_mesh.h"
+#include "geometry/build_mesh.h"
 
-#include "margins.h"
-#include "patches.h"
+#include "geometry/margins.h"
+#include "geometry/patches.h"
 
 #define PASTE(isa) cr_build_mesh_##isa
 #define BUILDER(isa) PASTE (isa)

@@ -4,7 +4,7 @@
  * reorders arithmetic, so all give the same mesh. */
 #pragma once
 
-#include "map.h"
+#include "geometry/map.h"
 
 typedef bool CrMeshBuilder (const CrMap *map, CrSize out, bool outlined,
     CrTables *tables, CrMesh *mesh);

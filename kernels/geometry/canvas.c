@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "canvas.h"
+#include "geometry/canvas.h"
 
 /* A size that need not be whole. */
 typedef struct

@@ -2,7 +2,7 @@
 /* The steps after the crop: angle, canvas, zoom and pan. */
 #pragma once
 
-#include "subject.h"
+#include "geometry/subject.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "view.h"
+#include "geometry/view.h"
 
 /* In frames. It keeps the homography's arithmetic finite. */
 #define MAX_CORNER 1000

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "distortion.h"
+#include "geometry/distortion.h"
 
 /* The tangent of the widest ray, 89.94 degrees. */
 #define WIDEST 1000.0

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "homography.h"
-#include "view.h"
+#include "geometry/homography.h"
+#include "geometry/view.h"
 
 /* Both models scale a ray's radius t by a ratio of polynomials in t * t. For a
  * pinhole, t is the tangent of the ray's angle; for a fisheye, the angle. */

@@ -2,7 +2,7 @@
 /* The edges of a bent picture. */
 #pragma once
 
-#include "map.h"
+#include "geometry/map.h"
 
 /* A pair of opposite edges: the picture lies between these values. One that
  * does not show is infinitely far. */

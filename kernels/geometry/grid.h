@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "map.h"
+#include "geometry/map.h"
 
 /* Each array also has the entries -1 and `columns`. Positions are clamped far
  * outside any frame, and all values are finite. */

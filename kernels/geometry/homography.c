@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "homography.h"
+#include "geometry/homography.h"
 
 CrHomography
 cr_homography_of_affine (CrAffine affine)

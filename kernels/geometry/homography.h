@@ -2,7 +2,7 @@
 /* Projective maps of the plane, which are also linear maps of rays. */
 #pragma once
 
-#include "affine.h"
+#include "geometry/affine.h"
 
 /* x is right, y down and z ahead; as a point, it is (x / z, y / z). */
 typedef struct

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "map.h"
+#include "geometry/map.h"
 
-#include "build_mesh.h"
-#include "canvas.h"
-#include "outline.h"
+#include "geometry/build_mesh.h"
+#include "geometry/canvas.h"
+#include "geometry/outline.h"
 
 static double
 snap (double value)

@@ -3,9 +3,9 @@
  * one value. */
 #pragma once
 
-#include "../mesh.h"
-#include "../tables.h"
-#include "bend.h"
+#include "core/mesh.h"
+#include "core/tables.h"
+#include "geometry/bend.h"
 
 typedef struct
 {

@@ -2,8 +2,8 @@
 /* How far inside the picture a mesh's nodes lie. */
 #pragma once
 
-#include "edges.h"
-#include "grid.h"
+#include "geometry/edges.h"
+#include "geometry/grid.h"
 
 CR_INLINE float
 depth (CrLimits limits, float value)

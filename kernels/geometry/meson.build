@@ -5,6 +5,7 @@ mesh_objects = []
 foreach isa, flags : instruction_sets
   mesh_objects += static_library('mesh-' + isa, 'build_mesh.c',
     c_args: geometry_args + flags + ['-DCR_ISA=' + isa],
+    include_directories: kernels_include,
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',
   ).extract_all_objects(recursive: false)
@@ -24,6 +25,7 @@ geometry_library = static_library('geometry',
   'view.c',
   objects: mesh_objects,
   c_args: geometry_args,
+  include_directories: kernels_include,
   dependencies: libm,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "outline.h"
+#include "geometry/outline.h"
 
 #define FIRST_PIECES 4
 #define MAX_HALVINGS 6

@@ -2,7 +2,7 @@
 /* The image of a box of the input in the corrected frame, as a polygon. */
 #pragma once
 
-#include "bend.h"
+#include "geometry/bend.h"
 
 /* Tracing gives up to 1024 points, and clipping a few more. */
 #define CR_MAX_OUTLINE 1088

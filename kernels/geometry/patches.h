@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "../image.h"
-#include "../mesh.h"
-#include "../tables.h"
+#include "core/image.h"
+#include "core/mesh.h"
+#include "core/tables.h"
 
 #define MAX_COLUMNS ((CR_MAX_SIDE >> CR_MIN_CELL_SHIFT) + 1)
 

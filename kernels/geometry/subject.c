@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "subject.h"
+#include "geometry/subject.h"
 
-#include "outline.h"
+#include "geometry/outline.h"
 
 /* Rays near 90 degrees land ever farther out. Canvases that lose nothing stop
  * at this many times the frame's size. */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "bend.h"
+#include "geometry/bend.h"
 
 /* Boxes lie in the corrected frame, which is the input unless `bent`. */
 typedef struct

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "view.h"
+#include "geometry/view.h"
 
-#include "canvas.h"
+#include "geometry/canvas.h"
 
 static bool
 lens_bends (const CrLens *lens)

@@ -2,7 +2,7 @@
 /* A user's geometric settings, and the output's size that follows from them. */
 #pragma once
 
-#include "affine.h"
+#include "geometry/affine.h"
 
 typedef enum
 {

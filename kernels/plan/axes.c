@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Decides how far each pass's filter is stretched, and gives it its tables. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "../mix/window.h"
+#include "reference/window.h"
 
 /* As cr_outer_stretch, at a free angle: this many sources are shared among the
  * output's samples. */

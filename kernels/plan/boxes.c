@@ -2,7 +2,7 @@
 /* Plans the boxes of a batch. It gives the numbers that passes.c and axes.c
  * would, in a third of the time: a tensor has one grid, and each axis of a map
  * that is parallel to them stands alone. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <stdlib.h>
 

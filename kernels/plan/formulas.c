@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Plans the writer: each component's formula, and where its code is stored. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <math.h>
 
-#include "../mix/sample.h"
+#include "reference/sample.h"
 
 /* A full-scale code is this many bits long before its formula's last shift,
  * which leaves room for a matrix to overshoot. */

@@ -2,8 +2,8 @@
 /* What the files of the planner share. */
 #pragma once
 
-#include "../box.h"
-#include "places.h"
+#include "core/box.h"
+#include "plan/places.h"
 
 /* formulas.c */
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Decides which layers go onto which grids, and where their samples lie. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <math.h>
 
-#include "../mix/sample.h"
+#include "reference/sample.h"
 
 #define MAX_REACH ((double) CR_NO_EDGES / CR_WHOLE)
 

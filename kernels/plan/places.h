@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "plan.h"
+#include "plan/plan.h"
 
 /* Rounding noise in a map, in pixels. */
 #define CR_MAP_NOISE 1e-6

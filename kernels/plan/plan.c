@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Chooses between a lossless turn and the four mixers. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <string.h>
 

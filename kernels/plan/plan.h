@@ -2,8 +2,8 @@
 /* Turns maps and formats into a job, all but its images. */
 #pragma once
 
-#include "../geometry/map.h"
-#include "../job.h"
+#include "geometry/map.h"
+#include "core/job.h"
 
 typedef enum
 {

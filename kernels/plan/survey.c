@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The questions that the planner asks of a map. */
-#include "parts.h"
+#include "plan/parts.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tables the weights that mix/window.h defines. */
-#include "parts.h"
+/* Tables the weights that reference/window.h defines. */
+#include "plan/parts.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "../mix/window.h"
+#include "reference/window.h"
 
 CR_INLINE bool
 add_windows (CrFilter filter, const CrScaleAxis *axis, int count,

@@ -2,7 +2,7 @@
 /* From any format to any format. */
 #include <math.h>
 
-#include "../support/compare.h"
+#include "support/compare.h"
 
 /* One level of 255, or of 1023 where both sides are as deep. */
 static gdouble

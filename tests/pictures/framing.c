@@ -2,7 +2,7 @@
 /* Crop, zoom, pan, and the canvases that stretch and that crop and fit. */
 #include <math.h>
 
-#include "../support/compare.h"
+#include "support/compare.h"
 
 TEST (framing, a_crop_alone_is_lossless, ON_ALL)
 {

@@ -2,8 +2,8 @@
 /* Pictures through lenses and perspectives. */
 #include <math.h>
 
-#include "../support/compare.h"
-#include "../support/files.h"
+#include "support/compare.h"
+#include "support/files.h"
 
 #define WIDTH 192
 #define HEIGHT 144

@@ -2,7 +2,7 @@
 /* Filters at every ratio. */
 #include <math.h>
 
-#include "../support/compare.h"
+#include "support/compare.h"
 
 static const gchar *const filters[] = { "bilinear", "bicubic", "lanczos" };
 

@@ -2,8 +2,8 @@
 /* The values in cudatensor's tensors. */
 #include <math.h>
 
-#include "../support/compare.h"
-#include "../support/elements.h"
+#include "support/compare.h"
+#include "support/elements.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The released bytes, held by hashes. With CUDAROTATE_TEST_PRINT naming a file,
  * a test writes its table there, with today's hashes, and compares nothing. */
-#include "../support/elements.h"
+#include "support/elements.h"
 
 typedef struct
 {

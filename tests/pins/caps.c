@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The caps that released pipelines settle on. */
-#include "../support/rig.h"
+#include "support/rig.h"
 
 #define FROM(fields) \
   "videotestsrc num-buffers=1 ! video/x-raw,width=64,height=48," fields " ! "

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "gstcrcompat.h"
-#include "job.h"
+#include "core/job.h"
 
 #define GST_CR_DRIVER_FUNCTIONS(F) \
   F (cuCtxGetDevice) \

@@ -2,7 +2,7 @@
 /* The arithmetic on vectors that C cannot spell, or that compilers miss. */
 #pragma once
 
-#include "lanes.h"
+#include "cpu/stages/lanes.h"
 
 /* The sums of neighbouring products, of signed numbers. */
 CR_INLINE Ints

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The bilinear filter where alpha is uneven, as cr_weigh_fine defines it. */
-#include "bilinear.h"
+#include "cpu/stages/bilinear.h"
 
 #define TO_FLOATS(ints) __builtin_convertvector(ints, Floats)
 

@@ -2,8 +2,8 @@
 /* The bilinear filter, once a vector's taps are at hand. */
 #pragma once
 
-#include "free.h"
-#include "weigh.h"
+#include "cpu/stages/free.h"
+#include "cpu/stages/weigh.h"
 
 typedef struct
 {

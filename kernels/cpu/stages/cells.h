@@ -3,7 +3,7 @@
  * block always share a cell. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The colour matrix and the background, as mix/write.h defines them. */
-#include "write.h"
+/* The colour matrix and the background, as reference/write.h defines them. */
+#include "cpu/stages/write.h"
 
 /* An edge misses most blocks of one vector by this many rows. */
 #define BLENDED_ROWS 8

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Where a tile meets the picture's edges, as mix/edges.h defines it. */
-#include "cells.h"
+/* Where a tile meets the picture's edges, as reference/edges.h defines it. */
+#include "cpu/stages/cells.h"
 
 static CrRegion
 classify_patches (const Canvas *canvas, Area area)

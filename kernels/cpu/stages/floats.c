@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stores a tile's codes as a tensor's floats. Without a fused multiplication
  * in vectors, bytes are looked up. */
-#include "write.h"
+#include "cpu/stages/write.h"
 
 #if defined(__FMA__) && defined(__F16C__)
 #define FUSED true

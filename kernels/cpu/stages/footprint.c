@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Tabled filters at any position, for values of up to 16 bits: the footprint
  * mixer, and bicubic. Each channel has pairs of its own, less SIGN. */
-#include "tabled.h"
-#include "weigh.h"
+#include "cpu/stages/tabled.h"
+#include "cpu/stages/weigh.h"
 
 /* An exact sum, as high * 65536 + low. */
 typedef struct

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Cuts a tile into parts for the point and footprint mixers, and gives each to
  * the fastest code that can take it. */
-#include "free.h"
+#include "cpu/stages/free.h"
 
-#include "../../mix/point.h"
+#include "reference/point.h"
 
 /* A tabled filter's box then stays in the first-level cache. It is worth
  * cutting a part for that down to this many samples. */

@@ -3,9 +3,9 @@
  * parts whose source is a small box. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
-#include "../../mix/footprint.h"
+#include "reference/footprint.h"
 
 #define cr_mix_nearest CR_FOR_ISA (cr_mix_nearest)
 #define cr_mix_bilinear CR_FOR_ISA (cr_mix_bilinear)

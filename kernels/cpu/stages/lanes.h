@@ -4,7 +4,7 @@
  * stay within a block unless they say otherwise. */
 #pragma once
 
-#include "../vector.h"
+#include "cpu/vector.h"
 
 #ifdef __aarch64__
 #include <arm_neon.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The footprint mixer for one sample that shares its source with no other. */
-#include "free.h"
+#include "cpu/stages/free.h"
 
 /* The pieces in which one large footprint is read: as bytes, where they lie, or
  * else unpacked. */

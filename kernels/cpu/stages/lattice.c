@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The lattice mixer. It reads a tile's source turned, and filters in 16 bits
  * what does not map one to one. */
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
 /* Each filtered axis adds this many bits. */
 #define AXIS_BITS 2

@@ -2,7 +2,7 @@
 /* Bilinear over bytes where the output's rows are nearly level in the source.
  * A run of samples then finds its taps in one window of a few rows, so that a
  * load and a shuffle for each row replace two fetches for each sample. */
-#include "windows.h"
+#include "cpu/stages/windows.h"
 
 /* Loads and stores at multiples of this are the quickest. */
 #define ALIGNMENT 32

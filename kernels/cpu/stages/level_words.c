@@ -3,7 +3,7 @@
  * seventh and turns by up to 8 degrees. A run of samples then strays less than
  * one from a straight copy, and their bytes can stay interleaved. Wider vectors
  * have level.c for this. */
-#include "windows.h"
+#include "cpu/stages/windows.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 /* Interleaves vectors of channels, and stores them as samples. */
 #pragma once
 
-#include "lanes.h"
+#include "cpu/stages/lanes.h"
 
 /* Stores pieces of `bytes` from two vectors in turn. */
 CR_INLINE void

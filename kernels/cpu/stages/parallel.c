@@ -2,7 +2,7 @@
 /* Nearest where the map is parallel to the axes, and shrinks by up to a half.
  * All rows then keep the same columns, so shuffles pick whole samples out of
  * them, and what is left maps one to one. */
-#include "windows.h"
+#include "cpu/stages/windows.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Where a tile's samples lie in the source, as mix/place.h defines it. */
-#include "cells.h"
+/* Where a tile's samples lie in the source, as reference/place.h defines it. */
+#include "cpu/stages/cells.h"
 
 #define RAMP_BITS 12
 #define RAMP_MASK ((1 << RAMP_BITS) - 1)

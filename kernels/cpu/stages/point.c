@@ -2,7 +2,7 @@
 /* Nearest and bilinear at any angle. One plain load fetches all channels of a
  * row of a sample's taps, which is faster than the processor's own gather, and
  * a transposition then gives each channel its own vector. */
-#include "bilinear.h"
+#include "cpu/stages/bilinear.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Where a pass's channels lie, and boxes of its source with their border. */
-#include "unpack.h"
+#include "cpu/stages/unpack.h"
 
 /* Offsets within a view then fit 32 bits. */
 #define MAX_VIEW_STRIDE (1 << 22)

@@ -2,8 +2,8 @@
 /* The scale mixer. It filters down the source for LANES windows, and transposes
  * the rows that this gives, so that filtering along them takes whole vectors
  * too, whatever the layout and however uneven the windows. */
-#include "scale.h"
-#include "weigh.h"
+#include "cpu/stages/scale.h"
+#include "cpu/stages/weigh.h"
 
 /* Windows pass over the strip's cache this many at a time. However long they
  * are, most columns are then filtered only once. */

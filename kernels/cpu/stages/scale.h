@@ -2,9 +2,9 @@
 /* What the scale mixer's two passes share. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
-#include "../../mix/scale.h"
+#include "reference/scale.h"
 
 /* The filtered columns that are kept. */
 #define KEPT_COLUMNS 1024

@@ -2,7 +2,7 @@
 /* Tabled filters over bytes, under short kernels, whose sums fit 32 bits. A
  * sample's channels stay side by side, in a cell of 1, 2 or 4 pairs, so that
  * they share the loads of its weights. */
-#include "tabled.h"
+#include "cpu/stages/tabled.h"
 
 /* Returns false if the box is not opaque. Its width fills whole vectors. */
 static bool

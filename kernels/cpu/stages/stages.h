@@ -4,11 +4,11 @@
  * writer alone knows the output's layout. All of it lives on the stack. */
 #pragma once
 
-#include "arithmetic.h"
-#include "pack.h"
+#include "cpu/stages/arithmetic.h"
+#include "cpu/stages/pack.h"
 
-#include "../../mix/edges.h"
-#include "../../mix/read.h"
+#include "reference/edges.h"
+#include "reference/read.h"
 
 /* In pixels. Under a free angle or a mesh, a tile is one row of patches. The
  * other mixers may have higher ones. */

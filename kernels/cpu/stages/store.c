@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stores a tile's codes in the output's layout. */
-#include "write.h"
+#include "cpu/stages/write.h"
 
 /* A way to store that no CrLayout names. */
 #define PACKED_422 (CR_LAYOUT_4_IN_8 + 1)

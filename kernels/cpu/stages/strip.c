@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The scale mixer's first pass, down the source's columns. */
-#include "scale.h"
+#include "cpu/stages/scale.h"
 
 /* Unpacked samples are filtered in batches of this many columns and rows. */
 #define BATCH_SAMPLES 64

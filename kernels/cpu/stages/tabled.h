@@ -3,7 +3,7 @@
  * stored beside the one below it, so that one multiplication takes two rows. */
 #pragma once
 
-#include "free.h"
+#include "cpu/stages/free.h"
 
 /* The source's box as such pairs. Columns without weight run over. */
 typedef struct

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Turns boxes of the source, and planes of values, to the output's orientation.
  */
-#include "unpack.h"
+#include "cpu/stages/unpack.h"
 
 /* One channel, or two that are bytes, which are then turned as one. */
 typedef struct

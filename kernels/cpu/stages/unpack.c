@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Reads boxes of the source as one plane for each channel. */
-#include "unpack.h"
+#include "cpu/stages/unpack.h"
 
 CR_INLINE void
 unpack (int bytes, bool deep, const Pass *pass, View view, Area box,

@@ -2,7 +2,7 @@
 /* Takes channels out of runs of eight samples, in any layout. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
 /* Eight samples fill this many blocks. The last of them ends with the samples.
  */

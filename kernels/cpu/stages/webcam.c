@@ -2,9 +2,9 @@
 /* The lattice mixer and the writer in one, for a quarter turn from packed 4:2:2
  * to 4:2:0 in bytes. That is too little work to hide slots behind, so patches
  * of the source are made planar as they lie, and then turned like any plane. */
-#include "write.h"
+#include "cpu/stages/write.h"
 
-#include "../runs.h"
+#include "cpu/runs.h"
 
 /* A patch has COLUMNS pixels of this many source rows. */
 #define PATCH_ROWS VECTOR_BYTES

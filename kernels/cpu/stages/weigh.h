@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Weighing colour by alpha, as mix/weigh.h defines it. */
+/* Weighing colour by alpha, as reference/weigh.h defines it. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
 /* As wide as two vectors, so never passed by value. */
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));

@@ -3,7 +3,7 @@
  * few rows of bytes. */
 #pragma once
 
-#include "bilinear.h"
+#include "cpu/stages/bilinear.h"
 
 /* A window is as wide as a shuffle reaches. */
 #define WINDOW_BYTES (BLOCKS == 4 ? VECTOR_BYTES : 16)

@@ -2,9 +2,9 @@
 /* The writer's two stages: from working values to codes, and to bytes. */
 #pragma once
 
-#include "stages.h"
+#include "cpu/stages/stages.h"
 
-#include "../../mix/write.h"
+#include "reference/write.h"
 
 #define cr_find_codes CR_FOR_ISA (cr_find_codes)
 #define cr_prepare_floats CR_FOR_ISA (cr_prepare_floats)

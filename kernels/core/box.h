@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The items of a batch for the scale mixer, as what sets them apart. Boxes are
+ * new on every frame, so they are quick to plan and small enough to travel in a
+ * kernel's argument. */
+#pragma once
+
+#include "reference/edges.h"
+
+/* A CrEdgePair along the output's x, and one along its y, in 256ths. Without a
+ * picture, the reach is 0. */
+typedef struct
+{
+  int32_t middle[2], reach[2];
+} CrBoxEdges;
+
+/* A CrScaleAxis, with the place of its source in samples. */
+typedef struct
+{
+  int64_t origin, step;
+  int32_t stretch;
+  uint32_t start : 15, size : 15, border : 2;
+} CrBoxAxis;
+
+typedef struct
+{
+  CrBoxEdges edges;
+  CrBoxAxis axis[2][2]; /* by a layer's sub_x, and by axis of the source */
+} CrBoxItem;
+
+/* For a map that is parallel to the axes. */
+CR_INLINE CrBoxEdges
+cr_box_edges (const CrGrid *grid)
+{
+  CrBoxEdges box = { { 0, 0 }, { CR_NO_EDGES, CR_NO_EDGES } };
+
+  for (int i = 0; i < 2; i++) {
+    const CrLinear *offset = &grid->edges[i].offset;
+    const int first = cr_edge_distance (offset->origin), along = !offset->per_x;
+
+    if (grid->edges[i].reach != CR_NO_EDGES) {
+      box.middle[along] = offset->per_x + offset->per_y < 0 ? first : -first;
+      box.reach[along] = grid->edges[i].reach;
+    }
+  }
+  return box;
+}
+
+/* `count` is that of its windows. */
+CR_INLINE CrScaleAxis
+cr_box_scale_axis (const CrBoxAxis *box, int count)
+{
+  CrScaleAxis axis = { box->origin, box->step, box->stretch, 0,
+    (int32_t) box->size, (CrBorder) box->border, 0 };
+
+  if (axis.border > CR_BORDER_CLAMP)
+    axis.outer_stretch = cr_outer_stretch (axis.stretch, count);
+  return axis;
+}
+
+CR_INLINE CrLinear
+cr_linear_along (bool is_x, int64_t origin, int64_t step)
+{
+  CrLinear linear = { origin, is_x ? step : 0, is_x ? 0 : step };
+
+  return linear;
+}
+
+/* Turns a copy of the batch's model into the item of a box. NULL stands for one
+ * past the last. */
+CR_INLINE void
+cr_box_apply (const CrBoxItem *box, CrItem *item)
+{
+  CrGrid *grid = &item->grid[0];
+
+  if (!box || !box->edges.reach[0]) {
+    item->content = box ? CR_CONTENT_BACKGROUND : CR_CONTENT_ZEROS;
+    item->n_passes = 0;
+    return;
+  }
+  for (int i = 0; i < 2; i++) {
+    grid->edges[i].offset = cr_linear_along (
+        i == 0, -box->edges.middle[i] * (CR_ONE / CR_WHOLE), CR_ONE);
+    grid->edges[i].reach = box->edges.reach[i];
+  }
+
+  CR_NO_UNROLL
+  for (int i = 0; i < item->n_passes; i++) {
+    CrPass *pass = &item->pass[i];
+    const CrBoxAxis *x = box->axis[pass->layer.sub_x], *y = x + 1;
+    const int bytes = cr_layout_bytes (pass->layer.layout);
+    const bool transposed = item->transposed;
+
+    pass->part.offset = (int32_t) x->start * bytes;
+    pass->part.row_bytes = (pass->src_width = x->size) * bytes;
+    pass->part.top = y->start;
+    pass->part.rows = pass->src_height = y->size;
+    pass->x = cr_linear_along (!transposed, x->origin, x->step);
+    pass->y = cr_linear_along (transposed, y->origin, y->step);
+    item->axis[i][0].scale =
+        cr_box_scale_axis (x, transposed ? grid->height : grid->width);
+    item->axis[i][1].scale =
+        cr_box_scale_axis (y, transposed ? grid->width : grid->height);
+  }
+}

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The definition of the point and lattice mixers: a plain filter at any
+ * position. The back ends' fast paths give the same bytes. */
+#pragma once
+
+#include "reference/read.h"
+
+CR_INLINE void
+cr_read_taps (CrLayout layout, CrFilter filter, const CrPass *pass,
+    const CrSource *source, CrBorder border, int left, int top, CrSample *taps)
+{
+  const int n = CR_FILTER_TAPS (filter);
+  int columns[CR_MAX_TAPS], rows[CR_MAX_TAPS];
+
+  CR_UNROLL
+  for (int i = 0; i < n; i++) {
+    columns[i] = left + i;
+    rows[i] = top + i;
+  }
+  if (left < 0 || top < 0 || left + n > pass->src_width ||
+      top + n > pass->src_height) {
+    CR_UNROLL
+    for (int i = 0; i < n; i++) {
+      columns[i] = cr_border_index (border, columns[i], pass->src_width);
+      rows[i] = cr_border_index (border, rows[i], pass->src_height);
+    }
+  }
+
+  CR_UNROLL
+  for (int i = 0; i < n * n; i++)
+    taps[i] =
+        cr_read (layout, &pass->layer, source, columns[i % n], rows[i / n]);
+}
+
+/* One whole sample of a direct job. */
+CR_INLINE CrSample
+cr_point_sample (CrLayout layout, CrFilter filter, const CrPass *pass,
+    const CrSource *source, CrBorder border, int64_t x, int64_t y)
+{
+  CrSample taps[CR_MAX_TAPS * CR_MAX_TAPS];
+
+  cr_read_taps (
+      layout, filter, pass, source, border, cr_whole (x), cr_whole (y), taps);
+  return cr_filter (
+      layout, filter, &pass->layer, taps, cr_fraction (x), cr_fraction (y));
+}
+
+CR_INLINE int
+cr_pass_probes (const CrPass *pass)
+{
+  return (pass->spread[0] ? 2 : 1) * (pass->spread[1] ? 2 : 1);
+}
+
+/* How far probe number `probe` lies from the first, along one axis. */
+CR_INLINE int64_t
+cr_probe_offset (const CrPass *pass, int probe, int axis)
+{
+  bool second = probe & (axis && pass->spread[0] ? 2 : 1);
+
+  return second ? pass->spread[axis] : 0;
+}
+
+/* The sum of a sample's probes, as fine values. Probes count alike, whatever
+ * their alpha, as the pixels under a subsampled format's chroma always do. */
+CR_INLINE void
+cr_point_mix (CrLayout layout, CrFilter filter, const CrPass *pass,
+    const CrSource *source, CrBorder border, int64_t x, int64_t y, int *sums)
+{
+  CR_UNROLL
+  for (int c = 0; c < cr_layout_channels (layout); c++)
+    sums[c] = 0;
+
+  CR_NO_UNROLL
+  for (int probe = 0; probe < cr_pass_probes (pass); probe++) {
+    int64_t at_x = x + cr_probe_offset (pass, probe, 0),
+            at_y = y + cr_probe_offset (pass, probe, 1);
+    CrSample taps[CR_MAX_TAPS * CR_MAX_TAPS];
+    int fine[CR_MAX_CHANNELS];
+
+    cr_read_taps (layout, filter, pass, source, border, cr_whole (at_x),
+        cr_whole (at_y), taps);
+    cr_filter_fine (layout, filter, &pass->layer, taps, cr_fraction (at_x),
+        cr_fraction (at_y), fine);
+    CR_UNROLL
+    for (int c = 0; c < cr_layout_channels (layout); c++)
+      sums[c] += fine[c];
+  }
+}
