@@ -1,6 +1,7 @@
 plugin_sources = files('plugin.c')
 plugin_deps = [gst_dep, gst_base_dep, gst_video_dep, libm]
-plugin_include = [kernels_include, include_directories('.', 'backend', 'transform', 'elements')]
+plugin_include = [kernels_include, include_directories('.', 'backend', 'transform', 'transform/caps',
+  'transform/lens', 'elements')]
 
 # Each layer uses only those before it.
 subdir('backend')

@@ -2,9 +2,9 @@
 #include "config.h"
 
 #include "gstcrdebug.h"
-#include "gstcudarotate.h"
-#include "gstcudatensor.h"
-#include "gstcudatrianglesrc.h"
+#include "rotate/gstcudarotate.h"
+#include "tensor/gstcudatensor.h"
+#include "trianglesrc/gstcudatrianglesrc.h"
 
 GST_DEBUG_CATEGORY (gst_cr_debug);
 

@@ -1,15 +1,15 @@
 plugin_sources += files(
-  'gstcudarotate.c',
-  'gstcudarotatecaps.c',
-  'gstcudarotatecolor.c',
-  'gstcudarotatemeta.c',
-  'gstcudarotatepassthrough.c',
-  'gstcudatensor.c',
-  'gstcudatensorbatch.c',
-  'gstcudatensorcaps.c',
-  'gstcudatensorsettings.c',
-  'gstcudatrianglesrc.c',
-  'gstcrtimeline.c',
+  'rotate/gstcudarotate.c',
+  'rotate/gstcudarotatecaps.c',
+  'rotate/gstcudarotatecolor.c',
+  'rotate/gstcudarotatemeta.c',
+  'rotate/gstcudarotatepassthrough.c',
+  'tensor/gstcudatensor.c',
+  'tensor/gstcudatensorbatch.c',
+  'tensor/gstcudatensorcaps.c',
+  'tensor/gstcudatensorsettings.c',
+  'trianglesrc/gstcudatrianglesrc.c',
+  'trianglesrc/gstcrtimeline.c',
 )
 
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false)

@@ -1,16 +1,16 @@
 plugin_sources += files(
-  'gstcrcaps.c',
+  'caps/gstcrcaps.c',
+  'caps/gstcrfields.c',
+  'caps/gstcrnegotiation.c',
+  'caps/gstcrvideo.c',
   'gstcrcontrols.c',
-  'gstcrfields.c',
   'gstcrmapping.c',
-  'gstcrnegotiation.c',
   'gstcrplanner.c',
   'gstcrpointer.c',
   'gstcrsettings.c',
   'gstcrtags.c',
   'gstcrtransform.c',
   'gstcrtransformmeta.c',
-  'gstcrvideo.c',
   'gstcrwarnings.c',
 )
 
@@ -20,9 +20,9 @@ lens_deps = [
 ]
 have_lens_files = lens_deps[0].found() and lens_deps[1].found()
 if have_lens_files
-  plugin_sources += files('gstcrdocument.c', 'gstcrlensfile.c')
+  plugin_sources += files('lens/gstcrdocument.c', 'lens/gstcrlensfile.c')
   plugin_deps += lens_deps
 else
-  plugin_sources += files('gstcrlensfile-none.c')
+  plugin_sources += files('lens/gstcrlensfile-none.c')
 endif
 summary('Lens files', have_lens_files ? 'YAML and JSON' : 'none: they need libyaml and json-glib')
