@@ -16,7 +16,7 @@ plugin_sources += files(
 
 lens_deps = [
   dependency('yaml-0.1', required: get_option('lens-files')),
-  dependency('json-glib-1.0', version: '>= 1.6', required: get_option('lens-files')),
+  dependency('gio-2.0', required: get_option('lens-files')),
 ]
 have_lens_files = lens_deps[0].found() and lens_deps[1].found()
 if have_lens_files
@@ -25,4 +25,4 @@ if have_lens_files
 else
   plugin_sources += files('lens/gstcrlensfile-none.c')
 endif
-summary('Lens files', have_lens_files ? 'YAML and JSON' : 'none: they need libyaml and json-glib')
+summary('Lens files', have_lens_files ? 'YAML, JSON and XML' : 'none: they need libyaml')

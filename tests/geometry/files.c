@@ -39,11 +39,42 @@ static const gchar ros[] =
 
 static const gchar gyroflow[] =
     "{ \"calib_dimension\": { \"w\": 640, \"h\": 480 },\n"
+    "\"asymmetrical\": true, \"input_vertical_stretch\": 0.0,\n"
     "\"distortion_model\": null, \"digital_lens\": null, \"fisheye_params\": "
     "{\n"
     "\"camera_matrix\": [[500.0, 0.0, 321.0], [0.0, 501.5, 239.0], [0.0, 0.0, "
     "1.0]],\n"
     "\"distortion_coeffs\": [-0.25, 0.125, 0.001, -0.002] } }";
+
+static const gchar opencv_xml[] =
+    "<?xml version=\"1.0\"?>\n<opencv_storage>\n"
+    "<time>\"it&apos;s noon\"</time>\n<views><_>1</_><_>.Nan</_></views>\n"
+    "<image_width>640</image_width><image_height>480</image_height>\n"
+    "<!-- flags: +fix_k4 -->\n"
+    "<camera_matrix type_id=\"opencv-matrix\">\n<rows>3</rows><dt>d</dt>\n"
+    "<data>\n  5.0e+02 0. 321. 0.\n  501.5 239. 0. 0. 1.</data>"
+    "</camera_matrix>\n<distortion_coefficients type_id=\"opencv-matrix\">\n"
+    "<data>-0.25 0.125 1e-03 -2e-3 0.</data></distortion_coefficients>\n"
+    "</opencv_storage>\n";
+
+static const gchar python[] =
+    "{\n\t\"name\":\"\\ud83d\\udcf7 \\\"//\\\\\", \"error\": NaN,\n"
+    "\t\"mtx\":[[500.0,0.0,321.0],[0.0,501.5,239.0],[0.0,0.0,1.0]],\n"
+    "\t\"dist\": [[-0.25, 0.125, 0.001, -0.002]], \"image_size\": [640, 480]}";
+
+static const gchar kalibr[] =
+    "cam0:\n  cam_overlaps: [1]\n  camera_model: pinhole\n"
+    "  distortion_coeffs: [-0.25, 0.125, 0.001, -0.002]\n"
+    "  distortion_model: radtan\n  intrinsics: [500, 501.5, 321, 239]\n"
+    "  resolution: [640, 480]\ncam1:\n  intrinsics: [1, 1, 1, 1]\n";
+
+static const gchar camera_info[] =
+    "header:\n  frame_id: eye\nheight: 480\nwidth: 640\n"
+    "distortion_model: plumb_bob\nd:\n- -0.25\n- 0.125\n- 0.001\n- -0.002\n"
+    "k: [500, 0, 321, 0, 501.5, 239, 0, 0, 1]\n"
+    "r: [0.8, 0, 0.6, 0, 1, 0, -0.6, 0, 0.8]\n"
+    "p: [450, 0, 300, -40, 0, 451, 250, 0, 0, 0, 1, 0]\n"
+    "roi:\n  height: 0\n  width: 0\n---\n";
 
 static const CrLens pinhole = { CR_LENS_PINHOLE, 640, 480,
   { 500, 0, 321, 0, 501.5, 239, 0, 0, 1 }, { -0.25, 0.125, 0.001, -0.002 },
@@ -128,7 +159,7 @@ is_skipped (void)
 {
 #ifndef HAVE_LENS_FILES
   assert_refused (opencv, NULL, NULL, "-Dlens-files=enabled");
-  g_test_skip ("built without libyaml and json-glib");
+  g_test_skip ("built without libyaml");
 #endif
   return g_test_failed ();
 }
@@ -139,6 +170,7 @@ test_good (void)
   static const gdouble turn[9] = { 0.8, 0, 0.6, 0, 1, 0, -0.6, 0, 0.8 };
   static const gdouble projection[9] = { 450, 0, 300, 0, 451, 250, 0, 0, 1 };
   CrLens fisheye = pinhole, rational = pinhole, rectified = pinhole;
+  g_autofree gchar *pasted = edit (kalibr, ": ", ":\xc2\xa0");
 
   if (is_skipped ())
     return;
@@ -147,13 +179,31 @@ test_good (void)
   assert_reads (opencv, "%YAML:1.0", "%YAML 1.2", &pinhole);
   assert_reads (opencv, "camera_matrix", "Camera_Matrix", &pinhole);
   assert_reads (opencv_json, NULL, NULL, &pinhole);
+  assert_reads (opencv, "# flags", "by: \"O\\'Neil\"\nin: 'C:\\'\n#", &pinhole);
+  assert_reads (
+      opencv_json, "{\n", "{\"by\": \"O\\'Neil\", \"e\": .Nan,\n", &pinhole);
+  assert_reads (opencv_xml, NULL, NULL, &pinhole);
   assert_reads (interactive, NULL, NULL, &pinhole);
+  assert_reads (kalibr, NULL, NULL, &pinhole);
+  assert_lens (pasted, -1, &pinhole);
+  assert_reads (python, NULL, NULL, &pinhole);
+  assert_reads (python, "mtx", "K", &pinhole);
+  assert_reads (python, "dist", "D", &pinhole);
+  assert_reads (python, "dist", "distCoeffs", &pinhole);
+  assert_reads (
+      python, "[640, 480]", "{\"height\": 480, \"width\": 640}", &pinhole);
+  assert_reads (python, "\"error\": NaN", "\"model\": \"C920\"", &pinhole);
+  assert_reads (python, "\"error\": NaN", "\"fisheye\": false", &pinhole);
   assert_reads (
       gyroflow, "model\": null", "model\": \"opencv_standard\"", &pinhole);
 
   fisheye.model = CR_LENS_FISHEYE;
   assert_reads (opencv, "fisheye_model: 0", "fisheye_model: 1", &fisheye);
   assert_reads (gyroflow, NULL, NULL, &fisheye);
+  assert_reads (gyroflow, "50", "-50", &fisheye);
+  assert_reads (kalibr, "radtan", "equidistant", &fisheye);
+  assert_reads (python, "\"error\": NaN", "\"model\": \"Fisheye\"", &fisheye);
+  assert_reads (python, "\"error\": NaN", "\"fisheye\": true", &fisheye);
 
   rational.distortion[7] = 8;
   assert_reads (
@@ -162,8 +212,44 @@ test_good (void)
   memcpy (rectified.rectification, turn, sizeof turn);
   memcpy (rectified.projection, projection, sizeof projection);
   assert_reads (ros, NULL, NULL, &rectified);
+  assert_reads (camera_info, NULL, NULL, &rectified);
   rectified.model = CR_LENS_FISHEYE;
   assert_reads (ros, "plumb_bob", "Equidistant", &rectified);
+}
+
+static void
+assert_gyroflow_gives (
+    const gchar *keys, gint width, gint height, const gdouble camera[4])
+{
+  g_autofree gchar *text = edit (gyroflow,
+      "\"asymmetrical\": true, \"input_vertical_stretch\": 0.0", keys);
+  CrLens lens;
+  g_autofree gchar *message = read_bytes (text, -1, &lens);
+  const gint places[] = { 0, 4, 2, 5 };
+
+  g_assert_cmpstr (message, ==, NULL);
+  g_assert_true (lens.width == width && lens.height == height);
+  for (gint i = 0; i < 4; i++) {
+    g_assert_cmpfloat_with_epsilon (lens.camera[places[i]], camera[i], 1e-9);
+    g_assert_cmpfloat (lens.projection[places[i]], ==, lens.camera[places[i]]);
+  }
+}
+
+/* The numbers are fx, fy, cx and cy. */
+static void
+test_gyroflow (void)
+{
+  if (is_skipped ())
+    return;
+  assert_gyroflow_gives (
+      "\"fps\": 30", 640, 480, (gdouble[]){ 500, 501.5, 320, 240 });
+  assert_gyroflow_gives ("\"asymmetrical\": false, \"crop\": 2", 640, 480,
+      (gdouble[]){ 250, 250.75, 320, 240 });
+  assert_gyroflow_gives ("\"input_horizontal_stretch\": 1.333", 480, 480,
+      (gdouble[]){ 375, 501.5, 240, 240 });
+  assert_gyroflow_gives (
+      "\"asymmetrical\": true, \"input_vertical_stretch\": 0.5", 640, 960,
+      (gdouble[]){ 500, 1003, 321, 478 });
 }
 
 static void
@@ -173,9 +259,20 @@ test_bad (void)
     return;
   assert_refused ("", NULL, NULL, "empty");
   assert_refused ("words", NULL, NULL, "camera_matrix is missing");
-  assert_refused ("\x89PNG\r\n\x1a\n", NULL, NULL, "not YAML or JSON");
-  assert_refused ("<?xml version=\"1.0\"?>", NULL, NULL, "Save it as YAML");
-  assert_refused (opencv, "image_height", "height", "image_height is missing");
+  assert_refused ("\x89PNG\r\n\x1a\n", NULL, NULL, "not YAML, JSON or XML");
+  assert_refused ("<?xml version=\"1.0\"?>", NULL, NULL, "empty");
+  assert_refused (opencv_xml, "</opencv_storage>", "", "bad XML");
+  assert_refused ("\x1f\x8b\x08", NULL, NULL, "gzip");
+  assert_refused (opencv, "[ -0.25, 0.125, 1e-03, -2e-3, 0. ]",
+      "!!binary |\n      MWQgICAg", "base64");
+  assert_refused (opencv_xml, "<data>", "<data type_id=\"binary\">", "base64");
+  assert_refused (python, "[[-0.25, 0.125, 0.001, -0.002]]",
+      "\"$base64$MWQgICAg\"", "base64");
+  assert_refused (python, "image_size", "views", "image_width is missing");
+  assert_refused (python, "[0.0,0.0,1.0]", "[[]]", "no row");
+  assert_refused (kalibr, "pinhole", "omni", "\"omni\" is unknown");
+  assert_refused (kalibr, "radtan", "fov", "\"fov\" is unknown");
+  assert_refused (opencv, "image_height", "lines", "image_height is missing");
   assert_refused (opencv, "480", "0", "not a size");
   assert_refused (opencv, "data: [ -0.25", "dat: [ -0.25",
       "missing from distortion_coefficients");
@@ -188,7 +285,7 @@ test_bad (void)
       opencv, "-3, 0. ]", "-3, 0, 0, 0, 0, 1, 0, 0, 0 ]", "unknown model");
   assert_refused (opencv, "model: 0", "model: 2", "fisheye_model");
   assert_refused (opencv, "1. ]", "1.", "line");
-  assert_refused (opencv_json, "0.125", "NaN", "not finite");
+  assert_refused (opencv_json, "0.125", "NaN", "not a finite");
   assert_refused (opencv_json, "0.125", "1e999", "not a finite");
   assert_refused (opencv_json, "}\n}", "}", "bad JSON");
   assert_refused (
@@ -204,7 +301,8 @@ test_bad (void)
 static void
 test_limits (void)
 {
-  g_autofree gchar *blanks = g_strnfill ((1 << 20) - strlen (opencv) + 1, '\n');
+  g_autofree gchar *blanks =
+      g_strnfill ((16 << 20) - strlen (opencv) + 1, '\n');
   g_autofree gchar *padded = g_strconcat (opencv, blanks, NULL);
   g_autofree gchar *brackets = g_strnfill (1000000, '[');
   g_autoptr (GError) folder = NULL;
@@ -213,8 +311,8 @@ test_limits (void)
 
   if (is_skipped ())
     return;
-  assert_lens (padded, 1 << 20, &pinhole);
-  assert_refused (padded, NULL, NULL, "1 MiB");
+  assert_lens (padded, 16 << 20, &pinhole);
+  assert_refused (padded, NULL, NULL, "16 MiB");
   assert_refused (opencv, "640", brackets, "nested");
   assert_refused (opencv_json, "640", brackets, "nested");
 
@@ -228,6 +326,7 @@ void
 add_files_tests (void)
 {
   g_test_add_func ("/files/good", test_good);
+  g_test_add_func ("/files/gyroflow", test_gyroflow);
   g_test_add_func ("/files/bad", test_bad);
   g_test_add_func ("/files/limits", test_limits);
 }

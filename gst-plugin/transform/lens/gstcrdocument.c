@@ -1,18 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* libyaml reads JSON too. Unlike a JSON parser, it takes the NaN and Infinity
+ * that OpenCV and Python write. */
 #include "gstcrdocument.h"
 
+#include <gio/gio.h>
 #include <string.h>
 #include <yaml.h>
 
-#define MAX_BYTES (1 << 20)
-
-/* Deep nesting overflows json-glib's stack, and takes libyaml minutes. */
+#define MAX_MEBIBYTES 16
+/* libyaml's time grows with the square of the depth. */
 #define MAX_DEPTH 64
-#define TOO_DEEP \
-  "it is nested more than " G_STRINGIFY (MAX_DEPTH) " levels deep"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)
+
+/* YAML's aliases share nodes, so the document owns them all. */
+struct GstCrDocument
+{
+  GPtrArray *nodes;
+  GStringChunk *texts;
+  GstCrNode *root;
+};
 
 gboolean
 gst_cr_document_refuse (GError **error, const gchar *format, ...)
@@ -42,15 +50,20 @@ load_text (const gchar *path, GError **error)
     gst_cr_document_refuse (error, "it is not a regular file");
     return NULL;
   }
-  if (g_file_info_get_size (info) > MAX_BYTES) {
+  if (g_file_info_get_size (info) > MAX_MEBIBYTES << 20) {
     gst_cr_document_refuse (error,
-        "it has %" G_GOFFSET_FORMAT " bytes, and the limit is 1 MiB",
-        g_file_info_get_size (info));
+        "it has %" G_GOFFSET_FORMAT " bytes, and the limit is %d MiB",
+        g_file_info_get_size (info), MAX_MEBIBYTES);
     return NULL;
   }
   if (!g_file_get_contents (path, &bytes, &size, error))
     return NULL;
 
+  if (g_str_has_prefix (bytes, "\x1f\x8b")) {
+    gst_cr_document_refuse (
+        error, "it is compressed with gzip. Unpack it with gunzip");
+    return NULL;
+  }
   if (g_str_has_prefix (bytes, "\xff\xfe") ||
       g_str_has_prefix (bytes, "\xfe\xff"))
     return g_convert (bytes, size, "UTF-8", "UTF-16", NULL, NULL, error);
@@ -59,178 +72,288 @@ load_text (const gchar *path, GError **error)
   return g_utf8_make_valid (bytes + mark, size - mark);
 }
 
+static GstCrNode *
+add_node (GstCrDocument *document)
+{
+  GstCrNode *node = g_new0 (GstCrNode, 1);
+
+  g_ptr_array_add (document->nodes, node);
+  return node;
+}
+
+static const gchar *
+add_text (GstCrDocument *document, const gchar *text)
+{
+  return g_strstrip (g_string_chunk_insert (document->texts, text));
+}
+
 typedef struct
 {
+  GstCrDocument *document;
   yaml_parser_t *parser;
+  const gchar *language;
   GHashTable *anchors;
   GError *error;
 } YamlReader;
 
-static JsonNode *read_yaml_node (YamlReader *reader, gint depth);
+static GstCrNode *read_yaml_node (YamlReader *reader, gint depth);
 
-static JsonNode *
-read_yaml_sequence (YamlReader *reader, gint depth)
+static void
+read_yaml_children (
+    YamlReader *reader, GstCrNode *parent, gboolean has_keys, gint depth)
 {
-  g_autoptr (JsonArray) array = json_array_new ();
-  JsonNode *item;
+  for (GstCrNode **end = &parent->children;; end = &(*end)->next) {
+    const GstCrNode *key = has_keys ? read_yaml_node (reader, depth) : NULL;
 
-  while ((item = read_yaml_node (reader, depth + 1)))
-    json_array_add_element (array, item);
-  return json_node_init_array (json_node_alloc (), array);
+    *end = key || !has_keys ? read_yaml_node (reader, depth) : NULL;
+    if (!*end)
+      return;
+    (*end)->key = key ? key->text : NULL;
+  }
 }
 
-static JsonNode *
-read_yaml_mapping (YamlReader *reader, gint depth)
+static void
+explain_yaml_error (YamlReader *reader)
 {
-  g_autoptr (JsonObject) object = json_object_new ();
+  const yaml_parser_t *parser = reader->parser;
 
-  for (;;) {
-    g_autoptr (JsonNode) key = read_yaml_node (reader, depth + 1);
-    g_autoptr (JsonNode) value =
-        key ? read_yaml_node (reader, depth + 1) : NULL;
-
-    if (!value)
-      return json_node_init_object (json_node_alloc (), object);
-    if (JSON_NODE_HOLDS_VALUE (key))
-      json_object_set_member (
-          object, json_node_get_string (key), g_steal_pointer (&value));
-  }
+  if (parser->error == YAML_READER_ERROR)
+    gst_cr_document_refuse (&reader->error,
+        "it is not YAML, JSON or XML text: %s", parser->problem);
+  else
+    gst_cr_document_refuse (&reader->error, "bad %s in line %zu: %s",
+        reader->language, parser->problem_mark.line + 1, parser->problem);
 }
 
 /* Returns NULL at the end of a collection or the file, and after an error. */
-static JsonNode *
+static GstCrNode *
 read_yaml_node (YamlReader *reader, gint depth)
 {
   g_auto (yaml_event_t) event = { 0 };
-  const yaml_char_t *anchor;
-  JsonNode *node;
+  const yaml_char_t *anchor = NULL;
+  const GstCrNode *original;
+  GstCrNode *node;
 
   if (!reader->error && depth > MAX_DEPTH)
-    gst_cr_document_refuse (&reader->error, TOO_DEEP);
-  if (reader->error)
-    return NULL;
-  if (!yaml_parser_parse (reader->parser, &event)) {
-    if (reader->parser->error == YAML_READER_ERROR)
-      gst_cr_document_refuse (&reader->error, "it is not YAML or JSON text: %s",
-          reader->parser->problem);
-    else
-      gst_cr_document_refuse (&reader->error, "bad YAML in line %zu: %s",
-          reader->parser->problem_mark.line + 1, reader->parser->problem);
-    return NULL;
-  }
+    gst_cr_document_refuse (
+        &reader->error, "it is nested more than %d levels deep", MAX_DEPTH);
+  if (!reader->error && !yaml_parser_parse (reader->parser, &event))
+    explain_yaml_error (reader);
 
   switch (event.type) {
     case YAML_STREAM_START_EVENT:
     case YAML_DOCUMENT_START_EVENT:
       return read_yaml_node (reader, depth);
     case YAML_ALIAS_EVENT:
-      node = g_hash_table_lookup (reader->anchors, event.data.alias.anchor);
-      return node ? json_node_copy (node) : json_node_new (JSON_NODE_NULL);
+      original = g_hash_table_lookup (reader->anchors, event.data.alias.anchor);
+      node = add_node (reader->document);
+      node->text = original ? original->text : "";
+      node->children = original ? original->children : NULL;
+      break;
     case YAML_SCALAR_EVENT:
       anchor = event.data.scalar.anchor;
-      node = json_node_init_string (
-          json_node_alloc (), (const gchar *) event.data.scalar.value);
+      node = add_node (reader->document);
+      node->text = g_strcmp0 ((const gchar *) event.data.scalar.tag,
+                       "tag:yaml.org,2002:binary") == 0
+          ? GST_CR_BASE64_PREFIX
+          : add_text (
+                reader->document, (const gchar *) event.data.scalar.value);
       break;
     case YAML_SEQUENCE_START_EVENT:
       anchor = event.data.sequence_start.anchor;
-      node = read_yaml_sequence (reader, depth);
+      node = add_node (reader->document);
+      read_yaml_children (reader, node, FALSE, depth + 1);
       break;
     case YAML_MAPPING_START_EVENT:
       anchor = event.data.mapping_start.anchor;
-      node = read_yaml_mapping (reader, depth);
+      node = add_node (reader->document);
+      read_yaml_children (reader, node, TRUE, depth + 1);
       break;
     default:
       return NULL;
   }
   if (anchor)
-    g_hash_table_insert (reader->anchors, g_strdup ((const gchar *) anchor),
-        json_node_ref (node));
+    g_hash_table_insert (
+        reader->anchors, g_strdup ((const gchar *) anchor), node);
   return node;
 }
 
-static JsonNode *
-parse_yaml (const gchar *text, GError **error)
+/* Blanks what OpenCV writes and YAML forbids: its directive "%YAML:1.0", its
+ * comments in JSON, and escapes such as \'. No text with an escape is used.
+ * Also the no-break spaces of text from a web page. */
+static void
+blank_dialect (gchar *text, gboolean is_json)
+{
+  gchar *directive = is_json ? NULL : strstr (text, "%YAML");
+  gboolean is_quoted = FALSE;
+
+  if (directive)
+    *directive = '#';
+  for (gchar *c = text; *c; c++) {
+    if (c[0] == '\\' && (c[1] == '\\' || c[1] == '"'))
+      c++;
+    else if (*c == '\\')
+      *c = '_';
+    else if (c[0] == '\xc2' && c[1] == '\xa0')
+      c[0] = c[1] = ' ';
+    else if (*c == '"')
+      is_quoted = !is_quoted;
+    else if (is_json && !is_quoted && c[0] == '/' && c[1] == '/')
+      memset (c, ' ', strcspn (c, "\r\n"));
+  }
+}
+
+static gboolean
+parse_yaml (
+    GstCrDocument *document, gchar *text, gboolean is_json, GError **error)
 {
   g_auto (yaml_parser_t) parser = { 0 };
-  g_autoptr (GHashTable) anchors = g_hash_table_new_full (
-      g_str_hash, g_str_equal, g_free, (GDestroyNotify) json_node_unref);
-  YamlReader reader = { &parser, anchors, NULL };
-  g_autoptr (JsonNode) root = NULL;
+  g_autoptr (GHashTable) anchors =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  YamlReader reader = { document, &parser, is_json ? "JSON" : "YAML", anchors,
+    NULL };
 
+  blank_dialect (text, is_json);
   yaml_parser_initialize (&parser);
   yaml_parser_set_input_string (&parser, (const guchar *) text, strlen (text));
-  root = read_yaml_node (&reader, 0);
+  document->root = read_yaml_node (&reader, 0);
   if (reader.error) {
     g_propagate_error (error, reader.error);
-    return NULL;
+    return FALSE;
   }
-  if (!root)
-    gst_cr_document_refuse (error, "it is empty");
-  return g_steal_pointer (&root);
+  return document->root || gst_cr_document_refuse (error, "it is empty");
 }
 
-/* Blanks the comments that OpenCV writes and json-glib refuses. Returns FALSE
- * if the text is nested too deeply. */
+typedef struct
+{
+  GstCrDocument *document;
+  GQueue open; /* the elements that have not ended, innermost first */
+  GstCrNode **end; /* where the next element goes */
+  GString *text;
+} XmlReader;
+
+static void
+start_xml_element (GMarkupParseContext *context, const gchar *name,
+    const gchar **attributes, const gchar **values, gpointer data,
+    GError **error)
+{
+  XmlReader *reader = data;
+  GstCrNode *node = add_node (reader->document);
+
+  /* OpenCV calls the items of a list "_". */
+  if (!g_str_equal (name, "_"))
+    node->key = add_text (reader->document, name);
+  *reader->end = node;
+  reader->end = &node->children;
+  g_queue_push_head (&reader->open, node);
+  g_string_assign (reader->text,
+      g_strv_contains (values, "binary") ? GST_CR_BASE64_PREFIX : "");
+}
+
+static void
+add_xml_text (GMarkupParseContext *context, const gchar *text, gsize length,
+    gpointer data, GError **error)
+{
+  g_string_append_len (((XmlReader *) data)->text, text, length);
+}
+
+static void
+end_xml_element (GMarkupParseContext *context, const gchar *name, gpointer data,
+    GError **error)
+{
+  XmlReader *reader = data;
+  GstCrNode *node = g_queue_pop_head (&reader->open);
+
+  if (!node->children)
+    node->text = add_text (reader->document, reader->text->str);
+  reader->end = &node->next;
+}
+
 static gboolean
-prepare_json (gchar *json)
+parse_xml (GstCrDocument *document, const gchar *text, GError **error)
 {
-  gboolean quoted = FALSE;
-  gint depth = 0;
+  static const GMarkupParser parser = { .start_element = start_xml_element,
+    .end_element = end_xml_element,
+    .text = add_xml_text };
+  g_autoptr (GString) element_text = g_string_new (NULL);
+  XmlReader reader = { document, G_QUEUE_INIT, &document->root, element_text };
+  g_autoptr (GMarkupParseContext) context =
+      g_markup_parse_context_new (&parser, 0, &reader, NULL);
+  gboolean is_parsed =
+      g_markup_parse_context_parse (context, text, -1, error) &&
+      g_markup_parse_context_end_parse (context, error);
 
-  for (gchar *c = json; *c && depth <= MAX_DEPTH; c++) {
-    if (*c == '\\' && c[1])
-      c++;
-    else if (*c == '"')
-      quoted = !quoted;
-    else if (!quoted && c[0] == '/' && c[1] == '/')
-      memset (c, ' ', strcspn (c, "\r\n"));
-    else if (!quoted)
-      depth =
-          MAX (depth + (*c == '[' || *c == '{') - (*c == ']' || *c == '}'), 0);
-  }
-  return depth <= MAX_DEPTH;
+  g_queue_clear (&reader.open);
+  g_prefix_error (error, "bad XML: ");
+  return is_parsed &&
+      (document->root || gst_cr_document_refuse (error, "it is empty"));
 }
 
-static JsonNode *
-parse_json (gchar *text, GError **error)
-{
-  g_autoptr (JsonParser) parser = json_parser_new ();
-
-  if (!prepare_json (text)) {
-    gst_cr_document_refuse (error, TOO_DEEP);
-    return NULL;
-  }
-  if (json_parser_load_from_data (parser, text, -1, error))
-    return json_node_copy (json_parser_get_root (parser));
-  /* JSON has no such numbers, but OpenCV and Python write them. */
-  g_prefix_error (error, "%s: ",
-      g_regex_match_simple ("[\\[,:]\\s*-?\\.?(nan|inf|infinity)\\s*[],}]",
-          text, G_REGEX_CASELESS, 0)
-          ? "it holds a number that is not finite"
-          : "bad JSON");
-  return NULL;
-}
-
-JsonNode *
+GstCrDocument *
 gst_cr_document_load (const gchar *path, GError **error)
 {
   g_autofree gchar *text = load_text (path, error);
-  gchar *start, *directive;
+  g_autoptr (GstCrDocument) document = NULL;
+  gchar first;
 
   if (!text)
     return NULL;
-  start = text + strspn (text, " \t\r\n");
-  if (*start == '<') {
-    gst_cr_document_refuse (error,
-        "it is XML. Save it as YAML: OpenCV's FileStorage does so when the "
-        "file's name ends in .yml");
-    return NULL;
+  document = g_new0 (GstCrDocument, 1);
+  document->nodes = g_ptr_array_new_with_free_func (g_free);
+  document->texts = g_string_chunk_new (4096);
+  first = text[strspn (text, " \t\r\n")];
+  if (first == '<'
+          ? parse_xml (document, text, error)
+          : parse_yaml (document, text, first == '{' || first == '/', error))
+    return g_steal_pointer (&document);
+  return NULL;
+}
+
+void
+gst_cr_document_free (GstCrDocument *document)
+{
+  g_ptr_array_unref (document->nodes);
+  g_string_chunk_free (document->texts);
+  g_free (document);
+}
+
+const GstCrNode *
+gst_cr_document_get_root (const GstCrDocument *document)
+{
+  return document->root;
+}
+
+static gboolean
+is_same_key (const gchar *a, const gchar *b)
+{
+  for (;; a++, b++) {
+    a += strspn (a, "_");
+    b += strspn (b, "_");
+    if (!*a || g_ascii_tolower (*a) != g_ascii_tolower (*b))
+      return !*a && !*b;
   }
-  if (*start == '{' || *start == '/')
-    return parse_json (text, error);
-  directive = strstr (text, "%YAML");
-  /* OpenCV before 5 starts with "%YAML:1.0", which is not YAML. */
-  if (directive)
-    *directive = '#';
-  return parse_yaml (text, error);
+}
+
+static gboolean
+is_null (const GstCrNode *node)
+{
+  return node->text &&
+      (!*node->text || g_str_equal (node->text, "~") ||
+          g_ascii_strcasecmp (node->text, "null") == 0);
+}
+
+const GstCrNode *
+gst_cr_node_find (const GstCrNode *parent, const gchar *keys)
+{
+  g_auto (GStrv) list = g_strsplit (keys, " ", -1);
+  const GstCrNode *found = NULL;
+
+  for (GStrv key = list; parent && *key && !found; key++) {
+    /* Of two equal keys, the later counts. */
+    for (const GstCrNode *node = parent->children; node; node = node->next) {
+      if (node->key && is_same_key (node->key, *key) && !is_null (node))
+        found = node;
+    }
+  }
+  return found;
 }

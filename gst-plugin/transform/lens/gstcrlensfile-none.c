@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* For a build without libyaml and json-glib. */
+/* For a build without libyaml. */
 #include "gstcrlensfile.h"
 
 gboolean
@@ -8,8 +8,9 @@ gst_cr_lens_file_read (const gchar *path, CrLens *lens, GError **error)
   g_autofree gchar *name = g_filename_display_name (path);
 
   g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
-      "Cannot use the lens file \"%s\": this build reads none. Install libyaml "
-      "and json-glib, and build with -Dlens-files=enabled",
+      "Cannot use the lens file \"%s\": this build reads none. Install "
+      "libyaml, "
+      "and build with -Dlens-files=enabled",
       name);
   return FALSE;
 }

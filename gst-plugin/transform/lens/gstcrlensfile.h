@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads a calibration as OpenCV, ROS or Gyroflow write it. */
+/* Reads a calibration as OpenCV, ROS, Kalibr or Gyroflow write it. */
 #pragma once
 
 #include <gst/gst.h>
