@@ -72,7 +72,7 @@ kernel_sources = files(
   'plan/formulas.c',
   'plan/passes.c',
   'plan/plan.c',
-  'plan/survey.c',
+  'plan/traits.c',
   'plan/weights.c',
   'reference/resample_scalar.c',
   'reference/scalar.c',

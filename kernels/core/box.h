@@ -13,13 +13,18 @@ typedef struct
   int32_t middle[2], reach[2];
 } CrBoxEdges;
 
-/* A CrScaleAxis, with the place of its source in samples. */
+/* A CrScaleAxis, with the place of its source in samples. The origin and the
+ * step have CR_POSITION_BITS after the point. */
 typedef struct
 {
-  int64_t origin, step;
-  int32_t stretch;
-  uint32_t start : 15, size : 15, border : 2;
+  int64_t origin : 47;
+  uint64_t size : 15, border : 2;
+  int64_t step : 41;
+  uint64_t start : 15, antialiases : 1;
 } CrBoxAxis;
+
+/* The samples either way that such an origin can hold. */
+#define CR_MAX_BOX_ORIGIN 4e6
 
 typedef struct
 {
@@ -49,9 +54,16 @@ cr_box_edges (const CrGrid *grid)
 CR_INLINE CrScaleAxis
 cr_box_scale_axis (const CrBoxAxis *box, int count)
 {
-  CrScaleAxis axis = { box->origin, box->step, box->stretch, 0,
-    (int32_t) box->size, (CrBorder) box->border, 0 };
+  const int64_t unit = CR_ONE >> CR_POSITION_BITS, step = box->step * unit,
+                ratio = (CR_MAX (step, -step) + CR_FIXED_ONE / 2) >>
+      (32 - CR_FIXED_BITS);
+  const int32_t size = (int32_t) box->size;
+  CrScaleAxis axis = { box->origin * unit, step, CR_FIXED_ONE, 0, size,
+    (CrBorder) box->border, 0 };
 
+  if (box->antialiases)
+    axis.stretch =
+        (int32_t) CR_CLAMP (ratio, CR_FIXED_ONE, size * CR_FIXED_ONE);
   if (axis.border > CR_BORDER_CLAMP)
     axis.outer_stretch = cr_outer_stretch (axis.stretch, count);
   return axis;
@@ -89,16 +101,18 @@ cr_box_apply (const CrBoxItem *box, CrItem *item)
     const CrBoxAxis *x = box->axis[pass->layer.sub_x], *y = x + 1;
     const int bytes = cr_layout_bytes (pass->layer.layout);
     const bool transposed = item->transposed;
+    const CrScaleAxis across =
+        cr_box_scale_axis (x, transposed ? grid->height : grid->width);
+    const CrScaleAxis down =
+        cr_box_scale_axis (y, transposed ? grid->width : grid->height);
 
     pass->part.offset = (int32_t) x->start * bytes;
-    pass->part.row_bytes = (pass->src_width = x->size) * bytes;
-    pass->part.top = y->start;
-    pass->part.rows = pass->src_height = y->size;
-    pass->x = cr_linear_along (!transposed, x->origin, x->step);
-    pass->y = cr_linear_along (transposed, y->origin, y->step);
-    item->axis[i][0].scale =
-        cr_box_scale_axis (x, transposed ? grid->height : grid->width);
-    item->axis[i][1].scale =
-        cr_box_scale_axis (y, transposed ? grid->width : grid->height);
+    pass->part.row_bytes = (pass->src_width = across.size) * bytes;
+    pass->part.top = (int32_t) y->start;
+    pass->part.rows = pass->src_height = down.size;
+    pass->x = cr_linear_along (!transposed, across.origin, across.step);
+    pass->y = cr_linear_along (transposed, down.origin, down.step);
+    item->axis[i][0].scale = across;
+    item->axis[i][1].scale = down;
   }
 }

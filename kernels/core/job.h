@@ -81,9 +81,6 @@ cr_scale_span (const CrScaleBound *bound, int count)
 typedef struct
 {
   CrMixer mixer;
-  /* A point mixer whose pass i gives layer i of the output as it is. Samples
-   * then stay whole, with their padding, and skip the slots. */
-  bool direct;
   CrOutput output;
   int32_t n_items;
   int32_t items; /* offset of the CrItems in the tables */

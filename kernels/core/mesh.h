@@ -18,6 +18,10 @@
 #define CR_STRETCH_STEPS 16
 #define CR_MAX_STRETCH (7 * CR_STRETCH_STEPS)
 
+/* Interpolation drops this many low bits of a node. Its results then fit
+ * CR_POSITION_BITS exactly. */
+#define CR_NODE_SPARE_BITS 5
+
 /* Node (i, j) describes the output point (i << shift, j << shift). */
 typedef struct __attribute__ ((aligned (8)))
 {

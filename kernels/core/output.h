@@ -40,7 +40,7 @@ typedef struct
   CrLayer layer;
   int32_t grid;
   int32_t first_row; /* a tensor's planes lie one below the other */
-  CrSample padding, background;
+  CrSample padding; /* the bits of a channel that holds no component */
 } CrOutputLayer;
 
 typedef struct
@@ -49,6 +49,9 @@ typedef struct
   bool packed_422;
   /* Whether each grid has alpha to weigh its colour against the background. */
   bool weighs;
+  /* A bit for each component that reaches the chroma grid by subsampling the
+   * pixels' working values. If any does, no pass is on the chroma grid. */
+  uint32_t subsampled;
   int32_t n_grids, n_layers;
   int32_t item_rows; /* from one item of a batch to the next */
   CrOutputLayer layer[CR_MAX_PLANES];

@@ -23,13 +23,16 @@ typedef enum
 } CrBorder;
 
 /* origin + x * per_x + y * per_y, in 32.32 fixed point. It is exact, so the
- * result does not depend on how a back end cuts the frame into tiles. */
+ * result does not depend on how a back end cuts the frame into tiles. Only
+ * CR_POSITION_BITS of the fraction are used, so that a position within 256
+ * samples fits 32 bits. */
 typedef struct
 {
   int64_t origin, per_x, per_y;
 } CrLinear;
 
 #define CR_ONE ((int64_t) 1 << 32)
+#define CR_POSITION_BITS 24
 
 /* Two opposite edges of the picture. `offset` is an output sample's distance
  * from the line between them, in output samples. At `reach`, in 256ths, no part
@@ -89,14 +92,14 @@ typedef struct
   /* From an output sample to the first probe's first tap and its fraction. With
    * a mesh, only the origins count, and are added to its positions. */
   CrLinear x, y;
-  /* Chroma that is being subsampled is the mean of two probes along a source
-   * axis, this far apart in 0.32. Otherwise 0. */
+  /* A layer of chroma that the point mixer subsamples is the mean of two probes
+   * along a source axis, this far apart in 0.32. Otherwise 0. */
   int64_t spread[2];
   CrRounding channel[CR_MAX_CHANNELS];
 } CrPass;
 
-/* Three planes onto two grids, and alpha. */
-#define CR_MAX_PASSES 7
+/* Luma, alpha, and two planes of chroma onto both grids. */
+#define CR_MAX_PASSES 6
 
 /* Weights are int16_t, in runs that sum to this and are padded with zeros to a
  * multiple of CR_WEIGHT_RUN. */

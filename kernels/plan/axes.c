@@ -48,9 +48,9 @@ cr_plan_lattice (CrItem *item)
 
 /* Source pixels for each output pixel, along one axis of the source. */
 static double
-picture_ratio (const CrSurvey *survey, int axis)
+picture_ratio (const CrMapTraits *traits, int axis)
 {
-  const double *row = &survey->affine.m[axis ? 3 : 0];
+  const double *row = &traits->affine.m[axis ? 3 : 0];
 
   return cr_length (row[0], row[1]);
 }
@@ -60,10 +60,10 @@ picture_ratio (const CrSurvey *survey, int axis)
  * side, gradually, since its grids are then of different shapes. */
 static double
 find_stretch (
-    const CrSurvey *survey, const CrItem *item, const CrPass *pass, int axis)
+    const CrMapTraits *traits, const CrItem *item, const CrPass *pass, int axis)
 {
-  double ratio = survey->scene->antialias && survey->map->shrinks
-      ? picture_ratio (survey, axis)
+  double ratio = traits->scene->antialias && traits->map->shrinks
+      ? picture_ratio (traits, axis)
       : 1;
   double step = cr_pass_step (pass, axis), most, stretch;
 
@@ -104,7 +104,7 @@ count_windows (const CrItem *item, int index, int axis)
 }
 
 static void
-plan_scale_axis (const CrSurvey *survey, CrItem *item, int index, int axis)
+plan_scale_axis (const CrMapTraits *traits, CrItem *item, int index, int axis)
 {
   const CrPass *pass = &item->pass[index];
   const CrLinear *position = cr_pass_position (pass, axis);
@@ -112,9 +112,9 @@ plan_scale_axis (const CrSurvey *survey, CrItem *item, int index, int axis)
 
   *scale = (CrScaleAxis){ .origin = position->origin,
     .step = position->per_x + position->per_y,
-    .stretch = cr_fixed_stretch (find_stretch (survey, item, pass, axis)),
+    .stretch = cr_fixed_stretch (find_stretch (traits, item, pass, axis)),
     .size = axis ? pass->src_height : pass->src_width,
-    .border = survey->outside[axis] ? survey->scene->border : CR_BORDER_COLOR };
+    .border = traits->outside[axis] ? traits->scene->border : CR_BORDER_COLOR };
   scale->outer_stretch =
       cr_outer_stretch (scale->stretch, count_windows (item, index, axis));
 }
@@ -140,14 +140,14 @@ widen_bound (CrScaleBound *bound, CrScaleBound other)
 }
 
 void
-cr_plan_scale (const CrSurvey *survey, CrResample *resample, CrItem *item)
+cr_plan_scale (const CrMapTraits *traits, CrResample *resample, CrItem *item)
 {
   for (int i = 0; i < item->n_passes; i++) {
     bool shared = share_tables (item, i);
 
     for (int axis = 0; axis < 2; axis++) {
       if (!shared)
-        plan_scale_axis (survey, item, i, axis);
+        plan_scale_axis (traits, item, i, axis);
       widen_bound (&resample->bound[i][axis],
           cr_bound_scale_axis (
               item->pass[i].filter, &item->axis[i][axis].scale));
@@ -156,8 +156,8 @@ cr_plan_scale (const CrSurvey *survey, CrResample *resample, CrItem *item)
 }
 
 static bool
-plan_window_axis (
-    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+plan_window_axis (const CrMapTraits *traits, CrItem *item, int index, int axis,
+    CrTables *tables)
 {
   CrScaleAxis *scale = &item->axis[index][axis].scale;
 
@@ -166,17 +166,17 @@ plan_window_axis (
   return scale->windows >= 0;
 }
 
-typedef bool (*PlanAxis) (const CrSurvey *survey, CrItem *item, int index,
+typedef bool (*PlanAxis) (const CrMapTraits *traits, CrItem *item, int index,
     int axis, CrTables *tables);
 
 static bool
-plan_axes (
-    const CrSurvey *survey, CrTables *tables, CrItem *item, PlanAxis plan_axis)
+plan_axes (const CrMapTraits *traits, CrTables *tables, CrItem *item,
+    PlanAxis plan_axis)
 {
   for (int i = 0; i < item->n_passes; i++) {
     if (!share_tables (item, i) &&
-        (!plan_axis (survey, item, i, 0, tables) ||
-            !plan_axis (survey, item, i, 1, tables)))
+        (!plan_axis (traits, item, i, 0, tables) ||
+            !plan_axis (traits, item, i, 1, tables)))
       return false;
   }
   return true;
@@ -189,10 +189,10 @@ cr_plan_windows (CrTables *tables, CrItem *item)
 }
 
 static double
-outer_stretch (const CrSurvey *survey)
+outer_stretch (const CrMapTraits *traits)
 {
-  const CrScene *scene = survey->scene;
-  const CrRect *window = &survey->map->window;
+  const CrScene *scene = traits->scene;
+  const CrRect *window = &traits->map->window;
 
   if (scene->border == CR_BORDER_COLOR)
     return INFINITY;
@@ -209,10 +209,10 @@ to_steps (double stretch)
 
 /* One bank of kernels, at every step of stretch, serves all passes. */
 static bool
-plan_bent_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
+plan_bent_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
 {
   double stretches[CR_MAX_STRETCH + CR_STRETCH_STEPS + 1];
-  bool stretched = survey->scene->filter != CR_FILTER_NEAREST;
+  bool stretched = traits->scene->filter != CR_FILTER_NEAREST;
   int count = 1;
   int32_t kernels;
 
@@ -220,31 +220,31 @@ plan_bent_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
     const CrPass *pass = &item->pass[i / 2];
     CrFootprintAxis *axis = &item->axis[i / 2][i % 2].footprint;
     int own = to_steps (cr_pass_step (pass, i % 2) /
-        fmax (picture_ratio (survey, i % 2), 1e-9));
+        fmax (picture_ratio (traits, i % 2), 1e-9));
     bool subsamples = cr_subsamples (&item->grid[pass->grid], &pass->layer);
 
     axis->most =
-        stretched && survey->scene->antialias ? item->mesh.stretch[i % 2] : 0;
+        stretched && traits->scene->antialias ? item->mesh.stretch[i % 2] : 0;
     axis->bias = CR_MIN (own, stretched && subsamples ? CR_STRETCH_STEPS : 0);
-    axis->outer = to_steps (outer_stretch (survey));
+    axis->outer = to_steps (outer_stretch (traits));
     count = CR_MAX (count, axis->most + axis->bias + 1);
   }
 
   for (int i = 0; i < count; i++)
     stretches[i] = exp2 ((double) i / CR_STRETCH_STEPS);
   kernels =
-      cr_weights_add_kernels (survey->scene->filter, stretches, count, tables);
+      cr_weights_add_kernels (traits->scene->filter, stretches, count, tables);
   for (int i = 0; i < 2 * item->n_passes; i++)
     item->axis[i / 2][i % 2].footprint.kernels = kernels;
   return kernels >= 0;
 }
 
 static bool
-plan_footprint_axis (
-    const CrSurvey *survey, CrItem *item, int index, int axis, CrTables *tables)
+plan_footprint_axis (const CrMapTraits *traits, CrItem *item, int index,
+    int axis, CrTables *tables)
 {
-  double stretch = find_stretch (survey, item, &item->pass[index], axis);
-  const double stretches[2] = { fmin (stretch, outer_stretch (survey)),
+  double stretch = find_stretch (traits, item, &item->pass[index], axis);
+  const double stretches[2] = { fmin (stretch, outer_stretch (traits)),
     stretch };
   int differ = stretches[0] < stretch;
   CrFootprintAxis *plan = &item->axis[index][axis].footprint;
@@ -256,9 +256,9 @@ plan_footprint_axis (
 }
 
 bool
-cr_plan_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item)
+cr_plan_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
 {
-  if (survey->map->bent)
-    return plan_bent_footprint (survey, tables, item);
-  return plan_axes (survey, tables, item, plan_footprint_axis);
+  if (traits->map->bent)
+    return plan_bent_footprint (traits, tables, item);
+  return plan_axes (traits, tables, item, plan_footprint_axis);
 }

@@ -52,21 +52,21 @@ plan_axis (const CrScene *scene, const CrMap *map, bool transposed, int axis,
     const int sample = cr_first_sample (
                   start, length, line->size, line->sub, &phase),
               size = cr_subsampled (length, line->sub);
-    const int64_t fixed_step = cr_to_fixed (step * line->scale, CR_MAX_STEP),
-                  ratio = (llabs (fixed_step) + CR_FIXED_ONE / 2) >>
-        (32 - CR_FIXED_BITS);
     const CrBoxAxis planned = {
-      cr_to_fixed ((step / 2 + first + (phase - line->site)) * line->scale,
-          CR_MAX_ORIGIN),
-      fixed_step,
-      (int32_t) CR_CLAMP (
-          ratio * stretches, CR_FIXED_ONE, (int64_t) size * CR_FIXED_ONE),
-      sample + line->lead, size, outside ? scene->border : CR_BORDER_COLOR
+      .origin = cr_round_position (
+          (step / 2 + first + (phase - line->site)) * line->scale,
+          CR_MAX_BOX_ORIGIN),
+      .size = size,
+      .border = outside ? scene->border : CR_BORDER_COLOR,
+      .step = cr_round_position (step * line->scale, CR_MAX_STEP),
+      .start = sample + line->lead,
+      .antialiases = stretches,
     };
+    const CrScaleAxis scale = cr_box_scale_axis (&planned, 1);
 
     box->axis[i][axis] = planned;
-    line->widest.step = CR_MAX (line->widest.step, llabs (fixed_step));
-    line->widest.stretch = CR_MAX (line->widest.stretch, planned.stretch);
+    line->widest.step = CR_MAX (line->widest.step, llabs (scale.step));
+    line->widest.stretch = CR_MAX (line->widest.stretch, scale.stretch);
     line->widest.size = CR_MAX (line->widest.size, size);
     if (outside)
       line->widest.border = scene->border;
@@ -94,10 +94,10 @@ cr_plan_boxes (const CrScene *scene, const CrConversion *conversion,
     has_edges |= plan_axis (scene, map, model->transposed, 0, lines, boxes + n);
     has_edges |= plan_axis (scene, map, model->transposed, 1, lines, boxes + n);
     if (has_edges) {
-      CrSurvey survey = cr_survey (scene, conversion, map);
+      CrMapTraits traits = cr_map_traits (scene, conversion, map);
       CrGrid grid = { 0 };
 
-      cr_plan_edges (&survey, &grid);
+      cr_plan_edges (&traits, &grid);
       boxes[n].edges = cr_box_edges (&grid);
     }
   }

@@ -12,10 +12,6 @@
 
 #define WORKING_BITS 16
 
-/* A plain filter gives tensors whole bytes of Y, U and V, and these go through
- * a matrix in 16.16. Models have been tuned on exactly those values. */
-#define BYTE_MATRIX_BITS 16
-
 static bool
 is_deep_tensor (const CrScene *scene)
 {
@@ -160,29 +156,44 @@ fix_recipe (const CrScene *scene, const CrConversion *conversion,
   return component;
 }
 
+/* Whether luma and chroma come from the same samples of the source. Mixing
+ * those once, for each pixel, then serves both grids. */
+static bool
+subsamples_pixels (const CrFormat *from, const CrFormat *to)
+{
+  return to->sub_x &&
+      (from->model == CR_MODEL_RGB ||
+          (from->model == CR_MODEL_YUV && from->n_layers == 1));
+}
+
 static void
 plan_components (
-    const CrScene *scene, CrConversion *conversion, CrResample *resample)
+    const CrScene *scene, CrConversion *conversion, CrOutput *output)
 {
-  bool byte_matrix = scene->tensor && scene->from.format->depth == 8 &&
-      scene->from.format->model == CR_MODEL_YUV &&
-      resample->mixer <= CR_MIXER_LATTICE;
+  const CrFormat *format = conversion->to.format;
+  unsigned *reads = conversion->reads;
   Recipe recipes[CR_N_COMPONENTS];
   unsigned shared = 0;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
     recipes[i] = find_recipe (scene, &conversion->to, i);
     shared |= inputs_of (&recipes[i]) & ~(1u << i);
-    conversion->reads[conversion->to.format->sub_x && (i == 1 || i == 2)] |=
-        inputs_of (&recipes[i]);
-    conversion->extra_bits[i] = byte_matrix
-        ? 0
-        : CR_MIN (WORKING_BITS - source_depth (scene, i), CR_FINE_BITS);
+    reads[format->sub_x && (i == 1 || i == 2)] |= inputs_of (&recipes[i]);
+    conversion->extra_bits[i] =
+        CR_MIN (WORKING_BITS - source_depth (scene, i), CR_FINE_BITS);
     conversion->limit[i] = (1 << WORKING_BITS) - 1;
+  }
+  if (conversion->weighs)
+    reads[output->n_grids - 1] |= 1u << CR_ALPHA;
+  if (subsamples_pixels (scene->from.format, format)) {
+    output->subsampled = reads[1];
+    shared |= reads[1] & ~(1u << CR_ALPHA);
+    reads[0] |= reads[1];
+    reads[1] = 0;
   }
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
-    CrComponent *component = &resample->output.component[i];
+    CrComponent *component = &output->component[i];
     int bits;
 
     /* Then the mixer rounds straight to the code. */
@@ -197,9 +208,7 @@ plan_components (
       int room = i == CR_ALPHA ? 1 : 0;
 
       *component = fix_recipe (scene, conversion, &recipes[i], i,
-          byte_matrix
-              ? BYTE_MATRIX_BITS
-              : SUM_BITS + room - (32 - __builtin_clz (recipes[i].max | 1)));
+          SUM_BITS + room - (32 - __builtin_clz (recipes[i].max | 1)));
     }
   }
 }
@@ -215,37 +224,21 @@ premultiply (uint32_t argb)
 }
 
 static void
-plan_layer (const CrScene *scene, const CrConversion *conversion, int index,
-    CrResample *resample)
+plan_layer (const CrScene *scene, const CrLayer *layer, CrOutputLayer *plan)
 {
-  const CrOutput *output = &resample->output;
-  CrOutputLayer *plan = &resample->output.layer[index];
-  CrLayer *layer = &plan->layer;
-
-  *plan = (CrOutputLayer){ .layer = conversion->to.format->layer[index] };
-  plan->grid = layer->sub_x;
+  *plan = (CrOutputLayer){ .layer = *layer, .grid = layer->sub_x };
   if (scene->tensor) {
     plan->first_row = layer->plane * scene->out.height;
-    layer->plane = 0;
+    plan->layer.plane = 0;
   }
-
-  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
-    int component = layer->component[c];
-
-    if (component == CR_NO_COMPONENT)
-      plan->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
-    else
-      plan->background |= cr_pack (
-          layer->layout, layer, output->component[component].background, c);
-  }
-  plan->background |= plan->padding;
-
-  /* A direct job weighs by the background's alpha there, but no one writes it.
-   */
+  /* Planar alpha is joined to a colour only where it is read. */
   if (layer->layout == CR_LAYOUT_BYTE_AND_ALPHA) {
-    layer->layout = CR_LAYOUT_BYTES_1;
-    layer->component[1] = CR_NO_COMPONENT;
-    plan->background &= conversion->weighs ? 0xffff : 0xff;
+    plan->layer.layout = CR_LAYOUT_BYTES_1;
+    plan->layer.component[1] = CR_NO_COMPONENT;
+  }
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+    if (layer->component[c] == CR_NO_COMPONENT)
+      plan->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
   }
 }
 
@@ -288,15 +281,13 @@ cr_plan_output (
     .n_layers = format->n_layers,
     .item_rows = scene->out.height * format->n_layers };
 
-  plan_components (scene, conversion, resample);
-  if (conversion->weighs)
-    conversion->reads[output->n_grids - 1] |= 1u << CR_ALPHA;
+  plan_components (scene, conversion, output);
   for (int i = 0; i < CR_N_COMPONENTS; i++)
     output->component[i].background =
         cr_color_encode (&conversion->to, background, i) *
         (is_deep_tensor (scene) ? 256 : 1);
   for (int i = 0; i < format->n_layers; i++)
-    plan_layer (scene, conversion, i, resample);
+    plan_layer (scene, &format->layer[i], &output->layer[i]);
   if (scene->tensor && scene->tensor->type != CR_TENSOR_UINT8)
     plan_floats (scene, output);
 }

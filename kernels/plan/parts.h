@@ -16,7 +16,7 @@ typedef struct
   /* For each component of the source: its working value's bits beyond its own
    * depth, and its greatest working value. */
   int extra_bits[CR_N_COMPONENTS], limit[CR_N_COMPONENTS];
-  unsigned reads[CR_MAX_GRIDS]; /* a bit for each component that a grid needs */
+  unsigned reads[CR_MAX_GRIDS]; /* a bit for each component to mix there */
 } CrConversion;
 
 /* What of a conversion is known before the mixer is. */
@@ -26,7 +26,7 @@ CrConversion cr_conversion_new (const CrScene *scene);
 void cr_plan_output (
     const CrScene *scene, CrConversion *conversion, CrResample *resample);
 
-/* survey.c */
+/* traits.c */
 
 /* One map, as the planner sees it. */
 typedef struct
@@ -39,19 +39,19 @@ typedef struct
   bool outside[2]; /* whether the output shows what lies beyond that axis */
   bool one_to_one, parallel;
   bool keeps_chroma; /* its subsampling and its site */
-} CrSurvey;
+} CrMapTraits;
 
-CrSurvey cr_survey (
+CrMapTraits cr_map_traits (
     const CrScene *scene, const CrConversion *conversion, const CrMap *map);
 
 /* Whether the map is an orientation of its whole window that leaves chroma as
  * it is, but for the order of its samples. */
-bool cr_permutes (const CrSurvey *survey, uint32_t *orientation);
+bool cr_permutes (const CrMapTraits *traits, uint32_t *orientation);
 
 /* What the window leaves of a layer's plane. `phase` becomes how many luma
  * pixels after its first sample's the window starts. */
 CrPart cr_window_part (
-    const CrSurvey *survey, const CrLayer *layer, int *phase);
+    const CrMapTraits *traits, const CrLayer *layer, int *phase);
 
 /* Whether a grid is more subsampled than a layer, along either axis. */
 static inline bool
@@ -75,25 +75,27 @@ cr_pass_step (const CrPass *pass, int axis)
 void cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids);
 
 /* Sets the edges, which start as zeros, for a map that is not bent. */
-void cr_plan_edges (const CrSurvey *survey, CrGrid *grid);
+void cr_plan_edges (const CrMapTraits *traits, CrGrid *grid);
 
 /* Fills the item but for its mesh and its axes. `resample` has its output. */
 void cr_plan_passes (
-    const CrSurvey *survey, const CrResample *resample, CrItem *item);
+    const CrMapTraits *traits, const CrResample *resample, CrItem *item);
 
 /* axes.c */
 
 void cr_plan_lattice (CrItem *item);
 
 /* Widens the resample's bounds to take in the item. */
-void cr_plan_scale (const CrSurvey *survey, CrResample *resample, CrItem *item);
+void cr_plan_scale (
+    const CrMapTraits *traits, CrResample *resample, CrItem *item);
 
 CrScaleBound cr_bound_scale_axis (CrFilter filter, const CrScaleAxis *axis);
 
 /* These two may move the tables, which must not hold `item`. They return false
  * if memory has run out. */
 bool cr_plan_windows (CrTables *tables, CrItem *item);
-bool cr_plan_footprint (const CrSurvey *survey, CrTables *tables, CrItem *item);
+bool cr_plan_footprint (
+    const CrMapTraits *traits, CrTables *tables, CrItem *item);
 
 /* boxes.c */
 

@@ -52,49 +52,49 @@ plan_edge_pair (
 }
 
 static void
-plan_edges (const CrSurvey *survey, CrGrid *grid, int axis)
+plan_edges (const CrMapTraits *traits, CrGrid *grid, int axis)
 {
-  const CrMap *map = survey->map;
-  const CrSize *out = &survey->scene->out;
+  const CrMap *map = traits->map;
+  const CrSize *out = &traits->scene->out;
   CrBox frame =
       map->framed ? (CrBox){ map->frame_start, map->frame_end } : (CrBox){ 0 };
   double start = axis ? frame.start.y : frame.start.x,
          end = axis ? frame.end.y : frame.end.x;
   bool shown = map->framed ? start > CR_MAP_NOISE ||
           end < (axis ? out->height : out->width) - CR_MAP_NOISE
-                           : survey->outside[axis];
+                           : traits->outside[axis];
 
-  if (survey->scene->border != CR_BORDER_COLOR || !shown)
+  if (traits->scene->border != CR_BORDER_COLOR || !shown)
     grid->edges[axis].reach = CR_NO_EDGES;
   else if (map->framed)
     plan_edge_pair (grid, (const double[]){ !axis, axis, -start }, end - start,
         &grid->edges[axis]);
   else
-    plan_edge_pair (grid, &survey->affine.m[axis ? 3 : 0],
+    plan_edge_pair (grid, &traits->affine.m[axis ? 3 : 0],
         axis ? map->window.height : map->window.width, &grid->edges[axis]);
 }
 
 void
-cr_plan_edges (const CrSurvey *survey, CrGrid *grid)
+cr_plan_edges (const CrMapTraits *traits, CrGrid *grid)
 {
-  plan_edges (survey, grid, 0);
-  plan_edges (survey, grid, 1);
+  plan_edges (traits, grid, 0);
+  plan_edges (traits, grid, 1);
 }
 
 /* The map from a grid's sample numbers to a layer's. */
 static CrAffine
-layer_map (const CrSurvey *survey, const CrLayer *from, const CrGrid *to,
+layer_map (const CrMapTraits *traits, const CrLayer *from, const CrGrid *to,
     const int *phase, bool sited)
 {
-  const CrEncoding *encoding = &survey->scene->from;
-  const double *m = survey->affine.m;
+  const CrEncoding *encoding = &traits->scene->from;
+  const double *m = traits->affine.m;
   double from_x = from->sub_x ? 0.5 : 1, from_y = from->sub_y ? 0.5 : 1;
   double to_x = 1 << to->sub_x, to_y = 1 << to->sub_y;
-  CrPoint first = cr_affine_apply (&survey->affine,
+  CrPoint first = cr_affine_apply (&traits->affine,
       (sited ? to->site_x : to_x) / 2, (sited ? to->site_y : to_y) / 2);
 
   /* A mesh's positions are added later. */
-  if (survey->map->bent)
+  if (traits->map->bent)
     first = (CrPoint){ 0, 0 };
   first.x += phase[0] -
       cr_first_site (from->sub_x, sited && encoding->cosited_x) / 2.0;
@@ -109,8 +109,8 @@ layer_map (const CrSurvey *survey, const CrLayer *from, const CrGrid *to,
  * 4:2:2 is transposed, it leads to the middle of two rows, and repeats columns.
  */
 static CrAffine
-permutation_map (const CrSurvey *survey, const CrPass *pass, const CrGrid *grid,
-    uint32_t orientation)
+permutation_map (const CrMapTraits *traits, const CrPass *pass,
+    const CrGrid *grid, uint32_t orientation)
 {
   CrAffine map = { { 0 } };
 
@@ -118,7 +118,7 @@ permutation_map (const CrSurvey *survey, const CrPass *pass, const CrGrid *grid,
     bool along_y = axis != !!(orientation & CR_TRANSPOSE);
     double step = (double) (1 << (along_y ? grid->sub_y : grid->sub_x)) /
         (1 << (axis ? pass->layer.sub_y : pass->layer.sub_x));
-    double size = step < 1 ? survey->map->window.width * step
+    double size = step < 1 ? traits->map->window.width * step
         : axis             ? pass->src_height
                            : pass->src_width;
     bool flips = orientation & (axis ? CR_FLIP_Y : CR_FLIP_X);
@@ -132,11 +132,11 @@ permutation_map (const CrSurvey *survey, const CrPass *pass, const CrGrid *grid,
 /* Sets the pass's positions, without any filter's bias. Returns whether each of
  * its samples is one of the source's. */
 static bool
-place_samples (const CrSurvey *survey, const CrResample *resample,
+place_samples (const CrMapTraits *traits, const CrResample *resample,
     const CrGrid *grid, const int *phase, CrPass *pass)
 {
   const CrLayer *layer = &pass->layer;
-  bool whole = survey->keeps_chroma && !survey->map->bent;
+  bool whole = traits->keeps_chroma && !traits->map->bent;
   bool averages = cr_subsamples (grid, layer) &&
       resample->mixer <= CR_MIXER_LATTICE && pass->filter != CR_FILTER_NEAREST;
   uint32_t orientation;
@@ -144,16 +144,16 @@ place_samples (const CrSurvey *survey, const CrResample *resample,
 
   /* Then the siting is ignored, to give the bytes of the lossless turn. */
   if (whole) {
-    map = layer_map (survey, layer, grid, phase, false);
+    map = layer_map (traits, layer, grid, phase, false);
     whole = cr_affine_is_one_to_one (&map);
   }
   if (resample->mixer == CR_MIXER_LATTICE && layer->sub_x &&
-      layer->sub_x == grid->sub_x && cr_permutes (survey, &orientation)) {
-    map = permutation_map (survey, pass, grid, orientation);
+      layer->sub_x == grid->sub_x && cr_permutes (traits, &orientation)) {
+    map = permutation_map (traits, pass, grid, orientation);
     whole = averages = true;
   } else if (!whole) {
-    map = layer_map (survey, layer, grid, phase, true);
-    whole = survey->one_to_one && !layer->sub_x && !grid->sub_x;
+    map = layer_map (traits, layer, grid, phase, true);
+    whole = traits->one_to_one && !layer->sub_x && !grid->sub_x;
   }
   pass->x = to_linear (map.m[2], map.m[0], map.m[1]);
   pass->y = to_linear (map.m[5], map.m[3], map.m[4]);
@@ -162,23 +162,22 @@ place_samples (const CrSurvey *survey, const CrResample *resample,
     double spread = fmin (cr_pass_step (pass, axis), 2) - 1;
 
     /* Less would hardly move a weight. */
-    pass->spread[axis] = spread > 1.0 / 16 ? cr_to_fixed (spread, 1) : 0;
+    pass->spread[axis] =
+        spread > 1.0 / 16 ? 2 * cr_to_fixed (spread / 2, 1) : 0;
     (axis ? &pass->y : &pass->x)->origin -= pass->spread[axis] / 2;
   }
   return whole;
 }
 
 static CrFilter
-choose_filter (const CrSurvey *survey, const CrResample *resample)
+choose_filter (const CrMapTraits *traits, const CrResample *resample)
 {
-  const CrScene *scene = survey->scene;
+  const CrScene *scene = traits->scene;
 
   if (resample->mixer == CR_MIXER_LATTICE)
     return scene->tensor && scene->filter == CR_FILTER_NEAREST
         ? CR_FILTER_NEAREST
         : CR_FILTER_BILINEAR;
-  if (resample->mixer == CR_MIXER_POINT && scene->filter == CR_FILTER_LANCZOS)
-    return CR_FILTER_BICUBIC;
   return scene->filter;
 }
 
@@ -235,84 +234,65 @@ read_layer (const CrLayer *layer, bool weighs)
 
 /* Returns whether each of the new pass's samples is one of the source's. */
 static bool
-add_pass (const CrSurvey *survey, const CrResample *resample,
+add_pass (const CrMapTraits *traits, const CrResample *resample,
     const CrLayer *layer, int grid, CrItem *item)
 {
-  const CrRect *window = &survey->map->window;
+  const CrRect *window = &traits->map->window;
   CrPass *pass = &item->pass[item->n_passes++];
   int phase[2];
 
   *pass = (CrPass){
     .layer = *layer,
-    .part = cr_window_part (survey, layer, phase),
+    .part = cr_window_part (traits, layer, phase),
     .alpha_part = { window->x, window->y, window->width, window->height },
     .src_width = cr_subsampled (window->width, layer->sub_x),
     .src_height = cr_subsampled (window->height, layer->sub_y),
     .grid = grid,
-    .filter = choose_filter (survey, resample),
+    .filter = choose_filter (traits, resample),
   };
-  return place_samples (survey, resample, &item->grid[grid], phase, pass);
+  return place_samples (traits, resample, &item->grid[grid], phase, pass);
 }
 
 static void
-add_direct_passes (
-    const CrSurvey *survey, const CrResample *resample, CrItem *item)
+add_grid_passes (const CrMapTraits *traits, const CrResample *resample,
+    int grid, CrItem *item)
 {
-  const CrFormat *format = survey->scene->from.format;
-  bool whole = true;
+  const CrFormat *format = traits->scene->from.format;
+  unsigned wanted = traits->conversion->reads[grid];
 
   for (int i = 0; i < format->n_layers; i++) {
-    CrLayer layer = read_layer (&format->layer[i], survey->conversion->weighs);
-
-    whole &= add_pass (survey, resample, &layer, layer.sub_x, item);
-  }
-  for (int i = 0; whole && i < item->n_passes; i++)
-    item->pass[i].filter = CR_FILTER_NEAREST;
-}
-
-static void
-add_grid_passes (
-    const CrSurvey *survey, const CrResample *resample, int grid, CrItem *item)
-{
-  const CrFormat *format = survey->scene->from.format;
-  unsigned wanted = survey->conversion->reads[grid];
-
-  for (int i = 0; i < format->n_layers; i++) {
-    CrLayer layer = read_layer (&format->layer[i], survey->conversion->weighs);
+    CrLayer layer = read_layer (&format->layer[i], traits->conversion->weighs);
     CrPass *pass = &item->pass[item->n_passes];
 
     /* Planar alpha comes with the first colour that is read. */
     if (!holds_any (&layer,
             layer.layout == CR_LAYOUT_BYTE_AND_ALPHA ? wanted & 7 : wanted))
       continue;
-    if (add_pass (survey, resample, &layer, grid, item) &&
+    if (add_pass (traits, resample, &layer, grid, item) &&
         resample->mixer == CR_MIXER_LATTICE)
       pass->filter = CR_FILTER_NEAREST;
-    wanted = assign_slots (survey->conversion, wanted, pass);
+    wanted = assign_slots (traits->conversion, wanted, pass);
   }
 }
 
 void
 cr_plan_passes (
-    const CrSurvey *survey, const CrResample *resample, CrItem *item)
+    const CrMapTraits *traits, const CrResample *resample, CrItem *item)
 {
-  const CrScene *scene = survey->scene;
-  const double *m = survey->affine.m;
+  const CrScene *scene = traits->scene;
+  const double *m = traits->affine.m;
 
-  item->border = survey->outside[0] || survey->outside[1] ? scene->border
+  item->border = traits->outside[0] || traits->outside[1] ? scene->border
                                                           : CR_BORDER_CLAMP;
   item->transposed = fabs (m[1] * m[3]) > fabs (m[0] * m[4]);
-  if (resample->direct)
-    add_direct_passes (survey, resample, item);
   for (int i = 0; i < resample->output.n_grids; i++) {
     CrGrid *grid = &item->grid[i];
 
-    if (!resample->direct)
-      add_grid_passes (survey, resample, i, item);
-    grid->hard_edges = (resample->direct ? item->pass[0].filter
-                                         : scene->filter) == CR_FILTER_NEAREST;
-    if (!survey->map->bent)
-      cr_plan_edges (survey, grid);
+    add_grid_passes (traits, resample, i, item);
+    grid->hard_edges = scene->filter == CR_FILTER_NEAREST ||
+        resample->mixer == CR_MIXER_LATTICE;
+    if (!traits->map->bent)
+      cr_plan_edges (traits, grid);
   }
 
   for (int i = 0; resample->mixer <= CR_MIXER_LATTICE && i < item->n_passes;

@@ -33,13 +33,21 @@ cr_leaves_window (double low, double high, int size)
   return low < -CR_MAP_NOISE || high > size + CR_MAP_NOISE;
 }
 
+/* With CR_POSITION_BITS after the point. */
 static inline int64_t
-cr_to_fixed (double value, double limit)
+cr_round_position (double value, double limit)
 {
-  double fixed = CR_CLAMP (value, -limit, limit) * (double) CR_ONE;
+  double fixed = CR_CLAMP (value, -limit, limit) * (1 << CR_POSITION_BITS);
 
   /* A batch calls this hundreds of times a frame, and llround is slow. */
   return (int64_t) (fixed + copysign (0.5, fixed));
+}
+
+/* The same in 32.32. */
+static inline int64_t
+cr_to_fixed (double value, double limit)
+{
+  return cr_round_position (value, limit) * (CR_ONE >> CR_POSITION_BITS);
 }
 
 /* The samples that serve so many pixels. */

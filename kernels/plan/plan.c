@@ -30,23 +30,23 @@ choose_coding (const CrFormat *format)
 
 /* Returns false if the job is more than a lossless turn. */
 static bool
-plan_turn (const CrSurvey *survey, CrTurn *turn)
+plan_turn (const CrMapTraits *traits, CrTurn *turn)
 {
-  const CrFormat *format = survey->scene->from.format;
-  const CrRect *window = &survey->map->window;
+  const CrFormat *format = traits->scene->from.format;
+  const CrRect *window = &traits->map->window;
   int phase[2];
 
-  if (!survey->conversion->same || !cr_permutes (survey, &turn->orientation))
+  if (!traits->conversion->same || !cr_permutes (traits, &turn->orientation))
     return false;
   turn->coding = choose_coding (format);
   turn->src_width = window->width;
-  turn->crops = window->width != survey->scene->in.width ||
-      window->height != survey->scene->in.height;
+  turn->crops = window->width != traits->scene->in.width ||
+      window->height != traits->scene->in.height;
   for (int i = 0; i < format->n_layers; i++) {
     const CrLayer *layer = &format->layer[i];
 
     turn->move[i] = choose_move (format, layer, turn->orientation);
-    turn->part[layer->plane] = cr_window_part (survey, layer, phase);
+    turn->part[layer->plane] = cr_window_part (traits, layer, phase);
   }
   /* Pairs cannot be split. */
   return !cr_format_is_packed_422 (format) || phase[0] == 0;
@@ -54,21 +54,23 @@ plan_turn (const CrSurvey *survey, CrTurn *turn)
 
 /* For one picture. */
 static CrMixer
-choose_mixer (const CrSurvey *survey, const CrMesh *mesh)
+choose_mixer (const CrMapTraits *traits, const CrMesh *mesh)
 {
-  const CrScene *scene = survey->scene;
+  const CrScene *scene = traits->scene;
   bool shrinks =
-      mesh->shift ? mesh->stretch[0] || mesh->stretch[1] : survey->map->shrinks;
+      mesh->shift ? mesh->stretch[0] || mesh->stretch[1] : traits->map->shrinks;
 
   /* A tensor's chroma follows its filter. */
-  if (survey->one_to_one)
+  if (traits->one_to_one)
     return scene->tensor && scene->filter == CR_FILTER_BICUBIC &&
             scene->from.format->sub_x
-        ? CR_MIXER_POINT
+        ? CR_MIXER_SCALE
         : CR_MIXER_LATTICE;
   if (scene->filter == CR_FILTER_LANCZOS ||
       (scene->filter != CR_FILTER_NEAREST && scene->antialias && shrinks))
-    return survey->parallel ? CR_MIXER_SCALE : CR_MIXER_FOOTPRINT;
+    return traits->parallel ? CR_MIXER_SCALE : CR_MIXER_FOOTPRINT;
+  if (scene->filter == CR_FILTER_BICUBIC && traits->parallel)
+    return CR_MIXER_SCALE;
   return CR_MIXER_POINT;
 }
 
@@ -109,20 +111,20 @@ start_items (const CrScene *scene, int first, int count, CrTables *tables,
 }
 
 static bool
-finish_item (
-    const CrSurvey *survey, CrResample *resample, int index, CrTables *tables)
+finish_item (const CrMapTraits *traits, CrResample *resample, int index,
+    CrTables *tables)
 {
   CrItem *item = item_at (tables, resample, index);
 
-  cr_plan_passes (survey, resample, item);
+  cr_plan_passes (traits, resample, item);
   if (resample->mixer == CR_MIXER_LATTICE)
     cr_plan_lattice (item);
   if (resample->mixer == CR_MIXER_SCALE)
-    cr_plan_scale (survey, resample, item);
+    cr_plan_scale (traits, resample, item);
   if (resample->mixer == CR_MIXER_FOOTPRINT) {
     CrItem copy = *item;
 
-    if (!cr_plan_footprint (survey, tables, &copy))
+    if (!cr_plan_footprint (traits, tables, &copy))
       return false;
     *item_at (tables, resample, index) = copy;
   }
@@ -132,7 +134,7 @@ finish_item (
 /* Returns the number of the first map with a picture, or -1. A batch has one
  * mixer for all its items, so this sets one that fits any. */
 static int
-survey_batch (const CrScene *scene, CrMixer *mixer)
+choose_batch_mixer (const CrScene *scene, CrMixer *mixer)
 {
   int first = -1;
 
@@ -173,7 +175,7 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
   CrResample *resample = &job->resample;
   CrMixer mixer;
   const int batch = scene->tensor ? scene->tensor->batch : 1,
-            picture = survey_batch (scene, &mixer);
+            picture = choose_batch_mixer (scene, &mixer);
   /* Tabling takes the host far longer than a GPU takes to use tables once. */
   const bool boxed =
       scene->tensor && scene->once && mixer == CR_MIXER_SCALE && picture >= 0;
@@ -183,13 +185,10 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
   if (!start_items (scene, first, count, job->tables, resample))
     return false;
   if (batch == 1 && picture >= 0) {
-    CrSurvey survey = cr_survey (scene, conversion, scene->maps);
+    CrMapTraits traits = cr_map_traits (scene, conversion, scene->maps);
 
-    resample->mixer = choose_mixer (&survey, &cr_job_model (job)->mesh);
+    resample->mixer = choose_mixer (&traits, &cr_job_model (job)->mesh);
   }
-  resample->direct = conversion->same && resample->mixer <= CR_MIXER_LATTICE;
-  if (resample->direct)
-    resample->mixer = CR_MIXER_POINT;
   cr_plan_output (scene, conversion, resample);
 
   for (int i = 0; i < count; i++) {
@@ -197,9 +196,10 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
 
     cr_plan_grids (scene, &conversion->to, item->grid);
     if (item->content == CR_CONTENT_PICTURE) {
-      CrSurvey survey = cr_survey (scene, conversion, &scene->maps[first + i]);
+      CrMapTraits traits =
+          cr_map_traits (scene, conversion, &scene->maps[first + i]);
 
-      if (!finish_item (&survey, resample, i, job->tables))
+      if (!finish_item (&traits, resample, i, job->tables))
         return false;
     }
   }
@@ -215,10 +215,10 @@ cr_plan (const CrScene *scene, CrTables *tables, CrJob *job)
   job->tables = tables;
   cr_tables_reset (tables);
   if (!scene->tensor && !cr_map_is_empty (scene->maps)) {
-    CrSurvey survey = cr_survey (scene, &conversion, scene->maps);
+    CrMapTraits traits = cr_map_traits (scene, &conversion, scene->maps);
 
     job->kind = CR_JOB_TURN;
-    if (plan_turn (&survey, &job->turn))
+    if (plan_turn (&traits, &job->turn))
       return true;
   }
   job->kind = CR_JOB_RESAMPLE;
@@ -269,7 +269,7 @@ const char *
 cr_job_describe (const CrJob *job)
 {
   static const char *const mixers[] = {
-    [CR_MIXER_POINT] = "a plain filter, then a conversion",
+    [CR_MIXER_POINT] = "a plain filter at each sample's position",
     [CR_MIXER_LATTICE] = "a conversion of pixels that map one to one",
     [CR_MIXER_SCALE] = "a tabled filter, down the columns and along the rows",
     [CR_MIXER_FOOTPRINT] = "a tabled filter over each sample's footprint",
@@ -279,6 +279,5 @@ cr_job_describe (const CrJob *job)
     return "a test pattern";
   if (job->kind == CR_JOB_TURN)
     return cr_job_is_copy (job) ? "a copy" : "a lossless turn or crop";
-  return job->resample.direct ? "a plain filter, in one format"
-                              : mixers[job->resample.mixer];
+  return mixers[job->resample.mixer];
 }

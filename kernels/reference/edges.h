@@ -123,14 +123,3 @@ cr_coverage (
   return cr_affine_coverage (grid, cr_linear_at (&grid->edges[0].offset, x, y),
       cr_linear_at (&grid->edges[1].offset, x, y));
 }
-
-CR_INLINE CrSample
-cr_over_background (CrLayout layout, const CrLayer *layer, CrSample sample,
-    CrSample background, int coverage)
-{
-  const CrSample taps[4] = { background, sample, background, sample };
-
-  if (coverage == 0 || coverage == CR_WHOLE)
-    return coverage ? sample : background;
-  return cr_filter (layout, CR_FILTER_BILINEAR, layer, taps, coverage, 0);
-}

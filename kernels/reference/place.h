@@ -4,11 +4,10 @@
 
 #include "reference/sample.h"
 
-/* A sample's position, in 32.32, and the step to the next one on its right.
- * Under a mesh the step holds to the end of the cell. */
+/* A sample's position, in 32.32. */
 typedef struct
 {
-  int64_t x, y, step_x, step_y;
+  int64_t x, y;
 } CrPlace;
 
 typedef struct
@@ -28,27 +27,6 @@ cr_cell_place (const CrMesh *mesh, int u, int v)
   return place;
 }
 
-/* What one half pixel adds between two nodes. This and the next wrap round
- * rather than overflow. */
-CR_INLINE int32_t
-cr_node_slope (const CrMesh *mesh, int32_t from, int32_t to)
-{
-  return (int32_t) ((uint32_t) to - (uint32_t) from) >> (mesh->shift + 1);
-}
-
-CR_INLINE int32_t
-cr_node_advance (int32_t from, int32_t slope, int half_pixels)
-{
-  return (int32_t) ((uint32_t) from + (uint32_t) slope * half_pixels);
-}
-
-/* A cell's left and right sides at one row, and what half a pixel further down
- * adds to them. */
-typedef struct
-{
-  CrNode at[2], slope[2];
-} CrSides;
-
 CR_INLINE CrCellPlace
 cr_sample_cell (const CrMesh *mesh, const CrGrid *grid, int x, int y)
 {
@@ -56,72 +34,48 @@ cr_sample_cell (const CrMesh *mesh, const CrGrid *grid, int x, int y)
       (2 * y << grid->sub_y) + grid->site_y);
 }
 
-CR_INLINE void
-cr_sides_advance (CrSides *sides, int half_pixels)
-{
-  CR_UNROLL
-  for (int i = 0; i < 2; i++) {
-    CrNode *at = &sides->at[i];
-
-    at->x = cr_node_advance (at->x, sides->slope[i].x, half_pixels);
-    at->y = cr_node_advance (at->y, sides->slope[i].y, half_pixels);
-  }
-}
-
-CR_INLINE CrSides
-cr_cell_sides (const CrMesh *mesh, const uint8_t *tables, CrCellPlace at)
+/* The mesh's position at a place in a cell, in 32.32 pixels of the source. It
+ * is exactly bilinear, so a back end may step along a row or down a column. */
+CR_INLINE int64_t
+cr_mesh_position (
+    const CrMesh *mesh, const uint8_t *tables, CrCellPlace at, int axis)
 {
   const CrNode *nodes = CR_TABLE (const CrNode, tables, mesh->nodes) + at.node;
-  CrSides sides;
+  const int bits = mesh->shift + 1, side = 1 << bits;
+  int64_t sum = 0;
 
   CR_UNROLL
-  for (int i = 0; i < 2; i++) {
-    CrNode upper = nodes[i], lower = nodes[mesh->node_columns + i];
+  for (int i = 0; i < 4; i++) {
+    const CrNode *node = &nodes[i / 2 * mesh->node_columns + i % 2];
+    const int weight = (i % 2 ? at.across : side - at.across) *
+        (i / 2 ? at.down : side - at.down);
 
-    sides.at[i] = upper;
-    sides.slope[i].x = cr_node_slope (mesh, upper.x, lower.x);
-    sides.slope[i].y = cr_node_slope (mesh, upper.y, lower.y);
+    sum = cr_wide_product ((axis ? node->y : node->x) >> CR_NODE_SPARE_BITS,
+        weight << (16 + CR_NODE_SPARE_BITS - 2 * bits), sum);
   }
-  cr_sides_advance (&sides, at.down);
-  return sides;
-}
-
-/* `across` half pixels from the left side. */
-CR_INLINE CrPlace
-cr_place_between (const CrMesh *mesh, const CrGrid *grid, const CrPass *pass,
-    const CrSides *sides, int across)
-{
-  CrNode left = sides->at[0], right = sides->at[1];
-  int32_t unit_x = 65536 >> pass->layer.sub_x,
-          unit_y = 65536 >> pass->layer.sub_y;
-  int32_t slope_x = cr_node_slope (mesh, left.x, right.x),
-          slope_y = cr_node_slope (mesh, left.y, right.y);
-  CrPlace place;
-
-  place.x = cr_wide_product (
-      cr_node_advance (left.x, slope_x, across), unit_x, pass->x.origin);
-  place.y = cr_wide_product (
-      cr_node_advance (left.y, slope_y, across), unit_y, pass->y.origin);
-  place.step_x = cr_wide_product (slope_x, 2 * unit_x << grid->sub_x, 0);
-  place.step_y = cr_wide_product (slope_y, 2 * unit_y << grid->sub_x, 0);
-  return place;
+  return sum;
 }
 
 CR_INLINE CrPlace
 cr_mesh_place (const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid,
     const CrPass *pass, int x, int y)
 {
-  CrCellPlace at = cr_sample_cell (mesh, grid, x, y);
-  CrSides sides = cr_cell_sides (mesh, tables, at);
+  const CrCellPlace at = cr_sample_cell (mesh, grid, x, y);
+  CrPlace place = {
+    pass->x.origin +
+        (cr_mesh_position (mesh, tables, at, 0) >> pass->layer.sub_x),
+    pass->y.origin +
+        (cr_mesh_position (mesh, tables, at, 1) >> pass->layer.sub_y),
+  };
 
-  return cr_place_between (mesh, grid, pass, &sides, at.across);
+  return place;
 }
 
 CR_INLINE CrPlace
 cr_affine_place (const CrPass *pass, int x, int y)
 {
   CrPlace place = { cr_linear_at (&pass->x, x, y),
-    cr_linear_at (&pass->y, x, y), pass->x.per_x, pass->y.per_x };
+    cr_linear_at (&pass->y, x, y) };
 
   return place;
 }

@@ -32,19 +32,6 @@ cr_read_taps (CrLayout layout, CrFilter filter, const CrPass *pass,
         cr_read (layout, &pass->layer, source, columns[i % n], rows[i / n]);
 }
 
-/* One whole sample of a direct job. */
-CR_INLINE CrSample
-cr_point_sample (CrLayout layout, CrFilter filter, const CrPass *pass,
-    const CrSource *source, CrBorder border, int64_t x, int64_t y)
-{
-  CrSample taps[CR_MAX_TAPS * CR_MAX_TAPS];
-
-  cr_read_taps (
-      layout, filter, pass, source, border, cr_whole (x), cr_whole (y), taps);
-  return cr_filter (
-      layout, filter, &pass->layer, taps, cr_fraction (x), cr_fraction (y));
-}
-
 CR_INLINE int
 cr_pass_probes (const CrPass *pass)
 {

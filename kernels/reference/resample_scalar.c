@@ -7,6 +7,7 @@
 #include "reference/footprint.h"
 #include "reference/point.h"
 #include "reference/scale.h"
+#include "reference/subsample.h"
 #include "reference/write.h"
 
 typedef struct
@@ -77,20 +78,38 @@ mix (CrLayout layout, const Picture *picture, int index, int x, int y,
   }
 }
 
-CR_INLINE void
-mix_directly (CrLayout layout, const Picture *picture, int index, int x, int y,
-    int coverage, CrSample *sample)
+static void
+mix_sample (const Picture *picture, int grid, int x, int y, int *values)
 {
   const CrItem *item = picture->item;
-  const CrPass *pass = &item->pass[index];
-  CrSource source = cr_pass_source (pass, &picture->job->src);
-  CrPlace place = cr_place (
-      &item->mesh, picture->tables, &item->grid[pass->grid], pass, x, y);
 
-  *sample = cr_over_background (layout, &pass->layer,
-      WITH_FILTER (pass->filter, cr_point_sample, layout, pass, &source,
-          item->border, place.x, place.y),
-      picture->job->resample.output.layer[index].background, coverage);
+  for (int i = 0; i < item->n_passes; i++) {
+    if (item->pass[i].grid == grid)
+      CR_WITH_LAYOUT (item->pass[i].layer.layout, mix, picture, i, x, y, values)
+  }
+}
+
+static void
+subsample (const Picture *picture, int x, int y, int *values)
+{
+  const CrGrid *pixels = &picture->item->grid[0], *chroma = pixels + 1;
+
+  for (int tap = 0; tap < 9; tap++) {
+    const int across = tap % 3 - 1, down = tap / 3 - 1,
+              weight = cr_subsample_weight (chroma, 0, across) *
+        cr_subsample_weight (chroma, 1, down);
+    int pixel[CR_N_COMPONENTS] = { 0 };
+
+    if (weight == 0)
+      continue;
+    mix_sample (picture, 0,
+        cr_clamp_to ((x << chroma->sub_x) + across, pixels->width - 1),
+        cr_clamp_to ((y << chroma->sub_y) + down, pixels->height - 1), pixel);
+    for (int c = 0; c < CR_N_COMPONENTS; c++)
+      values[c] += weight * pixel[c];
+  }
+  for (int c = 0; c < CR_N_COMPONENTS; c++)
+    values[c] = cr_subsample_round (values[c]);
 }
 
 static uint8_t *
@@ -162,27 +181,21 @@ make_sample (const Picture *picture, int grid, int x, int y)
       ? cr_coverage (&item->mesh, picture->tables, &item->grid[grid], x, y)
       : 0;
 
-  for (int i = 0; coverage && !resample->direct && i < item->n_passes; i++) {
-    if (item->pass[i].grid == grid)
-      CR_WITH_LAYOUT (item->pass[i].layer.layout, mix, picture, i, x, y, values)
-  }
+  if (coverage && grid && resample->output.subsampled)
+    subsample (picture, x, y, values);
+  else if (coverage)
+    mix_sample (picture, grid, x, y, values);
 
   for (int i = 0; i < resample->output.n_layers; i++) {
     const CrOutputLayer *layer = &resample->output.layer[i];
-    CrSample sample = 0;
 
     if (layer->grid != grid)
       continue;
-    if (item->content == CR_CONTENT_ZEROS) {
+    if (item->content == CR_CONTENT_ZEROS)
       memset (sample_address (picture, layer, x, y), 0,
           cr_output_sample_bytes (&resample->output, layer));
-    } else if (resample->direct && coverage) {
-      CR_WITH_LAYOUT (item->pass[i].layer.layout, mix_directly, picture, i, x,
-          y, coverage, &sample)
-      store_sample (picture, layer, x, y, sample);
-    } else {
+    else
       write_sample (picture, layer, x, y, values, coverage);
-    }
   }
 }
 

@@ -174,22 +174,6 @@ cr_filter_channel (CrLayout layout, CrFilter filter, const CrLayer *layer,
       value, 0, (int) cr_channel_max (layout, layer, channel) << CR_FINE_BITS);
 }
 
-/* Filters each channel on its own. */
-CR_INLINE CrSample
-cr_filter_channels (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const CrSample *taps, int fx, int fy)
-{
-  CrSample result = 0;
-
-  CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++)
-    result |= cr_pack (layout, layer,
-        CR_ROUND_FINE (
-            cr_filter_channel (layout, filter, layer, taps, c, fx, fy)),
-        c);
-  return result;
-}
-
 CR_INLINE bool
 cr_alpha_is_uneven (CrLayout layout, CrFilter filter, const CrLayer *layer,
     const CrSample *taps)
@@ -223,59 +207,6 @@ cr_weighted_add (CrLayout layout, const CrLayer *layer, CrWeighted *sum,
     sum->color[c] += alpha * cr_channel (layout, layer, sample, c);
 }
 
-/* `plain` is the unweighted result. It gives the alpha, and the colour too
- * where nothing is visible. Under one alpha the two results are equal. */
-CR_INLINE CrSample
-cr_weighted_result (CrLayout layout, const CrLayer *layer,
-    const CrWeighted *sum, CrSample plain)
-{
-  CrSample result = 0;
-
-  if (sum->alpha <= 0)
-    return plain;
-
-  CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++) {
-    uint64_t value = cr_channel (layout, layer, plain, c);
-    /* G++ 12 with UBSan miscompiles a subscript inside CR_MAX here. */
-    int64_t color = sum->color[c];
-
-    if (cr_channel_shift (layout, layer, c) != layer->alpha_shift)
-      value = (uint64_t) (CR_MAX (color, 0) + sum->alpha / 2) /
-          (uint64_t) sum->alpha;
-    result |= cr_pack (layout, layer,
-        (uint32_t) CR_MIN (value, cr_channel_max (layout, layer, c)), c);
-  }
-  return result;
-}
-
-/* The same for bilinear over bytes, where 32 bits are enough. */
-CR_INLINE CrSample
-cr_weigh_bytes (CrLayout layout, const CrLayer *layer, const CrSample *taps,
-    const int *wx, const int *wy, CrSample plain)
-{
-  uint32_t weights[4], alpha = 0, result = 0,
-                       alpha_mask = 255u << layer->alpha_shift;
-
-  CR_UNROLL
-  for (int i = 0; i < 4; i++)
-    alpha += weights[i] =
-        wx[i % 2] * wy[i / 2] * cr_alpha (layout, layer, taps[i]);
-  if (alpha == 0)
-    return plain;
-
-  CR_UNROLL
-  for (int c = 0; c < cr_layout_channels (layout); c++) {
-    uint32_t sum = alpha / 2;
-
-    CR_UNROLL
-    for (int i = 0; i < 4; i++)
-      sum += weights[i] * cr_channel (layout, layer, taps[i], c);
-    result |= sum / alpha << 8 * c;
-  }
-  return (result & ~alpha_mask) | (plain & alpha_mask);
-}
-
 CR_INLINE CrWeighted
 cr_weigh_taps (CrLayout layout, CrFilter filter, const CrLayer *layer,
     const CrSample *taps, int fx, int fy)
@@ -294,32 +225,6 @@ cr_weigh_taps (CrLayout layout, CrFilter filter, const CrLayer *layer,
   return sum;
 }
 
-/* Corrects `plain`, the result of cr_filter_channels, for uneven alpha. */
-CR_INLINE CrSample
-cr_weigh_by_alpha (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const CrSample *taps, int fx, int fy, CrSample plain)
-{
-  const int wx[2] = { CR_WHOLE - fx, fx }, wy[2] = { CR_WHOLE - fy, fy };
-  CrWeighted sum;
-
-  if (!cr_alpha_is_uneven (layout, filter, layer, taps))
-    return plain;
-  if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout))
-    return cr_weigh_bytes (layout, layer, taps, wx, wy, plain);
-  sum = cr_weigh_taps (layout, filter, layer, taps, fx, fy);
-  return cr_weighted_result (layout, layer, &sum, plain);
-}
-
-CR_INLINE CrSample
-cr_filter (CrLayout layout, CrFilter filter, const CrLayer *layer,
-    const CrSample *taps, int fx, int fy)
-{
-  if (filter == CR_FILTER_NEAREST)
-    return taps[0];
-  return cr_weigh_by_alpha (layout, filter, layer, taps, fx, fy,
-      cr_filter_channels (layout, filter, layer, taps, fx, fy));
-}
-
 /* Corrects the fine values of cr_filter_channel for uneven alpha. */
 CR_INLINE void
 cr_weigh_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
@@ -336,22 +241,14 @@ cr_weigh_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
 
     if (layer->component[c] == CR_ALPHA)
       continue;
-    /* Two divisions of 32 bits are quicker than one of 64. */
-    if (filter == CR_FILTER_BILINEAR && cr_layout_is_bytewise (layout)) {
-      uint32_t alpha = (uint32_t) sum.alpha, whole = (uint32_t) color / alpha;
-
-      value = whole << CR_FINE_BITS |
-          (((uint32_t) color - whole * alpha) << CR_FINE_BITS) / alpha;
-    } else {
-      value =
-          ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
-    }
+    value =
+        ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
     fine[c] =
         (int) CR_MIN (value, cr_channel_max (layout, layer, c) << CR_FINE_BITS);
   }
 }
 
-/* cr_filter, as fine values. */
+/* Every channel's fine value. */
 CR_INLINE void
 cr_filter_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
     const CrSample *taps, int fx, int fy, int *fine)

@@ -43,8 +43,8 @@ is_cosited (const CrEncoding *encoding, int axis)
               : encoding->format->sub_x && encoding->cosited_x;
 }
 
-CrSurvey
-cr_survey (
+CrMapTraits
+cr_map_traits (
     const CrScene *scene, const CrConversion *conversion, const CrMap *map)
 {
   const CrEncoding *from = &scene->from, *to = &conversion->to;
@@ -54,7 +54,7 @@ cr_survey (
     affine.m[2] -= map->window.x;
     affine.m[5] -= map->window.y;
   }
-  return (CrSurvey){ scene, conversion, map, affine,
+  return (CrMapTraits){ scene, conversion, map, affine,
     { map->bent || shows_outside (&affine, scene->out, 0, map->window.width),
         map->bent ||
             shows_outside (&affine, scene->out, 1, map->window.height) },
@@ -65,11 +65,11 @@ cr_survey (
 }
 
 bool
-cr_permutes (const CrSurvey *survey, uint32_t *orientation)
+cr_permutes (const CrMapTraits *traits, uint32_t *orientation)
 {
-  const CrMap *map = survey->map;
+  const CrMap *map = traits->map;
   CrSize window = { map->window.width, map->window.height, 1 },
-         out = survey->scene->out;
+         out = traits->scene->out;
 
   if (map->framed &&
       (fmax (map->frame_start.x, map->frame_start.y) > CR_MAP_NOISE ||
@@ -77,15 +77,15 @@ cr_permutes (const CrSurvey *survey, uint32_t *orientation)
               CR_MAP_NOISE))
     return false;
   return !map->bent &&
-      cr_affine_is_orientation (&survey->affine, window, out, orientation) &&
-      survey->keeps_chroma;
+      cr_affine_is_orientation (&traits->affine, window, out, orientation) &&
+      traits->keeps_chroma;
 }
 
 CrPart
-cr_window_part (const CrSurvey *survey, const CrLayer *layer, int *phase)
+cr_window_part (const CrMapTraits *traits, const CrLayer *layer, int *phase)
 {
-  const CrScene *scene = survey->scene;
-  const CrRect *window = &survey->map->window;
+  const CrScene *scene = traits->scene;
+  const CrRect *window = &traits->map->window;
   int bytes = cr_layout_bytes (layer->layout), left, top;
 
   phase[0] = scene->phase_x;
