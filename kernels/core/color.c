@@ -86,21 +86,34 @@ cr_color_gain (const CrEncoding *to, int i, const CrEncoding *from, int j)
   return codes / excursion (from, j);
 }
 
-int
-cr_color_encode (const CrEncoding *encoding, uint32_t argb, int component)
+bool
+cr_color_differs (const CrEncoding *to, const CrEncoding *from)
+{
+  return to->transfer != from->transfer ||
+      (to->primaries != from->primaries && to->format->model != CR_MODEL_GRAY &&
+          from->format->model != CR_MODEL_GRAY);
+}
+
+void
+cr_color_encode (
+    const CrEncoding *encoding, uint32_t argb, bool premultiplied, int *codes)
 {
   const CrFormat *format = encoding->format;
-  double value;
+  double alpha = (argb >> 24) / 255.0, rgb[3];
 
-  if (component == CR_ALPHA)
-    return (int) lround (
-        (argb >> 24) * (double) ((1 << format->alpha_depth) - 1) / 255);
-
-  value = cr_color_offset (encoding, component);
   for (int primary = 0; primary < 3; primary++)
-    value += from_primary (encoding, component, primary) *
-        (argb >> (16 - 8 * primary) & 0xff) / 255;
-  return (int) lround (CR_CLAMP (value, 0, (1 << format->depth) - 1));
+    rgb[primary] = (argb >> (16 - 8 * primary) & 0xff) / 255.0;
+  cr_signals_from_srgb (encoding->transfer, encoding->primaries, rgb);
+
+  for (int i = 0; i < 3; i++) {
+    double value = cr_color_offset (encoding, i);
+
+    for (int primary = 0; primary < 3; primary++)
+      value += from_primary (encoding, i, primary) * rgb[primary] *
+          (premultiplied ? alpha : 1);
+    codes[i] = (int) lround (CR_CLAMP (value, 0, (1 << format->depth) - 1));
+  }
+  codes[CR_ALPHA] = (int) lround (alpha * ((1 << format->alpha_depth) - 1));
 }
 
 CrColorMatrix

@@ -3,6 +3,10 @@
 #pragma once
 
 #include "core/format.h"
+#include "core/light.h"
+
+/* In cd/m2, for HDR that states none. */
+#define CR_DEFAULT_PEAK 1000
 
 typedef struct
 {
@@ -11,6 +15,9 @@ typedef struct
   bool full_range;
   /* Whether chroma lies on its first luma pixel, not between two. */
   bool cosited_x, cosited_y;
+  CrTransfer transfer;
+  CrPrimaries primaries;
+  double peak; /* the cd/m2 of HDR that become SDR's white; 0 for the default */
 } CrEncoding;
 
 /* Three 8-bit values to three others, in 16.16 with the offset last. */
@@ -45,8 +52,12 @@ int cr_color_offset (const CrEncoding *encoding, int component);
 double cr_color_gain (
     const CrEncoding *to, int i, const CrEncoding *from, int j);
 
-/* One component of 0xAARRGGBB. */
-int cr_color_encode (const CrEncoding *encoding, uint32_t argb, int component);
+/* Whether a picture needs other primaries or another transfer. */
+bool cr_color_differs (const CrEncoding *to, const CrEncoding *from);
+
+/* The four codes of 0xAARRGGBB, which is in sRGB. */
+void cr_color_encode (
+    const CrEncoding *encoding, uint32_t argb, bool premultiplied, int *codes);
 
 /* From full-range R, G and B to an encoding of eight bits. */
 CrColorMatrix cr_color_matrix_from_rgb (const CrEncoding *to);

@@ -2,6 +2,7 @@
 /* The writing half of a job: from working values to the output's bytes. */
 #pragma once
 
+#include "core/curves.h"
 #include "core/format.h"
 
 typedef enum
@@ -57,6 +58,9 @@ typedef struct
   CrOutputLayer layer[CR_MAX_PLANES];
   CrComponent component[CR_N_COMPONENTS];
   CrNormalization normalization[3]; /* by component */
+  /* Unless its kind is CR_COLOR_KEPT, every pass is on the pixels' grid, and
+   * the formulas read the R'G'B' that this makes there. */
+  CrColorConversion color;
 } CrOutput;
 
 /* The bytes of one sample of a layer. */

@@ -9,7 +9,7 @@ cr_tables_reset (CrTables *tables)
 {
   static atomic_uint_fast64_t resets;
 
-  tables->size = 0;
+  tables->size = tables->kept;
   tables->serial = atomic_fetch_add (&resets, 1) + 1;
 }
 

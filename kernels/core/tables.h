@@ -12,13 +12,14 @@ typedef struct
 {
   uint8_t *bytes;
   size_t size, capacity;
+  size_t kept; /* the first bytes, which outlast a reset */
   uint64_t serial; /* differs whenever the bytes may */
 } CrTables;
 
 #define CR_TABLE(Type, bytes, offset) ((Type *) ((bytes) + (offset)))
 
 #ifndef __cplusplus
-/* Empties the tables, and keeps their memory. */
+/* Empties the tables but for what is `kept`, and keeps their memory. */
 void cr_tables_reset (CrTables *tables);
 void cr_tables_free (CrTables *tables);
 

@@ -52,8 +52,13 @@ cr_conversion_new (const CrScene *scene)
   };
   const CrEncoding *to = &conversion.to;
 
-  conversion.same = !scene->tensor && to->format == from->format &&
-      to->full_range == from->full_range &&
+  conversion.converts_color = cr_color_differs (to, from);
+  conversion.working = conversion.converts_color
+      ? (CrEncoding){ .format = cr_format_find ("RGBA64_LE"),
+          .full_range = true }
+      : *from;
+  conversion.same = !scene->tensor && !conversion.converts_color &&
+      to->format == from->format && to->full_range == from->full_range &&
       (to->format->model != CR_MODEL_YUV ||
           (to->kr == from->kr && to->kb == from->kb));
   return conversion;
@@ -74,9 +79,11 @@ typedef struct
 } Recipe;
 
 static int
-source_offset (const CrScene *scene, int component)
+working_offset (const CrConversion *conversion, int component)
 {
-  return component == CR_ALPHA ? 0 : cr_color_offset (&scene->from, component);
+  return component == CR_ALPHA
+      ? 0
+      : cr_color_offset (&conversion->working, component);
 }
 
 static int
@@ -88,8 +95,10 @@ source_depth (const CrScene *scene, int component)
 }
 
 static Recipe
-find_recipe (const CrScene *scene, const CrEncoding *to, int component)
+find_recipe (
+    const CrScene *scene, const CrConversion *conversion, int component)
 {
+  const CrEncoding *to = &conversion->to;
   /* Floats from deep input count in 256ths of a byte. */
   int unit = is_deep_tensor (scene) ? 256 : 1;
   Recipe recipe = { 0 };
@@ -106,7 +115,8 @@ find_recipe (const CrScene *scene, const CrEncoding *to, int component)
     recipe.max = ((1 << to->format->depth) - 1) * unit;
     recipe.offset = cr_color_offset (to, component);
     for (int j = 0; j < 3; j++)
-      recipe.gain[j] = unit * cr_color_gain (to, component, &scene->from, j);
+      recipe.gain[j] =
+          unit * cr_color_gain (to, component, &conversion->working, j);
   }
   return recipe;
 }
@@ -123,18 +133,19 @@ inputs_of (const Recipe *recipe)
 
 /* Whether the code is the source's own, shifted left by `bits`. */
 static bool
-is_shift (const CrScene *scene, const Recipe *recipe, int component, int *bits)
+is_shift (const CrConversion *conversion, const Recipe *recipe, int component,
+    int *bits)
 {
   bool is_power = frexp (recipe->gain[component], bits) == 0.5;
 
   --*bits;
   return is_power && inputs_of (recipe) == 1u << component &&
-      recipe->offset == ldexp (source_offset (scene, component), *bits);
+      recipe->offset == ldexp (working_offset (conversion, component), *bits);
 }
 
 static CrComponent
-fix_recipe (const CrScene *scene, const CrConversion *conversion,
-    const Recipe *recipe, int index, int shift)
+fix_recipe (
+    const CrConversion *conversion, const Recipe *recipe, int index, int shift)
 {
   unsigned inputs = inputs_of (recipe);
   CrComponent component = { .formula = !inputs ? CR_FORMULA_CONSTANT
@@ -145,13 +156,15 @@ fix_recipe (const CrScene *scene, const CrConversion *conversion,
     .max = recipe->max };
 
   for (int j = 0; j < CR_N_COMPONENTS; j++) {
-    int extra = conversion->extra_bits[j];
+    int extra = conversion->converts_color && j != CR_ALPHA
+        ? 0
+        : conversion->extra_bits[j];
     int32_t weight = (int32_t) lround (ldexp (recipe->gain[j], shift - extra));
 
     if (weight == 0)
       continue;
     component.weights[component.formula == CR_FORMULA_MIXED ? j : 0] = weight;
-    component.offset -= weight * (source_offset (scene, j) << extra);
+    component.offset -= weight * (working_offset (conversion, j) << extra);
   }
   return component;
 }
@@ -176,7 +189,7 @@ plan_components (
   unsigned shared = 0;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
-    recipes[i] = find_recipe (scene, &conversion->to, i);
+    recipes[i] = find_recipe (scene, conversion, i);
     shared |= inputs_of (&recipes[i]) & ~(1u << i);
     reads[format->sub_x && (i == 1 || i == 2)] |= inputs_of (&recipes[i]);
     conversion->extra_bits[i] =
@@ -185,11 +198,17 @@ plan_components (
   }
   if (conversion->weighs)
     reads[output->n_grids - 1] |= 1u << CR_ALPHA;
-  if (subsamples_pixels (scene->from.format, format)) {
+  if (subsamples_pixels (conversion->working.format, format)) {
     output->subsampled = reads[1];
     shared |= reads[1] & ~(1u << CR_ALPHA);
     reads[0] |= reads[1];
     reads[1] = 0;
+  }
+  if (conversion->converts_color) {
+    output->color = cr_plan_color (scene, conversion);
+    shared |= (1u << CR_ALPHA) - 1;
+    reads[0] &= 1u << CR_ALPHA;
+    reads[0] |= (1u << count_colors (scene->from.format)) - 1;
   }
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
@@ -197,7 +216,7 @@ plan_components (
     int bits;
 
     /* Then the mixer rounds straight to the code. */
-    if (!(shared >> i & 1) && is_shift (scene, &recipes[i], i, &bits)) {
+    if (!(shared >> i & 1) && is_shift (conversion, &recipes[i], i, &bits)) {
       *component = (CrComponent){
         .formula = CR_FORMULA_SAME, .weights = { 1 }, .max = recipes[i].max
       };
@@ -207,20 +226,10 @@ plan_components (
       /* Two bits of alpha have a working value of only ten. */
       int room = i == CR_ALPHA ? 1 : 0;
 
-      *component = fix_recipe (scene, conversion, &recipes[i], i,
+      *component = fix_recipe (conversion, &recipes[i], i,
           SUM_BITS + room - (32 - __builtin_clz (recipes[i].max | 1)));
     }
   }
-}
-
-static uint32_t
-premultiply (uint32_t argb)
-{
-  uint32_t alpha = argb >> 24, result = alpha << 24;
-
-  for (int shift = 0; shift < 24; shift += 8)
-    result |= ((argb >> shift & 0xff) * alpha + 127) / 255 << shift;
-  return result;
 }
 
 static void
@@ -268,9 +277,7 @@ cr_plan_output (
   CrOutput *output = &resample->output;
   bool has_alpha = scene->from.format->alpha_depth,
        straight = format->alpha_depth && !scene->premultiplied;
-  uint32_t background = format->alpha_depth && scene->premultiplied
-      ? premultiply (scene->background)
-      : scene->background;
+  int background[CR_N_COMPONENTS];
 
   /* Where pixels map one to one, nothing can leave a fringe. */
   conversion->weighs =
@@ -282,10 +289,11 @@ cr_plan_output (
     .item_rows = scene->out.height * format->n_layers };
 
   plan_components (scene, conversion, output);
+  cr_color_encode (&conversion->to, scene->background,
+      format->alpha_depth && scene->premultiplied, background);
   for (int i = 0; i < CR_N_COMPONENTS; i++)
     output->component[i].background =
-        cr_color_encode (&conversion->to, background, i) *
-        (is_deep_tensor (scene) ? 256 : 1);
+        background[i] * (is_deep_tensor (scene) ? 256 : 1);
   for (int i = 0; i < format->n_layers; i++)
     plan_layer (scene, &format->layer[i], &output->layer[i]);
   if (scene->tensor && scene->tensor->type != CR_TENSOR_UINT8)

@@ -11,6 +11,8 @@
 typedef struct
 {
   CrEncoding to; /* for a tensor too */
+  bool converts_color; /* to other primaries or another transfer */
+  CrEncoding working; /* what the formulas read: the source, unless converted */
   bool same; /* the output has the source's format, with the same meaning */
   bool weighs; /* colour is weighted by alpha wherever it is resampled */
   /* For each component of the source: its working value's bits beyond its own
@@ -25,6 +27,17 @@ CrConversion cr_conversion_new (const CrScene *scene);
 /* Completes `conversion` and fills the resample's output, given its mixer. */
 void cr_plan_output (
     const CrScene *scene, CrConversion *conversion, CrResample *resample);
+
+/* curves.c */
+
+/* Resets the tables, and leaves in them the curves that the conversion needs,
+ * if any. Returns false if memory has run out. */
+bool cr_plan_curves (
+    const CrScene *scene, const CrConversion *conversion, CrTables *tables);
+
+/* For a conversion that `converts_color`. */
+CrColorConversion cr_plan_color (
+    const CrScene *scene, const CrConversion *conversion);
 
 /* traits.c */
 

@@ -213,7 +213,8 @@ cr_plan (const CrScene *scene, CrTables *tables, CrJob *job)
   CrConversion conversion = cr_conversion_new (scene);
 
   job->tables = tables;
-  cr_tables_reset (tables);
+  if (!cr_plan_curves (scene, &conversion, tables))
+    return false;
   if (!scene->tensor && !cr_map_is_empty (scene->maps)) {
     CrMapTraits traits = cr_map_traits (scene, &conversion, scene->maps);
 

@@ -39,7 +39,7 @@ typedef struct
   CrFilter filter;
   bool antialias;
   CrBorder border;
-  uint32_t background; /* 0xAARRGGBB */
+  uint32_t background; /* 0xAARRGGBB, in sRGB */
   bool premultiplied; /* colour is already weighted by alpha */
   /* 1 where a crop meta starts on the second luma pixel of a chroma sample. The
    * source image then starts with that chroma sample. */

@@ -3,6 +3,7 @@
  * in reference/. It is the measure for the vector code and the GPU. */
 #include "cpu/parts.h"
 
+#include "reference/color.h"
 #include "reference/edges.h"
 #include "reference/footprint.h"
 #include "reference/point.h"
@@ -82,11 +83,15 @@ static void
 mix_sample (const Picture *picture, int grid, int x, int y, int *values)
 {
   const CrItem *item = picture->item;
+  const CrColorConversion *color = &picture->job->resample.output.color;
 
   for (int i = 0; i < item->n_passes; i++) {
     if (item->pass[i].grid == grid)
       CR_WITH_LAYOUT (item->pass[i].layer.layout, mix, picture, i, x, y, values)
   }
+  if (color->kind != CR_COLOR_KEPT)
+    cr_convert_color (color->kind, color,
+        CR_TABLE (const CrColorCurves, picture->tables, color->curves), values);
 }
 
 static void

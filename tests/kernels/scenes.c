@@ -47,6 +47,15 @@ random_encoding (void)
   return encoding;
 }
 
+static void
+choose_light (CrEncoding *encoding)
+{
+  encoding->transfer =
+      one_in (3) ? CR_TRANSFER_SDR : random_int (0, CR_TRANSFER_HLG);
+  encoding->primaries = random_int (0, CR_PRIMARIES_ADOBE_RGB);
+  encoding->peak = one_in (2) ? 0 : random_int (1, one_in (4) ? 100 : 10000);
+}
+
 static CrSize
 random_size (gint limit)
 {
@@ -181,6 +190,11 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   if (from) {
     scene.from.format = cr_format_find (from);
     scene.to.format = cr_format_find (to);
+  }
+  if (one_in (5)) {
+    choose_light (&scene.from);
+    if (one_in (2))
+      choose_light (&scene.to);
   }
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
@@ -391,8 +405,9 @@ TEST (scenes, patterns, ON_ALL)
   backends_open ();
   for (gint round = 0; round < rounds (12); round++) {
     CrSize size = random_size (200);
-    CrEncoding encoding = { cr_format_find (names[round % 3]), 0.299, 0.114,
-      FALSE, FALSE, FALSE };
+    CrEncoding encoding = {
+      .format = cr_format_find (names[round % 3]), .kr = 0.299, .kb = 0.114
+    };
     CrJob job = { .kind = CR_JOB_PATTERN,
       .pattern = { .seed = round,
           .count = 20,

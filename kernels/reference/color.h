@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The definition of CrOutput.color, which converts primaries and transfer. It
+ * comes after the mixers, and before subsampling, formulas and background.
+ *
+ * Signals become light, light gets the output's primaries, and its 2.4th root
+ * is an SDR signal but for the tone curve's gain. Each operation on floats is
+ * spelled out, and no product is followed by a sum that a compiler could fuse.
+ */
+#pragma once
+
+#include <math.h>
+#include <string.h>
+
+#include "core/curves.h"
+
+#define CR_MANTISSA_BITS 23
+#define CR_BITS_OF_ONE 0x3f800000
+
+/* Adding this rounds a float to a whole number, which its low bits then hold.
+ */
+#define CR_ROUNDER 0x1p23f
+#define CR_BITS_OF_ROUNDER 0x4b000000
+
+/* From 1 to 2, m ^ (1 / 2.4) is within 0.01% of a multiple of
+ * ((m + A) m + B) m + C. Both ends are exact, so that octaves join. */
+#define CR_ROOT_A (-7.1952978f)
+#define CR_ROOT_B 28.059566f
+#define CR_ROOT_C 18.374887f
+
+/* The exponent and first bits of mantissa of CrColorCurves.last[0]. */
+#define CR_LAST_FIRST ((CR_EXPONENTS - 1 - CR_LAST_OCTAVES) << CR_LAST_BITS)
+
+CR_INLINE int32_t
+cr_bits_of (float value)
+{
+  int32_t bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+CR_INLINE float
+cr_float_of (int32_t bits)
+{
+  float value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+/* Clamps from +0 to 1, which a GPU does within the operation before. */
+CR_INLINE float
+cr_saturate (float value)
+{
+#ifdef __CUDA_ARCH__
+  return __saturatef (value);
+#else
+  return value > 0 ? CR_MIN (value, 1) : 0;
+#endif
+}
+
+CR_INLINE float
+cr_weigh_three (const float *weights, const float *values, float offset)
+{
+  return cr_saturate (fmaf (weights[2], values[2],
+      fmaf (weights[1], values[1], fmaf (weights[0], values[0], offset))));
+}
+
+/* The nearest whole number to a product that is not negative. */
+CR_INLINE int
+cr_round_product (float a, float b)
+{
+  return cr_bits_of (fmaf (a, b, CR_ROUNDER)) - CR_BITS_OF_ROUNDER;
+}
+
+CR_INLINE float
+cr_on_segment (CrSegment segment, float x)
+{
+  return fmaf (segment.slope, x, segment.intercept);
+}
+
+CR_INLINE float
+cr_light (const CrColorCurves *curves, float signal)
+{
+  return cr_on_segment (
+      curves->light[cr_round_product (signal, CR_LIGHT_SEGMENTS - 1)], signal);
+}
+
+CR_INLINE float
+cr_last_curve (const CrColorCurves *curves, float root)
+{
+  int index = cr_bits_of (root) >> (CR_MANTISSA_BITS - CR_LAST_BITS);
+
+  return cr_on_segment (
+      curves->last[cr_clamp_to (index - CR_LAST_FIRST, CR_LAST_SEGMENTS - 1)],
+      root);
+}
+
+/* From 1 to 2. */
+CR_INLINE float
+cr_mantissa (float value)
+{
+  return cr_float_of (
+      (cr_bits_of (value) & ((1 << CR_MANTISSA_BITS) - 1)) | CR_BITS_OF_ONE);
+}
+
+/* Neighbouring exponents lie in different banks of a GPU's shared memory, so
+ * the lookups of these two do not collide. */
+CR_INLINE float
+cr_root (const CrColorCurves *curves, float light)
+{
+  float m = cr_mantissa (light);
+
+  return curves->root[cr_bits_of (light) >> CR_MANTISSA_BITS] *
+      fmaf (fmaf (m + CR_ROOT_A, m, CR_ROOT_B), m, CR_ROOT_C);
+}
+
+/* What HLG's display does to the roots of a pixel's light, or undoes. */
+CR_INLINE float
+cr_boost (const CrColorConversion *conversion, const CrColorCurves *curves,
+    const float *light)
+{
+  const float *terms = conversion->boost;
+  float luminance = cr_weigh_three (conversion->luminance, light, 0),
+        m = cr_mantissa (luminance);
+
+  return curves->boost[cr_bits_of (luminance) >> CR_MANTISSA_BITS] *
+      fmaf (fmaf (terms[0], m, terms[1]), m, terms[2]);
+}
+
+/* From a pixel's first three working values to full-range R'G'B' of 16 bits.
+ * `kind` is the conversion's, and not CR_COLOR_KEPT. The two values that grey
+ * lacks may be any from 0 to 65535. */
+CR_INLINE void
+cr_convert_color (CrColorKind kind, const CrColorConversion *conversion,
+    const CrColorCurves *curves, int *values)
+{
+  float codes[3], light[3], root[3], boost = 1, gain = 65535;
+
+  CR_UNROLL
+  for (int i = 0; i < 3; i++)
+    codes[i] =
+        cr_float_of (CR_BITS_OF_ONE + (values[i] << (CR_MANTISSA_BITS - 16)));
+  CR_UNROLL
+  for (int i = 0; i < 3; i++)
+    light[i] = cr_light (curves,
+        cr_weigh_three (
+            conversion->to_rgb[i], codes, conversion->to_rgb[i][3]));
+  CR_UNROLL
+  for (int i = 0; i < 3; i++)
+    root[i] = cr_root (curves, cr_weigh_three (conversion->gamut[i], light, 0));
+
+  if (kind != CR_COLOR_TO_SDR)
+    boost = cr_boost (conversion, curves, light);
+  /* One gain for all three keeps the hue. */
+  if (kind != CR_COLOR_TO_HDR)
+    gain = boost *
+        cr_last_curve (
+            curves, boost * fmaxf (fmaxf (root[0], root[1]), root[2]));
+
+  CR_UNROLL
+  for (int i = 0; i < 3; i++) {
+    float signal = kind == CR_COLOR_TO_HDR
+        ? cr_last_curve (curves, boost * root[i])
+        : root[i];
+    int value = cr_round_product (signal, gain);
+
+    values[i] = CR_MIN (value, 65535);
+  }
+}
