@@ -15,28 +15,29 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mf16c']}
 endif
 
-turn_sources = files('cpu/mirror_vector.c', 'cpu/transpose_vector.c')
-tabled_sources = files('cpu/stages/footprint.c', 'cpu/stages/large.c', 'cpu/stages/short.c')
+turn_sources = files('cpu/turn/mirror.c', 'cpu/turn/transpose.c')
+convolution_sources = files('cpu/mix/convolve.c', 'cpu/mix/large.c', 'cpu/mix/short.c')
 stage_sources = files(
-  'cpu/stages/bilinear.c',
-  'cpu/stages/codes.c',
-  'cpu/stages/coverage.c',
-  'cpu/stages/floats.c',
-  'cpu/stages/free.c',
-  'cpu/stages/lattice.c',
-  'cpu/stages/level.c',
-  'cpu/stages/level_words.c',
-  'cpu/stages/parallel.c',
-  'cpu/stages/places.c',
-  'cpu/stages/point.c',
-  'cpu/stages/read.c',
-  'cpu/stages/resample.c',
-  'cpu/stages/scale.c',
-  'cpu/stages/store.c',
-  'cpu/stages/strip.c',
-  'cpu/stages/turn.c',
-  'cpu/stages/unpack.c',
-  'cpu/stages/webcam.c',
+  'cpu/mix/bilinear.c',
+  'cpu/mix/fetch.c',
+  'cpu/mix/lattice.c',
+  'cpu/mix/level.c',
+  'cpu/mix/pick.c',
+  'cpu/mix/places.c',
+  'cpu/mix/scale.c',
+  'cpu/mix/strip.c',
+  'cpu/mix/subsample.c',
+  'cpu/mix/subtile.c',
+  'cpu/read/extent.c',
+  'cpu/read/orient.c',
+  'cpu/read/unpack.c',
+  'cpu/simd/constants.c',
+  'cpu/turn/packed422.c',
+  'cpu/walk.c',
+  'cpu/write/codes.c',
+  'cpu/write/coverage.c',
+  'cpu/write/floats.c',
+  'cpu/write/store.c',
 )
 
 # The stages shuffle bytes, for which SSE2 has no instruction. They alone gain
@@ -50,7 +51,7 @@ vector_libraries = []
 foreach isa, flags : instruction_sets + stage_sets
   vector_libraries += static_library('kernels-' + isa,
     stage_sources,
-    isa == 'avx512' ? [] : tabled_sources,
+    isa == 'avx512' ? [] : convolution_sources,
     isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],

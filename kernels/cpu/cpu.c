@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "cpu/parts.h"
+#include "cpu/variants.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Draws the test picture, a tile at a time, filling each triangle's spans. */
-#include "cpu/parts.h"
+#include "cpu/variants.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Read, mix and write, one sample at a time and straight from the definitions
  * in reference/. It is the measure for the vector code and the GPU. */
-#include "cpu/parts.h"
+#include "cpu/variants.h"
 
 #include "reference/color.h"
 #include "reference/edges.h"

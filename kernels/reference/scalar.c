@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Lossless turns, one sample at a time: the measure for the vector code, which
  * also leaves its rare cases here. */
-#include "cpu/parts.h"
+#include "cpu/variants.h"
 
 #include <string.h>
 

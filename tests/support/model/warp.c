@@ -13,6 +13,7 @@ typedef struct
   gchar border; /* as a Filter's */
   gboolean colored, framed; /* background lies outside the picture; the frame */
   gboolean shows_outside[2], aligned, one_to_one, shrinks;
+  gboolean windowed; /* each output row and column has a filter of its own */
 } Job;
 
 /* The map about one point of the output. */
@@ -72,6 +73,8 @@ job_new (const Picture *in, const Recipe *recipe, const GstVideoInfo *out)
         job.aligned && fabs (step - 1) < NOISE && is_whole (map->origin.v[i]);
     job.shrinks |= step > map->turn_alone.v[i] + NOISE;
   }
+  job.windowed =
+      job.aligned && (job.lobes >= 2 || (job.shrinks && !recipe->aliased));
   job.colored = IS (border, "color");
   job.border =
       job.shows_outside[0] || job.shows_outside[1] ? recipe->border[0] : 'c';
@@ -126,13 +129,14 @@ plan_axis (
 
   if (shrinks)
     axis.stretch = MAX (1, MIN (step, ratio * (coarser ? 2 : MIN (2, ratio))));
-  else if (coarser && (lobes == 3 || (job->shrinks && !map->recipe->aliased)))
+  else if (coarser &&
+      (lobes == 3 || (lobes == 2 && job->aligned) ||
+          (job->shrinks && !map->recipe->aliased)))
     axis.stretch = CLAMP (step, 1, 2);
   else if (coarser)
     axis.probe = (CLAMP (step, 1, 2) - 1) / 2;
-  axis.drops_outside = job->aligned &&
-      (job->colored || !job->shows_outside[i]) &&
-      (lobes == 3 || (job->shrinks && !map->recipe->aliased));
+  axis.drops_outside = job->windowed && (!job->one_to_one || lobes >= 2) &&
+      (job->colored || !job->shows_outside[i]);
   axis.stretch = MIN (axis.stretch, axis.count);
   return axis;
 }
@@ -191,43 +195,86 @@ is_far_out (const Filter *filter, Pair at)
   return outside && MAX (filter->axis[0].stretch, filter->axis[1].stretch) > 4;
 }
 
-static gdouble
-converted_sample (const Job *job, gint to, gint x, gint y)
+/* Filters the input's components that make component `to`, at sample (x, y) of
+ * the output's component `grid`, and adds them to `codes` by a weight. */
+static void
+add_sample (const Job *job, gint to, gint grid, gint x, gint y, gdouble weight,
+    gdouble *codes)
 {
   const GstVideoInfo *in = job->map.in, *out = job->map.out;
   Patch patch = patch_at (job,
-      (Pair){ { x * subsampling (out, to, 0) + site (out, to, 0),
-          y * subsampling (out, to, 1) + site (out, to, 1) } });
+      (Pair){ { x * subsampling (out, grid, 0) + site (out, grid, 0),
+          y * subsampling (out, grid, 1) + site (out, grid, 1) } });
   gboolean mixes = GST_VIDEO_INFO_IS_RGB (in) != GST_VIDEO_INFO_IS_RGB (out) ||
       in->colorimetry.matrix != out->colorimetry.matrix;
-  /* A conversion of pixels that map one to one has a filter of its own. */
-  gboolean only_converts = job->one_to_one &&
-      (in->finfo != out->finfo || mixes ||
-          in->colorimetry.range != out->colorimetry.range);
-  gint lobes = !job->one_to_one || job->map.recipe->tensor ? job->lobes
-      : only_converts                                      ? 1
-                      : MIN (job->lobes, 2);
-  gdouble codes[4] = { 0 };
+  /* Where pixels map one to one, a picture's chroma is always bilinear. */
+  gint lobes = !job->one_to_one || job->map.recipe->tensor ? job->lobes : 1;
 
   for (gint from = 0; from < job->in->n_components; from++) {
     Filter filter = { job->in, from, lobes, job->border,
-      .by_alpha = !only_converts && from < 3 && GST_VIDEO_INFO_HAS_ALPHA (in) &&
-          GST_VIDEO_INFO_HAS_ALPHA (out) };
+      .by_alpha = !job->one_to_one && from < 3 &&
+          GST_VIDEO_INFO_HAS_ALPHA (in) && GST_VIDEO_INFO_HAS_ALPHA (out) };
     Pair at;
 
     if (from != to && !(mixes && from < 3 && to < 3))
       continue;
     for (gint i = 0; i < 2; i++) {
-      filter.axis[i] = plan_axis (job, &patch, from, to, i, filter.lobes);
+      filter.axis[i] = plan_axis (job, &patch, from, grid, i, filter.lobes);
       at.v[i] =
           (patch.at.v[i] - site (in, from, i)) / subsampling (in, from, i);
     }
-    if (!job->colored && !job->aligned && is_far_out (&filter, at))
-      return NAN;
-    snap_to_lossless (job, &patch, from, to, x, y, &at);
-    codes[from] = filter_at (&filter, at);
+    if (!job->colored && !job->aligned && is_far_out (&filter, at)) {
+      codes[from] = NAN;
+      continue;
+    }
+    snap_to_lossless (job, &patch, from, grid, x, y, &at);
+    codes[from] += weight * filter_at (&filter, at);
   }
-  convert_codes (in, out, codes);
+}
+
+/* Chroma from RGB or packed 4:4:4 is a mean of the output's own pixels. */
+static gboolean
+is_made_from_pixels (const Job *job, gint c)
+{
+  const GstVideoInfo *in = job->map.in;
+
+  return subsampling (job->map.out, c, 0) > 1 &&
+      (GST_VIDEO_INFO_IS_RGB (in) ||
+          (GST_VIDEO_INFO_IS_YUV (in) && GST_VIDEO_INFO_N_PLANES (in) == 1 &&
+              subsampling (in, 1, 0) == 1));
+}
+
+/* A pixel's share in that mean: 1:2:1 about a cosited sample, or 1:1. Pixel 0
+ * is the first that the sample serves. */
+static gdouble
+pixel_share (const GstVideoInfo *info, gint c, gint axis, gint pixel)
+{
+  gdouble distance = fabs (pixel + 0.5 - site (info, c, axis));
+
+  if (subsampling (info, c, axis) == 1)
+    return pixel == 0;
+  return distance > 1 ? 0 : distance == 1 ? 0.25 : 0.5;
+}
+
+static gdouble
+converted_sample (const Job *job, gint to, gint x, gint y)
+{
+  const GstVideoInfo *out = job->map.out;
+  gdouble codes[4] = { 0 };
+
+  if (!is_made_from_pixels (job, to))
+    add_sample (job, to, to, x, y, 1, codes);
+  for (gint k = 0; is_made_from_pixels (job, to) && k < 9; k++) {
+    gint i = k % 3 - 1, j = k / 3 - 1;
+    gdouble weight = pixel_share (out, to, 0, i) * pixel_share (out, to, 1, j);
+
+    if (weight > 0)
+      add_sample (job, to, 0,
+          CLAMP (x * subsampling (out, to, 0) + i, 0, out->width - 1),
+          CLAMP (y * subsampling (out, to, 1) + j, 0, out->height - 1), weight,
+          codes);
+  }
+  convert_codes (job->map.in, out, codes);
   return codes[to];
 }
 

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Where a pass's channels lie, and extents of its source with their border. */
+#include "cpu/read/unpack.h"
+
+/* Offsets within a raster then fit 32 bits. */
+#define MAX_RASTER_STRIDE (1 << 22)
+
+static void
+prepare_unpacking (int bytes, Channel *channel)
+{
+  memset (channel->unpack, NO_BYTE, sizeof channel->unpack);
+  for (int i = 0; i < VECTOR_BYTES; i++) {
+    int sample = i % 16 / 2, byte = i % 2 ? channel->high : channel->low;
+    int block = sample * blocks_of_eight (bytes) / 8;
+
+    if (byte != NO_BYTE)
+      channel->unpack[block][i] =
+          (uint8_t) (sample * bytes + byte - block_start (bytes, block));
+  }
+}
+
+/* The layer's channel that holds a component, or -1. */
+static int
+find_channel (const CrLayer *layer, int component)
+{
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+    if (layer->component[c] == component)
+      return c;
+  }
+  return -1;
+}
+
+static void
+add_channel (Pass *pass, int c, Slot *slots)
+{
+  const CrLayer *layer = &pass->plan.layer;
+  const CrRounding rounding = pass->plan.channel[c];
+  const bool kept = rounding.slot != CR_NO_SLOT;
+  const int shift = (int) cr_channel_shift (layer->layout, layer, c),
+            max = (int) cr_channel_max (layer->layout, layer, c),
+            low = pass->bytes == 2 && pass->deep ? 0 : shift / 8;
+  Channel *channel = &pass->channel[pass->n_channels];
+
+  if (cr_layer_has_alpha (layer->layout, layer) &&
+      layer->component[c] == CR_ALPHA)
+    pass->alpha = pass->n_channels;
+  else if (!kept)
+    return;
+
+  *channel = (Channel){ .index = c,
+    .low = low + layer->big_endian,
+    .high = max > 255 ? low + !layer->big_endian : NO_BYTE,
+    .shift = shift - 8 * low,
+    .max = max,
+    .rounding = kept ? rounding : (CrRounding){ 0 },
+    .slot = &slots[kept ? rounding.slot : CR_N_SLOTS] };
+  prepare_unpacking (pass->bytes, channel);
+  pass->n_channels++;
+}
+
+void
+cr_prepare_reading (Pass *pass, const CrLayer *output, Slot *slots)
+{
+  const CrLayer *layer = &pass->plan.layer;
+  const CrLayout layout = layer->layout;
+
+  pass->plane_bytes = cr_layout_bytes (layout);
+  pass->bytes = pass->plane_bytes + (layout == CR_LAYOUT_BYTE_AND_ALPHA);
+  pass->deep = cr_channel_max (layout, layer, 0) > 255;
+  pass->n_channels = 0;
+  pass->alpha = -1;
+
+  for (int i = 0; i < CR_N_COMPONENTS; i++) {
+    const bool ordered =
+        i != CR_ALPHA && cr_layout_channels (output->layout) >= 3;
+    const int c = find_channel (layer, ordered ? color_at (output, i) : i);
+
+    if (c >= 0)
+      add_channel (pass, c, slots);
+  }
+}
+
+/* Puts each sample's alpha beside it, for a run within the source. */
+static void
+join_alpha (const Pass *pass, int x, int y, int count, uint8_t *to)
+{
+  const CrLayer *layer = &pass->plan.layer;
+  const CrPlane *alpha = &pass->source.alpha;
+  const uint8_t *color = cr_row (&pass->source.plane, y) + x;
+  const uint8_t *upper = cr_row (alpha, y << layer->sub_y);
+  const uint8_t *lower = cr_row (
+      alpha, CR_MIN ((y << layer->sub_y) + layer->sub_y, alpha->rows - 1));
+  int whole = CR_MIN (count, (alpha->row_bytes >> layer->sub_x) - x), i = 0;
+
+  for (; whole >= LANES && i < whole; i += LANES) {
+    Halves mean;
+
+    i = CR_MIN (i, whole - LANES);
+    if (layer->sub_x) {
+      Halves a = load (upper + 2 * (x + i)), b = load (lower + 2 * (x + i));
+
+      mean = ((a & 255) + (a >> 8) + (b & 255) + (b >> 8) + 2) >> 2;
+    } else {
+      mean = load_bytes (upper + x + i);
+    }
+    store (to + 2 * i, load_bytes (color + i) | mean << 8);
+  }
+  for (; i < count; i++) {
+    to[2 * i] = color[i];
+    to[2 * i + 1] = (uint8_t) cr_planar_alpha (alpha, layer, x + i, y);
+  }
+}
+
+/* A run that stands still or goes backwards. */
+CR_INLINE void
+step_through (int bytes, const uint8_t *from, CrBorderRun run, uint8_t *to)
+{
+  const int in_block = 16 / bytes;
+  int i = 0;
+
+  if (FAST_PICK && run.count > in_block) {
+    const U8x16 index = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+      15 };
+    const U8x16 order = index % (uint8_t) bytes +
+        (run.step ? (uint8_t) (16 - bytes) -
+                    index / (uint8_t) bytes * (uint8_t) bytes
+                  : (U8x16){ 0 });
+    const Bytes pattern = (Bytes) repeat (16, &order);
+    uint8_t first[16] = { 0 };
+
+    memcpy (first, from, bytes);
+    for (; i + in_block < run.count; i += in_block) {
+      const uint8_t *at = run.step ? from - (i - 1) * bytes - 16 : first;
+
+      store_16 (to + i * bytes, block_of (pick (repeat (16, at), pattern), 0));
+    }
+  }
+  for (; i < run.count; i++)
+    memcpy (to + i * bytes, from + (intptr_t) i * run.step * bytes, bytes);
+}
+
+/* Rows are too short for a call to pay. */
+CR_INLINE void
+copy_bytes (const uint8_t *from, int count, uint8_t *to)
+{
+  if (count < VECTOR_BYTES) {
+    memcpy (to, from, count);
+    return;
+  }
+  for (int i = 0; i < count - VECTOR_BYTES; i += VECTOR_BYTES)
+    store (to + i, load (from + i));
+  store (to + count - VECTOR_BYTES, load (from + count - VECTOR_BYTES));
+}
+
+/* Copies a run out of each row of an extent. */
+CR_INLINE void
+copy_run (int bytes, bool deep, const Pass *pass, CrBorderRun run, Area extent,
+    uint8_t *to)
+{
+  const CrBorder border = pass->tile->item->border;
+  const CrPlane plane = pass->source.plane;
+  const int height = pass->plan.src_height;
+  const bool joins = bytes == 2 && !deep && pass->plane_bytes == 1;
+
+  for (int j = 0; j < extent.height; j++, to += extent.width * bytes) {
+    const int y = cr_border_index (border, extent.y + j, height),
+              before = run.step < 0 ? run.count - 1 : 0;
+    uint8_t joined[2 * MAX_RASTER_WIDTH];
+    const uint8_t *from =
+        joins ? joined + 2 * before : cr_row (&plane, y) + run.first * bytes;
+
+    if (joins)
+      join_alpha (pass, run.first - before, y, run.step ? run.count : 1,
+          run.step > 0 ? to : joined);
+    if (run.step <= 0)
+      step_through (bytes, from, run, to);
+    else if (!joins)
+      copy_bytes (from, run.count * bytes, to);
+  }
+}
+
+Raster
+cr_read_extent (const Pass *pass, Area extent, Copy *copy)
+{
+  const CrPass *plan = &pass->plan;
+  const CrPlane *plane = &pass->source.plane;
+  const CrBorder border = pass->tile->item->border;
+  const intptr_t stride = extent.width * pass->bytes;
+  const int left = cr_border_index (border, extent.x, plan->src_width),
+            top = cr_border_index (border, extent.y, plan->src_height);
+  const int across = cr_border_index (
+                         border, extent.x + extent.width - 1, plan->src_width) -
+      left,
+            down = cr_border_index (
+                       border, extent.y + extent.height - 1, plan->src_height) -
+      top;
+
+  /* An extent within one repeat of the picture needs no copy either. */
+  if (across == extent.width - 1 &&
+      (down == extent.height - 1 ||
+          (down == 1 - extent.height && border == CR_BORDER_MIRROR)) &&
+      pass->bytes == pass->plane_bytes && plane->stride < MAX_RASTER_STRIDE &&
+      plane->stride > -MAX_RASTER_STRIDE)
+    return (Raster){ cr_row (plane, top) + left * pass->bytes,
+      down < 0 ? -plane->stride : plane->stride };
+
+  for (int x = 0; x < extent.width;) {
+    CrBorderRun run =
+        cr_border_run (border, extent.x + x, extent.width - x, plan->src_width);
+
+    WITH_SAMPLES (
+        pass, copy_run, pass, run, extent, copy->bytes + x * pass->bytes);
+    x += run.count;
+  }
+  return (Raster){ copy->bytes, stride };
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The readers. They alone know how the source lays out its samples. */
+#pragma once
+
+#include "cpu/tile.h"
+
+#define cr_prepare_reading CR_FOR_ISA (cr_prepare_reading)
+#define cr_read_extent CR_FOR_ISA (cr_read_extent)
+#define cr_unpack CR_FOR_ISA (cr_unpack)
+#define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
+#define cr_unpack_turned CR_FOR_ISA (cr_unpack_turned)
+#define cr_premultiply CR_FOR_ISA (cr_premultiply)
+#define cr_transpose_halves CR_FOR_ISA (cr_transpose_halves)
+
+/* extent.c */
+
+/* Samples as they lie in memory, but with any planar alpha beside each. */
+typedef struct
+{
+  const uint8_t *data;
+  intptr_t stride;
+} Raster;
+
+/* Room for a Raster that cannot point into the source. */
+#define COPY_BYTES (64 * 1024)
+#define MAX_RASTER_WIDTH 320
+typedef struct
+{
+  _Alignas(CR_CACHE_LINE) uint8_t bytes[COPY_BYTES];
+} Copy;
+
+/* Rows of 16-bit values for each of a pass's channels, counted in values. */
+typedef struct
+{
+  uint16_t *data;
+  intptr_t pitch, channel_pitch;
+} Planes;
+
+/* Fills in the channels, given the plan. Those that `output` has come in its
+ * order, but alpha is always last. `slots` has a spare one at its end. */
+void cr_prepare_reading (Pass *pass, const CrLayer *output, Slot *slots);
+
+/* Any extent of the source that would fit a Copy. The border fills in round it.
+ */
+Raster cr_read_extent (const Pass *pass, Area extent, Copy *copy);
+
+/* unpack.c */
+
+/* Reads such an extent, whose width is in whole vectors. */
+void cr_unpack (
+    const Pass *pass, Area extent, bool looks_ahead, const Planes *to);
+
+/* The same for bytes out of samples of 2 to 4, as one plane after the other.
+ * Several planes are less 128. The extent's width is a multiple of 32. */
+void cr_unpack_bytes (const Pass *pass, Area extent, uint8_t *to);
+
+/* Replaces unpacked values by those of cr_premultiplied. */
+void cr_premultiply (
+    const Pass *pass, int width, int height, const Planes *planes);
+
+/* orient.c */
+
+typedef struct
+{
+  uint32_t orientation;
+  uint16_t *data[CR_MAX_CHANNELS];
+  int gain[CR_MAX_CHANNELS];
+  intptr_t pitch;
+  bool looks_ahead;
+} Turned;
+
+/* A transposed extent is read in multiples of this many columns. */
+CR_INLINE int
+turned_columns (int bytes)
+{
+  return bytes == 1 ? 16 : 8;
+}
+
+/* Reads the raster of an extent. The result's rows are whole vectors. */
+void cr_unpack_turned (
+    const Pass *pass, Raster raster, Area extent, const Turned *turned);
+
+/* `from` has `rows` rows, in whole vectors, of a multiple of 8 `columns`. */
+void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
+    uint16_t *to, intptr_t to_pitch, int columns, int rows);
+
+/* Asks for what a later tile will read in place of one row of an extent. */
+CR_INLINE void
+prefetch_ahead (const Pass *pass, Area extent, intptr_t row)
+{
+  const CrPlane *plane = &pass->source.plane;
+  const intptr_t bytes = pass->plane_bytes;
+
+  if (pass->looks_ahead)
+    prefetch_run ((uintptr_t) plane->data + pass->ahead +
+            (extent.y + row) * plane->stride + extent.x * bytes,
+        extent.width * bytes);
+}
