@@ -3,6 +3,7 @@
 #include "cpu/mix/mix.h"
 #include "cpu/write/write.h"
 
+#include "reference/color.h"
 #include "reference/subsample.h"
 
 /* The pixels just before a tile, which its cosited chroma also needs. */
@@ -113,9 +114,28 @@ mix_pass (Walk *walk, Pass *pass, Shortcut shortcut)
   return false;
 }
 
+static void
+convert_colors (Walk *walk, const Tile *tile)
+{
+  const CrColorConversion *color = &walk->writer.output.color;
+  const CrColorCurves *curves =
+      CR_TABLE (const CrColorCurves, tile->tables, color->curves);
+
+  for (int y = 0; y < tile->area.height; y++) {
+    for (int x = 0; x < tile->area.width; x++) {
+      int values[CR_N_COMPONENTS];
+
+      for (int c = 0; c < CR_ALPHA; c++)
+        values[c] = walk->slots[c].at[y][x];
+      cr_convert_color (color->kind, color, curves, values);
+      for (int c = 0; c < CR_ALPHA; c++)
+        walk->slots[c].at[y][x] = (uint16_t) values[c];
+    }
+  }
+}
+
 /* Fills a grid's slots with the working values of its tile, or returns true if
- * a mixer has stored the tile through the shortcut. A stage that changes the
- * pixels' working values belongs at the end, where it also meets margins. */
+ * a mixer has stored the tile through the shortcut. Margins pass here too. */
 static bool
 mix_grid (Walk *walk, int grid, Shortcut shortcut)
 {
@@ -127,6 +147,8 @@ mix_grid (Walk *walk, int grid, Shortcut shortcut)
     if (pass->plan.grid == grid && mix_pass (walk, pass, shortcut))
       return true;
   }
+  if (walk->writer.output.color.kind != CR_COLOR_KEPT)
+    convert_colors (walk, tile);
   return false;
 }
 
@@ -288,6 +310,7 @@ mixes_codes (const CrJob *job)
   const CrItem *item = cr_job_model (job);
   const CrComponent *components = job->resample.output.component;
   bool same = item->n_passes == 1 &&
+      job->resample.output.color.kind == CR_COLOR_KEPT &&
       (item->pass[0].layer.layout == CR_LAYOUT_BYTES_3 ||
           item->pass[0].layer.layout == CR_LAYOUT_BYTES_4);
 
