@@ -77,6 +77,27 @@ cr_linear_along (bool is_x, int64_t origin, int64_t step)
   return linear;
 }
 
+CR_INLINE void
+cr_box_apply_edges (const CrBoxEdges *box, CrGrid *grid)
+{
+  for (int i = 0; i < 2; i++) {
+    grid->edges[i].offset = cr_linear_along (
+        i == 0, -box->middle[i] * (CR_ONE / CR_WHOLE), CR_ONE);
+    grid->edges[i].reach = box->reach[i];
+  }
+}
+
+/* What a box reads of a layer's plane, given its two axes. */
+CR_INLINE CrPart
+cr_box_part (const CrBoxAxis *axes, CrLayout layout)
+{
+  const int bytes = cr_layout_bytes (layout);
+  CrPart part = { (int32_t) axes[0].start * bytes, (int32_t) axes[1].start,
+    (int32_t) axes[0].size * bytes, (int32_t) axes[1].size };
+
+  return part;
+}
+
 /* Turns a copy of the batch's model into the item of a box. NULL stands for one
  * past the last. */
 CR_INLINE void
@@ -89,27 +110,21 @@ cr_box_apply (const CrBoxItem *box, CrItem *item)
     item->n_passes = 0;
     return;
   }
-  for (int i = 0; i < 2; i++) {
-    grid->edges[i].offset = cr_linear_along (
-        i == 0, -box->edges.middle[i] * (CR_ONE / CR_WHOLE), CR_ONE);
-    grid->edges[i].reach = box->edges.reach[i];
-  }
+  cr_box_apply_edges (&box->edges, grid);
 
   CR_NO_UNROLL
   for (int i = 0; i < item->n_passes; i++) {
     CrPass *pass = &item->pass[i];
     const CrBoxAxis *x = box->axis[pass->layer.sub_x], *y = x + 1;
-    const int bytes = cr_layout_bytes (pass->layer.layout);
     const bool transposed = item->transposed;
     const CrScaleAxis across =
         cr_box_scale_axis (x, transposed ? grid->height : grid->width);
     const CrScaleAxis down =
         cr_box_scale_axis (y, transposed ? grid->width : grid->height);
 
-    pass->part.offset = (int32_t) x->start * bytes;
-    pass->part.row_bytes = (pass->src_width = across.size) * bytes;
-    pass->part.top = (int32_t) y->start;
-    pass->part.rows = pass->src_height = down.size;
+    pass->part = cr_box_part (x, pass->layer.layout);
+    pass->src_width = across.size;
+    pass->src_height = down.size;
     pass->x = cr_linear_along (!transposed, across.origin, across.step);
     pass->y = cr_linear_along (transposed, down.origin, down.step);
     item->axis[i][0].scale = across;

@@ -68,3 +68,20 @@ cr_clamp_to (int value, int high)
   return CR_CLAMP (value, 0, high);
 #endif
 }
+
+/* For a quotient below 2 ^ 25 and a dividend below 2 ^ 63. A GPU has no integer
+ * division, and two steps in floats are several times quicker than nvcc's. */
+CR_INLINE int
+cr_quotient (uint64_t dividend, uint64_t divisor)
+{
+#ifdef __CUDA_ARCH__
+  const float inverse = __fdividef (1, (float) divisor);
+  int quotient = (int) ((float) dividend * inverse);
+
+  quotient += __float2int_rn (
+      (float) (int64_t) (dividend - quotient * divisor) * inverse);
+  return quotient - ((int64_t) (dividend - quotient * divisor) < 0);
+#else
+  return (int) (dividend / divisor);
+#endif
+}

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "core/turn.h"
 
-/* Keeps a transposed band's output columns on whole 16-byte blocks. */
-#define BAND_GRAIN 64
-
 static void
 flip_rows (CrPlane *plane)
 {
@@ -29,14 +26,6 @@ cr_turn_plane (const CrJob *job, int index)
   if ((orientation & CR_TRANSPOSE) && (orientation & CR_FLIP_X))
     flip_rows (&plane.dst);
   return plane;
-}
-
-int
-cr_band_start (int rows, int index, int n_bands)
-{
-  int grains = CR_CEIL_DIV (rows, BAND_GRAIN);
-
-  return CR_MIN (grains * index / n_bands * BAND_GRAIN, rows);
 }
 
 /* The bytes of an output row that so many transposed source rows fill. */

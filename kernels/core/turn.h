@@ -15,11 +15,20 @@ typedef struct
   bool odd_width; /* packed 4:2:2: the source's last pair is half a pair */
 } CrTurnPlane;
 
-#ifndef __cplusplus
-CrTurnPlane cr_turn_plane (const CrJob *job, int index);
+/* Keeps a transposed band's output columns on whole 16-byte blocks. */
+#define CR_BAND_GRAIN 64
 
 /* The first row of one of `n_bands` ranges that cover a plane. */
-int cr_band_start (int rows, int index, int n_bands);
+CR_INLINE int
+cr_band_start (int rows, int index, int n_bands)
+{
+  int grains = CR_CEIL_DIV (rows, CR_BAND_GRAIN);
+
+  return CR_MIN (grains * index / n_bands * CR_BAND_GRAIN, rows);
+}
+
+#ifndef __cplusplus
+CrTurnPlane cr_turn_plane (const CrJob *job, int index);
 
 /* That range of each plane, counted from the bottom if `orientation` reads so.
  */

@@ -51,19 +51,14 @@ if get_option('werror')
 endif
 
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
-cuda_modules = ['direct', 'footprint', 'gather', 'lattice', 'mirror', 'pattern', 'point', 'repack', 'scale', 'tensor',
-  'transpose']
-
-built_modules = cuda_modules
-if get_option('cuda-kernels') == 'turns'
-  built_modules = ['mirror', 'pattern', 'repack', 'transpose']
-  embedded_code += ', with kernels for lossless turns only'
-endif
+# Each module's folder. The slowest to compile come first.
+cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'transpose': 'turn',
+  'mirror': 'turn', 'pattern': 'pattern'}
 
 images = []
-foreach module : cuda_modules
+foreach module, folder : cuda_modules
   fatbin = custom_target(
-    input: module in built_modules ? module + '.cu' : 'none.cu',
+    input: folder / module + '.cu',
     output: module + '.fatbin',
     depfile: module + '.d',
     command: [nvcc, nvcc_args, '-I' + kernels_dir, '--fatbin', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
@@ -76,9 +71,10 @@ foreach module : cuda_modules
   )
 endforeach
 
-launchers = files('launch.c', 'launch_colors.c', 'launch_direct.c', 'launch_footprint.c', 'launch_gather.c',
-  'launch_lattice.c', 'launch_point.c', 'launch_repack.c', 'launch_scale_bytes.c', 'launch_tabled.c', 'launch_tensor.c',
-  'launch_turn.c', 'launch_writer.c', 'tiling.c')
+launchers = files('paths.c')
+foreach folder : ['footprint', 'pattern', 'point', 'read', 'scale', 'turn', 'write']
+  launchers += files(folder / 'prepare.c')
+endforeach
 
 # They are apart, since every source of a target waits for all its generated headers.
 cuda_libraries = [

@@ -236,15 +236,12 @@ cr_weigh_fine (CrLayout layout, CrFilter filter, const CrLayer *layer,
     return;
   CR_UNROLL
   for (int c = 0; c < cr_layout_channels (layout); c++) {
-    int64_t color = sum.color[c];
-    uint64_t value;
+    const int64_t color = sum.color[c],
+                  most = sum.alpha * cr_channel_max (layout, layer, c);
 
-    if (layer->component[c] == CR_ALPHA)
-      continue;
-    value =
-        ((uint64_t) CR_MAX (color, 0) << CR_FINE_BITS) / (uint64_t) sum.alpha;
-    fine[c] =
-        (int) CR_MIN (value, cr_channel_max (layout, layer, c) << CR_FINE_BITS);
+    if (layer->component[c] != CR_ALPHA)
+      fine[c] = cr_quotient (
+          (uint64_t) CR_CLAMP (color, 0, most) << CR_FINE_BITS, sum.alpha);
   }
 }
 

@@ -40,11 +40,12 @@ cr_scale_window (
       (axis == item->transposed ? x : y);
 }
 
-/* Both passes for one sample. Premultiplied values get no fraction bits. */
+/* Both passes for one sample, over every `step`th column of taps from `start`
+ * on. Premultiplied values get no fraction bits. */
 CR_INLINE void
 cr_scale_sums (CrLayout layout, const CrLayer *layer, const CrSource *source,
     const uint8_t *tables, const CrWindow *across, const CrWindow *down,
-    bool premultiply, int *sums)
+    int start, int step, bool premultiply, int *sums)
 {
   const int16_t *wx = CR_TABLE (const int16_t, tables, across->weights),
                 *wy = CR_TABLE (const int16_t, tables, down->weights);
@@ -53,7 +54,8 @@ cr_scale_sums (CrLayout layout, const CrLayer *layer, const CrSource *source,
 
   for (int c = 0; c < n; c++)
     sums[c] = 0;
-  for (int i = 0; i < across->count; i++) {
+  CR_NO_UNROLL
+  for (int i = start; i < across->count; i += step) {
     int column[CR_MAX_CHANNELS] = { 0 };
 
     for (int j = 0; j < down->count; j++) {
@@ -77,14 +79,14 @@ cr_scale_mix (CrLayout layout, const CrLayer *layer, const CrSource *source,
     const uint8_t *tables, const CrWindow *across, const CrWindow *down,
     int *fine)
 {
-  cr_scale_sums (layout, layer, source, tables, across, down, false, fine);
+  cr_scale_sums (layout, layer, source, tables, across, down, 0, 1, false, fine);
   for (int c = 0; c < cr_layout_channels (layout); c++)
     fine[c] = cr_scale_fine (fine[c], cr_scale_fraction_bits (layer));
 
   if (cr_needs_weighing (layout, layer, fine)) {
     int weighted[CR_MAX_CHANNELS];
 
-    cr_scale_sums (layout, layer, source, tables, across, down, true, weighted);
+    cr_scale_sums (layout, layer, source, tables, across, down, 0, 1, true, weighted);
     cr_unpremultiply (layout, layer, weighted, fine);
   }
   for (int c = 0; c < cr_layout_channels (layout); c++)

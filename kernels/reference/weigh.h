@@ -28,15 +28,19 @@ cr_needs_weighing (CrLayout layout, const CrLayer *layer, const int *fine)
   return alpha > 0 && alpha != (int) layer->alpha_max << CR_FINE_BITS;
 }
 
+/* What brings a layout's alpha to 16 bits. */
+CR_CONSTANT int
+cr_alpha_headroom (CrLayout layout)
+{
+  return layout == CR_LAYOUT_4_IN_8 ? 0 : layout == CR_LAYOUT_4_IN_4 ? 14 : 8;
+}
+
 /* A channel times the sample's alpha, or the alpha itself, in 16 bits. */
 CR_INLINE int
 cr_premultiplied (
     CrLayout layout, const CrLayer *layer, CrSample sample, int channel)
 {
-  uint32_t alpha = cr_alpha (layout, layer, sample)
-      << (layout == CR_LAYOUT_4_IN_8          ? 0
-                 : layout == CR_LAYOUT_4_IN_4 ? 14
-                                              : 8);
+  uint32_t alpha = cr_alpha (layout, layer, sample) << cr_alpha_headroom (layout);
 
   if (layer->component[channel] == CR_ALPHA)
     return (int) alpha;
@@ -63,7 +67,7 @@ cr_unpremultiply (
     int color = weighted[c];
 
     if (layer->component[c] != CR_ALPHA)
-      fine[c] = (int) (whole * CR_CLAMP (color, 0, alpha) / (uint32_t) alpha);
+      fine[c] = cr_quotient (whole * CR_CLAMP (color, 0, alpha), alpha);
   }
 }
 

@@ -36,9 +36,9 @@ cr_cover_code (int code, int background, int coverage, bool weighs, int alpha,
 
   if (coverage == 0 || coverage == CR_WHOLE)
     return coverage ? code : background;
-  if (weighs && seen + behind > 0)
-    return (int) ((seen * code + behind * background + (seen + behind) / 2) /
-        (seen + behind));
+  if (weighs && alpha != background_alpha)
+    return cr_quotient (
+        seen * code + behind * background + (seen + behind) / 2, seen + behind);
   return (int) CR_ROUND_FINE (above * code + below * background);
 }
 

@@ -113,6 +113,24 @@ atomicAdd (T *address, T value)
   return before;
 }
 
+inline void
+atomicOr (unsigned *address, unsigned value)
+{
+  *address |= value;
+}
+
+inline void
+atomicMin (int *address, int value)
+{
+  *address = std::min (*address, value);
+}
+
+inline void
+atomicMax (int *address, int value)
+{
+  *address = std::max (*address, value);
+}
+
 inline uint32_t
 __float_as_uint (float value)
 {
@@ -122,31 +140,10 @@ __float_as_uint (float value)
   return bits;
 }
 
-inline float
-__uint_as_float (uint32_t bits)
-{
-  float value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
 inline uint32_t
 __vminu2 (uint32_t a, uint32_t b)
 {
   return std::min (a & 0xffff, b & 0xffff) | std::min (a >> 16, b >> 16) << 16;
-}
-
-inline uint32_t
-__vmins2 (uint32_t a, uint32_t b)
-{
-  return __vminu2 (a ^ 0x80008000, b ^ 0x80008000) ^ 0x80008000;
-}
-
-inline uint32_t
-__vmaxs2 (uint32_t a, uint32_t b)
-{
-  return ~__vmins2 (~a, ~b);
 }
 
 inline float

@@ -1,9 +1,9 @@
 add_languages('cpp', native: false)
 
 host_kernels = []
-foreach module : cuda_modules
+foreach module, folder : cuda_modules
   host_kernels += configure_file(output: module + '.cpp',
-    input: 'kernel.cpp.in', configuration: {'module': module})
+    input: 'kernel.cpp.in', configuration: {'source': folder / module})
 endforeach
 
 standin = shared_library('cuda',

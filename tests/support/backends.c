@@ -148,23 +148,24 @@ upload_through_band (const Arena *in, CUdeviceptr device, CrBand band)
   copy_arena (&(Arena){ .data = bytes, .size = in->size }, device, TRUE);
 }
 
-/* The rule's choice, or any tile at all. */
-static CrTiling
-random_tiling (const CrJob *job)
+/* With the rule's choice of tile, or any tile at all. */
+static void
+plan_launch (const CrJob *job, CrLaunch *launch)
 {
-  if (g_test_rand_bit ())
-    return cr_tiling_choose (job, 1 << random_int (0, 7), g_test_rand_bit ());
-  return (CrTiling){ .shape = random_int (0, CR_N_SHAPES - 1),
-    .over_bus = g_test_rand_bit (),
-    .width = 16 << random_int (0, 3),
-    .height = 4 << random_int (0, 4),
+  const CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1),
+    .width = 8 << random_int (0, 4),
+    .height = 2 << random_int (0, 5),
     .threads = 128 << random_int (0, 1) };
+  const CrGpuTarget gpu = { .multiprocessors = 1 << random_int (0, 7),
+    .over_bus = g_test_rand_bit (),
+    .tiling = g_test_rand_bit () ? &tiling : NULL };
+
+  cr_launch_plan (job, &gpu, launch);
 }
 
 static void
 check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
 {
-  CrTiling tiling = random_tiling (&job);
   CrBand band = { 0,
     in && job.kind == CR_JOB_RESAMPLE ? random_int (1, 4) : 1 };
   CUdeviceptr source = 0, tables = 0, output;
@@ -174,17 +175,16 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
   memset (out->data, CANARY, out->size);
   if (in)
     source = move_to_device (in, &job.src);
-  if (cr_launch_needs_tables (&job))
+  plan_launch (&job, &launch);
+  if (launch.needs_tables)
     tables = move_to_device (
         &(Arena){ .data = job.tables->bytes, .size = job.tables->size },
         &(CrImage){ 0 });
   output = move_to_device (out, &job.dst);
   for (; band.index < band.count; band.index++) {
-    cr_launch_prepare (&job, tiling, (const guint8 *) tables, &launch);
-    if (band.count > 1) {
+    if (band.count > 1)
       upload_through_band (in, source, band);
-      cr_launch_limit (&job, band, &launch);
-    }
+    cr_launch_bind (&job, (const guint8 *) tables, band, &launch);
     gst_cr_kernels_launch (&kernels, &launch, NULL, &error);
     g_assert_no_error (error);
   }

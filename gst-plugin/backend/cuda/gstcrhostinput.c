@@ -87,7 +87,7 @@ turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
 
   cr_turn_band (job, band.index, band.count, &part);
   return gst_cr_queue_launch (
-      run->queue, &part, run->tiling, CR_ONLY_BAND, run->error);
+      run->queue, &part, CR_ONLY_BAND, run->error);
 }
 
 static gboolean
@@ -98,7 +98,7 @@ resample_band (
 
   return (band.count > 1 ? upload_aside (run, &part)
                          : upload (run, &part, run->queue->handle)) &&
-      gst_cr_queue_launch (run->queue, job, run->tiling, band, run->error);
+      gst_cr_queue_launch (run->queue, job, band, run->error);
 }
 
 static gint
@@ -117,7 +117,7 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
   CrImage pinned;
 
   /* Otherwise a single step fills the bus, and none could run beside it. */
-  if (copies || (!is_turn && run->tiling.over_bus))
+  if (copies || (!is_turn && run->over_bus))
     band.count = count_bands (
         &source, copies ? COPIED_BAND_COST_BYTES : UPLOADED_BAND_COST_BYTES);
 

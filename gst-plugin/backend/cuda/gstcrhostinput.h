@@ -20,7 +20,7 @@ typedef struct
   GstCrQueue *queue;
   GstCrHostInput *input;
   GstCrWorkers *workers;
-  CrTiling tiling;
+  gboolean over_bus; /* the output lies in host memory */
   GError **error;
 } GstCrRun;
 

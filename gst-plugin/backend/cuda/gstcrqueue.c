@@ -84,39 +84,57 @@ gst_cr_queue_upload_table (GstCrQueue *queue, const void *bytes, gsize size,
   return table->device.data;
 }
 
-static void
-log_kernel (GstCrQueue *queue, const CrJob *job, const CrLaunch *launch)
+void
+gst_cr_queue_plan (GstCrQueue *queue, const CrJob *job, gint multiprocessors,
+    gboolean over_bus)
 {
-  if (launch->kernel == queue->logged_kernel &&
-      launch->threads == queue->logged_threads)
+  /* Only a test pattern has no tables, and its launch takes no planning. */
+  const guint64 serial = job->tables ? job->tables->serial : 0;
+  CrGpuTarget target = { .multiprocessors = multiprocessors, .over_bus = over_bus };
+
+  if (queue->launch.path && serial == queue->planned_serial &&
+      over_bus == queue->is_planned_over_bus)
+    return;
+  target.skipped_path = g_getenv ("CUDAROTATE_SKIP_PATH");
+  cr_launch_plan (job, &target, &queue->launch);
+  queue->planned_serial = serial;
+  queue->is_planned_over_bus = over_bus;
+}
+
+static void
+log_kernel (GstCrQueue *queue, const CrJob *job)
+{
+  const CrLaunch *launch = &queue->launch;
+
+  if (launch->kernel == queue->logged_kernel && launch->path == queue->logged_path)
     return;
   queue->logged_kernel = launch->kernel;
-  queue->logged_threads = launch->threads;
+  queue->logged_path = launch->path;
   GST_DEBUG_OBJECT (queue->element,
-      "kernel: %s, to make %" G_GUINT64_FORMAT " bytes from %" G_GUINT64_FORMAT
+      "kernel: %s on the path %s, to make %" G_GUINT64_FORMAT
+      " bytes from %" G_GUINT64_FORMAT
       ", on %ux%u tiles with %u threads and %u shared bytes each",
-      launch->kernel, cr_image_bytes (&job->dst), cr_image_bytes (&job->src),
-      launch->grid_x, launch->grid_y, launch->threads, launch->shared_bytes);
+      launch->kernel, cr_launch_path_name (launch), cr_image_bytes (&job->dst),
+      cr_image_bytes (&job->src), launch->grid_x, launch->grid_y,
+      launch->threads, launch->shared_bytes);
 }
 
 gboolean
-gst_cr_queue_launch (GstCrQueue *queue, const CrJob *job, CrTiling tiling,
-    CrBand band, GError **error)
+gst_cr_queue_launch (
+    GstCrQueue *queue, const CrJob *job, CrBand band, GError **error)
 {
   const guint8 *tables = NULL;
-  CrLaunch launch;
 
-  if (cr_launch_needs_tables (job)) {
+  if (queue->launch.needs_tables) {
     tables = gst_cr_queue_upload_table (queue, job->tables->bytes,
         job->tables->size, job->tables->serial, error);
     if (!tables)
       return FALSE;
   }
-  cr_launch_prepare (job, tiling, tables, &launch);
-  log_kernel (queue, job, &launch);
-  if (band.count > 1)
-    cr_launch_limit (job, band, &launch);
-  return gst_cr_kernels_launch (&queue->kernels, &launch, queue->handle, error);
+  cr_launch_bind (job, tables, band, &queue->launch);
+  log_kernel (queue, job);
+  return gst_cr_kernels_launch (
+      &queue->kernels, &queue->launch, queue->handle, error);
 }
 
 void

@@ -35,8 +35,11 @@ typedef struct
   CUevent event;
   GstCrKernels kernels;
   GstCrDeviceTable table;
+  CrLaunch launch;
+  guint64 planned_serial; /* that of the job's tables */
+  gboolean is_planned_over_bus;
   const gchar *logged_kernel;
-  guint logged_threads;
+  const CrGpuPath *logged_path;
 } GstCrQueue;
 
 /* Call it before each frame's work, which then goes to `stream`. */
@@ -57,9 +60,14 @@ gboolean gst_cr_queue_lead (
 const void *gst_cr_queue_upload_table (GstCrQueue *queue, const void *bytes,
     gsize size, guint64 serial, GError **error);
 
-/* The job's images are within a kernel's reach. Only a warp has bands. */
-gboolean gst_cr_queue_launch (GstCrQueue *queue, const CrJob *job,
-    CrTiling tiling, CrBand band, GError **error);
+/* Chooses the path for the launches that follow, if the job's plan has changed.
+ * `over_bus` says that the output lies in host memory. */
+void gst_cr_queue_plan (GstCrQueue *queue, const CrJob *job,
+    gint multiprocessors, gboolean over_bus);
+
+/* The job's images are within a kernel's reach. Only a resampling has bands. */
+gboolean gst_cr_queue_launch (
+    GstCrQueue *queue, const CrJob *job, CrBand band, GError **error);
 
 /* Blocks until all is done. */
 gboolean gst_cr_queue_wait (GstCrQueue *queue, GError **error);

@@ -126,7 +126,7 @@ launch (const GstCrRun *run, CrJob *job, const Side *in, GstCrStream *stream)
       !gst_cr_queue_follow (run->queue, in->stream, run->error))
     return FALSE;
   return gst_cr_queue_launch (
-      run->queue, job, run->tiling, CR_ONLY_BAND, run->error);
+      run->queue, job, CR_ONLY_BAND, run->error);
 }
 
 static gboolean
@@ -136,9 +136,9 @@ run_mapped (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
   const gchar *reason = find_reason_to_wait (gpu, in, out);
   GstCrStream *stream = choose_stream (gpu, in, out);
   GstCrRun run = { &gpu->queue, &gpu->host_input, workers,
-    cr_tiling_choose (job, gpu->multiprocessors, out->place != PLACE_DEVICE),
-    error };
+    out->place != PLACE_DEVICE, error };
 
+  gst_cr_queue_plan (&gpu->queue, job, gpu->multiprocessors, run.over_bus);
   if (!reason)
     return launch (&run, job, in, stream) && hand_over (gpu, in, out, error);
 

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the kernels need from CUDA beyond plain C++. */
+#pragma once
+
+#include "cuda/common/args.h"
+
+#define CR_DEVICE __device__ __forceinline__
+#define CR_DEVICE_CALL __device__ __attribute__ ((noinline))
+
+#ifdef __CUDACC__
+
+#if __CUDA_ARCH__ >= 700
+#define CR_ARGS const __grid_constant__
+#else
+#define CR_ARGS const
+#endif
+
+#if __CUDA_ARCH__ == 750
+#define CR_RESIDENT_THREADS 1024
+#elif (__CUDA_ARCH__ > 800 && __CUDA_ARCH__ < 900) || __CUDA_ARCH__ >= 1010
+#define CR_RESIDENT_THREADS 1536
+#else
+#define CR_RESIDENT_THREADS 2048
+#endif
+
+/* `threads` and `blocks` a multiprocessor bound the registers. */
+#define CR_KERNEL(name, Args, threads, blocks) \
+  extern "C" __global__ void __launch_bounds__ ( \
+      threads, CR_MIN (blocks, CR_RESIDENT_THREADS / (threads))) \
+      name (CR_ARGS Args args)
+
+CR_DEVICE uint8_t *
+shared_memory ()
+{
+  extern __shared__ uint4 shared[];
+
+  return (uint8_t *) shared;
+}
+
+/* Loops that hold the sum of this and an offset save an addition a load. */
+CR_DEVICE uint32_t
+shared_address ()
+{
+  return (uint32_t) __cvta_generic_to_shared (shared_memory ());
+}
+
+CR_DEVICE uint8_t *
+shared_pointer (uint32_t address)
+{
+  return (uint8_t *) __cvta_shared_to_generic (address);
+}
+
+/* Where it can, a kernel starts while the one before it in the stream still
+ * runs, which saves some 2 µs. So a thread calls this before it touches a
+ * frame, and after as much of its set-up as it can. __ldg might be moved ahead
+ * of it, so loads use __ldca. Only then may the next kernel start: all that is
+ * older than this one has ended. */
+CR_DEVICE void
+wait_for_earlier_kernel ()
+{
+#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* Asks the second-level cache for a line, before wait_for_earlier_kernel ().
+ * Every write goes through that cache, so the line cannot turn stale. */
+CR_DEVICE void
+prefetch_line (const uint8_t *address)
+{
+#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/* Both addresses are aligned. The bytes arrive by finish_copies (). */
+CR_DEVICE void
+copy_16_to_shared (uint8_t *to, const uint8_t *from)
+{
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                   (uint32_t) __cvta_generic_to_shared (to)),
+               "l"(from)
+               : "memory");
+#else
+  *(uint4 *) to = __ldca ((const uint4 *) from);
+#endif
+}
+
+CR_DEVICE void
+finish_copies ()
+{
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads ();
+}
+
+#endif
+
+/* log2 of a positive value, rounded up. */
+CR_DEVICE int
+ceil_log2 (int value)
+{
+  return 32 - __clz (value - 1);
+}
+
+/* sum + two signed or unsigned 16-bit weights times the low or high two bytes.
+ */
+template <bool SIGNED, bool HIGH>
+CR_DEVICE int
+dot_2 (uint32_t weights, uint32_t bytes, int sum)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+  if (SIGNED && HIGH)
+    asm("dp2a.hi.s32.u32 %0, %1, %2, %0;"
+        : "+r"(sum)
+        : "r"(weights), "r"(bytes));
+  else if (SIGNED)
+    asm("dp2a.lo.s32.u32 %0, %1, %2, %0;"
+        : "+r"(sum)
+        : "r"(weights), "r"(bytes));
+  else
+    sum = HIGH ? __dp2a_hi (weights, bytes, (uint32_t) sum)
+               : __dp2a_lo (weights, bytes, (uint32_t) sum);
+  return sum;
+#else
+  bytes >>= HIGH ? 16 : 0;
+  return sum +
+      (SIGNED ? (int16_t) weights : (uint16_t) weights) * (int) (bytes & 0xff) +
+      (SIGNED ? (int16_t) (weights >> 16) : (uint16_t) (weights >> 16)) *
+      (int) (bytes >> 8 & 0xff);
+#endif
+}
+
+/* Two values, each clamped to 16 bits, with the first lowest. */
+CR_DEVICE uint32_t
+saturate_halves (int low, int high)
+{
+  uint32_t word;
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 720
+  asm("cvt.pack.sat.u16.s32 %0, %1, %2;" : "=r"(word) : "r"(high), "r"(low));
+#else
+  word = cr_clamp_to (low, 0xffff) | (uint32_t) cr_clamp_to (high, 0xffff) << 16;
+#endif
+  return word;
+}
+
+/* Divides numbers below 2 ^ 15 by one multiplication. */
+struct Divisor
+{
+  uint32_t factor; /* 2 ^ 31 over the divisor, erring upwards */
+
+  static CR_DEVICE Divisor of (int divisor)
+  {
+    return { (uint32_t) __fdividef (0x1.00001p31f, (float) divisor) + 1 };
+  }
+
+  CR_DEVICE int divide (int dividend) const
+  {
+    return (int) __umulhi (2 * dividend, factor);
+  }
+};
+
+template <class T>
+CR_DEVICE T &
+shared_at (int offset)
+{
+  return *(T *) (shared_memory () + offset);
+}
+
+/* What lies at a shared_address () plus an offset. */
+template <class T>
+CR_DEVICE T &
+shared_ref (uint32_t address)
+{
+  return *(T *) shared_pointer (address);
+}

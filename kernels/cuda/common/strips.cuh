@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* How every mixer shares out a pass's samples, and leaves them in the slots.
+ *
+ * Neighbouring threads take neighbouring lanes, which lie side by side along
+ * the source's rows, so that they read different banks of shared memory. Each
+ * thread makes a strip of its lane, a run of a few samples at a time. */
+#pragma once
+
+#include "cuda/common/tile.cuh"
+
+/* Lanes and steps count from the tile's corner, so a margin's are negative. */
+struct alignas (16) Strips
+{
+  int first_lane, lanes, first_step, end_step;
+  int shift, count;
+  Divisor by_lanes;
+
+  /* A lane may be split among `threads_per_lane`. */
+  static CR_DEVICE Strips of (
+      const Tile &tile, const CrPassOutput &output, int threads_per_lane = 1)
+  {
+    const Rect own = tile.on (output.grid),
+               all = tile.with_margin (output.grid);
+    const int x = all.left - own.left, y = all.top - own.top;
+    Strips strips = tile.writer.transposed
+        ? Strips{ y, all.height * threads_per_lane, x, own.width }
+        : Strips{ x, all.width * threads_per_lane, y, own.height };
+
+    strips.shift = output.strip_shift;
+    strips.count = strips.lanes *
+        (((strips.end_step - 1) >> strips.shift) + 1 -
+            (strips.first_step >> strips.shift));
+    strips.by_lanes = Divisor::of (strips.lanes);
+    return strips;
+  }
+
+  /* Calls make (lane, first step, end), with lanes counted from the first. */
+  template <class Make>
+  CR_DEVICE void for_each (int thread, Make make) const
+  {
+    CR_NO_UNROLL
+    for (int i = thread; i < count; i += blockDim.x) {
+      const int strip = by_lanes.divide (i),
+                start = (strip + (first_step >> shift)) * (1 << shift);
+
+      make (i - strip * lanes, CR_MAX (start, first_step),
+          CR_MIN (start + (1 << shift), end_step));
+    }
+  }
+};
+
+/* The way from a sample to its place in each slot of a grid. */
+struct SlotSteps
+{
+  const bool transposed;
+  const int pitch;
+
+  CR_DEVICE SlotSteps (const CrWriter &writer, int grid)
+      : transposed (writer.transposed), pitch (writer.grid[grid].pitch)
+  {
+  }
+
+  CR_DEVICE int per_step () const
+  {
+    return transposed ? 2 : pitch;
+  }
+
+  /* Add a slot's offset to this. */
+  CR_DEVICE uint32_t address (int lane, int step) const
+  {
+    return shared_address () + lane * (transposed ? pitch : 2) +
+        step * per_step ();
+  }
+
+  /* A run of 1, 2 or 4 working values, from a step that is a multiple of that.
+   */
+  template <int RUN>
+  CR_DEVICE void store (uint32_t to, const int (&values)[RUN]) const
+  {
+    if constexpr (RUN > 1) {
+      if (transposed) {
+        Words<RUN / 2> words;
+
+        CR_UNROLL
+        for (int k = 0; k < RUN; k += 2)
+          words.w[k / 2] = join_halves (values[k], values[k + 1]);
+        return store_aligned (shared_pointer (to), words);
+      }
+    }
+    CR_UNROLL
+    for (int k = 0; k < RUN; k++)
+      shared_ref<uint16_t> (to + k * pitch) = (uint16_t) values[k];
+  }
+};
+
+CR_DEVICE int
+working_value (const CrSink &sink, int fine)
+{
+  return cr_clamp_to ((fine + sink.bias) >> sink.drop, sink.limit);
+}
+
+/* One sample's fine values. */
+template <int CHANNELS>
+CR_DEVICE void
+store_fine (const CrSink *sinks, uint32_t to, const int *fine)
+{
+  CR_UNROLL
+  for (int c = 0; c < CHANNELS; c++) {
+    if (CHANNELS == 1 || sinks[c].slot)
+      shared_ref<uint16_t> (to + sinks[c].slot) =
+          (uint16_t) working_value (sinks[c], fine[c]);
+  }
+}
+
+/* Small passes would all keep a block's first threads busy, and leave the rest
+ * idle. This is a thread's number for one of them. */
+CR_DEVICE int
+thread_for_pass (int index)
+{
+  return (int) ((threadIdx.x + index * (blockDim.x / 2)) & (blockDim.x - 1));
+}

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A block's tile of the output, and where it meets the picture. */
+#pragma once
+
+#include "cuda/common/words.cuh"
+#include "cuda/write/args.h"
+#include "reference/edges.h"
+
+struct Rect
+{
+  int left, top, width, height;
+};
+
+struct Tile
+{
+  const CrWriter &writer;
+  int item = 0, column = (int) blockIdx.x, row;
+
+  CR_DEVICE explicit Tile (const CrWriter &writer) : writer (writer)
+  {
+    const int turn = (int) blockIdx.y;
+
+    /* From the outside in, so that few slow tiles at an edge come last. */
+    row = turn % 2 ? writer.rows - 1 - turn / 2 : turn / 2;
+    if (writer.n_items > 1) {
+      item = (int) (blockIdx.x / writer.columns);
+      column -= item * writer.columns;
+    }
+  }
+
+  /* The samples of a grid that it writes. */
+  CR_DEVICE Rect on (int grid_index) const
+  {
+    const CrSlotGrid &grid = writer.grid[grid_index];
+    const int left = column << grid.tile_shift[0],
+              top = row << grid.tile_shift[1];
+
+    return { left, top, CR_MIN (grid.size[0] - left, 1 << grid.tile_shift[0]),
+      CR_MIN (grid.size[1] - top, 1 << grid.tile_shift[1]) };
+  }
+
+  /* Those that it mixes. */
+  CR_DEVICE Rect with_margin (int grid_index) const
+  {
+    const Rect own = on (grid_index);
+    const int x = column ? writer.margin[0] : 0, y = row ? writer.margin[1] : 0;
+
+    return { own.left - x, own.top - y, own.width + x, own.height + y };
+  }
+};
+
+/* Of a rectangle of a grid that has no mesh. */
+CR_DEVICE CrRegion
+affine_region (const CrGrid &grid, Rect rect)
+{
+  CrRegion region = CR_REGION_INSIDE;
+
+  CR_NO_UNROLL
+  for (const CrEdgePair &edges : grid.edges) {
+    if (edges.reach == CR_NO_EDGES)
+      continue;
+
+    const int64_t first = cr_linear_at (&edges.offset, rect.left, rect.top);
+    const CrRange range =
+        cr_linear_range (&edges.offset, rect.width, rect.height);
+    const int low = cr_edge_distance (first + range.low),
+              high = cr_edge_distance (first + range.high);
+
+    if (low >= edges.reach || high <= -edges.reach)
+      return CR_REGION_OUTSIDE;
+    if (CR_MAX (-low, high) > edges.reach - CR_WHOLE)
+      region = CR_REGION_EDGE;
+  }
+  return region;
+}
+
+/* What the writer must know of a tile besides its slots. Its parts are found by
+ * different threads, and wait in shared memory. */
+struct TileContent
+{
+  uint8_t region[CR_MAX_GRIDS]; /* CrRegion */
+  bool is_zeros;
+
+  CR_DEVICE bool shows_picture () const
+  {
+    return region[0] != CR_REGION_OUTSIDE || region[1] != CR_REGION_OUTSIDE;
+  }
+
+  /* One grid's part, for an item without a mesh. A lone grid counts twice. */
+  CR_DEVICE void find (
+      const Tile &tile, CrContent content, const CrGrid *grids, int index)
+  {
+    const int grid = CR_MIN (index, tile.writer.n_grids - 1);
+
+    region[index] = content == CR_CONTENT_PICTURE
+        ? affine_region (grids[grid], tile.on (grid))
+        : CR_REGION_OUTSIDE;
+    if (index == 0)
+      is_zeros = content == CR_CONTENT_ZEROS;
+  }
+};
+
+/* The last threads of a block find the TileContent, while the first plan the
+ * passes. Returns the grid for this thread, or a negative number. */
+CR_DEVICE int
+grid_to_classify ()
+{
+  return (int) threadIdx.x - ((int) blockDim.x - CR_MAX_GRIDS);
+}

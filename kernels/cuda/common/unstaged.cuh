@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Mixing straight from the source, by the definitions in reference/. It is for
+ * tiles whose source is too large for shared memory, or too sparsely used. */
+#pragma once
+
+#include "cuda/common/strips.cuh"
+#include "reference/weigh.h"
+
+/* Up to this many samples are each shared among several threads. */
+constexpr int MAX_SHARED_SAMPLES = 16;
+
+/* Where those threads add up their parts. */
+struct SharedSums
+{
+  unsigned long long of[MAX_SHARED_SAMPLES][CR_MAX_CHANNELS];
+};
+
+/* A thread's sample of a pass's tile. */
+struct UnstagedSample
+{
+  bool exists;
+  int x, y; /* on the grid */
+  uint32_t to; /* as SlotSteps has it */
+
+  CR_DEVICE UnstagedSample (const Tile &tile, int grid, int number)
+  {
+    const Rect own = tile.on (grid), all = tile.with_margin (grid);
+    const int lanes = tile.writer.transposed ? all.height : all.width,
+              step = Divisor::of (lanes).divide (number),
+              lane = number - step * lanes;
+
+    exists = number < all.width * all.height;
+    x = all.left + (tile.writer.transposed ? step : lane);
+    y = all.top + (tile.writer.transposed ? lane : step);
+    to = shared_address () + (y - own.top) * tile.writer.grid[grid].pitch +
+        (x - own.left) * 2;
+  }
+};
+
+/* Gives each of a sample's threads the total of their sums. */
+static CR_DEVICE_CALL void
+pool_sums (SharedSums &shared, int sample, bool is_first, int64_t *sums)
+{
+  unsigned long long *totals = shared.of[sample];
+
+  __syncthreads ();
+  for (int c = 0; is_first && c < CR_MAX_CHANNELS; c++)
+    totals[c] = 0;
+  __syncthreads ();
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    if (sums[c])
+      atomicAdd (&totals[c], (unsigned long long) sums[c]);
+  }
+  __syncthreads ();
+  for (int c = 0; c < CR_MAX_CHANNELS; c++)
+    sums[c] = (int64_t) totals[c];
+}
+
+/* One pass of the scale or footprint mixer, on all of a block's threads.
+ * add (x, y, start, step, premultiply, sums) sums every `step`th column of a
+ * sample's taps, and returns how many bits are to be dropped from the total. */
+template <class Add>
+CR_DEVICE void
+mix_unstaged (const Tile &tile, const CrPassOutput &output,
+    const CrLayer &layer, SharedSums &shared, Add add)
+{
+  const Rect all = tile.with_margin (output.grid);
+  const int samples = all.width * all.height;
+  const int shift = samples > MAX_SHARED_SAMPLES
+      ? 0
+      : ceil_log2 ((int) blockDim.x) - ceil_log2 (samples);
+  const int part = (int) threadIdx.x & ((1 << shift) - 1),
+            rounds = cr_layer_has_alpha (layer.layout, &layer) ? 2 : 1;
+
+  CR_NO_UNROLL
+  for (int first = 0; first < samples; first += blockDim.x) {
+    const int number = first + (int) (threadIdx.x >> shift);
+    const UnstagedSample sample (tile, output.grid, number);
+    int values[2][CR_MAX_CHANNELS] = {}; /* fine, and weighted by alpha */
+    bool is_wanted = sample.exists;
+
+    CR_NO_UNROLL
+    for (int round = 0; round < rounds; round++) {
+      int64_t sums[CR_MAX_CHANNELS] = {};
+      int drop = 0;
+
+      if (round)
+        is_wanted = cr_needs_weighing (layer.layout, &layer, values[0]);
+      if (is_wanted)
+        drop = add (sample.x, sample.y, part, 1 << shift, round, sums);
+      if (shift)
+        pool_sums (shared, number, part == 0, sums);
+      CR_UNROLL
+      for (int c = 0; c < CR_MAX_CHANNELS; c++)
+        values[round][c] = (int) (sums[c] >> drop);
+    }
+    if (rounds > 1 && is_wanted)
+      cr_unpremultiply (layer.layout, &layer, values[1], values[0]);
+    if (sample.exists && part == 0)
+      store_fine<CR_MAX_CHANNELS> (output.sink, sample.to, values[0]);
+  }
+}

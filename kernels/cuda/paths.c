@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The table of the GPU's paths. A job takes the first that accepts it.
+ *
+ * Geometry alone picks the family. Within one, a row stays only if switching it
+ * off costs a quarter, and none has a writer of its own. The tiles come from
+ * `cudarotate-bench tile-sweep` on an H100. */
+#include "cuda/paths.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
+    "every GPU takes an argument of this size");
+
+/* With fewer, a multiprocessor cannot hide its loads. */
+#define THREADS_PER_MULTIPROCESSOR 768
+
+/* Where a sample steps over more bytes of the source than this, staging them
+ * all costs more than reading its taps one by one. */
+#define SPARSE_BYTES 30
+
+static bool
+is_pattern (const CrJob *job)
+{
+  return job->kind == CR_JOB_PATTERN;
+}
+
+static bool
+is_turn (const CrJob *job)
+{
+  return job->kind == CR_JOB_TURN;
+}
+
+static bool
+is_transpose (const CrJob *job)
+{
+  return is_turn (job) && (job->turn.orientation & CR_TRANSPOSE);
+}
+
+static bool
+is_one_to_one (const CrJob *job)
+{
+  return job->resample.mixer == CR_MIXER_LATTICE;
+}
+
+static bool
+is_point (const CrJob *job)
+{
+  return job->resample.mixer <= CR_MIXER_LATTICE;
+}
+
+static bool
+is_sparse_point (const CrJob *job)
+{
+  const CrPass *pass = cr_job_model (job)->pass;
+  const double area = (double) pass->x.per_x * (double) pass->y.per_y -
+      (double) pass->x.per_y * (double) pass->y.per_x;
+
+  return is_point (job) && pass->filter != CR_FILTER_BICUBIC &&
+      fabs (area) / CR_ONE / CR_ONE * cr_layout_bytes (pass->layer.layout) >
+      SPARSE_BYTES;
+}
+
+static bool
+is_scale (const CrJob *job)
+{
+  return job->resample.mixer == CR_MIXER_SCALE;
+}
+
+static bool
+is_footprint (const CrJob *job)
+{
+  return job->resample.mixer == CR_MIXER_FOOTPRINT;
+}
+
+/* clang-format off */
+static const CrGpuPath paths[] = {
+  { "pattern",      is_pattern,      .bind = cr_bind_pattern },
+  { "transpose",    is_transpose,    .bind = cr_bind_transpose },
+  { "mirror",       is_turn,         .bind = cr_bind_mirror },
+  /*                                   largest  threads least shape bytes */
+  { "one-to-one",   is_one_to_one,   { 64, 64,  128,    8, 8,  1,   220 },
+    cr_prepare_point,        cr_bind_point },
+  { "sparse-point", is_sparse_point, { 32, 16,  256,    8, 8,  1,   220 },
+    cr_prepare_sparse_point, cr_bind_point },
+  { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   220 },
+    cr_prepare_point,        cr_bind_point },
+  { "scale",        is_scale,        { 64, 32,  128,    2, 2,  4,   220 },
+    cr_prepare_scale,        cr_bind_scale },
+  { "footprint",    is_footprint,    { 64, 32,  128,    4, 4,  1,   280 },
+    cr_prepare_footprint,    cr_bind_footprint },
+};
+/* clang-format on */
+
+static const CrGpuPath *
+find_path (const CrJob *job, const char *skipped)
+{
+  const CrGpuPath *found = NULL;
+
+  for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+    /* Only a resampling has a mixer to ask about. */
+    if ((paths[i].prepare && job->kind != CR_JOB_RESAMPLE) ||
+        !paths[i].accepts (job))
+      continue;
+    if (found && !paths[i].prepare)
+      break;
+    found = &paths[i];
+    if (!skipped || strcmp (found->name, skipped) != 0)
+      break;
+  }
+  return found;
+}
+
+/* The sides of a tiling, as lanes and steps. */
+typedef struct
+{
+  int *lanes, *steps;
+  int least_lanes, least_steps;
+} Sides;
+
+static Sides
+find_sides (const CrJob *job, const CrTileRule *rule, CrTiling *tiling)
+{
+  /* The writer takes no less than a group across. */
+  if (cr_job_model (job)->transposed)
+    return (Sides){ &tiling->height, &tiling->width, rule->least_lanes,
+      CR_MAX (rule->least_steps, CR_SLOT_GROUP) };
+  return (Sides){ &tiling->width, &tiling->height,
+    CR_MAX (rule->least_lanes, CR_SLOT_GROUP), rule->least_steps };
+}
+
+/* Returns false if the tile is as small as it can be. */
+static bool
+halve (Sides sides, int lanes_per_step)
+{
+  const bool has_steps = *sides.steps > sides.least_steps,
+             has_lanes = *sides.lanes > sides.least_lanes;
+
+  if (has_steps && (!has_lanes || *sides.steps * lanes_per_step >= *sides.lanes))
+    *sides.steps /= 2;
+  else if (has_lanes)
+    *sides.lanes /= 2;
+  return has_steps || has_lanes;
+}
+
+static bool
+leaves_gpu_idle (const CrJob *job, const CrGpuTarget *target, CrTiling tiling)
+{
+  const CrGrid *grid = cr_job_model (job)->grid;
+  const int64_t tiles = (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
+      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
+
+  return tiles * tiling.threads <
+      (int64_t) target->multiprocessors * THREADS_PER_MULTIPROCESSOR;
+}
+
+static void
+plan_resample (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
+{
+  const CrTileRule *rule = &launch->path->tile;
+  CrTiling *tiling = &launch->tiling;
+  const Sides sides = find_sides (job, rule, tiling);
+  int most_bytes = CR_MAX_SHARED_BYTES;
+
+  if (target->tiling) {
+    *sides.lanes = CR_MAX (*sides.lanes, sides.least_lanes);
+    *sides.steps = CR_MAX (*sides.steps, sides.least_steps);
+  } else {
+    *sides.lanes = rule->lanes;
+    *sides.steps = rule->steps;
+    tiling->threads = rule->threads;
+    most_bytes = CR_MIN (rule->bytes_per_thread * rule->threads, most_bytes);
+    while (leaves_gpu_idle (job, target, *tiling) &&
+        halve (sides, rule->lanes_per_step))
+      continue;
+  }
+  while (launch->path->prepare (job, launch) > most_bytes &&
+      halve (sides, rule->lanes_per_step))
+    continue;
+}
+
+void
+cr_launch_plan (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
+{
+  launch->path = find_path (job, target->skipped_path);
+  launch->tiling = target->tiling ? *target->tiling : (CrTiling){ 0 };
+  launch->needs_tables = false;
+  launch->may_start_early = true;
+  if (job->kind == CR_JOB_RESAMPLE)
+    plan_resample (job, target, launch);
+  else if (job->kind == CR_JOB_TURN && !target->tiling)
+    launch->tiling.shape = cr_choose_turn_shape (job, target);
+}
+
+void
+cr_launch_bind (
+    const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
+{
+  launch->path->bind (job, tables, band, launch);
+}
+
+const char *
+cr_launch_path_name (const CrLaunch *launch)
+{
+  return launch->path->name;
+}

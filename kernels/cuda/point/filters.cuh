@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The plain filters of reference/sample.h, over a reader. Each gives its sums
+ * with EXTRA_BITS more than a fine value has, from `start` on. */
+#pragma once
+
+#include "cuda/read/readers.cuh"
+
+/* cr_weigh_fine, for taps that are not all opaque. */
+template <CrLayout LAYOUT, CrFilter FILTER, class Reader>
+static CR_DEVICE_CALL int4
+weigh_by_definition (const CrLayer &layer, uint32_t address, uint32_t pitch,
+    TapPlace place, int4 plain)
+{
+  constexpr int N = CR_FILTER_TAPS (FILTER);
+  CrSample taps[N * N];
+  int fine[CR_MAX_CHANNELS] = { plain.x, plain.y, plain.z, plain.w };
+
+  CR_UNROLL
+  for (int i = 0; i < N * N; i++)
+    taps[i] = Reader::sample (address + i / N * pitch + i % N * Reader::BYTES);
+  cr_weigh_fine (LAYOUT, FILTER, &layer, taps, place.fraction_x (),
+      place.fraction_y (), fine);
+  return { fine[0], fine[1], fine[2], fine[3] };
+}
+
+template <CrFilter FILTER, class Reader>
+CR_DEVICE void
+weigh_by_alpha (const Reader &reader, TapPlace place, int *fine)
+{
+  constexpr int N = Reader::CHANNELS;
+
+  replace_values<N> (fine,
+      weigh_by_definition<Reader::LAYOUT, FILTER, Reader> (reader.layer,
+          reader.address (place), reader.pitch, place, as_int4<N> (fine)));
+}
+
+template <class Reader>
+struct Nearest
+{
+  static constexpr int EXTRA_BITS = 0;
+
+  static CR_DEVICE void filter (
+      const Reader &reader, TapPlace place, const int *start, int *sums)
+  {
+    const CrSample sample = Reader::sample (reader.address (place));
+
+    CR_UNROLL
+    for (int c = 0; c < Reader::CHANNELS; c++)
+      sums[c] = start[c] + reader.fine_value (sample, c);
+  }
+};
+
+template <class Reader>
+struct Bilinear
+{
+  static constexpr int CHANNELS = Reader::CHANNELS;
+  static constexpr int EXTRA_BITS = Reader::HAS_BYTES ? 8 : 0;
+
+  /* cr_weigh_fine for bytes, where 32 bits are enough. */
+  static CR_DEVICE void weigh_bytes (
+      const Reader &reader, TapPlace place, const int *start, int *sums)
+  {
+    const int alpha_byte = (int) reader.layer.alpha_shift / 8;
+    const uint32_t fx = place.fraction_x (), fy = place.fraction_y (),
+                   address = reader.address (place);
+    uint32_t alpha = 0, colors[CHANNELS] = {};
+
+    CR_UNROLL
+    for (int j = 0; j < 2; j++) {
+      const uint32_t first = address + j * reader.pitch,
+                     left = (uint32_t) Reader::sample (first),
+                     right = (uint32_t) Reader::sample (first + Reader::BYTES),
+                     height = j ? fy : CR_WHOLE - fy;
+      const uint32_t weights =
+          __byte_perm (left, 0, 0x4440 + alpha_byte) * (CR_WHOLE - fx) +
+          __byte_perm (right, 0, 0x4044 + 256 * alpha_byte) * fx;
+
+      alpha += height * dot_2<false, false> (weights, 0x0101, 0);
+      CR_UNROLL
+      for (int c = 0; c < CHANNELS; c += 2) {
+        const uint32_t pairs = __byte_perm (left, right, pairing (c, c + 1));
+
+        colors[c] += height * dot_2<false, false> (weights, pairs, 0);
+        colors[c + 1] += height * dot_2<false, true> (weights, pairs, 0);
+      }
+    }
+    if (alpha == 0)
+      return;
+
+    const float inverse = __fdividef (CR_WHOLE, (float) alpha);
+
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      /* Adding 2 ^ 23 rounds to the quotient, or to one more. */
+      const uint32_t at_most =
+          __float_as_uint (fmaf ((float) colors[c], inverse, 0x1p23f)) & 0xffff;
+      const int fine = (int) at_most +
+          ((int32_t) ((colors[c] << CR_FINE_BITS) - at_most * alpha) >> 31);
+
+      if (c == CHANNELS - 1 ? CHANNELS == 4 && alpha_byte == 0
+                            : c > 0 || alpha_byte > 0)
+        sums[c] = (start[c] + fine) << EXTRA_BITS;
+    }
+  }
+
+  static CR_DEVICE void filter (
+      const Reader &reader, TapPlace place, const int *start, int *sums)
+  {
+    const uint32_t address = reader.address (place), fy = place.fraction_y ();
+    int rows[2][Reader::PARTS] = {};
+    CrSample common = ~(CrSample) 0;
+
+    CR_UNROLL
+    for (int j = 0; j < 2; j++) {
+      /* The rows' weights add up to 256, which gives `start` its extra bits. */
+      CR_UNROLL
+      for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
+        rows[j][c] = start[c];
+      common &= reader.add_two (
+          rows[j], place.weights_x (), address + j * reader.pitch);
+    }
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      const uint32_t sum =
+          reader.template channel<int> (rows[0], c) * (CR_WHOLE - fy) +
+          reader.template channel<int> (rows[1], c) * fy;
+
+      sums[c] = (int) (sum >> (8 - EXTRA_BITS));
+    }
+
+    if constexpr (Reader::MAY_HAVE_ALPHA) {
+      if (!reader.is_opaque (common)) {
+        if constexpr (Reader::HAS_BYTES)
+          weigh_bytes (reader, place, start, sums);
+        else
+          weigh_by_alpha<CR_FILTER_BILINEAR> (reader, place, sums);
+      }
+    }
+    CR_UNROLL
+    for (int c = 0; !Reader::HAS_BYTES && c < CHANNELS; c++)
+      sums[c] += start[c];
+  }
+};
+
+template <class Reader>
+struct Bicubic
+{
+  static constexpr int CHANNELS = Reader::CHANNELS, EXTRA_BITS = 0;
+
+  static CR_DEVICE void filter (
+      const Reader &reader, TapPlace place, const int *start, int *sums)
+  {
+    const uint32_t address = reader.address (place);
+    const int fx = place.fraction_x (), fy = place.fraction_y ();
+    int wx[4], wy[4], rows[CHANNELS][4];
+    CrSample common = ~(CrSample) 0;
+
+    CR_CUBIC_WEIGHTS (wx, fx);
+    CR_CUBIC_WEIGHTS (wy, fy);
+    CR_UNROLL
+    for (int j = 0; j < 4; j++) {
+      int parts[Reader::PARTS] = {};
+
+      common &= reader.add_four (parts,
+          { join_halves (wx[0], wx[1]), join_halves (wx[2], wx[3]) },
+          address + j * reader.pitch);
+      CR_UNROLL
+      for (int c = 0; c < CHANNELS; c++)
+        rows[c][j] = reader.template channel<int> (parts, c);
+    }
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] = Reader::HAS_BYTES
+          ? cr_clamp_to (CR_CUBIC_8 (wy, rows[c]), 255 << CR_FINE_BITS)
+          : cr_clamp_to (CR_CUBIC_16 (wy, rows[c]),
+                (int) reader.layer.max[c] << CR_FINE_BITS);
+
+    if constexpr (Reader::MAY_HAVE_ALPHA) {
+      if (!reader.is_opaque (common))
+        weigh_by_alpha<CR_FILTER_BICUBIC> (reader, place, sums);
+    }
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] += start[c];
+  }
+};

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The argument of the scale mixer. */
+#pragma once
+
+#include "core/box.h"
+#include "cuda/read/args.h"
+
+/* The rows that a thread filters across at once, if a tile has that many. */
+#define CR_SCALE_RUN 4
+
+/* So many boxes of a batch travel in the argument, and need no upload. */
+#define CR_MAX_HELD_BOXES 32
+
+/* What the way down a source's columns takes their bytes for. */
+typedef enum
+{
+  CR_COLUMNS_OF_BYTES, /* each gives an int16_t */
+  CR_COLUMNS_OF_WORDS, /* each two give an int32_t */
+  CR_COLUMNS_OF_10_10_10_2, /* each four give four int32_t */
+} CrColumns;
+
+/* The bytes of shared memory for the columns of one block of a row. */
+CR_CONSTANT int
+cr_column_block_bytes (CrColumns columns)
+{
+  return columns == CR_COLUMNS_OF_10_10_10_2 ? 64 : 32;
+}
+
+/* Taps are read in pairs, so up to one sample past the last row's end. */
+#define CR_COLUMNS_SLACK 16
+
+typedef struct
+{
+  CrPassOutput output;
+  CrLayer layer;
+  /* The room for its filtered columns, and for any windows that it derives. */
+  uint16_t columns_offset, columns_bytes, windows_offset, weight_bytes;
+  uint8_t columns; /* CrColumns */
+  uint8_t first_channel, n_channels; /* those that are filtered across */
+  bool folds : 1; /* as CrScaleBound has it */
+  bool prefetches : 1;
+} CrScalePass;
+
+CR_INLINE bool
+cr_scale_has_runs (const CrScalePass *pass)
+{
+  return 1 << pass->output.strip_shift >= CR_SCALE_RUN;
+}
+
+/* The rows of columns to make room for: whole runs, and two for a single row
+ * that may be weighed by alpha. */
+CR_INLINE int
+cr_column_rows (const CrScalePass *pass, int rows)
+{
+  if (cr_scale_has_runs (pass))
+    return CR_CEIL_DIV (rows, CR_SCALE_RUN) * CR_SCALE_RUN;
+  return CR_MAX (rows, pass->layer.alpha_max ? 2 : 1);
+}
+
+typedef struct
+{
+  CrWriter writer;
+  CrImage src;
+  const uint8_t *tables;
+  int32_t n_passes;
+  /* Offsets in the tables. A job that derives has boxes, and no items. */
+  int32_t items, all_boxes, n_boxes;
+  bool derives;
+  uint8_t filter;
+  CrScalePass pass[CR_MAX_PASSES];
+  CrBoxItem boxes[CR_MAX_HELD_BOXES];
+} CrScaleArgs;

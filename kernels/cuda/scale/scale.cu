@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The scale mixer: any filter at any stretch, where the map is parallel to the
+ * axes. It filters down the source's columns, and then along the rows. */
+#include "cuda/scale/across.cuh"
+#include "cuda/scale/weigh.cuh"
+#include "cuda/write/writer.cuh"
+
+namespace {
+
+CR_DEVICE_CALL void
+mix_by_definition (const CrScaleArgs &args, int index)
+{
+  const CrScalePass &pass = args.pass[index];
+  const ScalePlan &plan = scale_plan ().pass[index];
+  const Tile tile (args.writer);
+  const Rect rect = tile.with_margin (pass.output.grid);
+  const Windows windows (args);
+  const bool transposed = args.writer.transposed;
+
+  mix_unstaged (tile, pass.output, pass.layer, scale_plan ().sums,
+      [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums) {
+        const int column = x - rect.left, row = y - rect.top;
+        const CrWindow across = windows.at (
+                           plan.windows[0], transposed ? row : column),
+                       down = windows.at (
+                           plan.windows[1], transposed ? column : row);
+        int own[CR_MAX_CHANNELS] = {};
+
+        with_layout (pass.layer.layout, [&] (auto constant) {
+          constexpr CrLayout LAYOUT = decltype (constant)::value;
+
+          cr_scale_sums (LAYOUT, &pass.layer, &plan.source, windows.base,
+              &across, &down, start, step,
+              cr_layout_may_have_alpha (LAYOUT) && premultiply, own);
+        });
+        CR_UNROLL
+        for (int c = 0; c < CR_MAX_CHANNELS; c++)
+          sums[c] = own[c];
+        return premultiply ? 0
+                           : CR_WEIGHT_BITS +
+                cr_scale_fraction_bits (&pass.layer) - CR_FINE_BITS;
+      });
+}
+
+/* A thread has only a few loads under way, so it first asks for all of them. */
+CR_DEVICE void
+prefetch_tile (const CrScaleArgs &args)
+{
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++) {
+    const ScalePlan &plan = scale_plan ().pass[i];
+    const CrPlane &plane = plan.source.plane;
+    const int first = CR_MAX (plan.first_place, 0);
+
+    if (args.pass[i].prefetches)
+      prefetch_rows (address_of (plane, first, plan.top), plane.stride,
+          CR_MIN (16 * plan.blocks, plane.row_bytes - first), plan.rows);
+  }
+}
+
+/* Ends with a barrier. */
+CR_DEVICE void
+mix_tile (const CrScaleArgs &args)
+{
+  const ScalePlan *plans = scale_plan ().pass;
+
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++)
+    filter_pass_down (args, i);
+  __syncthreads ();
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++) {
+    if (plans[i].blocks)
+      filter_pass_across (args, i);
+    else
+      mix_by_definition (args, i);
+  }
+  __syncthreads ();
+  CR_NO_UNROLL
+  for (int i = 0; args.writer.weighs && i < args.n_passes; i++) {
+    if (plans[i].is_translucent)
+      weigh_pass (args, i);
+  }
+}
+
+} // namespace
+
+CR_KERNEL (scale, CrScaleArgs, CR_MAX_THREADS, 4)
+{
+  const Tile tile (args.writer);
+  const ScaleLocator locator = { args, tile };
+
+  locator.locate ();
+
+  const TileContent content = scale_plan ().content;
+
+  if (content.shows_picture ())
+    prefetch_tile (args);
+  wait_for_earlier_kernel ();
+  if (content.shows_picture ())
+    mix_tile (args);
+  write_tile (tile, content, { locator.grids (), scale_plan ().no_mesh, nullptr });
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The writer's part of a kernel's argument: how the output is cut into tiles,
+ * where a tile's slots lie, and how they become the output's bytes. */
+#pragma once
+
+#include "cuda/common/args.h"
+
+/* The samples of a slot that fill 16 bytes. Rows hold a multiple of it. */
+#define CR_SLOT_GROUP 8
+
+/* One grid of the output. Sets of components have a bit for each. */
+typedef struct
+{
+  int32_t size[2]; /* along the output's x and y, like all pairs here */
+  int32_t tile_shift[2]; /* log2 of a tile's sides */
+  /* Each slot is rows of uint16_t in shared memory. Those of components that
+   * the grid lacks stand for another's. */
+  int32_t slot[CR_N_COMPONENTS], pitch;
+  uint8_t coded; /* the components that get a code */
+  uint8_t mixed, scaled, constant; /* and of those, the ones by each formula */
+} CrSlotGrid;
+
+/* How a layer's codes are put into bytes. */
+typedef enum
+{
+  CR_PACK_BYTE,
+  CR_PACK_2_BYTES,
+  CR_PACK_3_BYTES,
+  CR_PACK_4_BYTES,
+  CR_PACK_422,
+  CR_PACK_WORD,
+  CR_PACK_2_WORDS,
+  CR_PACK_4_WORDS,
+  CR_PACK_10_10_10_2,
+  CR_PACK_FLOAT16,
+  CR_PACK_3_FLOAT16,
+  CR_PACK_FLOAT32,
+  CR_PACK_3_FLOAT32,
+} CrPacking;
+
+typedef struct
+{
+  CrPlane plane;
+  int32_t slot[CR_MAX_CHANNELS]; /* by channel; for 4:2:2, luma is first */
+  CrSample padding; /* channels that are all ones, and have no slot */
+  int8_t component[CR_MAX_CHANNELS];
+  uint8_t packing, grid;
+  uint8_t shift; /* of a word's code, or of packed 4:2:2's luma */
+  bool big_endian;
+} CrStoredLayer;
+
+typedef struct
+{
+  int32_t columns, rows; /* of one item's tiles; items lie side by side */
+  int32_t n_items, item_rows;
+  bool transposed; /* as CrItem has it */
+  bool weighs; /* as CrOutput has it, if alpha is coded */
+  uint8_t subsampled; /* likewise */
+  uint8_t subsample_weights[2][3]; /* see cr_subsample_weight */
+  int32_t margin[2]; /* pixels to mix before a tile, for subsampling */
+  int32_t n_grids, n_layers;
+  CrSlotGrid grid[CR_MAX_GRIDS];
+  CrComponent component[CR_N_COMPONENTS];
+  CrNormalization normalization[3];
+  CrStoredLayer layer[CR_MAX_PLANES];
+} CrWriter;

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Restates a job's output for the writer, and lays out a tile's slots. */
+#include "cuda/paths.h"
+
+#include "reference/point.h"
+#include "reference/subsample.h"
+
+/* A longer strip would save little more of its set-up. */
+#define MAX_STRIP_SHIFT 5
+
+/* Whether alpha is opaque everywhere, the background's too. */
+static bool
+is_always_opaque (const CrOutput *output)
+{
+  const CrComponent *alpha = &output->component[CR_ALPHA];
+
+  return alpha->formula == CR_FORMULA_CONSTANT &&
+      alpha->background == alpha->max;
+}
+
+static CrPacking
+choose_packing (const CrOutput *output, const CrLayer *layer)
+{
+  static const CrPacking by_layout[] = {
+    [CR_LAYOUT_BYTES_1] = CR_PACK_BYTE,
+    [CR_LAYOUT_BYTES_2] = CR_PACK_2_BYTES,
+    [CR_LAYOUT_BYTES_3] = CR_PACK_3_BYTES,
+    [CR_LAYOUT_BYTES_4] = CR_PACK_4_BYTES,
+    [CR_LAYOUT_1_IN_2] = CR_PACK_WORD,
+    [CR_LAYOUT_2_IN_4] = CR_PACK_2_WORDS,
+    [CR_LAYOUT_4_IN_4] = CR_PACK_10_10_10_2,
+    [CR_LAYOUT_4_IN_8] = CR_PACK_4_WORDS,
+  };
+  const bool is_planar = layer->layout == CR_LAYOUT_BYTES_1;
+
+  if (output->store == CR_STORE_FLOAT16)
+    return is_planar ? CR_PACK_FLOAT16 : CR_PACK_3_FLOAT16;
+  if (output->store == CR_STORE_FLOAT32)
+    return is_planar ? CR_PACK_FLOAT32 : CR_PACK_3_FLOAT32;
+  return output->packed_422 ? CR_PACK_422 : by_layout[layer->layout];
+}
+
+/* All but its slots, whose components it adds to its grid's. */
+static void
+prepare_layer (const CrOutput *output, int index, CrWriter *writer)
+{
+  const CrOutputLayer *plan = &output->layer[index];
+  const CrLayer *layer = &plan->layer;
+  CrStoredLayer *stored = &writer->layer[index];
+
+  *stored = (CrStoredLayer){ .padding = plan->padding,
+    .packing = choose_packing (output, layer),
+    .grid = plan->grid,
+    .shift = layer->shift[0],
+    .big_endian = layer->big_endian };
+  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
+    const int8_t component = layer->component[c];
+
+    if (component == CR_ALPHA && layer->alpha_max && is_always_opaque (output)) {
+      stored->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
+    } else if (component != CR_NO_COMPONENT) {
+      stored->component[c] = component;
+      writer->grid[plan->grid].coded |= 1 << component;
+    }
+  }
+}
+
+/* The components that have working values or codes on a grid. */
+static unsigned
+find_slotted (const CrItem *model, const CrWriter *writer, int grid)
+{
+  unsigned set = writer->grid[grid].coded | (grid ? writer->subsampled : 0);
+
+  for (int i = 0; i < model->n_passes; i++) {
+    const CrPass *pass = &model->pass[i];
+
+    for (int c = 0; pass->grid == grid && c < CR_MAX_CHANNELS; c++) {
+      if (pass->channel[c].slot != CR_NO_SLOT)
+        set |= 1u << pass->layer.component[c];
+    }
+  }
+  return set;
+}
+
+/* Each row follows a group of spare samples. That holds any margin, and makes
+ * the pitch an odd number of groups, which spreads a column over the banks. */
+static void
+lay_out_slots (unsigned slotted, int index, CrLaunch *launch, CrWriter *writer)
+{
+  CrSlotGrid *grid = &writer->grid[index];
+  const int width = CR_MAX (1 << grid->tile_shift[0], CR_SLOT_GROUP),
+            above = index ? 0 : writer->margin[1],
+            rows = above + (1 << grid->tile_shift[1]);
+
+  grid->pitch = 2 * (CR_SLOT_GROUP + width);
+  for (int c = 0; c < CR_N_COMPONENTS; c++) {
+    if (slotted >> c & 1)
+      grid->slot[c] = cr_launch_reserve (launch, (int64_t) rows * grid->pitch) +
+          above * grid->pitch + 2 * CR_SLOT_GROUP;
+  }
+  for (int c = 0; c < CR_N_COMPONENTS; c++) {
+    if (!(slotted >> c & 1))
+      grid->slot[c] = grid->slot[__builtin_ctz (slotted)];
+  }
+}
+
+static void
+prepare_grid (const CrJob *job, int index, CrLaunch *launch, CrWriter *writer)
+{
+  const CrItem *model = cr_job_model (job);
+  const CrGrid *own = &model->grid[index];
+  CrSlotGrid *grid = &writer->grid[index];
+
+  grid->size[0] = own->width;
+  grid->size[1] = own->height;
+  grid->tile_shift[0] = cr_floor_log2 (launch->tiling.width) - own->sub_x;
+  grid->tile_shift[1] = cr_floor_log2 (launch->tiling.height) - own->sub_y;
+  if (writer->weighs)
+    grid->coded |= 1 << CR_ALPHA;
+  for (int c = 0; c < CR_N_COMPONENTS; c++) {
+    const CrFormula formula = writer->component[c].formula;
+    const uint8_t bit = grid->coded & 1 << c;
+
+    grid->mixed |= formula == CR_FORMULA_MIXED ? bit : 0;
+    grid->scaled |= formula == CR_FORMULA_SCALED ? bit : 0;
+    grid->constant |= formula == CR_FORMULA_CONSTANT ? bit : 0;
+  }
+  lay_out_slots (find_slotted (model, writer, index), index, launch, writer);
+}
+
+/* One pixel of margin would do, but strips start on whole runs. */
+static void
+prepare_subsampling (const CrGrid *chroma, int run, CrWriter *writer)
+{
+  for (int axis = 0; axis < 2; axis++) {
+    for (int tap = -1; tap <= 1; tap++)
+      writer->subsample_weights[axis][tap + 1] =
+          cr_subsample_weight (chroma, axis, tap);
+    if (cr_subsample_reaches_back (chroma, axis))
+      writer->margin[axis] = axis == writer->transposed ? 1 : run;
+  }
+}
+
+static void
+find_layer_slots (CrWriter *writer, bool is_packed_422)
+{
+  for (int i = 0; i < writer->n_layers; i++) {
+    CrStoredLayer *layer = &writer->layer[i];
+
+    for (int c = 0; c < CR_MAX_CHANNELS; c++)
+      layer->slot[c] = writer->grid[layer->grid].slot[layer->component[c]];
+  }
+  /* Pairs are stored whole, with their luma. */
+  if (is_packed_422) {
+    writer->layer[0].slot[1] = writer->layer[1].slot[0];
+    writer->layer[0].slot[2] = writer->layer[1].slot[1];
+    writer->n_layers = 1;
+  }
+}
+
+void
+cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer)
+{
+  const CrOutput *output = &job->resample.output;
+  const CrItem *model = cr_job_model (job);
+
+  *writer = (CrWriter){
+    .columns = CR_CEIL_DIV (model->grid[0].width, launch->tiling.width),
+    .rows = CR_CEIL_DIV (model->grid[0].height, launch->tiling.height),
+    .n_items = job->resample.n_items,
+    .item_rows = output->item_rows,
+    .transposed = model->transposed,
+    .weighs = output->weighs && !is_always_opaque (output),
+    .subsampled = output->subsampled,
+    .n_grids = output->n_grids,
+    .n_layers = output->n_layers,
+  };
+  for (int c = 0; c < CR_N_COMPONENTS; c++)
+    writer->component[c] = output->component[c];
+  for (int c = 0; c < 3; c++)
+    writer->normalization[c] = output->normalization[c];
+  if (output->subsampled)
+    prepare_subsampling (&model->grid[1], run, writer);
+
+  launch->grid_x = writer->columns * writer->n_items;
+  launch->grid_y = writer->rows;
+  launch->threads = launch->tiling.threads;
+  launch->shared_bytes = CR_TILE_PLAN_BYTES;
+  for (int i = 0; i < output->n_layers; i++)
+    prepare_layer (output, i, writer);
+  for (int i = 0; i < output->n_grids; i++)
+    prepare_grid (job, i, launch, writer);
+  find_layer_slots (writer, output->packed_422);
+}
+
+void
+cr_bind_writer (const CrJob *job, CrWriter *writer)
+{
+  for (int i = 0; i < writer->n_layers; i++) {
+    const CrOutputLayer *layer = &job->resample.output.layer[i];
+    CrPlane *plane = &writer->layer[i].plane;
+
+    *plane = job->dst.plane[layer->layer.plane];
+    plane->data = cr_row (plane, layer->first_row);
+  }
+}
+
+CrPassOutput
+cr_prepare_pass_output (
+    const CrWriter *writer, const CrPass *pass, int run, int threads)
+{
+  const CrSlotGrid *grid = &writer->grid[pass->grid];
+  const int steps_shift = grid->tile_shift[!writer->transposed],
+            share = grid->tile_shift[0] + grid->tile_shift[1] -
+      cr_floor_log2 (threads);
+  CrPassOutput output = { .grid = pass->grid,
+    .strip_shift = CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
+        cr_floor_log2 (run)) };
+
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    const CrRounding *rounding = &pass->channel[c];
+    const int most = cr_pass_probes (pass) * (int) pass->layer.max[c]
+        << CR_FINE_BITS;
+
+    if (rounding->slot != CR_NO_SLOT)
+      output.sink[c] = (CrSink){ grid->slot[pass->layer.component[c]],
+        rounding->bias, rounding->drop, cr_working_value (rounding, most) };
+  }
+  return output;
+}
