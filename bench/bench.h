@@ -20,7 +20,8 @@ typedef struct
   GDestroyNotify free;
 } Contender;
 
-/* The first contender is cudarotate. One named "copy" is the speed limit. */
+/* The first contender is cudarotate. One named "copy" is the speed limit. Of
+ * several with one name, the fastest counts. */
 typedef struct
 {
   gchar *name;
@@ -28,6 +29,7 @@ typedef struct
   Contender contenders[MAX_CONTENDERS];
   gint n_contenders;
   gboolean lacks_first;
+  gboolean brief; /* fewer and shorter passes, for sections with many rows */
 } Row;
 
 /* What a row does to a frame. */
@@ -46,6 +48,7 @@ typedef struct
   const gchar *to; /* the output's format, if it is another */
   gint to_width, to_height; /* 0 for the upright size */
   gboolean crops; /* it reads no more than it writes */
+  const gchar *colorimetry, *to_colorimetry; /* NULL for BT.601 or sRGB */
   gint regions; /* boxes, each cut out to a float16 tensor */
 } Task;
 
@@ -61,6 +64,9 @@ void report_figure (const gchar *name, gdouble value, const gchar *unit);
 void report_failure (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 gboolean report_has_failures (void);
 
+/* The geometric mean of the section's ratios to `peer`, and the worst five. */
+void report_summary (const gchar *peer);
+
 /* Only the rows whose names match the expression are measured. */
 void report_choose_rows (GRegex *names);
 gboolean report_wants (const gchar *row);
@@ -75,13 +81,22 @@ void row_measure (Row *row);
 /* Microseconds a frame, roughly and quickly. Frees the contender. */
 gdouble contender_time (Contender contender);
 
-/* scalar.c */
+/* peers/scalar.c */
 void scalar_half_turn (const guint8 *in, guint8 *out, gint width, gint height);
 
 /* main.c: NULL, with a note, if the library is missing. */
 gpointer find_peer_symbol (const gchar *library, const gchar *name);
 
+/* What the drawn sections start from. */
+guint32 bench_seed (void);
+
 /* The sections. */
+void bench_drawn_stock (void);
+void bench_drawn (void);
+void bench_whole_jobs (void);
+void bench_colour (void);
+void bench_cpu_drawn (void);
+void bench_cpu_colour (void);
 void bench_cpu (void);
 void bench_system (void);
 void bench_pipelines (void);

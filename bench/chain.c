@@ -203,8 +203,8 @@ start (Chain *chain, Feed feed)
 
   for (gint i = 0; i < chain->length; i++)
     chain->inputs[i] = new_input (chain, i);
-  /* This uploads the ring and fills the output pool. */
-  for (gint i = 0; i < chain->length + 2; i++) {
+  /* This uploads a ring and fills its output pool. */
+  for (gint i = 0; i < (chain->length > 1 ? chain->length + 2 : 1); i++) {
     if (!try_push (chain, i))
       return FALSE;
   }

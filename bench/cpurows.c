@@ -152,6 +152,13 @@ in_i420 (Task task)
   return ours ("I420", task);
 }
 
+static Contender
+keeping_the_canvas (Task task)
+{
+  task.settings = NULL;
+  return ours ("canvas=keep", task);
+}
+
 void
 bench_cpu_angles (void)
 {
@@ -161,4 +168,22 @@ bench_cpu_angles (void)
     measure_beside ((Task){ formats[i % 3], FULL_HD, .angle = i < 3 ? 3 : 37 },
         opencv_contender);
   measure_beside ((Task){ "YUY2", FULL_HD, .angle = 3 }, in_i420);
+  measure_beside (
+      (Task){ "NV12", FULL_HD, .angle = 3, .settings = "canvas=fit" },
+      keeping_the_canvas);
+}
+
+void
+bench_cpu_colour (void)
+{
+  static const Task tasks[] = { { "I420_10LE", FULL_HD, .to = "I420" },
+    { "P010_10LE", FULL_HD, QUARTER_TURN, .to = "NV12" } };
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (tasks); i++) {
+    Task task = tasks[i / 2];
+
+    task.colorimetry = i % 2 ? "bt2100-hlg" : "bt2100-pq";
+    task.to_colorimetry = "bt709";
+    measure_beside (task, ffmpeg_contender);
+  }
 }

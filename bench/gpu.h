@@ -50,12 +50,12 @@ Contender kernel_contender (
 Contender late_start_contender (Task task);
 CrMap task_map (const Trial *trial);
 
-/* gpupeers.c: turns and angles. */
+/* peers/gpupeers.c: turns and angles. */
 Contender npp_turn_contender (Task task);
 Contender cvcuda_turn_contender (Task task);
 
-/* npp.c: a shrink, with no turn; a lens; or corners. */
+/* peers/npp.c: a shrink, with no turn; a lens; or corners. */
 Contender npp_resample_contender (Task task);
 
-/* cvcuda.c */
+/* peers/cvcuda.c */
 Contender cvcuda_boxes_contender (Task task);

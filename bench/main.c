@@ -6,6 +6,15 @@
 GST_PLUGIN_STATIC_DECLARE (cudarotate);
 
 static gchar *json_path, *photo, *rows, *opencv;
+static gint seed;
+
+guint32
+bench_seed (void)
+{
+  if (seed == 0)
+    seed = g_random_int_range (1, 1000000);
+  return seed;
+}
 
 gpointer
 find_peer_symbol (const gchar *library, const gchar *name)
@@ -35,6 +44,10 @@ static const struct
   gboolean needs_gpu;
 } sections[] = {
 #ifdef HAVE_CUDA
+  { "drawn-stock", bench_drawn_stock, TRUE },
+  { "drawn", bench_drawn, TRUE },
+  { "whole-jobs", bench_whole_jobs, TRUE },
+  { "colour", bench_colour, TRUE },
   { "turns", bench_turns, TRUE },
   { "formats", bench_formats, TRUE },
   { "angles", bench_angles, TRUE },
@@ -54,6 +67,8 @@ static const struct
   { "video-angles", bench_video_angles, TRUE },
   { "cliffs", bench_cliffs, TRUE },
 #endif
+  { "cpu-drawn", bench_cpu_drawn, FALSE },
+  { "cpu-colour", bench_cpu_colour, FALSE },
   { "cpu", bench_cpu, FALSE },
   { "cpu-convert", bench_cpu_convert, FALSE },
   { "cpu-pairs", bench_cpu_pairs, FALSE },
@@ -75,6 +90,8 @@ parse_options (gint *argc, gchar ***argv, GError **error)
         "The picture for the quality section", "FILE" },
     { "rows", 0, 0, G_OPTION_ARG_STRING, &rows,
         "Measure only the rows whose names match", "REGEX" },
+    { "seed", 0, 0, G_OPTION_ARG_INT, &seed,
+        "Draw the jobs of an earlier run; by default they are new", "NUMBER" },
     { "opencv", 0, 0, G_OPTION_ARG_FILENAME, &opencv,
         "The command that runs opencv.py", "COMMAND" },
     G_OPTION_ENTRY_NULL,

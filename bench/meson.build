@@ -4,8 +4,9 @@ endif
 
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
-bench_sources = files('chain.c', 'cliffs.c', 'cpupeers.c', 'cpurows.c', 'elementrows.c', 'ffmpeg.c', 'hostring.c',
-  'main.c', 'opencv.c', 'pipeline.c', 'report.c', 'samplerows.c', 'trial.c', 'verify.c')
+bench_sources = files('chain.c', 'cliffs.c', 'cpurows.c', 'draw.c', 'elementrows.c', 'jobrows.c', 'main.c',
+  'peers/cpupeers.c', 'peers/ffmpeg.c', 'peers/hostring.c', 'peers/opencv.c', 'pipeline.c', 'report.c', 'samplerows.c',
+  'trial.c', 'verify.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']
@@ -13,7 +14,8 @@ endif
 
 peer_headers = {'LIBYUV': 'libyuv.h'}
 if have_cuda
-  bench_sources += files('cvcuda.c', 'gpu.c', 'gpupeers.c', 'gpurows.c', 'kernel.c', 'kernelrows.c', 'npp.c')
+  bench_sources += files('gpu.c', 'gpurows.c', 'kernel.c', 'kernelrows.c', 'peers/cvcuda.c', 'peers/gpupeers.c',
+    'peers/npp.c')
   bench_args += cuda_args
   peer_headers += {'NPP': 'nppi_geometry_transforms.h', 'CVCUDA': 'cvcuda/OpRotate.h'}
 endif
@@ -34,7 +36,7 @@ endif
 
 executable('cudarotate-bench', bench_sources,
   c_args: bench_args,
-  link_with: static_library('scalar', 'scalar.c',
+  link_with: static_library('scalar', 'peers/scalar.c',
     c_args: '-fno-tree-vectorize',
     dependencies: plugin_internals,
     override_options: 'optimization=2',

@@ -2,13 +2,24 @@
 /* Timing, the table, and the JSON. */
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define PASSES 9
 #define PASS_MICROSECONDS 5000
+#define BRIEF_PASSES 5
+#define BRIEF_MICROSECONDS 3000
 #define QUICK_MICROSECONDS 500
+#define N_WORST 5
+
+typedef struct
+{
+  const gchar *row, *peer;
+  gdouble ratio; /* the peer's time over ours */
+} Score;
 
 static const gchar *current_section;
+static GArray *scores; /* of the current section */
 static GString *json;
 static GRegex *chosen_rows;
 static gboolean failed;
@@ -17,6 +28,8 @@ void
 report_start (const gchar *section)
 {
   current_section = section;
+  g_clear_pointer (&scores, g_array_unref);
+  scores = g_array_new (FALSE, FALSE, sizeof (Score));
   g_print ("\n%-64s %9s %8s %6s   %s\n", section, "us/frame", "GB/s", "copy",
       "peer: its us/frame (its time over ours)");
 }
@@ -151,19 +164,31 @@ static void
 time_row (const Row *row, gdouble *medians)
 {
   gint frames[MAX_CONTENDERS], next[MAX_CONTENDERS] = { 0 };
+  gint passes = row->brief ? BRIEF_PASSES : PASSES;
   gdouble times[MAX_CONTENDERS][PASSES];
 
   for (gint i = 0; i < row->n_contenders; i++)
-    frames[i] =
-        frames_to_fill (&row->contenders[i], PASS_MICROSECONDS, &next[i]);
-  for (gint pass = 0; pass < PASSES; pass++) {
+    frames[i] = frames_to_fill (&row->contenders[i],
+        row->brief ? BRIEF_MICROSECONDS : PASS_MICROSECONDS, &next[i]);
+  for (gint pass = 0; pass < passes; pass++) {
     for (gint i = 0; i < row->n_contenders; i++)
       times[i][pass] = time_pass (&row->contenders[i], frames[i], &next[i]);
   }
   for (gint i = 0; i < row->n_contenders; i++) {
-    qsort (times[i], PASSES, sizeof (gdouble), compare_times);
-    medians[i] = times[i][PASSES / 2];
+    qsort (times[i], passes, sizeof (gdouble), compare_times);
+    medians[i] = times[i][passes / 2];
   }
+}
+
+static gboolean
+has_faster_namesake (const Row *row, const gdouble *times, gint index)
+{
+  for (gint i = 1; i < row->n_contenders; i++) {
+    if (g_str_equal (row->contenders[i].name, row->contenders[index].name) &&
+        (times[i] < times[index] || (times[i] == times[index] && i < index)))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static void
@@ -180,17 +205,22 @@ report_row (const Row *row)
       ", \"microseconds\": %.2f, \"gigabytes_per_second\": %.1f, \"peers\": {",
       times[0], bandwidth);
 
-  for (gint i = 1; i < row->n_contenders; i++) {
+  for (gint i = 1, shown = 0; i < row->n_contenders; i++) {
     const gchar *name = row->contenders[i].name;
+    Score score = { g_intern_string (row->name), g_intern_string (name),
+      times[i] / times[0] };
 
+    if (has_faster_namesake (row, times, i))
+      continue;
+    g_array_append_val (scores, score);
     g_string_append_printf (json,
         "%s\"%s\": {\"microseconds\": %.2f, \"ratio\": %.3f}",
-        i > 1 ? ", " : "", name, times[i], times[i] / times[0]);
+        shown++ ? ", " : "", name, times[i], score.ratio);
     if (g_str_equal (name, "copy"))
-      share = g_strdup_printf ("%.0f%%", 100 * times[i] / times[0]);
+      share = g_strdup_printf ("%.0f%%", 100 * score.ratio);
     else
       g_string_append_printf (
-          peers, "  %s: %.1f (%.2f)", name, times[i], times[i] / times[0]);
+          peers, "  %s: %.1f (%.2f)", name, times[i], score.ratio);
   }
   g_string_append (json, "}}");
   g_print ("%-64s %9.1f %8.1f %6s %s\n", row->name, times[0], bandwidth,
@@ -209,4 +239,38 @@ row_measure (Row *row)
       row->contenders[i].free (row->contenders[i].data);
   }
   g_free (row->name);
+}
+
+static gint
+worst_first (gconstpointer a, gconstpointer b)
+{
+  return compare_times (
+      &((const Score *) a)->ratio, &((const Score *) b)->ratio);
+}
+
+void
+report_summary (const gchar *peer)
+{
+  g_autoptr (GString) worst = g_string_new (NULL);
+  g_autofree gchar *name = NULL;
+  gint count = 0, slower = 0;
+  gdouble logarithms = 0;
+
+  g_array_sort (scores, worst_first);
+  for (guint i = 0; i < scores->len; i++) {
+    const Score *score = &g_array_index (scores, Score, i);
+
+    if (!g_str_equal (score->peer, peer))
+      continue;
+    logarithms += log (score->ratio);
+    slower += score->ratio < 1;
+    if (count++ < N_WORST)
+      g_string_append_printf (worst, "  %.2f  %s\n", score->ratio, score->row);
+  }
+  if (count == 0)
+    return;
+  name = g_strdup_printf ("Beside %s, seed %u: %d of %d are slower", peer,
+      bench_seed (), slower, count);
+  report_figure (name, exp (logarithms / count), "geometric mean");
+  g_print ("%s", worst->str);
 }

@@ -23,6 +23,14 @@ task_shrinking (
 }
 
 gboolean
+task_swaps_axes (Task task)
+{
+  return task.direction == GST_VIDEO_ORIENTATION_90R ||
+      task.direction == GST_VIDEO_ORIENTATION_90L ||
+      task.direction >= GST_VIDEO_ORIENTATION_UL_LR;
+}
+
+gboolean
 task_has (Task task, const gchar *setting)
 {
   return task.settings && strstr (task.settings, setting);
@@ -43,6 +51,8 @@ task_name (Task task)
 
   g_string_printf (name, "%dx%d %s%s", task.width, task.height, task.format,
       task.translucent ? " translucent" : "");
+  if (task.colorimetry)
+    g_string_append_printf (name, " %s", task.colorimetry);
   if (task.direction || (task.angle == 0 && !task.settings))
     g_string_append_printf (
         name, " %s", nick (GST_TYPE_VIDEO_ORIENTATION_METHOD, task.direction));
@@ -63,6 +73,8 @@ task_name (Task task)
     g_string_append (name, " to");
   if (task.to)
     g_string_append_printf (name, " %s", task.to);
+  if (task.to_colorimetry)
+    g_string_append_printf (name, " %s", task.to_colorimetry);
   if (task.to_width)
     g_string_append_printf (name, " %dx%d", task.to_width, task.to_height);
   if (task.tensor_side)
@@ -92,7 +104,8 @@ task_element (Task task, const gchar *more)
 }
 
 static GstVideoInfo
-describe (const gchar *format, gint width, gint height)
+describe (
+    const gchar *format, const gchar *colorimetry, gint width, gint height)
 {
   GstVideoInfo info;
 
@@ -103,24 +116,31 @@ describe (const gchar *format, gint width, gint height)
     gst_video_colorimetry_from_string (&info.colorimetry, "bt601");
     info.chroma_site = GST_VIDEO_CHROMA_SITE_MPEG2;
   }
+  if (colorimetry)
+    gst_video_colorimetry_from_string (&info.colorimetry, colorimetry);
   return info;
+}
+
+static GstVideoInfo
+describe_input (Task task)
+{
+  return describe (task.format, task.colorimetry, task.width, task.height);
 }
 
 static GstVideoInfo
 describe_output (Task task)
 {
-  gboolean swaps = task.direction == GST_VIDEO_ORIENTATION_90R ||
-      task.direction == GST_VIDEO_ORIENTATION_90L ||
-      task.direction >= GST_VIDEO_ORIENTATION_UL_LR;
+  gboolean swaps = task_swaps_axes (task);
   gint width = task.to_width ? task.to_width : task.tensor_side,
        height = task.to_width ? task.to_height : task.tensor_side;
-  GstVideoInfo info = describe (task.to ? task.to : task.format,
-      width       ? width
-          : swaps ? task.height
-                  : task.width,
-      height      ? height
-          : swaps ? task.width
-                  : task.height);
+  GstVideoInfo info =
+      describe (task.to ? task.to : task.format, task.to_colorimetry,
+          width       ? width
+              : swaps ? task.height
+                      : task.width,
+          height      ? height
+              : swaps ? task.width
+                      : task.height);
 
   if (task.tensor)
     info.size = (gsize) info.width * info.height * 3 *
@@ -133,9 +153,7 @@ task_bytes (Task task)
 {
   gsize written = describe_output (task).size;
 
-  return written +
-      (task.crops ? written
-                  : describe (task.format, task.width, task.height).size);
+  return written + (task.crops ? written : describe_input (task).size);
 }
 
 gboolean
@@ -216,7 +234,7 @@ trial_get (Task task)
   last_name = g_steal_pointer (&name);
   last = g_rc_box_new0 (Trial);
   last->task = task;
-  last->in = describe (task.format, task.width, task.height);
+  last->in = describe_input (task);
   last->out = describe_output (task);
   last->input = before && gst_video_info_is_equal (&before->in, &last->in) &&
           before->task.translucent == task.translucent
@@ -240,17 +258,34 @@ trial_input_caps (const Trial *trial, gboolean cuda)
   return in_memory (gst_video_info_to_caps (&trial->in), cuda);
 }
 
+/* The elements choose the rate and the chroma site. */
+static GstCaps *
+demanded_caps (const GstVideoInfo *format, const GstVideoInfo *size)
+{
+  GstCaps *caps = gst_video_info_to_caps (format);
+
+  gst_caps_set_simple (caps, "width", G_TYPE_INT, size->width, "height",
+      G_TYPE_INT, size->height, NULL);
+  gst_structure_remove_fields (
+      gst_caps_get_structure (caps, 0), "framerate", "chroma-site", NULL);
+  return caps;
+}
+
 GstCaps *
 trial_output_caps (const Trial *trial, gboolean cuda)
 {
-  GstCaps *caps;
+  return in_memory (trial->task.tensor
+          ? gst_caps_new_empty_simple ("other/tensors")
+          : demanded_caps (&trial->out, &trial->out),
+      cuda);
+}
 
-  if (trial->task.tensor)
-    return in_memory (gst_caps_new_empty_simple ("other/tensors"), cuda);
-  caps = gst_video_info_to_caps (&trial->out);
-  gst_structure_remove_fields (
-      gst_caps_get_structure (caps, 0), "framerate", "chroma-site", NULL);
-  return in_memory (caps, cuda);
+GstCaps *
+trial_halfway_caps (const Trial *trial, gboolean converts_first, gboolean cuda)
+{
+  return in_memory (converts_first ? demanded_caps (&trial->out, &trial->in)
+                                   : demanded_caps (&trial->in, &trial->out),
+      cuda);
 }
 
 gint

@@ -35,6 +35,7 @@ Task task_shrinking (
 gchar *task_name (Task task);
 const gchar *task_filter (Task task);
 gsize task_bytes (Task task);
+gboolean task_swaps_axes (Task task);
 gboolean task_has (Task task, const gchar *setting);
 
 /* Our element, named "ours", with the task's properties and `more`. */
@@ -45,6 +46,10 @@ gboolean row_begin (Row *row, Task task, const gchar *suffix);
 
 GstCaps *trial_input_caps (const Trial *trial, gboolean cuda);
 GstCaps *trial_output_caps (const Trial *trial, gboolean cuda);
+
+/* Between two elements that share the task: one converts, one resamples. */
+GstCaps *trial_halfway_caps (
+    const Trial *trial, gboolean converts_first, gboolean cuda);
 
 /* Enough frames to overflow every cache. */
 gint trial_ring_length (const Trial *trial);
@@ -96,7 +101,7 @@ Contender pipeline_contender (
 void open_shared_context (void);
 void share_context (GstElement *element);
 
-/* cpupeers.c, ffmpeg.c and opencv.c, each on one thread. */
+/* peers/, each on one thread. */
 Contender memcpy_contender (Task task);
 Contender scalar_contender (Task task);
 Contender libyuv_contender (Task task);

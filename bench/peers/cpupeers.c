@@ -29,12 +29,6 @@ run_peer (gpointer data, gint frame)
 }
 
 static void
-copy (const Peer *peer, Planes in, Planes out)
-{
-  memcpy (out.data[0], in.data[0], peer->ring.trial->in.size);
-}
-
-static void
 free_peer (gpointer data)
 {
   Peer *peer = data;
@@ -43,8 +37,7 @@ free_peer (gpointer data)
   g_autoptr (GstBuffer) output =
       gst_buffer_new_memdup (ring->outputs + ring->last * size, size);
 
-  if (peer->func != copy)
-    trial_check (ring->trial, peer->name, output, FALSE);
+  trial_check (ring->trial, peer->name, output, FALSE);
   host_ring_clear (ring);
   g_free (peer->between);
   g_free (peer);
@@ -58,10 +51,32 @@ peer_contender (Peer peer, Task task)
     free_peer };
 }
 
+/* The first half is read and the second written, a frame at a time. */
+typedef struct
+{
+  gsize size, length;
+  guint8 frames[];
+} Copy;
+
+static void
+run_copy (gpointer data, gint frame)
+{
+  Copy *copy = data;
+  guint8 *from = copy->frames + frame % copy->length * copy->size;
+
+  memcpy (from + copy->length * copy->size, from, copy->size);
+}
+
 Contender
 memcpy_contender (Task task)
 {
-  return peer_contender ((Peer){ .name = "copy", .func = copy }, task);
+  g_autoptr (Trial) trial = trial_get (task);
+  gsize size = task_bytes (task) / 2, length = trial_ring_length (trial);
+  Copy *copy = g_malloc (sizeof *copy + 2 * length * size);
+
+  *copy = (Copy){ size, length };
+  memset (copy->frames, 1, 2 * length * size);
+  return (Contender){ "copy", run_copy, NULL, copy, g_free };
 }
 
 static void
