@@ -14,13 +14,3 @@ endif
 foreach name, dependencies : needs
   examples += executable(name, name + '.c', dependencies: [gst_dep, dependencies])
 endforeach
-
-# The tool under its earlier name.
-if 'upright' in tools
-  examples += custom_target('upright',
-    input: tools['upright'],
-    output: 'upright',
-    command: ['cp', '@INPUT@', '@OUTPUT@'],
-    build_by_default: true,
-  )
-endif

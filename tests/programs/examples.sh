@@ -1,29 +1,8 @@
 #!/usr/bin/env bash
-# The examples that need no GPU, judged by FFmpeg.
+# The examples that need no GPU.
 # shellcheck source=tests/programs/common.sh
 . "$(dirname "$0")/common.sh"
 examples=$build/examples
-make_phone_files
-
-audio_hash() {
-  ffmpeg -v error -i "$1" -map 0:a -c copy -f md5 -
-}
-
-clip_is_turned_once_and_keeps_its_sound() {
-  "$examples/upright" phone.mp4 "out.$1"
-  [[ $(ffprobe -v error -select_streams v -show_entries stream=width,height -of csv=p=0 "out.$1") == 176,320 ]]
-  assert_looks_like "out.$1" phone.mp4
-  [[ $(audio_hash "out.$1") == "$(audio_hash phone.mp4)" ]]
-  gst-launch-1.0 -q filesrc location="out.$1" ! decodebin ! videoflip video-direction=auto ! videoconvert ! \
-    pngenc snapshot=true ! filesink location=played.png
-  assert_looks_like played.png phone.mp4
-}
-
-photo_is_turned() {
-  gst-launch-1.0 -q filesrc location=photo.jpg ! jpegdec ! videoconvert ! pngenc ! filesink location=stored.png
-  "$examples/upright" photo.jpg "out.$1"
-  assert_looks_like "out.$1" stored.png transpose=clock
-}
 
 spin_turns_all_the_way() {
   "$examples/spin" 'video/x-raw,format=RGB ! multifilesink location=spin%d.rgb'
@@ -46,12 +25,6 @@ webcam_obeys_keys() {
   grep 'turn 90, tilt 1, mirrored' keys.log
 }
 
-if [[ -e $examples/upright ]]; then
-  check "upright writes a clip" clip_is_turned_once_and_keeps_its_sound mp4
-  check "upright writes a photo" photo_is_turned png
-else
-  skip "upright" "cudarotate-upright is not built"
-fi
 check "spin" spin_turns_all_the_way
 check "webcam without a camera" webcam_offers_the_test_source
 check "webcam in a window" webcam_obeys_keys
