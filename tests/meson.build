@@ -108,8 +108,9 @@ foreach program : ['arm64', 'packages']
   test(program, find_program('programs' / program + '.sh'),
     args: meson.project_build_root(), suite: 'release', protocol: 'tap', timeout: 1800)
 endforeach
-add_test_setup('everyday', exclude_suites: ['release', 'guest'], is_default: true)
+add_test_setup('everyday', exclude_suites: ['release', 'guest', 'peers'], is_default: true)
 
 subdir('tools/camera')
 subdir('tools/upright')
 subdir('geometry')
+subdir('peers')

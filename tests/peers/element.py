@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 
-failures = []
+results = []
 
 
 def cudarotate(picture, *properties, size=None):
@@ -16,7 +16,7 @@ def cudarotate(picture, *properties, size=None):
     line = [
         *("gst-launch-1.0", "-q", "fdsrc", "!", "rawvideoparse"),
         *(f"format={video_format.lower()}", f"width={width}", f"height={height}"),
-        *("!", "cudarotate", *properties, "!"),
+        *("!", "cudarotate", "backend=cpu", *properties, "!"),
         f"video/x-raw,width={out_width},height={out_height},pixel-aspect-ratio=1/1",
         *("!", "fdsink"),
     ]
@@ -28,6 +28,13 @@ def cudarotate(picture, *properties, size=None):
 
 
 def report(name, figure, unit, holds):
-    print(f"{name:56} {figure:7.2f} {unit}{'' if holds else '   FAILED'}")
-    if not holds:
-        failures.append(name)
+    """Prints one result in TAP."""
+    results.append(holds)
+    print(f"# {figure:.2f} {unit}")
+    print(f"{'ok' if holds else 'not ok'} {len(results)} - {name}")
+
+
+def finish():
+    """Ends the TAP, and returns the exit status."""
+    print(f"1..{len(results)}")
+    return not all(results)

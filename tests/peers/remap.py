@@ -2,11 +2,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Holds lenses and perspectives to OpenCV's remap, with OpenCV's own maps.
 
-pip install numpy opencv-python-headless
-meson devenv -C build "$PWD/tests/peers/remap.py" MEDIA
+    remap.py [FOLDER]
 
-MEDIA holds a photo, london.jpg, and a folder lens/ with left12.jpg and
-left_intrinsics.yml from OpenCV's samples.
+Given a FOLDER with left12.jpg and left_intrinsics.yml from OpenCV's samples, it
+also measures how straight that chessboard comes out.
 """
 
 import math
@@ -16,7 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from element import cudarotate, failures, report
+from element import cudarotate, finish, report
 
 LEAST_DECIBELS = 45
 MOST_BEND = 0.2
@@ -113,20 +112,23 @@ def check_chessboard(folder):
     report(name, corrected, "pixels", corrected < MOST_BEND)
 
 
+def make_photo():
+    """Smooth noise, with enough detail that a quarter of a pixel's error shows."""
+    noise = np.random.default_rng(1).integers(0, 256, (108, 192, 3), np.uint8)
+    return cv2.resize(noise, SIZE, interpolation=cv2.INTER_CUBIC)
+
+
 def main():
-    if len(sys.argv) != 2:
-        return __doc__
-    media = Path(sys.argv[1])
-    photo = cv2.imread(str(media / "london.jpg"))
-    photo = cv2.resize(photo, SIZE, interpolation=cv2.INTER_AREA)
+    photo = make_photo()
     with tempfile.TemporaryDirectory() as folder:
         for name in MODELS:
             check_model(photo, name, Path(folder))
     for numbers in (-0.2, 0.05, 0, 0), (0, 0, 20, 0), (0, 0, 0, 15), (0.1, 0, -10, 8):
         check_without_file(photo, *numbers)
     check_corners(photo)
-    check_chessboard(media / "lens")
-    return bool(failures)
+    if len(sys.argv) > 1:
+        check_chessboard(Path(sys.argv[1]))
+    return finish()
 
 
 if __name__ == "__main__":

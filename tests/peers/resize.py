@@ -1,16 +1,12 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Holds scaling to Pillow's and OpenCV's resize, on noise.
-
-pip install numpy pillow opencv-python-headless
-meson devenv -C build "$PWD/tests/peers/resize.py"
-"""
+"""Holds scaling to Pillow's and OpenCV's resize, on noise."""
 
 import sys
 
 import cv2
 import numpy as np
-from element import cudarotate, failures, report
+from element import cudarotate, finish, report
 from PIL import Image
 
 MOST_LEVELS = 2
@@ -63,7 +59,7 @@ def main():
             for ratio in RATIOS + ENLARGEMENTS
         ],
     )
-    return bool(failures)
+    return finish()
 
 
 if __name__ == "__main__":
