@@ -109,10 +109,10 @@ store_nodes (CrGridRow row, int columns, CrRect window, CrNode *restrict nodes)
 }
 
 bool
-BUILDER (CR_ISA) (
-    const CrMap *map, CrSize out, bool outlined, CrTables *tables, CrMesh *mesh)
+BUILDER (CR_ISA) (const CrMap *map, CrSize out, bool on_background,
+    CrTables *tables, CrMesh *mesh)
 {
-  CrEdges edges = cr_edges_find (map, out, outlined);
+  CrEdges edges = cr_edges_find (map, out, on_background);
   int cells, rows;
   size_t count;
   CrNodeGrid grid;

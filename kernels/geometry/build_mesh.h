@@ -4,9 +4,26 @@
  * reorders arithmetic, so all give the same mesh. */
 #pragma once
 
+#include "core/mesh.h"
+#include "core/tables.h"
 #include "geometry/map.h"
 
-typedef bool CrMeshBuilder (const CrMap *map, CrSize out, bool outlined,
+typedef bool CrMeshBuilder (const CrMap *map, CrSize out, bool on_background,
     CrTables *tables, CrMesh *mesh);
 
 CrMeshBuilder cr_build_mesh_baseline, cr_build_mesh_avx2;
+
+/* Adds a bent map's mesh to `tables`, or returns false for lack of memory.
+ * With `on_background`, its margins mark every edge of the picture, and a
+ * `framed` map's frame. Otherwise a border fills in round the picture, and they
+ * mark only what is cropped and what the lens cannot see. */
+static inline bool
+cr_map_build_mesh (const CrMap *map, CrSize out, bool on_background,
+    CrTables *tables, CrMesh *mesh)
+{
+#ifdef __x86_64__
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+    return cr_build_mesh_avx2 (map, out, on_background, tables, mesh);
+#endif
+  return cr_build_mesh_baseline (map, out, on_background, tables, mesh);
+}

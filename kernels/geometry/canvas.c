@@ -20,8 +20,9 @@ followed_quarters (const CrView *view)
       : -1;
 }
 
-uint32_t
-cr_canvas_orientation (const CrView *view)
+/* The view's orientation, with any whole turns that its canvas follows. */
+static uint32_t
+whole_orientation (const CrView *view)
 {
   static const uint32_t turns[4] = {
     0,
@@ -34,8 +35,9 @@ cr_canvas_orientation (const CrView *view)
   return cr_orientation_then (view->orientation, turns[CR_MAX (quarters, 0)]);
 }
 
-bool
-cr_canvas_resizes (const CrView *view)
+/* Whether the angle alone can change the natural size. */
+static bool
+angle_resizes (const CrView *view)
 {
   return (view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP) &&
       followed_quarters (view) < 0;
@@ -58,7 +60,7 @@ upright_extent (const CrView *view, CrBox box, double aspect)
 {
   CrPoint sides = sides_of (box);
 
-  return cr_canvas_orientation (view) & CR_TRANSPOSE
+  return whole_orientation (view) & CR_TRANSPOSE
       ? (Extent){ sides.y, sides.x, 1 / aspect }
       : (Extent){ sides.x, sides.y, aspect };
 }
@@ -103,8 +105,8 @@ round_side_down (double side, int step)
   return (int) fmax (floor (side / step + CR_NOISE), 1) * step;
 }
 
-CrSize
-cr_canvas_natural_size (const CrView *view, const CrSubject *subject, bool even)
+static CrSize
+size_around (const CrView *view, const CrSubject *subject, bool even)
 {
   Extent kept =
       upright_extent (view, cr_box_of_rect (subject->kept), subject->aspect);
@@ -115,7 +117,7 @@ cr_canvas_natural_size (const CrView *view, const CrSubject *subject, bool even)
 
   /* What is lossless, such as a square's quarter turn, keeps an odd size. */
   if (view->canvas == CR_CANVAS_EXPAND &&
-      (cr_canvas_resizes (view) || placed.width != kept.width ||
+      (angle_resizes (view) || placed.width != kept.width ||
           placed.height != kept.height)) {
     CrPoint bounds = turned_bounds (placed, turn);
 
@@ -130,6 +132,36 @@ cr_canvas_natural_size (const CrView *view, const CrSubject *subject, bool even)
     }
   }
   return size;
+}
+
+CrSize
+cr_view_natural_size (const CrView *view, CrSize in, bool even)
+{
+  CrView sized = *view;
+  CrSubject subject;
+
+  /* These change no size, but would have a bent outline traced. */
+  sized.pan_x = sized.pan_y = 0;
+  if (cr_view_scales (view))
+    sized.canvas = CR_CANVAS_KEEP;
+  subject = cr_subject_new (&sized, in);
+  return size_around (&sized, &subject, even);
+}
+
+bool
+cr_view_swaps_axes (const CrView *view)
+{
+  return whole_orientation (view) & CR_TRANSPOSE;
+}
+
+bool
+cr_view_keeps_size (const CrView *view)
+{
+  bool follows =
+      view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP;
+
+  return !cr_view_crops (view) && !angle_resizes (view) &&
+      !(follows && cr_view_bends (view));
 }
 
 /* The picture's pixel heights for one of the output's, along the output's axes.
@@ -260,7 +292,7 @@ cr_canvas_place (const CrView *view, const CrSubject *subject, CrSize size)
   CrPoint shrink = choose_shrink (view->canvas, picture, turn, out);
   CrPlacement placement = {
     .affine = orient (turn_and_scale (view, subject, shrink, out),
-        cr_canvas_orientation (view), subject->placed),
+        whole_orientation (view), subject->placed),
     .scaled_down = fmax (shrink.x * out.aspect / picture.aspect, shrink.y) >
         view->zoom * (1 + CR_NOISE),
   };

@@ -11,14 +11,5 @@ typedef struct
   CrBox frame; /* where crop-fit's rectangle lies in the output */
 } CrPlacement;
 
-CrSize cr_canvas_natural_size (
-    const CrView *view, const CrSubject *subject, bool even);
-
 CrPlacement cr_canvas_place (
     const CrView *view, const CrSubject *subject, CrSize out);
-
-/* The view's orientation, with any whole turns that its canvas follows. */
-uint32_t cr_canvas_orientation (const CrView *view);
-
-/* Whether the angle alone can change the natural size. */
-bool cr_canvas_resizes (const CrView *view);

@@ -16,7 +16,8 @@ keep_crossed (double low, double high, double least, double greatest)
 /* The input's coordinates have their extremes on the output's rim, unless the
  * lens loses sight of part of it. */
 static void
-find_input_edges (CrEdges *edges, const CrMap *map, CrBox rim, bool outlined)
+find_input_edges (
+    CrEdges *edges, const CrMap *map, CrBox rim, bool on_background)
 {
   const CrPoint corners[5] = { rim.start, { rim.end.x, rim.start.y }, rim.end,
     { rim.start.x, rim.end.y }, rim.start };
@@ -37,7 +38,7 @@ find_input_edges (CrEdges *edges, const CrMap *map, CrBox rim, bool outlined)
   }
   if (edges->sight)
     reached = (CrBox){ { -INFINITY, -INFINITY }, { INFINITY, INFINITY } };
-  if (outlined) {
+  if (on_background) {
     edges->input[0] =
         keep_crossed (0, map->window.width, reached.start.x, reached.end.x);
     edges->input[1] =
@@ -67,7 +68,7 @@ shows (const CrLimits limits[2])
 }
 
 CrEdges
-cr_edges_find (const CrMap *map, CrSize out, bool outlined)
+cr_edges_find (const CrMap *map, CrSize out, bool on_background)
 {
   CrBox rim = { { SLACK, SLACK }, { out.width - SLACK, out.height - SLACK } };
   CrEdges edges = { .input = { unlimited, unlimited },
@@ -75,14 +76,14 @@ cr_edges_find (const CrMap *map, CrSize out, bool outlined)
         (float) map->window.height / 2 },
     .box = { unlimited, unlimited } };
 
-  if (map->framed && outlined)
+  if (map->framed && on_background)
     find_box_edges (
         &edges, &CR_IDENTITY, (CrBox){ map->frame_start, map->frame_end }, rim);
   else if (map->cropped)
     find_box_edges (&edges, &map->affine, map->crop, rim);
   /* A border also shows what lies round a frame. */
-  if (!map->covered || (map->framed && !outlined))
-    find_input_edges (&edges, map, rim, outlined);
+  if (!map->covered || (map->framed && !on_background))
+    find_input_edges (&edges, map, rim, on_background);
   edges.any = edges.sight || shows (edges.input) || shows (edges.box);
   return edges;
 }

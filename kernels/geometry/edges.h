@@ -26,4 +26,4 @@ typedef struct
 } CrEdges;
 
 /* The edges that show in the output. The rest must mix in no background. */
-CrEdges cr_edges_find (const CrMap *map, CrSize out, bool outlined);
+CrEdges cr_edges_find (const CrMap *map, CrSize out, bool on_background);

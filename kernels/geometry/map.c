@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "geometry/map.h"
 
-#include "geometry/build_mesh.h"
 #include "geometry/canvas.h"
 #include "geometry/outline.h"
 
@@ -192,15 +191,4 @@ cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box)
     return false;
   *box = part;
   return true;
-}
-
-bool
-cr_map_build_mesh (
-    const CrMap *map, CrSize out, bool outlined, CrTables *tables, CrMesh *mesh)
-{
-#ifdef __x86_64__
-  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
-    return cr_build_mesh_avx2 (map, out, outlined, tables, mesh);
-#endif
-  return cr_build_mesh_baseline (map, out, outlined, tables, mesh);
 }

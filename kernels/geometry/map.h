@@ -3,8 +3,6 @@
  * one value. */
 #pragma once
 
-#include "core/mesh.h"
-#include "core/tables.h"
 #include "geometry/bend.h"
 
 typedef struct
@@ -55,10 +53,3 @@ bool cr_map_to_output (const CrMap *map, CrPoint *point);
 /* Replaces a box of the input by the bounds of its image, clipped to the
  * output, or returns false if nothing is left. */
 bool cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box);
-
-/* Adds a bent map's mesh to `tables`, or returns false for lack of memory.
- * The margins include a `framed` map's frame. Without `outlined`, they mark
- * only what the lens cannot see and what is cropped, since a border fills in
- * round the picture. */
-bool cr_map_build_mesh (const CrMap *map, CrSize out, bool outlined,
-    CrTables *tables, CrMesh *mesh);

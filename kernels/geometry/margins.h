@@ -2,6 +2,7 @@
 /* How far inside the picture a mesh's nodes lie. */
 #pragma once
 
+#include "core/mesh.h"
 #include "geometry/edges.h"
 #include "geometry/grid.h"
 

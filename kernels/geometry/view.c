@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "geometry/view.h"
 
-#include "geometry/canvas.h"
-
 static bool
 lens_bends (const CrLens *lens)
 {
@@ -45,38 +43,8 @@ cr_view_crops (const CrView *view)
 }
 
 bool
-cr_view_swaps_axes (const CrView *view)
-{
-  return cr_canvas_orientation (view) & CR_TRANSPOSE;
-}
-
-bool
-cr_view_keeps_size (const CrView *view)
-{
-  bool follows =
-      view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP;
-
-  return !cr_view_crops (view) && !cr_canvas_resizes (view) &&
-      !(follows && cr_view_bends (view));
-}
-
-bool
 cr_view_scales (const CrView *view)
 {
   return view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_EXPAND &&
       view->canvas != CR_CANVAS_CROP;
-}
-
-CrSize
-cr_view_natural_size (const CrView *view, CrSize in, bool even)
-{
-  CrView sized = *view;
-  CrSubject subject;
-
-  /* These change no size, but would have a bent outline traced. */
-  sized.pan_x = sized.pan_y = 0;
-  if (cr_view_scales (view))
-    sized.canvas = CR_CANVAS_KEEP;
-  subject = cr_subject_new (&sized, in);
-  return cr_canvas_natural_size (&sized, &subject, even);
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "geometry/build_mesh.h"
+
 static CrMove
 choose_move (const CrFormat *format, const CrLayer *layer, uint32_t orientation)
 {

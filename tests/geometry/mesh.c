@@ -18,13 +18,14 @@ typedef struct
 } Sample;
 
 static void
-build (Built *built, const CrView *view, CrSize in, CrSize out, bool outlined)
+build (
+    Built *built, const CrView *view, CrSize in, CrSize out, bool on_background)
 {
   built->map = cr_map_new (view, in, out);
   built->out = out;
   cr_tables_reset (&built->tables);
   g_assert_true (cr_map_build_mesh (
-      &built->map, out, outlined, &built->tables, &built->mesh));
+      &built->map, out, on_background, &built->tables, &built->mesh));
 }
 
 static Sample

@@ -47,7 +47,13 @@ gst_cr_buffer_peek_sole_memory (GstBuffer *buffer)
 }
 
 /* NULL unless the buffer is one block of CUDA memory. */
-GstCudaMemory *gst_cr_buffer_peek_cuda (GstBuffer *buffer);
+static inline GstCudaMemory *
+gst_cr_buffer_peek_cuda (GstBuffer *buffer)
+{
+  GstMemory *memory = gst_cr_buffer_peek_sole_memory (buffer);
+
+  return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
+}
 
 gboolean gst_cr_buffer_is_pinned (GstBuffer *buffer, GstCudaContext *context);
 

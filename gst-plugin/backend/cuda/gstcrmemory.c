@@ -6,14 +6,6 @@
 #include "gstcrformat.h"
 #include "gstcrgpu-private.h"
 
-GstCudaMemory *
-gst_cr_buffer_peek_cuda (GstBuffer *buffer)
-{
-  GstMemory *memory = gst_cr_buffer_peek_sole_memory (buffer);
-
-  return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
-}
-
 gboolean
 gst_cr_buffer_is_cuda (GstBuffer *buffer)
 {
