@@ -3,8 +3,8 @@
 
 /* For system memory under backend=auto, from `cudarotate-bench system`. Below
  * these sizes the GPU saves under 0.1 ms a frame, which is not worth a context.
- * Pageable memory must be copied once for the GPU, and in about that time the
- * CPU mirrors it, or with this many threads transposes it. */
+ * Pageable memory must be copied once for the GPU. In about that time the CPU
+ * can mirror the frame, or transpose it if it has enough threads. */
 #define MIN_GPU_TURN_BYTES ((gsize) 256 * 1024)
 #define MIN_GPU_RESAMPLED_BYTES ((gsize) 16 * 1024)
 #define THREADS_THAT_BEAT_STAGING 8
@@ -32,7 +32,8 @@ gst_cr_choose_for_caps (const GstCrSituation *situation, const CrJob *job)
     return GPU ("the caps have CUDA memory");
   if (situation->cuda_input)
     return GPU ("the input is in CUDA memory");
-  /* Once the GPU is in use it stays so, and a moving angle keeps its pools. */
+  /* A GPU that is in use stays in use, so that a moving angle does not change
+   * the pools. */
   if (!situation->uses_gpu && !is_large (job))
     return CPU ("frames this small gain nothing on a GPU");
   if (gst_cr_gpu_find_obstacle ())

@@ -16,21 +16,21 @@ typedef struct
 {
   GstCrBackend wanted;
   gboolean cuda_caps, cuda_input, gpu_failed;
-  gboolean uses_gpu; /* the pools were made for it */
+  gboolean uses_gpu; /* the pools were made for the GPU */
 } GstCrSituation;
 
 typedef struct
 {
   gboolean on_gpu;
-  const gchar *words; /* the side and the reason, for the log; static */
+  const gchar *words; /* a literal for the log: which, and why */
 } GstCrChoice;
 
-/* The side to make pools for. Only the job's kind and sizes count. */
+/* The back end to make pools for. Only the job's kind and sizes count. */
 GstCrChoice gst_cr_choose_for_caps (
     const GstCrSituation *situation, const CrJob *job);
 
-/* The side for one frame, since only a frame shows which memory the neighbours
- * took. `in` may be NULL. */
+/* The back end for one frame, since only a frame shows which memory the
+ * neighbours took. `in` may be NULL. */
 GstCrChoice gst_cr_choose_for_frame (const GstCrSituation *situation,
     const CrJob *job, const GstCrWorkers *workers, GstCrGpu *gpu, GstBuffer *in,
     GstBuffer *out);

@@ -24,12 +24,11 @@ gst_cr_engine_install_properties (GObjectClass *klass)
 
   g_object_class_install_property (klass, PROP_BACKEND,
       g_param_spec_enum ("backend", "Back end",
-          "Where the pixels are computed; the bytes are the same on either "
-          "side",
+          "Where the pixels are computed; the bytes are the same on both",
           gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO, setting));
   g_object_class_install_property (klass, PROP_ACTIVE_BACKEND,
       g_param_spec_enum ("active-backend", "Active back end",
-          "The side in use, cuda or cpu; auto until a frame needs one",
+          "The back end in use, cuda or cpu; auto until a frame needs one",
           gst_cr_backend_get_type (), GST_CR_BACKEND_AUTO,
           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
   g_object_class_install_property (klass, PROP_DEVICE_ID,
@@ -169,8 +168,9 @@ gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query)
       gst_cr_gpu_answer_context_query (engine->gpu, query);
 }
 
-/* GStreamer delivers a serialized query even to an inactive pad. It holds the
- * stream lock, so one that finds the pad open ends before we are stopped. */
+/* GStreamer delivers a serialized query even to an inactive pad. The query
+ * holds the stream lock, so if the pad is active now, the element cannot stop
+ * before the query ends. */
 gboolean
 gst_cr_engine_admit_query (GstCrEngine *engine, GstPad *pad, GstQuery *query)
 {

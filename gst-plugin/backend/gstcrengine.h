@@ -47,9 +47,10 @@ void gst_cr_engine_stop (GstCrEngine *engine);
 void gst_cr_engine_set_context (GstCrEngine *engine, GstContext *context);
 gboolean gst_cr_engine_answer_query (GstCrEngine *engine, GstQuery *query);
 
-/* Show these two all that arrives on a sink pad, so that input which the GPU is
- * still reading goes back in time. A query that is not admitted has met the
- * element as it starts or stops, and must fail. */
+/* Call these for every query and event on a sink pad, so that upstream gets
+ * back the buffers that the GPU is still reading when it needs them. A query
+ * that is not admitted came while the element was starting or stopping, and
+ * must fail. */
 gboolean gst_cr_engine_admit_query (
     GstCrEngine *engine, GstPad *pad, GstQuery *query);
 void gst_cr_engine_notice_event (GstCrEngine *engine, GstEvent *event);
@@ -60,8 +61,8 @@ gboolean gst_cr_engine_check_size (
 gboolean gst_cr_engine_check_caps_size (
     GstCrEngine *engine, const gchar *which, const GstCaps *caps);
 
-/* Picks a side for a job, of which only the kind and the images' sizes count.
- * `cuda_caps`: either pad has CUDA memory. */
+/* Picks a back end for a job, of which only the kind and the images' sizes
+ * count. `cuda_caps`: either pad has CUDA memory. */
 gboolean gst_cr_engine_choose (
     GstCrEngine *engine, const CrJob *job, gboolean cuda_caps);
 
@@ -69,7 +70,7 @@ gboolean gst_cr_engine_choose (
 gboolean gst_cr_engine_needs_new_pool (
     GstCrEngine *engine, const CrJob *job, GstBuffer *input);
 
-/* Offers upstream the memory that the chosen side reads fastest. */
+/* Offers upstream the memory that the chosen back end reads fastest. */
 gboolean gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query);
 
 /* Leaves a configured pool first in the query. `size` is a buffer's. */

@@ -19,7 +19,8 @@
 
 GST_CR_DEFINE_ENUM (gst_cr_backend, GstCudaRotateBackend,
     { GST_CR_BACKEND_AUTO,
-        "The GPU for CUDA memory, the faster side for system memory", "auto" },
+        "The GPU for CUDA memory, the faster back end for system memory",
+        "auto" },
     { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
     { GST_CR_BACKEND_CPU, "The CPU", "cpu" })
 

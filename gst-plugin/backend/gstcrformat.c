@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrformat.h"
 
-/* By GstVideoFormat, since frames are mapped too often to search by name. */
+/* Indexes the formats by GstVideoFormat, since frames are mapped too often to
+ * search by name. */
 static gpointer
 index_formats (gpointer unused)
 {

@@ -12,7 +12,8 @@
 #define GST_CR_FORMATS_NAMED_SINCE_1_24
 #endif
 
-/* The formats that libgstcuda's allocator knows. Any other aborts 1.22. */
+/* The formats that libgstcuda's allocator knows. GStreamer 1.22 aborts on any
+ * other. */
 #define GST_CR_CUDA_FORMATS_1_22 \
   "NV12, I420, YV12, NV21, RGBA, BGRA, RGBx, BGRx, ARGB, ABGR, RGB, BGR, " \
   "YUY2, UYVY, Y42B, Y444, " \

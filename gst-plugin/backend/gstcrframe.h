@@ -22,13 +22,13 @@ void gst_cr_frame_init_video (
 void gst_cr_frame_init_tensor (
     GstCrFrame *frame, GstBuffer *buffer, CrImage image);
 
-/* The image is the picture's part of the buffer. */
+/* Points `image` at the part of the buffer that `picture` names. */
 gboolean gst_cr_frame_map (
     GstCrFrame *frame, GstMapFlags flags, GError **error);
 void gst_cr_frame_unmap (GstCrFrame *frame);
 
 /* The part of the buffer's frame that a crop meta leaves, up to the caps' size.
- * Only mapping checks it. */
+ * It is not checked against the buffer until gst_cr_frame_map. */
 CrRect gst_cr_buffer_get_picture (GstBuffer *buffer, const GstVideoInfo *info);
 
 /* Whether the buffer reads right without its GstVideoMeta. */

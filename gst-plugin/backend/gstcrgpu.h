@@ -57,7 +57,8 @@ void gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered);
 GstBufferPool *gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered,
     GstCaps *caps, guint *size, guint min, guint max, GError **error);
 
-/* Undoes what gst_cr_gpu_new_pool did to get the memory of a buffer. */
+/* The pool allocates a tensor as a row of video, and some odd heights a row
+ * taller. This gives a buffer its true size and meta. */
 void gst_cr_gpu_fit_output (GstCrFrame *out);
 
 /* `in` may be NULL. Both may be any memory; `workers` help to copy what is

@@ -113,7 +113,7 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
 }
 
 /* An allocator that comes without a pool, as unixfdsink's, is the only memory
- * that downstream may be able to take. Up to 1.26 that one also claims,
+ * that downstream may be able to take. Up to 1.26 that allocator also claims,
  * wrongly, that gst_allocator_alloc cannot use it. */
 static gboolean
 is_demanded (GstAllocator *allocator, GstBufferPool *offered)

@@ -20,10 +20,10 @@ typedef struct
   Detection detection;
 } Entry;
 
-static CrBox
+static CrBounds
 box_of (CrRect rect)
 {
-  return (CrBox){ { rect.x, rect.y },
+  return (CrBounds){ { rect.x, rect.y },
     { (gdouble) rect.x + rect.width, (gdouble) rect.y + rect.height } };
 }
 
@@ -71,8 +71,8 @@ to_int (gdouble value)
   return (gint) round (fmax (fmin (value, G_MAXINT), G_MININT));
 }
 
-/* An oriented box stays one, unclipped. Where the map shears it, it keeps its
- * first axis and its area. */
+/* An oriented box stays oriented, and is not clipped. Where the map shears it,
+ * it keeps its first axis and its area. */
 static gboolean
 move_oriented (const GstCrMapping *mapping, Detection *detection)
 {
@@ -164,7 +164,7 @@ is_movable_mask (const GstCrMapping *mapping, GstAnalyticsMtd *mtd)
   gst_buffer_unref (
       gst_analytics_segmentation_mtd_get_mask (mtd, &x, &y, &width, &height));
   return gst_cr_mapping_move_box (mapping,
-      (CrBox){ { x, y }, { (gdouble) x + width, (gdouble) y + height } },
+      (CrBounds){ { x, y }, { (gdouble) x + width, (gdouble) y + height } },
       &shown);
 #else
   return FALSE;
@@ -231,7 +231,8 @@ is_orphan (const Entry *entry, const Entry *entries, guint n_entries)
   return had_object;
 }
 
-/* Returns how many entries there are, each with its fate. */
+/* Returns how many entries there are, and notes for each whether it is carried
+ * over. */
 static guint
 judge (
     const GstCrMapping *mapping, GstAnalyticsRelationMeta *meta, Entry *entries)

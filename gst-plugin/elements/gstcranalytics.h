@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  CrBox box;
+  CrBounds box;
   gint id;
 } GstCrRegion;
 

@@ -35,29 +35,31 @@ gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point)
   return is_usable (mapping, point) && cr_map_to_output (&mapping->map, point);
 }
 
-/* A point or a line has no area that could show, so it goes by its ends. */
+/* A point or a line has no area that could show, so its ends are mapped
+ * instead. */
 static gboolean
-move_ends (const GstCrMapping *mapping, CrBox *box)
+move_ends (const GstCrMapping *mapping, CrBounds *box)
 {
   CrPoint a = box->start, b = box->end;
 
   if (!cr_map_to_output (&mapping->map, &a) ||
       !cr_map_to_output (&mapping->map, &b))
     return FALSE;
-  *box = (CrBox){ { fmax (fmin (a.x, b.x), 0), fmax (fmin (a.y, b.y), 0) },
+  *box = (CrBounds){ { fmax (fmin (a.x, b.x), 0), fmax (fmin (a.y, b.y), 0) },
     { fmin (fmax (a.x, b.x), mapping->out.width),
         fmin (fmax (a.y, b.y), mapping->out.height) } };
   return box->start.x <= box->end.x && box->start.y <= box->end.y;
 }
 
 gboolean
-gst_cr_mapping_move_box (const GstCrMapping *mapping, CrBox box, CrRect *moved)
+gst_cr_mapping_move_box (
+    const GstCrMapping *mapping, CrBounds box, CrRect *moved)
 {
-  box = (CrBox){ within_picture (mapping, box.start),
+  box = (CrBounds){ within_picture (mapping, box.start),
     within_picture (mapping, box.end) };
-  if (cr_box_is_empty (box)
+  if (cr_bounds_is_empty (box)
           ? !move_ends (mapping, &box)
-          : !cr_map_box_to_output (&mapping->map, mapping->out, &box))
+          : !cr_map_bounds_to_output (&mapping->map, mapping->out, &box))
     return FALSE;
   moved->x = (gint) floor (box.start.x + NOISE);
   moved->y = (gint) floor (box.start.y + NOISE);
@@ -102,11 +104,12 @@ gst_cr_mapping_moves (const GstCrMapping *mapping, const GstVideoInfo *in)
       window->width != in->width || window->height != in->height;
 }
 
-CrBox
+CrBounds
 gst_cr_box_of_region (const GstVideoRegionOfInterestMeta *region)
 {
-  /* Detectors store a start left of or above the frame in these unsigneds. */
+  /* Detectors store a start left of or above the frame in these unsigned
+   * fields. */
   CrPoint start = { (gint) region->x, (gint) region->y };
 
-  return (CrBox){ start, { start.x + region->w, start.y + region->h } };
+  return (CrBounds){ start, { start.x + region->w, start.y + region->h } };
 }

@@ -20,7 +20,7 @@ gboolean gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point);
 
 /* The whole pixels that cover what shows of a box; FALSE if nothing does. */
 gboolean gst_cr_mapping_move_box (
-    const GstCrMapping *mapping, CrBox box, CrRect *moved);
+    const GstCrMapping *mapping, CrBounds box, CrRect *moved);
 
 /* From the output to the input, for a map that is not bent. */
 CrAffine gst_cr_mapping_matrix (const GstCrMapping *mapping);
@@ -32,4 +32,4 @@ gboolean gst_cr_mapping_is_identity (const GstCrMapping *mapping);
 gboolean gst_cr_mapping_moves (
     const GstCrMapping *mapping, const GstVideoInfo *in);
 
-CrBox gst_cr_box_of_region (const GstVideoRegionOfInterestMeta *region);
+CrBounds gst_cr_box_of_region (const GstVideoRegionOfInterestMeta *region);

@@ -51,7 +51,7 @@ gst_cr_planner_check (GstCrPlanner *planner, GstCrSettings *settings, CrSize in)
   if (fault != CR_VIEW_BAD_LENS || !restore_lens (planner, settings, in))
     return gst_cr_engine_refuse (planner->engine, "%s", text);
 
-  /* The bad lens comes again with each change of any other setting. */
+  /* Warn once: each change of another setting latches the bad lens again. */
   if (!g_str_equal (planner->warned_of.text, why.text))
     GST_ELEMENT_WARNING (planner->engine->element, STREAM, FORMAT,
         ("The last good map stays: %s", text), (NULL));

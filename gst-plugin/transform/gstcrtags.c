@@ -36,7 +36,8 @@ filter_tag (GstCrTags *tags, GstEvent *event, gboolean consume)
   if (!gst_video_orientation_from_tag (list, &direction))
     return event;
 
-  /* The other scope's list was sent under the old rule, if there is one. */
+  /* If the other scope has an orientation, downstream got it under the old
+   * `consume`, and must still be told again. */
   if (!tags->oriented[!scope])
     tags->consumed = consume;
   tags->oriented[scope] = event;

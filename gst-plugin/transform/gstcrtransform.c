@@ -98,7 +98,8 @@ gst_cr_transform_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   self->cuda_out = gst_cr_caps_are_cuda (out);
   if (!gst_cr_video_info_from_caps (&self->in_info, in))
     return FALSE;
-  /* New output caps may come in the course of a frame, whose crop stays. */
+  /* New output caps may come in the course of a frame, which must keep its crop
+   * meta's rectangle. */
   if (self->in_info.width != before.width ||
       self->in_info.height != before.height)
     self->planner.picture =
@@ -187,8 +188,7 @@ latch (GstCrTransform *self, const GstVideoInfo *in, gboolean *caps_may_change)
     return FALSE;
   }
   *caps_may_change = klass->latch && klass->latch (self);
-  *caps_may_change |=
-      gst_cr_negotiation_update_outline (&self->negotiation, in);
+  *caps_may_change |= gst_cr_negotiation_update_basis (&self->negotiation, in);
   return TRUE;
 }
 
@@ -216,7 +216,7 @@ handle_caps (GstCrTransform *self, GstEvent *event)
   /* The first frame shows which tag the stream has. */
   if (!self->streaming &&
       gst_cr_negotiation_anticipate_tag (&self->negotiation, caps)) {
-    gst_cr_negotiation_update_outline (&self->negotiation, &in);
+    gst_cr_negotiation_update_basis (&self->negotiation, &in);
     gst_cr_controls_touch (&self->controls);
   }
   if (GST_BASE_TRANSFORM_CLASS (parent_class)

@@ -13,7 +13,7 @@ typedef struct
 /* `text` is a literal. */
 void gst_cr_warnings_post (GstCrWarnings *warnings, const gchar *text);
 
-/* Of frames that hold more than one picture, which the plan takes for one. */
+/* Warns where the plan treats two fields or two stereo views as one picture. */
 void gst_cr_warnings_check_plan (GstCrWarnings *warnings,
     const GstCrPlanner *planner, const GstVideoInfo *in);
 

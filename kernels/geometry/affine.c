@@ -72,18 +72,18 @@ cr_affine_then (CrAffine first, CrAffine second)
       origin.y } };
 }
 
-CrBox
-cr_affine_bounds (const CrAffine *affine, CrBox box)
+CrBounds
+cr_affine_bounds (const CrAffine *affine, CrBounds bounds)
 {
-  CrBox bounds = CR_NO_BOUNDS;
+  CrBounds image = CR_NO_BOUNDS;
 
   for (int i = 0; i < 4; i++) {
-    CrPoint p = cr_affine_apply (affine, i & 1 ? box.end.x : box.start.x,
-        i & 2 ? box.end.y : box.start.y);
+    CrPoint p = cr_affine_apply (affine, i & 1 ? bounds.end.x : bounds.start.x,
+        i & 2 ? bounds.end.y : bounds.start.y);
 
-    cr_box_include (&bounds, p.x, p.y);
+    cr_bounds_include (&image, p.x, p.y);
   }
-  return bounds;
+  return image;
 }
 
 bool

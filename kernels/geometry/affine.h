@@ -29,7 +29,7 @@ typedef struct
 typedef struct
 {
   CrPoint start, end;
-} CrBox;
+} CrBounds;
 
 /* x' = m[0] x + m[1] y + m[2]; y' = m[3] x + m[4] y + m[5] */
 typedef struct
@@ -41,7 +41,7 @@ typedef struct
 
 /* The bounds of no points. */
 #define CR_NO_BOUNDS \
-  ((CrBox){ { INFINITY, INFINITY }, { -INFINITY, -INFINITY } })
+  ((CrBounds){ { INFINITY, INFINITY }, { -INFINITY, -INFINITY } })
 
 /* Most maps are parallel to the axes, and hypot is slow. */
 static inline double
@@ -50,41 +50,41 @@ cr_length (double x, double y)
   return x == 0 || y == 0 ? fabs (x + y) : hypot (x, y);
 }
 
-static inline CrBox
-cr_box_of_rect (CrRect rect)
+static inline CrBounds
+cr_bounds_of_rect (CrRect rect)
 {
-  CrBox box = { { (double) rect.x, (double) rect.y },
+  CrBounds bounds = { { (double) rect.x, (double) rect.y },
     { (double) rect.x + rect.width, (double) rect.y + rect.height } };
 
-  return box;
+  return bounds;
 }
 
 /* Widens bounds to take in a point. They ignore a NaN. */
 static inline void
-cr_box_include (CrBox *box, double x, double y)
+cr_bounds_include (CrBounds *bounds, double x, double y)
 {
-  box->start.x = CR_MIN (x, box->start.x);
-  box->start.y = CR_MIN (y, box->start.y);
-  box->end.x = CR_MAX (x, box->end.x);
-  box->end.y = CR_MAX (y, box->end.y);
+  bounds->start.x = CR_MIN (x, bounds->start.x);
+  bounds->start.y = CR_MIN (y, bounds->start.y);
+  bounds->end.x = CR_MAX (x, bounds->end.x);
+  bounds->end.y = CR_MAX (y, bounds->end.y);
 }
 
-/* What two boxes share, which may be empty. */
-static inline CrBox
-cr_box_clip (CrBox a, CrBox b)
+/* What two rectangles share, which may be empty. */
+static inline CrBounds
+cr_bounds_clip (CrBounds a, CrBounds b)
 {
-  CrBox box = { { CR_MAX (a.start.x, b.start.x),
-                    CR_MAX (a.start.y, b.start.y) },
+  CrBounds bounds = { { CR_MAX (a.start.x, b.start.x),
+                          CR_MAX (a.start.y, b.start.y) },
     { CR_MIN (a.end.x, b.end.x), CR_MIN (a.end.y, b.end.y) } };
 
-  return box;
+  return bounds;
 }
 
 static inline bool
-cr_box_is_empty (CrBox box)
+cr_bounds_is_empty (CrBounds bounds)
 {
-  return !(
-      box.end.x - box.start.x > CR_NOISE && box.end.y - box.start.y > CR_NOISE);
+  return !(bounds.end.x - bounds.start.x > CR_NOISE &&
+      bounds.end.y - bounds.start.y > CR_NOISE);
 }
 
 uint32_t cr_orientation_then (uint32_t first, uint32_t second);
@@ -110,8 +110,8 @@ cr_affine_apply (const CrAffine *affine, double x, double y)
 CrAffine cr_affine_invert (const CrAffine *affine);
 CrAffine cr_affine_then (CrAffine first, CrAffine second);
 
-/* The bounds of a box's image. */
-CrBox cr_affine_bounds (const CrAffine *affine, CrBox box);
+/* The bounds of a rectangle's image. */
+CrBounds cr_affine_bounds (const CrAffine *affine, CrBounds bounds);
 
 /* Whether every pixel falls exactly on one pixel, with no scaling. */
 bool cr_affine_is_one_to_one (const CrAffine *affine);

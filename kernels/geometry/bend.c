@@ -60,11 +60,11 @@ cr_bend_new (const CrView *view, CrSize in)
     memcpy (rectification.m, lens->rectification, sizeof rectification.m);
     to_lens = cr_homography_invert (cr_homography_then (rectification, ideal));
 
-    bend.twice = terms[0] != 0 || terms[1] != 0;
+    bend.stacked = terms[0] != 0 || terms[1] != 0;
     bend.manual = bend.lens;
     bend.between = cr_homography_then (plain, to_lens);
     bend.lens = cr_distortion_new (lens->model, lens->distortion);
-    if (!bend.twice)
+    if (!bend.stacked)
       to_ray = to_lens;
   }
   bend.to_ray = cr_homography_then (perspective (view, in, ideal), to_ray);
@@ -79,10 +79,10 @@ is_distorted (const CrBend *bend)
 {
   const CrDistortion *lens = &bend->lens;
   bool distorts =
-      bend->twice || lens->fisheye || lens->p1 != 0 || lens->p2 != 0;
+      bend->stacked || lens->fisheye || lens->p1 != 0 || lens->p2 != 0;
 
   for (int i = 0; i < 3; i++)
-    distorts |= lens->above[i] != 0 || lens->below[i] != 0;
+    distorts |= lens->numerator[i] != 0 || lens->denominator[i] != 0;
   return distorts;
 }
 
@@ -98,10 +98,10 @@ cr_bend_is_affine (const CrBend *bend, CrAffine *affine)
       (fabs (m[6]) + fabs (m[7])) * CR_MAX_SIDE < CR_NOISE * m[8];
 }
 
-CrSighting
+CrImagePoint
 cr_bend_apply (const CrBend *bend, CrRay ray)
 {
-  return cr_bend_land (bend, ray, bend->lens.fisheye, bend->twice, false);
+  return cr_bend_project (bend, ray, bend->lens.fisheye, bend->stacked, false);
 }
 
 bool
@@ -112,7 +112,7 @@ cr_bend_undo (const CrBend *bend, CrPoint point, CrRay *ray)
           (point.y - bend->center.y) / bend->focal.y },
       ray);
 
-  if (bend->twice) {
+  if (bend->stacked) {
     CrHomography back = cr_homography_invert (bend->between);
     CrRay ideal = cr_homography_apply (&back, *ray);
     double z = fmax (ideal.z, CR_NOISE);

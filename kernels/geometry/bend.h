@@ -10,8 +10,9 @@ typedef struct
 {
   CrHomography to_ray;
 
-  /* If `twice`, lens-k1 and lens-k2 act on top of a calibration. */
-  bool twice;
+  /* If `stacked`, lens-k1 and lens-k2 act on top of a calibration: a ray goes
+   * through `manual`, then `between`, and then `lens`. */
+  bool stacked;
   CrDistortion manual;
   CrHomography between;
 
@@ -24,28 +25,29 @@ CrBend cr_bend_new (const CrView *view, CrSize in);
 
 bool cr_bend_is_affine (const CrBend *bend, CrAffine *affine);
 
-/* The ray, as `to_ray` gives them, that lands on a point of the input. Returns
- * false if there is none; `ray` is then the last one on that side. */
+/* The ray that the lens takes to a point of the input. Returns false if there
+ * is none; `ray` is then the outermost that the lens sees on that side. */
 bool cr_bend_undo (const CrBend *bend, CrPoint point, CrRay *ray);
 
-/* `fisheye` and `twice` are the bend's own, as for cr_distortion_apply. */
-CR_INLINE CrSighting
-cr_bend_land (
-    const CrBend *bend, CrRay ray, bool fisheye, bool twice, bool quick)
+/* `fisheye` and `stacked` are the bend's own, as for cr_distortion_apply. */
+CR_INLINE CrImagePoint
+cr_bend_project (
+    const CrBend *bend, CrRay ray, bool fisheye, bool stacked, bool quick)
 {
-  CrSighting first = { 0 }, seen;
+  CrImagePoint first = { 0 }, seen;
 
-  if (twice) {
+  if (stacked) {
     first = cr_distortion_apply (&bend->manual, ray, false, quick);
     ray = cr_homography_apply (&bend->between, (CrRay){ first.x, first.y, 1 });
   }
   seen = cr_distortion_apply (&bend->lens, ray, fisheye, quick);
-  /* The first step can make a ray of any length, and sight must stay smooth. */
-  if (twice)
-    seen.sight /= fabs (ray.z) + fabs (ray.z - seen.sight);
-  return (CrSighting){ seen.x * bend->focal.x + bend->center.x,
+  /* The first step can make a ray of any length, and visibility must stay
+   * smooth. */
+  if (stacked)
+    seen.visibility /= fabs (ray.z) + fabs (ray.z - seen.visibility);
+  return (CrImagePoint){ seen.x * bend->focal.x + bend->center.x,
     seen.y * bend->focal.y + bend->center.y,
-    twice ? CR_MIN (first.sight, seen.sight) : seen.sight };
+    stacked ? CR_MIN (first.visibility, seen.visibility) : seen.visibility };
 }
 
-CrSighting cr_bend_apply (const CrBend *bend, CrRay ray);
+CrImagePoint cr_bend_apply (const CrBend *bend, CrRay ray);

@@ -10,17 +10,19 @@
 /* In input pixels. The aim is 0.06, and the estimate is a little rough. */
 #define TOLERANCE 0.055f
 
-/* From the input's centre; so no two nodes are 2 ^ 31 apart. */
+/* Nodes stay within this many pixels of the input's centre, so that the
+ * difference of two fits 32 bits. */
 #define NODE_REACH 16000
 
-/* With fewer of the coarse nodes in it, a picture's opposite edges may share a
- * cell, and its curvature may go unseen. */
+/* A picture that holds fewer nodes of the largest cells gets the smallest.
+ * Otherwise its opposite edges could share a cell, and its curvature go unseen.
+ */
 #define FEW_NODES 64
 
 CR_INLINE int
-shows (CrGridRow row, int i, float width, float height)
+shows (CrNodeRow row, int i, float width, float height)
 {
-  return (row.sight[i] > 0) & (row.x[i] >= 0) & (row.x[i] <= width) &
+  return (row.visibility[i] > 0) & (row.x[i] >= 0) & (row.x[i] <= width) &
       (row.y[i] >= 0) & (row.y[i] <= height);
 }
 
@@ -33,7 +35,7 @@ sag (const float *above, const float *here, const float *below, int i)
       8;
 }
 
-/* For one output pixel. */
+/* The square of how far a coordinate moves for one output pixel. */
 CR_INLINE float
 squared_step (const float *above, const float *here, const float *below, int i)
 {
@@ -57,31 +59,31 @@ choose_shift (const CrMap *map, const CrMesh *mesh, bool has_edges)
   const float excess = pixels > 1920 * 1088 ? pixels / (1920 * 1088) : 0;
   CrPoint middle = { width / 2, height / 2 };
   int shown = 0, too_rough = 0, far_too_rough = 0;
-  CrNodeGrid grid;
+  CrNodeRows rows;
 
-  if (!cr_grid_open (&grid, map, CR_PATCH_SHIFT, mesh->patch_columns + 1))
+  if (!cr_node_rows_open (&rows, map, CR_PATCH_SHIFT, mesh->patch_columns + 1))
     return 0;
   for (int row = 0; row <= mesh->patch_rows && !far_too_rough; row++) {
-    cr_grid_advance (&grid);
-    for (int i = 0; i < grid.columns; i++) {
-      float x = sag (grid.above.x, grid.here.x, grid.below.x, i);
-      float y = sag (grid.above.y, grid.here.y, grid.below.y, i);
+    cr_node_rows_advance (&rows);
+    for (int i = 0; i < rows.columns; i++) {
+      float x = sag (rows.above.x, rows.here.x, rows.below.x, i);
+      float y = sag (rows.above.y, rows.here.y, rows.below.y, i);
       float shrink =
-          (squared_step (grid.above.x, grid.here.x, grid.below.x, i) +
-              squared_step (grid.above.y, grid.here.y, grid.below.y, i)) /
+          (squared_step (rows.above.x, rows.here.x, rows.below.x, i) +
+              squared_step (rows.above.y, rows.here.y, rows.below.y, i)) /
           2;
       float laxity = excess * excess * CR_MAX (shrink, 1);
-      int near = shows (grid.here, i - 1, width, height) |
-          shows (grid.here, i + 1, width, height) |
-          shows (grid.above, i, width, height) |
-          shows (grid.below, i, width, height);
+      int near = shows (rows.here, i - 1, width, height) |
+          shows (rows.here, i + 1, width, height) |
+          shows (rows.above, i, width, height) |
+          shows (rows.below, i, width, height);
 
-      shown += shows (grid.here, i, width, height);
+      shown += shows (rows.here, i, width, height);
       too_rough |= near & (x * x + y * y > limit);
       far_too_rough |= near & (x * x + y * y > 16 * limit * CR_MAX (laxity, 1));
     }
   }
-  cr_grid_close (&grid);
+  cr_node_rows_close (&rows);
 
   if (has_edges && shown < FEW_NODES && cr_map_to_output (map, &middle) &&
       middle.x >= 0 && middle.y >= 0 &&
@@ -100,7 +102,7 @@ to_fixed (float position, float center)
 }
 
 static void
-store_nodes (CrGridRow row, int columns, CrRect window, CrNode *restrict nodes)
+store_nodes (CrNodeRow row, int columns, CrRect window, CrNode *restrict nodes)
 {
   for (int i = 0; i < columns; i++) {
     nodes[i].x = to_fixed (row.x[i], (float) window.width / 2);
@@ -113,9 +115,9 @@ BUILDER (CR_ISA) (const CrMap *map, CrSize out, bool on_background,
     CrTables *tables, CrMesh *mesh)
 {
   CrEdges edges = cr_edges_find (map, out, on_background);
-  int cells, rows;
+  int cells, node_rows;
   size_t count;
-  CrNodeGrid grid;
+  CrNodeRows rows;
 
   *mesh =
       (CrMesh){ .patch_columns = CR_CEIL_DIV (out.width, 1 << CR_PATCH_SHIFT),
@@ -125,28 +127,28 @@ BUILDER (CR_ISA) (const CrMap *map, CrSize out, bool on_background,
     return false;
 
   cells = 1 << (CR_PATCH_SHIFT - mesh->shift);
-  rows = mesh->patch_rows * cells + 1;
+  node_rows = mesh->patch_rows * cells + 1;
   mesh->node_columns = mesh->patch_columns * cells + 1;
-  count = (size_t) rows * mesh->node_columns;
+  count = (size_t) node_rows * mesh->node_columns;
   mesh->nodes = cr_tables_add (tables, count * sizeof (CrNode));
   mesh->margins = cr_tables_add (tables, count * sizeof (CrMargins));
   mesh->patches = cr_tables_add (
       tables, sizeof (CrPatch) * mesh->patch_rows * mesh->patch_columns);
   if (mesh->nodes < 0 || mesh->margins < 0 || mesh->patches < 0 ||
-      !cr_grid_open (&grid, map, mesh->shift, mesh->node_columns))
+      !cr_node_rows_open (&rows, map, mesh->shift, mesh->node_columns))
     return false;
 
-  for (int row = 0; row < rows; row++) {
+  for (int row = 0; row < node_rows; row++) {
     int first = row * mesh->node_columns;
 
-    cr_grid_advance (&grid);
-    store_nodes (grid.here, grid.columns, map->window,
+    cr_node_rows_advance (&rows);
+    store_nodes (rows.here, rows.columns, map->window,
         CR_TABLE (CrNode, tables->bytes, mesh->nodes) + first);
-    cr_edges_measure (&edges, &grid,
+    cr_edges_measure (&edges, &rows,
         CR_TABLE (CrMargins, tables->bytes, mesh->margins) + first);
     if (row > 0 && row % cells == 0)
       cr_patches_summarize (mesh, tables->bytes, row / cells - 1);
   }
-  cr_grid_close (&grid);
+  cr_node_rows_close (&rows);
   return true;
 }

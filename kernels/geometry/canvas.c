@@ -7,8 +7,8 @@ typedef struct
   double width, height, aspect;
 } Extent;
 
-/* The quarter turns that count as an orientation, since the canvas follows the
- * picture; or -1. */
+/* Where the output's size follows the picture, an angle of whole quarter turns
+ * acts as an orientation. Returns their number, or else -1. */
 static int
 followed_quarters (const CrView *view)
 {
@@ -50,15 +50,16 @@ remaining_turn (const CrView *view)
 }
 
 static CrPoint
-sides_of (CrBox box)
+sides_of (CrBounds bounds)
 {
-  return (CrPoint){ box.end.x - box.start.x, box.end.y - box.start.y };
+  return (
+      CrPoint){ bounds.end.x - bounds.start.x, bounds.end.y - bounds.start.y };
 }
 
 static Extent
-upright_extent (const CrView *view, CrBox box, double aspect)
+upright_extent (const CrView *view, CrBounds bounds, double aspect)
 {
-  CrPoint sides = sides_of (box);
+  CrPoint sides = sides_of (bounds);
 
   return whole_orientation (view) & CR_TRANSPOSE
       ? (Extent){ sides.y, sides.x, 1 / aspect }
@@ -106,11 +107,11 @@ round_side_down (double side, int step)
 }
 
 static CrSize
-size_around (const CrView *view, const CrSubject *subject, bool even)
+size_around (const CrView *view, const CrContent *content, bool even)
 {
   Extent kept =
-      upright_extent (view, cr_box_of_rect (subject->kept), subject->aspect);
-  Extent placed = upright_extent (view, subject->placed, subject->aspect);
+      upright_extent (view, cr_bounds_of_rect (content->kept), content->aspect);
+  Extent placed = upright_extent (view, content->placed, content->aspect);
   CrSize size = { (int) kept.width, (int) kept.height, kept.aspect };
   CrPoint turn = remaining_turn (view);
   int step = even ? 2 : 1;
@@ -138,14 +139,15 @@ CrSize
 cr_view_natural_size (const CrView *view, CrSize in, bool even)
 {
   CrView sized = *view;
-  CrSubject subject;
+  CrContent content;
 
-  /* These change no size, but would have a bent outline traced. */
+  /* Neither a pan nor a canvas that scales changes the size, and both would
+   * cost the tracing of a bent outline. */
   sized.pan_x = sized.pan_y = 0;
   if (cr_view_scales (view))
     sized.canvas = CR_CANVAS_KEEP;
-  subject = cr_subject_new (&sized, in);
-  return size_around (&sized, &subject, even);
+  content = cr_content_new (&sized, in);
+  return size_around (&sized, &content, even);
 }
 
 bool
@@ -164,7 +166,8 @@ cr_view_keeps_size (const CrView *view)
       !(follows && cr_view_bends (view));
 }
 
-/* The picture's pixel heights for one of the output's, along the output's axes.
+/* How much of the picture one output pixel height covers, in the picture's
+ * pixel heights, along the output's x and y.
  */
 static CrPoint
 choose_shrink (CrCanvas canvas, Extent picture, CrPoint turn, Extent out)
@@ -187,9 +190,9 @@ choose_shrink (CrCanvas canvas, Extent picture, CrPoint turn, Extent out)
 
 static CrAffine
 turn_and_scale (
-    const CrView *view, const CrSubject *subject, CrPoint shrink, Extent out)
+    const CrView *view, const CrContent *content, CrPoint shrink, Extent out)
 {
-  Extent picture = upright_extent (view, subject->placed, subject->aspect);
+  Extent picture = upright_extent (view, content->placed, content->aspect);
   CrPoint turn = remaining_turn (view), pivot = { 0.5, 0.5 }, moved;
   CrAffine map = { { turn.x * shrink.x * out.aspect / picture.aspect,
       turn.y * shrink.y / picture.aspect, 0, -turn.y * shrink.x * out.aspect,
@@ -205,9 +208,9 @@ turn_and_scale (
 
 /* From the upright picture to the corrected frame. */
 static CrAffine
-orient (CrAffine upright, uint32_t orientation, CrBox box)
+orient (CrAffine upright, uint32_t orientation, CrBounds bounds)
 {
-  CrPoint sides = sides_of (box);
+  CrPoint sides = sides_of (bounds);
   CrAffine map;
 
   for (int axis = 0; axis < 2; axis++) {
@@ -216,21 +219,21 @@ orient (CrAffine upright, uint32_t orientation, CrBox box)
 
     for (int i = 0; i < 3; i++)
       map.m[3 * axis + i] = upright.m[3 * from + i] * (flip ? -1 : 1);
-    map.m[3 * axis + 2] += (axis ? box.start.y : box.start.x) +
+    map.m[3 * axis + 2] += (axis ? bounds.start.y : bounds.start.x) +
         (flip ? (axis ? sides.y : sides.x) : 0);
   }
   return map;
 }
 
 /* How far a view of half-size `half` about `center` can move either way, along
- * x and y at once and within `room`, without more of it leaving `box`. */
+ * x and y at once and within `room`, without more of it leaving `bounds`. */
 static CrPoint
-limit_room (
-    CrPoint room, CrPoint center, CrPoint half, const CrAffine *map, CrBox box)
+limit_room (CrPoint room, CrPoint center, CrPoint half, const CrAffine *map,
+    CrBounds bounds)
 {
   CrPoint at = cr_affine_apply (map, center.x, center.y), rate[2];
-  double slack[2] = { fmin (at.x - box.start.x, box.end.x - at.x),
-    fmin (at.y - box.start.y, box.end.y - at.y) };
+  double slack[2] = { fmin (at.x - bounds.start.x, bounds.end.x - at.x),
+    fmin (at.y - bounds.start.y, bounds.end.y - at.y) };
   double share = 1;
 
   for (int i = 0; i < 2; i++) {
@@ -252,27 +255,27 @@ limit_room (
 
 /* From the output to the output as it would be without zoom and pan. */
 static CrAffine
-zoom_and_pan (const CrView *view, const CrSubject *subject,
-    const CrPlacement *whole, Extent out)
+zoom_and_pan (const CrView *view, const CrContent *content,
+    const CrCanvasMap *whole, Extent out)
 {
   CrPoint center = { out.width / 2, out.height / 2 };
   CrPoint half = { center.x / view->zoom, center.y / view->zoom };
   CrPoint room = { fmax (center.x - half.x, 0), fmax (center.y - half.y, 0) };
 
-  if (!subject->solid)
+  if (!content->solid)
     room = (CrPoint){ 0, 0 };
   else if (view->canvas == CR_CANVAS_CROP_FIT)
     room = limit_room (room, center, half, &CR_IDENTITY, whole->frame);
   else
     room = limit_room (
         view->canvas == CR_CANVAS_FILL ? (CrPoint){ INFINITY, INFINITY } : room,
-        center, half, &whole->affine, subject->inner);
+        center, half, &whole->affine, content->inner);
   return (
       CrAffine){ { 1 / view->zoom, 0, center.x - half.x + view->pan_x * room.x,
       0, 1 / view->zoom, center.y - half.y + view->pan_y * room.y } };
 }
 
-static CrBox
+static CrBounds
 between_bars (Extent level, CrPoint shrink, Extent out)
 {
   CrPoint bars = {
@@ -280,31 +283,31 @@ between_bars (Extent level, CrPoint shrink, Extent out)
     (out.height - level.height / shrink.y) / 2
   };
 
-  return (CrBox){ bars, { out.width - bars.x, out.height - bars.y } };
+  return (CrBounds){ bars, { out.width - bars.x, out.height - bars.y } };
 }
 
-CrPlacement
-cr_canvas_place (const CrView *view, const CrSubject *subject, CrSize size)
+CrCanvasMap
+cr_canvas_map (const CrView *view, const CrContent *content, CrSize size)
 {
   Extent out = { size.width, size.height, size.aspect };
-  Extent picture = upright_extent (view, subject->placed, subject->aspect);
+  Extent picture = upright_extent (view, content->placed, content->aspect);
   CrPoint turn = remaining_turn (view);
   CrPoint shrink = choose_shrink (view->canvas, picture, turn, out);
-  CrPlacement placement = {
-    .affine = orient (turn_and_scale (view, subject, shrink, out),
-        whole_orientation (view), subject->placed),
+  CrCanvasMap canvas = {
+    .affine = orient (turn_and_scale (view, content, shrink, out),
+        whole_orientation (view), content->placed),
     .scaled_down = fmax (shrink.x * out.aspect / picture.aspect, shrink.y) >
         view->zoom * (1 + CR_NOISE),
   };
 
   if (view->canvas == CR_CANVAS_CROP_FIT)
-    placement.frame = between_bars (level_part (picture, turn), shrink, out);
+    canvas.frame = between_bars (level_part (picture, turn), shrink, out);
   if (view->zoom != 1 || view->pan_x != 0 || view->pan_y != 0) {
-    CrAffine unzoom = zoom_and_pan (view, subject, &placement, out);
+    CrAffine unzoom = zoom_and_pan (view, content, &canvas, out);
     CrAffine zoom = cr_affine_invert (&unzoom);
 
-    placement.affine = cr_affine_then (unzoom, placement.affine);
-    placement.frame = cr_affine_bounds (&zoom, placement.frame);
+    canvas.affine = cr_affine_then (unzoom, canvas.affine);
+    canvas.frame = cr_affine_bounds (&zoom, canvas.frame);
   }
-  return placement;
+  return canvas;
 }

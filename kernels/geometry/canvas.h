@@ -2,14 +2,14 @@
 /* The steps after the crop: angle, canvas, zoom and pan. */
 #pragma once
 
-#include "geometry/subject.h"
+#include "geometry/content.h"
 
 typedef struct
 {
   CrAffine affine; /* from the output to the corrected frame */
   bool scaled_down;
-  CrBox frame; /* where crop-fit's rectangle lies in the output */
-} CrPlacement;
+  CrBounds frame; /* where crop-fit's rectangle lies in the output */
+} CrCanvasMap;
 
-CrPlacement cr_canvas_place (
-    const CrView *view, const CrSubject *subject, CrSize out);
+CrCanvasMap cr_canvas_map (
+    const CrView *view, const CrContent *content, CrSize out);

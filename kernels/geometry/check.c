@@ -5,7 +5,8 @@
 
 #include "geometry/view.h"
 
-/* In frames. It keeps the homography's arithmetic finite. */
+/* In widths and heights of the frame. It keeps the homography's arithmetic
+ * finite. */
 #define MAX_CORNER 1000
 
 static bool

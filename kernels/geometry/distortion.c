@@ -21,16 +21,17 @@ distorted_radius (const CrDistortion *lens, double t)
 static double
 slope (const CrDistortion *lens, double t)
 {
-  const double *a = lens->above, *b = lens->below, u = t * t;
-  double above = 1 + u * (a[0] + u * (a[1] + u * (a[2] + u * a[3])));
-  double below = 1 + u * (b[0] + u * (b[1] + u * b[2]));
-  double d_above = a[0] + u * (2 * a[1] + u * (3 * a[2] + u * 4 * a[3]));
-  double d_below = b[0] + u * (2 * b[1] + u * 3 * b[2]);
+  const double *a = lens->numerator, *b = lens->denominator, u = t * t;
+  double numerator = 1 + u * (a[0] + u * (a[1] + u * (a[2] + u * a[3])));
+  double denominator = 1 + u * (b[0] + u * (b[1] + u * b[2]));
+  double d_numerator = a[0] + u * (2 * a[1] + u * (3 * a[2] + u * 4 * a[3]));
+  double d_denominator = b[0] + u * (2 * b[1] + u * 3 * b[2]);
 
-  if (below <= 0)
+  if (denominator <= 0)
     return 0;
-  return (above * below + 2 * u * (d_above * below - above * d_below)) /
-      (below * below);
+  return (numerator * denominator +
+             2 * u * (d_numerator * denominator - numerator * d_denominator)) /
+      (denominator * denominator);
 }
 
 static double
@@ -61,13 +62,13 @@ cr_distortion_new (CrLensModel model, const double k[8])
   for (int i = 0; i < 8; i++)
     c[i] = CR_CLAMP (k[i], -MAX_COEFFICIENT, MAX_COEFFICIENT);
   if (model == CR_LENS_FISHEYE) {
-    lens =
-        (CrDistortion){ .fisheye = true, .above = { c[0], c[1], c[2], c[3] } };
+    lens = (CrDistortion){ .fisheye = true,
+      .numerator = { c[0], c[1], c[2], c[3] } };
     lens.limit = find_fold (&lens, atan (WIDEST));
     lens.cone = 1 / tan (lens.limit);
   } else {
-    lens = (CrDistortion){ .above = { c[0], c[1], c[4] },
-      .below = { c[5], c[6], c[7] },
+    lens = (CrDistortion){ .numerator = { c[0], c[1], c[4] },
+      .denominator = { c[5], c[6], c[7] },
       .p1 = c[2],
       .p2 = c[3] };
     lens.limit = find_fold (&lens, WIDEST);

@@ -12,10 +12,11 @@
 typedef struct
 {
   bool fisheye;
-  double above[4], below[3];
+  double numerator[4], denominator[3];
   double p1, p2;
-  double limit; /* of t: where the model folds back, or nearly sideways */
-  double cone; /* the cotangent of that ray's angle */
+  double limit; /* the greatest t: where the model folds back, or near 90
+                   degrees */
+  double cone; /* the cotangent of the angle at `limit` */
 } CrDistortion;
 
 typedef struct
@@ -23,8 +24,8 @@ typedef struct
   double x, y;
   /* Positive for a ray that the lens sees. It falls smoothly through 0, and the
    * point carries on past there, so that both can be interpolated. */
-  double sight;
-} CrSighting;
+  double visibility;
+} CrImagePoint;
 
 /* The coefficients are a CrLens's. */
 CrDistortion cr_distortion_new (CrLensModel model, const double k[8]);
@@ -36,7 +37,7 @@ bool cr_distortion_undo (const CrDistortion *lens, CrPoint point, CrRay *ray);
 CR_INLINE double
 cr_distortion_gain (const CrDistortion *lens, double tt, bool fisheye)
 {
-  const double *a = lens->above, *b = lens->below;
+  const double *a = lens->numerator, *b = lens->denominator;
 
   if (fisheye)
     return 1 + tt * (a[0] + tt * (a[1] + tt * (a[2] + tt * a[3])));
@@ -67,24 +68,24 @@ cr_quick_angle (double r, double z)
 }
 
 /* `fisheye` is the lens's own, and lets a loop be compiled for one model. */
-CR_INLINE CrSighting
+CR_INLINE CrImagePoint
 cr_distortion_apply (
     const CrDistortion *lens, CrRay ray, bool fisheye, bool quick)
 {
   double r = sqrt (ray.x * ray.x + ray.y * ray.y + 1e-60);
-  double sight = ray.z - lens->cone * r, gain, depth, x, y;
+  double visibility = ray.z - lens->cone * r, gain, depth, x, y;
   CrPoint shift;
 
   if (fisheye) {
     double angle = quick ? cr_quick_angle (r, ray.z) : atan2 (r, ray.z);
 
     gain = angle / r * cr_distortion_gain (lens, angle * angle, true);
-    return (CrSighting){ ray.x * gain, ray.y * gain, sight };
+    return (CrImagePoint){ ray.x * gain, ray.y * gain, visibility };
   }
   depth = 1 / CR_MAX (ray.z, 1e-4 * r);
   x = ray.x * depth;
   y = ray.y * depth;
   gain = cr_distortion_gain (lens, x * x + y * y, false);
   shift = cr_distortion_tangential (lens, x, y);
-  return (CrSighting){ x * gain + shift.x, y * gain + shift.y, sight };
+  return (CrImagePoint){ x * gain + shift.x, y * gain + shift.y, visibility };
 }

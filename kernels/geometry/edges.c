@@ -17,13 +17,13 @@ keep_crossed (double low, double high, double least, double greatest)
  * lens loses sight of part of it. */
 static void
 find_input_edges (
-    CrEdges *edges, const CrMap *map, CrBox rim, bool on_background)
+    CrEdges *edges, const CrMap *map, CrBounds rim, bool on_background)
 {
   const CrPoint corners[5] = { rim.start, { rim.end.x, rim.start.y }, rim.end,
     { rim.start.x, rim.end.y }, rim.start };
-  CrBox reached = CR_NO_BOUNDS;
+  CrBounds reached = CR_NO_BOUNDS;
 
-  for (int side = 0; side < 4 && !edges->sight; side++) {
+  for (int side = 0; side < 4 && !edges->past_lens; side++) {
     CrPoint from = corners[side],
             way = { corners[side + 1].x - from.x,
               corners[side + 1].y - from.y };
@@ -32,12 +32,12 @@ find_input_edges (
     for (int i = 0; i < steps; i++) {
       CrPoint p = { from.x + way.x * i / steps, from.y + way.y * i / steps };
 
-      edges->sight |= !cr_map_to_input (map, &p);
-      cr_box_include (&reached, p.x, p.y);
+      edges->past_lens |= !cr_map_to_input (map, &p);
+      cr_bounds_include (&reached, p.x, p.y);
     }
   }
-  if (edges->sight)
-    reached = (CrBox){ { -INFINITY, -INFINITY }, { INFINITY, INFINITY } };
+  if (edges->past_lens)
+    reached = (CrBounds){ { -INFINITY, -INFINITY }, { INFINITY, INFINITY } };
   if (on_background) {
     edges->input[0] =
         keep_crossed (0, map->window.width, reached.start.x, reached.end.x);
@@ -47,17 +47,19 @@ find_input_edges (
 }
 
 static void
-find_box_edges (CrEdges *edges, const CrAffine *to_box, CrBox box, CrBox rim)
+find_clip_edges (
+    CrEdges *edges, const CrAffine *to_clip, CrBounds clip, CrBounds rim)
 {
-  CrBox reached = cr_affine_bounds (to_box, rim);
-  double x = 1 / hypot (to_box->m[0], to_box->m[1]),
-         y = 1 / hypot (to_box->m[3], to_box->m[4]);
+  CrBounds reached = cr_affine_bounds (to_clip, rim);
+  double x = 1 / hypot (to_clip->m[0], to_clip->m[1]),
+         y = 1 / hypot (to_clip->m[3], to_clip->m[4]);
 
-  edges->to_box = cr_affine_then (*to_box, (CrAffine){ { x, 0, 0, 0, y, 0 } });
-  edges->box[0] = keep_crossed (
-      box.start.x * x, box.end.x * x, reached.start.x * x, reached.end.x * x);
-  edges->box[1] = keep_crossed (
-      box.start.y * y, box.end.y * y, reached.start.y * y, reached.end.y * y);
+  edges->to_clip =
+      cr_affine_then (*to_clip, (CrAffine){ { x, 0, 0, 0, y, 0 } });
+  edges->clip[0] = keep_crossed (
+      clip.start.x * x, clip.end.x * x, reached.start.x * x, reached.end.x * x);
+  edges->clip[1] = keep_crossed (
+      clip.start.y * y, clip.end.y * y, reached.start.y * y, reached.end.y * y);
 }
 
 static bool
@@ -70,20 +72,21 @@ shows (const CrLimits limits[2])
 CrEdges
 cr_edges_find (const CrMap *map, CrSize out, bool on_background)
 {
-  CrBox rim = { { SLACK, SLACK }, { out.width - SLACK, out.height - SLACK } };
+  CrBounds rim = { { SLACK, SLACK },
+    { out.width - SLACK, out.height - SLACK } };
   CrEdges edges = { .input = { unlimited, unlimited },
     .steepest = { (float) map->window.width / 2,
         (float) map->window.height / 2 },
-    .box = { unlimited, unlimited } };
+    .clip = { unlimited, unlimited } };
 
   if (map->framed && on_background)
-    find_box_edges (
-        &edges, &CR_IDENTITY, (CrBox){ map->frame_start, map->frame_end }, rim);
+    find_clip_edges (&edges, &CR_IDENTITY,
+        (CrBounds){ map->frame_start, map->frame_end }, rim);
   else if (map->cropped)
-    find_box_edges (&edges, &map->affine, map->crop, rim);
-  /* A border also shows what lies round a frame. */
+    find_clip_edges (&edges, &map->affine, map->crop, rim);
+  /* A border also shows what lies outside crop-fit's frame. */
   if (!map->covered || (map->framed && !on_background))
     find_input_edges (&edges, map, rim, on_background);
-  edges.any = edges.sight || shows (edges.input) || shows (edges.box);
+  edges.any = edges.past_lens || shows (edges.input) || shows (edges.clip);
   return edges;
 }

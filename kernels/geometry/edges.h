@@ -14,16 +14,19 @@ typedef struct
 typedef struct
 {
   bool any;
-  bool sight; /* whether the output reaches past what the lens sees */
+  bool past_lens; /* whether the output reaches past what the lens sees */
   CrLimits input[2];
-  float steepest[2]; /* input pixels for one of the output, that make the
-                        picture 2 wide */
+  /* The shrink, in input pixels for one of the output, that leaves the picture
+   * 2 pixels wide. */
+  float steepest[2];
 
-  /* A crop or a frame, along the rows of `to_box`, which are in output pixels.
+  /* The straight edges of a crop or of crop-fit's frame. `to_clip` leads from
+   * the output to their axes, scaled to output pixels.
    */
-  CrLimits box[2];
-  CrAffine to_box;
+  CrLimits clip[2];
+  CrAffine to_clip;
 } CrEdges;
 
-/* The edges that show in the output. The rest must mix in no background. */
+/* The edges that show in the output. An edge that does not show is left out, so
+ * that it mixes in no background. */
 CrEdges cr_edges_find (const CrMap *map, CrSize out, bool on_background);

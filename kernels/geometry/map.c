@@ -24,18 +24,18 @@ snap_affine (CrAffine *affine)
   }
 }
 
-static CrBox
+static CrBounds
 shown_part (const CrMap *map, CrSize out)
 {
-  CrBox all = { { 0, 0 }, { out.width, out.height } };
+  CrBounds all = { { 0, 0 }, { out.width, out.height } };
 
   return map->framed
-      ? cr_box_clip (all, (CrBox){ map->frame_start, map->frame_end })
+      ? cr_bounds_clip (all, (CrBounds){ map->frame_start, map->frame_end })
       : all;
 }
 
 static bool
-holds (CrBox outer, CrBox inner)
+holds (CrBounds outer, CrBounds inner)
 {
   return fmax (fmax (outer.start.x - inner.start.x, inner.end.x - outer.end.x),
              fmax (outer.start.y - inner.start.y, inner.end.y - outer.end.y)) <
@@ -43,52 +43,53 @@ holds (CrBox outer, CrBox inner)
 }
 
 static void
-add_bend (CrMap *map, const CrSubject *subject, CrSize in, CrSize out)
+add_bend (CrMap *map, const CrContent *content, CrSize in, CrSize out)
 {
   CrAffine flat;
 
   map->window = (CrRect){ 0, 0, in.width, in.height };
   map->shrinks = true;
 
-  /* Such as corners that make a parallelogram. A window cannot hold its crop.
+  /* A bend can be affine, as with corners that make a parallelogram. Its crop
+   * is no rectangle of the input, so a cropped one stays bent.
    */
-  if (!subject->cropped && cr_bend_is_affine (&subject->bend, &flat)) {
+  if (!content->cropped && cr_bend_is_affine (&content->bend, &flat)) {
     for (int i = 0; i < 6; i++)
       flat.m[i] = fabs (flat.m[i]) < 1e-13 ? 0 : flat.m[i];
     map->affine = cr_affine_then (map->affine, flat);
     return;
   }
   map->bent = true;
-  map->bend = subject->bend;
-  map->cropped = subject->cropped;
-  map->crop = cr_box_of_rect (subject->kept);
-  map->covered = subject->solid &&
-      holds (subject->inner,
+  map->bend = content->bend;
+  map->cropped = content->cropped;
+  map->crop = cr_bounds_of_rect (content->kept);
+  map->covered = content->solid &&
+      holds (content->inner,
           cr_affine_bounds (&map->affine, shown_part (map, out)));
 }
 
 static void
-fill_map (CrMap *map, const CrView *view, const CrSubject *subject, CrSize in,
+fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
     CrSize out)
 {
-  CrPlacement placement = cr_canvas_place (view, subject, out);
-  const CrBox *frame = &placement.frame;
+  CrCanvasMap canvas = cr_canvas_map (view, content, out);
+  const CrBounds *frame = &canvas.frame;
   const double *m = map->affine.m;
 
-  map->affine = placement.affine;
-  map->window = subject->empty ? (CrRect){ 0 } : subject->kept;
-  map->shrinks = placement.scaled_down;
+  map->affine = canvas.affine;
+  map->window = content->empty ? (CrRect){ 0 } : content->kept;
+  map->shrinks = canvas.scaled_down;
   map->bent = false;
-  /* A level picture is its own frame. */
+  /* A level picture's own edges are already straight bars. */
   map->framed = view->canvas == CR_CANVAS_CROP_FIT &&
-      (subject->bent || fmod (view->angle, 180) != 0);
+      (content->bent || fmod (view->angle, 180) != 0);
   if (map->framed) {
     map->frame_start =
         (CrPoint){ snap (frame->start.x), snap (frame->start.y) };
     map->frame_end = (CrPoint){ snap (frame->end.x), snap (frame->end.y) };
   }
-  if (subject->bent)
-    add_bend (map, subject, in, out);
+  if (content->bent)
+    add_bend (map, content, in, out);
   snap_affine (&map->affine);
   if (!map->bent && map->shrinks)
     map->shrinks = cr_length (m[0], m[1]) > 1 + CR_NOISE ||
@@ -98,10 +99,10 @@ fill_map (CrMap *map, const CrView *view, const CrSubject *subject, CrSize in,
 CrMap
 cr_map_new (const CrView *view, CrSize in, CrSize out)
 {
-  CrSubject subject = cr_subject_new (view, in);
+  CrContent content = cr_content_new (view, in);
   CrMap map = { 0 };
 
-  fill_map (&map, view, &subject, in, out);
+  fill_map (&map, view, &content, in, out);
   return map;
 }
 
@@ -109,11 +110,11 @@ void
 cr_map_regions (const CrView *view, CrSize in, const CrRect *regions, int count,
     CrSize out, CrMap *maps)
 {
-  CrSubject subject = cr_subject_new (view, in);
+  CrContent content = cr_content_new (view, in);
 
   for (int i = 0; i < count; i++) {
-    cr_subject_narrow (&subject, view, in, regions[i]);
-    fill_map (&maps[i], view, &subject, in, out);
+    cr_content_narrow (&content, view, in, regions[i]);
+    fill_map (&maps[i], view, &content, in, out);
   }
 }
 
@@ -141,10 +142,10 @@ cr_map_to_input (const CrMap *map, CrPoint *point)
   CrPoint at = cr_affine_apply (&map->affine, point->x, point->y);
 
   if (map->bent) {
-    CrSighting seen = cr_bend_apply (&map->bend,
+    CrImagePoint seen = cr_bend_apply (&map->bend,
         cr_homography_apply (&map->bend.to_ray, (CrRay){ at.x, at.y, 1 }));
 
-    if (seen.sight <= 0)
+    if (seen.visibility <= 0)
       return false;
     at = (CrPoint){ seen.x, seen.y };
   }
@@ -169,13 +170,13 @@ cr_map_to_output (const CrMap *map, CrPoint *point)
 }
 
 bool
-cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box)
+cr_map_bounds_to_output (const CrMap *map, CrSize out, CrBounds *bounds)
 {
   CrAffine inverse = cr_affine_invert (&map->affine);
-  CrBox part = cr_box_clip (*box, cr_box_of_rect (map->window));
-  CrBox shown = shown_part (map, out);
+  CrBounds part = cr_bounds_clip (*bounds, cr_bounds_of_rect (map->window));
+  CrBounds shown = shown_part (map, out);
 
-  if (cr_box_is_empty (part))
+  if (cr_bounds_is_empty (part))
     return false;
   if (map->bent) {
     CrOutline outline;
@@ -185,10 +186,10 @@ cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box)
     cr_outline_move (&outline, cr_homography_of_affine (inverse), shown);
     part = cr_outline_bounds (&outline);
   } else {
-    part = cr_box_clip (cr_affine_bounds (&inverse, part), shown);
+    part = cr_bounds_clip (cr_affine_bounds (&inverse, part), shown);
   }
-  if (cr_box_is_empty (part))
+  if (cr_bounds_is_empty (part))
     return false;
-  *box = part;
+  *bounds = part;
   return true;
 }

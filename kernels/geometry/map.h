@@ -17,7 +17,8 @@ typedef struct
   CrRect window;
 
   /* Whether the picture gets fewer pixels along either of its axes than a turn
-   * alone would give it. If `bent` it may: the mesh tells where. */
+   * alone would give it. Always true if `bent`: the mesh tells where it does.
+   */
   bool shrinks;
 
   /* If `framed`, the background starts at this rectangle of the output, not at
@@ -32,7 +33,7 @@ typedef struct
   /* These are for a bent map. If `cropped`, the picture is only `crop` of the
    * corrected frame. If `covered`, it fills the output, or its frame. */
   bool cropped, covered;
-  CrBox crop;
+  CrBounds crop;
 } CrMap;
 
 CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
@@ -41,8 +42,8 @@ CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
 CrMap cr_map_new_for_region (
     const CrView *view, CrSize in, CrRect region, CrSize out);
 
-/* The same for `count` regions, in a fraction of the time. It leaves alone what
- * only a bent or a framed map has. */
+/* The same for `count` regions, in a fraction of the time. Fields that only a
+ * bent or a framed map uses are left unset in the others. */
 void cr_map_regions (const CrView *view, CrSize in, const CrRect *regions,
     int count, CrSize out, CrMap *maps);
 
@@ -50,6 +51,6 @@ void cr_map_regions (const CrView *view, CrSize in, const CrRect *regions,
 bool cr_map_to_input (const CrMap *map, CrPoint *point);
 bool cr_map_to_output (const CrMap *map, CrPoint *point);
 
-/* Replaces a box of the input by the bounds of its image, clipped to the
+/* Replaces a rectangle of the input by the bounds of its image, clipped to the
  * output, or returns false if nothing is left. */
-bool cr_map_box_to_output (const CrMap *map, CrSize out, CrBox *box);
+bool cr_map_bounds_to_output (const CrMap *map, CrSize out, CrBounds *bounds);

@@ -4,7 +4,7 @@
 
 #include "core/mesh.h"
 #include "geometry/edges.h"
-#include "geometry/grid.h"
+#include "geometry/node_rows.h"
 
 CR_INLINE float
 depth (CrLimits limits, float value)
@@ -12,9 +12,9 @@ depth (CrLimits limits, float value)
   return CR_MIN (value - limits.low, limits.high - value);
 }
 
-/* Turns a depth at node `i` into output pixels, by its gradient. That runs away
- * near the horizon, and would make a far node seem to be at the edge; so it
- * counts up to `steepest`. */
+/* Turns the distance from node `i` to an edge into output pixels, by dividing
+ * by the gradient. Near the horizon the gradient grows without bound, and a far
+ * node would seem to be at the edge; so it is limited to `steepest`. */
 CR_INLINE float
 in_pixels (float inside, const float *above, const float *here,
     const float *below, int i, float span, float steepest)
@@ -35,45 +35,45 @@ to_margin (float pixels)
 }
 
 CR_INLINE void
-measure_row (const CrEdges edges, const CrNodeGrid grid, bool sighted,
+measure_row (const CrEdges edges, const CrNodeRows rows, bool past_lens,
     CrMargins *restrict margins)
 {
-  const CrGridRow above = grid.above, here = grid.here, below = grid.below;
-  float cell = (float) (1 << grid.shift), span = 2 * cell;
-  CrPoint first = cr_affine_apply (&edges.to_box, 0, grid.row * cell);
-  float u = (float) first.x, u_step = (float) edges.to_box.m[0] * cell;
-  float v = (float) first.y, v_step = (float) edges.to_box.m[3] * cell;
+  const CrNodeRow above = rows.above, here = rows.here, below = rows.below;
+  float cell = (float) (1 << rows.shift), span = 2 * cell;
+  CrPoint first = cr_affine_apply (&edges.to_clip, 0, rows.row * cell);
+  float u = (float) first.x, u_step = (float) edges.to_clip.m[0] * cell;
+  float v = (float) first.y, v_step = (float) edges.to_clip.m[3] * cell;
 
-  for (int i = 0; i < grid.columns; i++) {
+  for (int i = 0; i < rows.columns; i++) {
     float x = in_pixels (depth (edges.input[0], here.x[i]), above.x, here.x,
         below.x, i, span, edges.steepest[0]);
     float y = in_pixels (depth (edges.input[1], here.y[i]), above.y, here.y,
         below.y, i, span, edges.steepest[1]);
-    float box_x = depth (edges.box[0], u + (float) i * u_step);
-    float box_y = depth (edges.box[1], v + (float) i * v_step);
+    float clip_x = depth (edges.clip[0], u + (float) i * u_step);
+    float clip_y = depth (edges.clip[1], v + (float) i * v_step);
 
-    if (sighted) {
-      float sight = in_pixels (here.sight[i], above.sight, here.sight,
-          below.sight, i, span, INFINITY);
+    if (past_lens) {
+      float visibility = in_pixels (here.visibility[i], above.visibility,
+          here.visibility, below.visibility, i, span, INFINITY);
 
-      x = CR_MIN (x, sight);
+      x = CR_MIN (x, visibility);
     }
-    margins[i].inside[0] = to_margin (CR_MIN (x, box_x));
-    margins[i].inside[1] = to_margin (CR_MIN (y, box_y));
+    margins[i].inside[0] = to_margin (CR_MIN (x, clip_x));
+    margins[i].inside[1] = to_margin (CR_MIN (y, clip_y));
   }
 }
 
-/* Fills in the grid's present row. */
+/* Fills in the margins of the row `here`. */
 static inline void
 cr_edges_measure (
-    const CrEdges *edges, const CrNodeGrid *grid, CrMargins *margins)
+    const CrEdges *edges, const CrNodeRows *rows, CrMargins *margins)
 {
-  if (edges->sight) {
-    measure_row (*edges, *grid, true, margins);
+  if (edges->past_lens) {
+    measure_row (*edges, *rows, true, margins);
   } else if (edges->any) {
-    measure_row (*edges, *grid, false, margins);
+    measure_row (*edges, *rows, false, margins);
   } else {
-    for (int i = 0; i < grid->columns; i++)
+    for (int i = 0; i < rows->columns; i++)
       margins[i] = (CrMargins){ { INT16_MAX, INT16_MAX } };
   }
 }

@@ -8,7 +8,8 @@
  * focal length. Its halves then sag by 0.05 pixel at 1080p. */
 #define MAX_SAG 2e-4
 
-/* A centred box smaller than this share of one in the outline's middle moves.
+/* An inscribed rectangle leaves the centre if it would be smaller there than
+ * this share of one about the outline's centroid.
  */
 #define FAIR_SIZE 0.25
 
@@ -74,16 +75,18 @@ trace_piece (Tracer *tracer, Sample from, Sample to, int halvings)
 }
 
 void
-cr_outline_trace (CrOutline *outline, const CrBend *bend, CrBox box, CrBox clip)
+cr_outline_trace (
+    CrOutline *outline, const CrBend *bend, CrBounds bounds, CrBounds clip)
 {
-  const CrPoint corners[5] = { box.start, { box.end.x, box.start.y }, box.end,
-    { box.start.x, box.end.y }, box.start };
+  const CrPoint corners[5] = { bounds.start, { bounds.end.x, bounds.start.y },
+    bounds.end, { bounds.start.x, bounds.end.y }, bounds.start };
   CrPoint center = bend->center;
-  /* A box may hold all that the lens sees, with none of it on its edges. */
+  /* A rectangle may hold all that the lens sees, with none of it on its edges.
+   */
   Tracer tracer = { bend, outline,
-    center.x >= box.start.x && center.x <= box.end.x &&
-        center.y >= box.start.y && center.y <= box.end.y };
-  Sample last = take_sample (&tracer, box.start);
+    center.x >= bounds.start.x && center.x <= bounds.end.x &&
+        center.y >= bounds.start.y && center.y <= bounds.end.y };
+  Sample last = take_sample (&tracer, bounds.start);
 
   outline->count = 0;
   for (int side = 0; side < 4; side++) {
@@ -125,7 +128,7 @@ cut (const CrOutline *outline, CrRay normal, CrOutline *kept)
 }
 
 void
-cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip)
+cr_outline_move (CrOutline *outline, CrHomography map, CrBounds clip)
 {
   CrOutline spare;
 
@@ -147,18 +150,18 @@ cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip)
   }
 }
 
-CrBox
+CrBounds
 cr_outline_bounds (const CrOutline *outline)
 {
-  CrBox box = CR_NO_BOUNDS;
+  CrBounds bounds = CR_NO_BOUNDS;
 
   for (int i = 0; i < outline->count; i++)
-    cr_box_include (&box, outline->point[i].x, outline->point[i].y);
-  return box;
+    cr_bounds_include (&bounds, outline->point[i].x, outline->point[i].y);
+  return bounds;
 }
 
-/* The scale at which a box about `center` first touches the outline; 0 if it
- * starts outside. */
+/* The scale at which a rectangle about `center` first touches the outline; 0 if
+ * it starts outside. */
 static double
 largest_scale (const CrOutline *outline, CrPoint center, CrPoint half)
 {
@@ -204,19 +207,19 @@ centroid (const CrOutline *outline)
 }
 
 bool
-cr_outline_inscribe (const CrOutline *outline, CrBox *box)
+cr_outline_inscribe (const CrOutline *outline, CrBounds *bounds)
 {
-  CrPoint center = between (box->start, box->end, 0.5);
-  CrPoint half = { center.x - box->start.x, center.y - box->start.y };
+  CrPoint center = between (bounds->start, bounds->end, 0.5);
+  CrPoint half = { center.x - bounds->start.x, center.y - bounds->start.y };
   double scale;
 
-  if (cr_box_is_empty (cr_outline_bounds (outline)))
+  if (cr_bounds_is_empty (cr_outline_bounds (outline)))
     return false;
   scale = largest_scale (outline, center, half);
   if (scale > 1 - CR_NOISE)
     return true;
 
-  /* As the picture's edge nears the centre, the box gives way before it. */
+  /* Move towards the centroid, only as far as it takes to reach a fair size. */
   if (scale < FAIR_SIZE) {
     CrPoint outer = center, inner = centroid (outline);
     double fair = FAIR_SIZE * largest_scale (outline, inner, half);
@@ -233,7 +236,8 @@ cr_outline_inscribe (const CrOutline *outline, CrBox *box)
   }
   if (scale < 1e-6)
     return false;
-  *box = (CrBox){ { center.x - half.x * scale, center.y - half.y * scale },
-    { center.x + half.x * scale, center.y + half.y * scale } };
+  *bounds =
+      (CrBounds){ { center.x - half.x * scale, center.y - half.y * scale },
+        { center.x + half.x * scale, center.y + half.y * scale } };
   return true;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The image of a box of the input in the corrected frame, as a polygon. */
+/* The image of a rectangle of the input in the corrected frame, as a polygon.
+ */
 #pragma once
 
 #include "geometry/bend.h"
@@ -13,16 +14,16 @@ typedef struct
   CrRay point[CR_MAX_OUTLINE]; /* z is 1 once the outline is made */
 } CrOutline;
 
-/* The part of the image of `box` that lies within `clip`. */
+/* The part of the image of `bounds` that lies within `clip`. */
 void cr_outline_trace (
-    CrOutline *outline, const CrBend *bend, CrBox box, CrBox clip);
+    CrOutline *outline, const CrBend *bend, CrBounds bounds, CrBounds clip);
 
 /* Maps the outline, and keeps what then lies within `clip`. */
-void cr_outline_move (CrOutline *outline, CrHomography map, CrBox clip);
+void cr_outline_move (CrOutline *outline, CrHomography map, CrBounds clip);
 
-CrBox cr_outline_bounds (const CrOutline *outline);
+CrBounds cr_outline_bounds (const CrOutline *outline);
 
-/* Shrinks a box that holds the outline until the outline holds it. It keeps its
- * shape, and also its centre while that leaves it a fair size. Returns false if
- * there is no room. */
-bool cr_outline_inscribe (const CrOutline *outline, CrBox *box);
+/* Shrinks a rectangle that holds the outline until the outline holds it. It
+ * keeps its shape, and also its centre while that leaves it a fair size.
+ * Returns false if there is no room. */
+bool cr_outline_inscribe (const CrOutline *outline, CrBounds *bounds);

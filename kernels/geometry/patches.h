@@ -24,7 +24,7 @@ widen (Columns *columns, int i, int16_t value, bool first)
 }
 
 CR_INLINE void
-gather_row (const CrNode *restrict nodes, const CrMargins *restrict margins,
+include_row (const CrNode *restrict nodes, const CrMargins *restrict margins,
     int count, bool first, Columns *restrict positions,
     Columns *restrict depths)
 {
@@ -38,7 +38,7 @@ gather_row (const CrNode *restrict nodes, const CrMargins *restrict margins,
   }
 }
 
-/* Makes each column stand for itself and the next `cells`. */
+/* Widens each column's extremes by those of the next `cells` columns. */
 static inline void
 merge_columns (Columns *columns, int count, int cells)
 {
@@ -53,7 +53,8 @@ merge_columns (Columns *columns, int count, int cells)
   }
 }
 
-/* From a coordinate's values at the corners of a patch, in reading order. */
+/* A filter's stretch along one axis of the input, from that coordinate's values
+ * at the corners of a patch, in reading order. */
 CR_INLINE uint8_t
 find_stretch (float a, float b, float c, float d)
 {
@@ -92,9 +93,9 @@ cr_patches_summarize (CrMesh *mesh, uint8_t *tables, int row)
   CrMesh raised = *mesh;
   Columns positions = { 0 }, depths = { 0 };
 
-  gather_row (top, margins, count, true, &positions, &depths);
+  include_row (top, margins, count, true, &positions, &depths);
   for (int j = 1; j <= cells; j++)
-    gather_row (top + j * count, margins + j * count, count, false, &positions,
+    include_row (top + j * count, margins + j * count, count, false, &positions,
         &depths);
   merge_columns (&positions, count, cells);
   merge_columns (&depths, count, cells);

@@ -56,8 +56,8 @@ plan_edges (const CrSurvey *survey, CrGrid *grid, int axis)
 {
   const CrMap *map = survey->map;
   const CrSize *out = &survey->scene->out;
-  CrBox frame =
-      map->framed ? (CrBox){ map->frame_start, map->frame_end } : (CrBox){ 0 };
+  CrBounds frame = map->framed ? (CrBounds){ map->frame_start, map->frame_end }
+                               : (CrBounds){ 0 };
   double start = axis ? frame.start.y : frame.start.x,
          end = axis ? frame.end.y : frame.end.x;
   bool shown = map->framed ? start > CR_MAP_NOISE ||

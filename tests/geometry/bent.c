@@ -302,14 +302,14 @@ static void
 test_boxes (void)
 {
   CrView view = CR_VIEW_INIT;
-  CrBox box = { { 100, 100 }, { 1820, 400 } }, found = box;
+  CrBounds box = { { 100, 100 }, { 1820, 400 } }, found = box;
   CrSize item = { 200, 100, 1 };
   CrMap map;
 
   /* The middle of the top edge moves least, and so lies farthest out. */
   view.lens_k1 = 0.2;
   map = cr_map_new (&view, HD, HD);
-  g_assert_true (cr_map_box_to_output (&map, HD, &found));
+  g_assert_true (cr_map_bounds_to_output (&map, HD, &found));
   assert_point (found.start, to_output (&map, 100, 400).x,
       to_output (&map, 960, 100).y, 0.1);
   assert_point (found.end, to_output (&map, 1820, 400).x,
@@ -319,14 +319,14 @@ test_boxes (void)
   map =
       cr_map_new_for_region (&view, HD, (CrRect){ 100, 100, 1720, 300 }, item);
   found = box;
-  g_assert_true (cr_map_box_to_output (&map, item, &found));
+  g_assert_true (cr_map_bounds_to_output (&map, item, &found));
   assert_point (found.start, 0, 0, 0.4);
   assert_point (found.end, 200, 100, 0.4);
 
   view.canvas = CR_CANVAS_KEEP;
   view.yaw = 180;
   map = cr_map_new (&view, HD, HD);
-  g_assert_false (cr_map_box_to_output (&map, HD, &box));
+  g_assert_false (cr_map_bounds_to_output (&map, HD, &box));
 }
 
 void

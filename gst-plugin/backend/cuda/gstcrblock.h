@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Scratch memory that is kept across frames, and replaced only by more. Make
+/* Scratch memory that is kept across frames, and only ever grows. Make
  * every call with its context pushed. */
 #pragma once
 

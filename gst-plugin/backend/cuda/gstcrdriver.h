@@ -35,8 +35,8 @@ gboolean gst_cr_event_record (CUevent *event, CUstream stream, GError **error);
 gboolean gst_cr_event_wait (CUevent event, GError **error);
 void gst_cr_event_clear (CUevent *event);
 
-/* Makes what `later` gets from now on run after all that `earlier` has now. The
- * host does not wait. */
+/* Work queued on `later` from now on runs after the work that is now queued on
+ * `earlier`. The host does not wait. */
 gboolean gst_cr_streams_order (
     CUstream earlier, CUstream later, CUevent *event, GError **error);
 

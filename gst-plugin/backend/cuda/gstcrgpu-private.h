@@ -9,7 +9,7 @@
 /* What it takes for downstream to see finished frames. */
 typedef enum
 {
-  GST_CR_CONSUMER_IN_STEP, /* on our stream, or not one that shows itself */
+  GST_CR_CONSUMER_IN_STEP, /* on our stream, or no CUDA element shows */
   GST_CR_CONSUMER_ON_UNKNOWN_STREAM,
   GST_CR_CONSUMER_IN_OTHER_CONTEXT,
 } GstCrConsumer;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The thread takes all that is kept as one batch, and records and awaits one
+/* The thread takes all that is kept as one group, and records and awaits one
  * event for it. An event for each frame would cost the streaming thread a
  * driver call, and keep each kernel from starting early. */
 #include "gstcrkeeper.h"
@@ -7,8 +7,9 @@
 #include "gstcrdebug.h"
 #include "gstcrdriver.h"
 
-/* Memory that comes again while we keep it, as from imagefreeze, holds nobody
- * up. Its batch stays open this long, so that the thread is rarely woken. */
+/* A producer that sends the same memory again, as imagefreeze does, is not
+ * waiting to get it back. Its group stays open this long, so that the thread is
+ * rarely woken. */
 #define LINGER (2 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
@@ -26,7 +27,7 @@ struct _GstCrKeeper
   GMutex lock;
   GCond wanted, released;
   Kept kept[GST_CR_MAX_KEPT_BUFFERS]; /* oldest first */
-  guint n_kept, n_in_batch;
+  guint n_kept, n_in_group;
   gsize bytes;
   GstCrStream *stream;
   gboolean is_urgent, is_asleep, is_ending;
@@ -49,9 +50,10 @@ wait_for_reads (GstCudaContext *context, GstCrStream *stream, CUevent *event)
     GST_WARNING ("%s", error->message);
 }
 
-/* With the lock held, as for the next two. FALSE at the end. */
+/* Call this and the next two functions with the lock held. Returns FALSE once
+ * the keeper is stopping and empty. */
 static gboolean
-wait_for_batch (GstCrKeeper *keeper)
+wait_for_group (GstCrKeeper *keeper)
 {
   gint64 deadline;
 
@@ -66,27 +68,27 @@ wait_for_batch (GstCrKeeper *keeper)
       break;
   }
   keeper->is_asleep = keeper->is_urgent = FALSE;
-  keeper->n_in_batch = keeper->n_kept;
-  return keeper->n_in_batch > 0;
+  keeper->n_in_group = keeper->n_kept;
+  return keeper->n_in_group > 0;
 }
 
 static void
-release_batch (GstCrKeeper *keeper)
+release_group (GstCrKeeper *keeper)
 {
-  guint n = keeper->n_in_batch;
+  guint n = keeper->n_in_group;
 
   for (guint i = 0; i < n; i++) {
     keeper->kept[i].memory = NULL;
     keeper->bytes -= keeper->kept[i].size;
   }
-  /* This runs the producer's code. */
+  /* Letting a buffer go runs the producer's code, so the lock must be free. */
   g_mutex_unlock (&keeper->lock);
   for (guint i = 0; i < n; i++)
     gst_buffer_unref (keeper->kept[i].buffer);
   g_mutex_lock (&keeper->lock);
 
   keeper->n_kept -= n;
-  keeper->n_in_batch = 0;
+  keeper->n_in_group = 0;
   memmove (keeper->kept, keeper->kept + n, keeper->n_kept * sizeof (Kept));
   g_cond_broadcast (&keeper->released);
 }
@@ -108,7 +110,7 @@ run (gpointer data)
   CUevent event = NULL;
 
   g_mutex_lock (&keeper->lock);
-  while (wait_for_batch (keeper)) {
+  while (wait_for_group (keeper)) {
     GstCrStream *stream = NULL;
 
     gst_cr_stream_replace (&stream, keeper->stream);
@@ -116,7 +118,7 @@ run (gpointer data)
     wait_for_reads (keeper->context, stream, &event);
     gst_cr_stream_replace (&stream, NULL);
     g_mutex_lock (&keeper->lock);
-    release_batch (keeper);
+    release_group (keeper);
   }
   g_mutex_unlock (&keeper->lock);
 
@@ -161,7 +163,7 @@ gst_cr_keeper_free (GstCrKeeper *keeper)
   g_free (keeper);
 }
 
-/* The latest place of `memory`, or -1. */
+/* The index of the newest entry with `memory`, or -1. */
 static gint
 find (const GstCrKeeper *keeper, gconstpointer memory)
 {
@@ -172,7 +174,7 @@ find (const GstCrKeeper *keeper, gconstpointer memory)
   return i;
 }
 
-/* Two always fit, so that the GPU has a frame to go on with. */
+/* Two buffers always fit, so that the GPU has a frame to go on with. */
 static gboolean
 is_full (const GstCrKeeper *keeper)
 {
@@ -190,9 +192,9 @@ gst_cr_keeper_keep (GstCrKeeper *keeper, GstBuffer *buffer, GstCrStream *stream)
   if (keeper->stream != stream)
     gst_cr_stream_replace (&keeper->stream, stream);
 
-  /* An entry that is in no batch yet covers this frame too. */
+  /* An entry that is in no group yet covers this frame too. */
   place = find (keeper, memory);
-  if (place < (gint) keeper->n_in_batch) {
+  if (place < (gint) keeper->n_in_group) {
     while (is_full (keeper)) {
       GST_LOG (
           "waiting for the GPU, which is %u frames behind", keeper->n_kept);

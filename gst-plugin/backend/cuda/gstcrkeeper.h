@@ -6,8 +6,8 @@
 
 #include "gstcrcompat.h"
 
-/* Beyond either, the streaming thread waits: otherwise a producer that outruns
- * the GPU would grow its pool without end. */
+/* Beyond either limit, the streaming thread waits: otherwise a producer that
+ * outruns the GPU would grow its pool without end. */
 #define GST_CR_MAX_KEPT_BUFFERS 8
 #define GST_CR_MAX_KEPT_BYTES ((gsize) 128 << 20)
 
@@ -18,8 +18,9 @@ GstCrKeeper *gst_cr_keeper_new (GstCudaContext *context, GError **error);
 /* Drains first. */
 void gst_cr_keeper_free (GstCrKeeper *keeper);
 
-/* `buffer` has one memory. It, and all before it, have been read once `stream`
- * has done the work that it has now. Calls no driver. */
+/* Keeps `buffer`, which has one memory, until `stream` has done the work that
+ * is now queued on it. That work must come after the reading of every earlier
+ * buffer. Makes no call to the driver. */
 void gst_cr_keeper_keep (
     GstCrKeeper *keeper, GstBuffer *buffer, GstCrStream *stream);
 

@@ -44,8 +44,9 @@ gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
   return FALSE;
 }
 
-/* Left to the consumer's map, the upload would be queued where its copy does
- * not wait for it, and might still be reading when we write the next frame. */
+/* If the consumer's map started the upload, the consumer's own copy would not
+ * wait for it. The upload might also still be reading when we write the next
+ * frame. */
 gboolean
 gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error)
 {

@@ -58,7 +58,8 @@ gst_cuda_rotate_set_output (GstCrTransform *base, GstCaps *in, GstCaps *out)
   if (!gst_cr_engine_check_caps_size (&base->engine, "output", out) ||
       !gst_cr_video_info_from_caps (info, out))
     return FALSE;
-  /* The same words mean the same, though defaults go by the height. */
+  /* Equal colorimetry strings mean the same on both pads, though GStreamer
+   * fills in their unknown parts by each pad's height. */
   if (colorimetry &&
       gst_cuda_rotate_same_color_model (base->in_info.finfo, info->finfo) &&
       g_strcmp0 (colorimetry,
@@ -100,7 +101,8 @@ gst_cuda_rotate_describe_output (
   /* Unless the picture is scaled to another size, pixels keep their shape. */
   if (!cr_view_scales (view))
     scene->out.aspect = cr_view_natural_size (view, scene->in, false).aspect;
-  /* With one site on both sides, a lossless turn permutes. */
+  /* Given the same chroma site on both pads, the planner permutes chroma and
+   * does not resample it. */
   if (names_turned_site (self, view, scene)) {
     scene->to.cosited_x = scene->from.cosited_x;
     scene->to.cosited_y = scene->from.cosited_y;
@@ -119,7 +121,8 @@ gst_cuda_rotate_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   return TRUE;
 }
 
-/* Of what a viewer would see wrongly, though the element does as it is told. */
+/* Warns of what a viewer would see wrongly, though the element does as it is
+ * told. */
 static void
 warn (GstCrTransform *base, const GstVideoInfo *out)
 {

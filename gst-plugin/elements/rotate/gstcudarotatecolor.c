@@ -38,7 +38,7 @@ alpha_bits (const GstVideoFormatInfo *finfo)
       : 0;
 }
 
-/* Each measure counts for more than all that follow it. */
+/* Each kind of loss in the list outweighs all that follow it. */
 static guint
 measure_loss (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 {
@@ -53,7 +53,7 @@ measure_loss (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
     MAX (alpha, 0),
     has_color ? MAX (chroma, 0) : 0,
     !gst_cuda_rotate_same_color_model (in, out),
-    /* What is not lost but wasted. */
+    /* Depth, alpha and chroma that the input does not need. */
     MAX (-depth, 0) / 2 + (alpha < 0) + MAX (-chroma, 0),
     in != out,
   };
@@ -87,8 +87,9 @@ gst_cuda_rotate_choose_format (
   return least;
 }
 
-/* The input's where it can be had; otherwise the default, which is `implied`,
- * but with any primaries and transfer that the eye could tell from it. */
+/* The input's colorimetry, where the output's format can have it. Otherwise
+ * `implied`, the output's default, but with the input's primaries and transfer
+ * if those look different. */
 static GstVideoColorimetry
 wanted_colorimetry (const GstVideoInfo *in, const GstVideoInfo *implied)
 {
@@ -196,8 +197,8 @@ gst_cuda_rotate_allow_transposed_site (GstStructure *structure)
   gst_structure_take_value (structure, SITE, &both);
 }
 
-/* Mirrored, centred chroma stays so along an even side, and cosited chroma
- * along an odd one. */
+/* Whether chroma keeps its site along one axis. In a mirror, centred chroma
+ * does if the side is even, and cosited chroma if it is odd. */
 static gboolean
 survives (gboolean cosited, gboolean mirrored, gint start, gint length)
 {

@@ -16,22 +16,23 @@ find_work (const GstCrPassthrough *self, GstCrTransform *element)
     return "a copy of a crop meta's rectangle";
   if (element->cuda_in != element->cuda_out)
     return "a copy to the other kind of memory";
-  /* A value that only passes through its default is not worth a new pool. */
+  /* A moving angle or zoom passes through its default for a moment, which is
+   * not worth dropping the pool for. */
   if (self->last_kind != CR_JOB_TURN ||
       gst_object_has_active_control_bindings (GST_OBJECT (element)))
     return "a copy, as the settings are moving";
   return NULL;
 }
 
-static GstCrLayouts
-layouts_of (GstCrTransform *element, GstBuffer *buffer)
+static GstCrDeviations
+deviations_of (GstCrTransform *element, GstBuffer *buffer)
 {
-  /* All that takes CUDA memory reads its pitch. */
+  /* Every element that takes CUDA memory reads its pitch. */
   gboolean padded = !element->cuda_in &&
       !gst_cr_buffer_has_default_layout (buffer, &element->in_info);
 
-  return (padded ? GST_CR_LAYOUT_STRIDES : 0) |
-      (gst_buffer_get_video_crop_meta (buffer) ? GST_CR_LAYOUT_CROP : 0);
+  return (padded ? GST_CR_DEVIATION_STRIDES : 0) |
+      (gst_buffer_get_video_crop_meta (buffer) ? GST_CR_DEVIATION_CROP : 0);
 }
 
 /* Some sources reconnect each time that they are asked, as pipewiresrc does, so
@@ -47,7 +48,8 @@ ask_upstream_again (GstCrPassthrough *self, GstCrTransform *element)
 void
 gst_cr_passthrough_begin (GstCrPassthrough *self, GstCrTransform *element)
 {
-  /* After an offer, only a frame shows whether a pool is needed. */
+  /* Once upstream has been offered strides or crop metas, only a frame shows
+   * whether it needs copying, and so a pool. */
   gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (element),
       !find_work (self, element) && !self->offered);
 }
@@ -63,7 +65,7 @@ gst_cr_passthrough_update (
     /* Downstream may stop the pool that upstream has from it. */
     if (self->upstream == GST_CR_UPSTREAM_DEALS_WITH_DOWNSTREAM)
       ask_upstream_again (self, element);
-  } else if (layouts_of (element, input) & self->offered &
+  } else if (deviations_of (element, input) & self->offered &
       ~self->downstream_reads) {
     work = "a copy, as downstream cannot read the input's strides or crop";
     if (self->upstream == GST_CR_UPSTREAM_DEALS_WITH_US)
@@ -85,10 +87,10 @@ gst_cr_passthrough_hear_downstream (GstCrPassthrough *self, GstQuery *query)
 {
   self->downstream_reads = 0;
   if (gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL))
-    self->downstream_reads |= GST_CR_LAYOUT_STRIDES;
+    self->downstream_reads |= GST_CR_DEVIATION_STRIDES;
   if (gst_query_find_allocation_meta (
           query, GST_VIDEO_CROP_META_API_TYPE, NULL))
-    self->downstream_reads |= GST_CR_LAYOUT_CROP;
+    self->downstream_reads |= GST_CR_DEVIATION_CROP;
 }
 
 gboolean
@@ -99,7 +101,7 @@ gst_cr_passthrough_propose_allocation (
 
   if (find_work (self, element)) {
     self->upstream = GST_CR_UPSTREAM_DEALS_WITH_US;
-    self->offered = GST_CR_LAYOUT_STRIDES | GST_CR_LAYOUT_CROP;
+    self->offered = GST_CR_DEVIATION_STRIDES | GST_CR_DEVIATION_CROP;
     return gst_cr_engine_propose_pool (&element->engine, query);
   }
   self->upstream = GST_CR_UPSTREAM_DEALS_WITH_DOWNSTREAM;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* When cudarotate hands on the input's buffer, and with whom upstream deals
- * over memory. */
+/* When cudarotate hands on the input's buffer, and who answers upstream's
+ * allocation query. */
 #pragma once
 
 #include "gstcrtransform.h"
@@ -8,9 +8,9 @@
 /* The ways in which a buffer may differ from what its caps imply. */
 typedef enum
 {
-  GST_CR_LAYOUT_STRIDES = 1,
-  GST_CR_LAYOUT_CROP = 2,
-} GstCrLayouts;
+  GST_CR_DEVIATION_STRIDES = 1,
+  GST_CR_DEVIATION_CROP = 2,
+} GstCrDeviations;
 
 typedef enum
 {
@@ -24,7 +24,7 @@ typedef struct
 {
   GstCrUpstream upstream;
   /* Upstream may use what we have offered for ever: v4l2src keeps its pool. */
-  GstCrLayouts offered, downstream_reads;
+  GstCrDeviations offered, downstream_reads;
   CrJobKind last_kind;
   const gchar *logged;
 } GstCrPassthrough;
@@ -38,6 +38,6 @@ void gst_cr_passthrough_update (
 void gst_cr_passthrough_hear_downstream (
     GstCrPassthrough *self, GstQuery *query);
 
-/* Answers upstream's. */
+/* Answers upstream's allocation query. */
 gboolean gst_cr_passthrough_propose_allocation (
     GstCrPassthrough *self, GstCrTransform *element, GstQuery *query);

@@ -112,7 +112,8 @@ choose_output (const GstCrCapsSearch *search, const GstStructure *allowed,
       gst_cuda_tensor_choose_output (&self->settings, search, allowed, natural);
   gboolean demanded = gst_structure_has_field (allowed, "dimensions");
 
-  /* The chosen caps no longer show this, and may not even change with it. */
+  /* Fixed caps do not show whether downstream demanded their size, and may stay
+   * the same when that changes. */
   if (output && demanded != self->size_is_demanded) {
     self->size_is_demanded = demanded;
     self->parent.planner.stale = TRUE;
@@ -181,8 +182,8 @@ gst_cuda_tensor_prepare_frame (GstCrTransform *base, GstBuffer *input)
     gst_cuda_tensor_batch_collect (&self->batch, input);
 }
 
-/* Runs until it makes no buffer. The input stays queued while it has regions
- * left. */
+/* The base class calls this until it makes no buffer. The input stays queued
+ * while it has regions left. */
 static GstFlowReturn
 gst_cuda_tensor_generate_output (GstBaseTransform *trans, GstBuffer **output)
 {

@@ -42,7 +42,7 @@ gst_cuda_tensor_batch_collect (GstCudaTensorBatch *batch, GstBuffer *input)
 }
 
 static CrRect
-clip (CrBox box, const CrRect *picture)
+clip (CrBounds box, const CrRect *picture)
 {
   gint left = (gint) CLAMP (box.start.x - picture->x, 0, picture->width),
        top = (gint) CLAMP (box.start.y - picture->y, 0, picture->height),

@@ -81,7 +81,8 @@ gst_cr_caps_accept (
   return gst_caps_can_intersect (caps, usable);
 }
 
-/* What the peer of the pad of `direction` has, of all that this pad can. */
+/* The caps of the peer of the pad of `direction`, limited to those that the pad
+ * can have. */
 static GstCaps *
 query_peer (
     GstBaseTransform *element, GstPadDirection direction, GstCaps *filter)

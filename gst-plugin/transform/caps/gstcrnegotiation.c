@@ -64,18 +64,17 @@ gst_cr_negotiation_anticipate_tag (GstCrNegotiation *self, GstCaps *input)
 }
 
 gboolean
-gst_cr_negotiation_update_outline (
-    GstCrNegotiation *self, const GstVideoInfo *in)
+gst_cr_negotiation_update_basis (GstCrNegotiation *self, const GstVideoInfo *in)
 {
   CrView view = gst_cr_settings_view_for_caps (self->settings);
   CrSize size = cr_view_natural_size (&view, gst_cr_size_of (in), false),
          even = cr_view_natural_size (&view, gst_cr_size_of (in), true);
-  GstCrOutline before = self->outline;
+  GstCrCapsBasis before = self->basis;
 
-  self->outline = (GstCrOutline){ size.width, size.height, even.width,
+  self->basis = (GstCrCapsBasis){ size.width, size.height, even.width,
     even.height, view.orientation, cr_view_swaps_axes (&view),
     cr_view_scales (&view), gst_cr_fields_foresee (in, &view, size) };
-  return memcmp (&before, &self->outline, sizeof before) != 0;
+  return memcmp (&before, &self->basis, sizeof before) != 0;
 }
 
 void

@@ -6,14 +6,15 @@
 #include "gstcrcaps.h"
 #include "gstcrfields.h"
 
-/* While this stands, the settings give no reason for other caps. */
+/* All that the output caps take from the settings. Other changes need no
+ * renegotiation. */
 typedef struct
 {
   gint width, height, even_width, even_height;
   guint32 orientation;
   gboolean swaps_axes, scales;
   GstCrFields fields;
-} GstCrOutline;
+} GstCrCapsBasis;
 
 typedef struct
 {
@@ -21,7 +22,7 @@ typedef struct
   const GstCrCapsRules *rules;
   GstCrEngine *engine; /* posts the errors */
   GstCrSettings *settings; /* as latched */
-  GstCrOutline outline;
+  GstCrCapsBasis basis;
 } GstCrNegotiation;
 
 /* The best fixed caps that downstream takes, or NULL. */
@@ -36,8 +37,8 @@ void gst_cr_negotiation_explain_refusal (
 gboolean gst_cr_negotiation_anticipate_tag (
     GstCrNegotiation *self, GstCaps *input);
 
-/* Returns whether the outline has changed. */
-gboolean gst_cr_negotiation_update_outline (
+/* Returns whether `basis` has changed. */
+gboolean gst_cr_negotiation_update_basis (
     GstCrNegotiation *self, const GstVideoInfo *in);
 
 /* Asks for a renegotiation unless the caps would stay, as they do for a fitted
