@@ -41,6 +41,8 @@ endforeach
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
   test_sources += 'support/tsan.c'
+elif sanitizers.contains('address')
+  test_sources += 'support/lsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
   c_args: '-Wno-override-init',

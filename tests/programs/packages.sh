@@ -24,8 +24,9 @@ installed_plugin_works() {
   fails grep -E 'libcuda\.|libcudart|libnvrtc|libnpp' libraries
 }
 
+# With the options of CI's main build, ccache has the kernels already.
 installs_from() {
-  meson setup "$1/build" "$1" --prefix="$work/$1-prefix" -Dcuda=disabled "${lean[@]}"
+  meson setup "$1/build" "$1" --prefix="$work/$1-prefix" -Dcuda=disabled -Dwerror=true "${lean[@]}"
   meson install -C "$1/build"
   installed_plugin_works "$work/$1-prefix"
 }
