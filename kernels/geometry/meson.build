@@ -3,7 +3,7 @@ geometry_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off']
 
 mesh_objects = []
 foreach isa, flags : instruction_sets
-  mesh_objects += static_library('mesh-' + isa, 'build_mesh.c',
+  mesh_objects += static_library('mesh-' + isa, 'mesh/build_mesh.c',
     c_args: geometry_args + flags + ['-DCR_ISA=' + isa],
     include_directories: kernels_include,
     override_options: kernel_options,
@@ -18,9 +18,9 @@ geometry_library = static_library('geometry',
   'check.c',
   'content.c',
   'distortion.c',
-  'edges.c',
   'homography.c',
   'map.c',
+  'mesh/edges.c',
   'outline.c',
   'view.c',
   objects: mesh_objects,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "geometry/build_mesh.h"
+#include "geometry/mesh/build_mesh.h"
 
 static CrMove
 choose_move (const CrFormat *format, const CrLayer *layer, uint32_t orientation)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Meshes, against the map that they stand for. */
-#include "geometry/build_mesh.h"
+#include "geometry/mesh/build_mesh.h"
 #include "views.h"
 
 typedef struct

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/mesh.h"
-#include "geometry/edges.h"
-#include "geometry/node_rows.h"
+#include "geometry/mesh/edges.h"
+#include "geometry/mesh/node_rows.h"
 
 CR_INLINE float
 depth (CrLimits limits, float value)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "geometry/build_mesh.h"
+#include "geometry/mesh/build_mesh.h"
 
-#include "geometry/margins.h"
-#include "geometry/patches.h"
+#include "geometry/mesh/margins.h"
+#include "geometry/mesh/patches.h"
 
 #define PASTE(isa) cr_build_mesh_##isa
 #define BUILDER(isa) PASTE (isa)

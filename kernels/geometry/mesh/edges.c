@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "geometry/edges.h"
+#include "geometry/mesh/edges.h"
 
 /* An edge that comes no farther than this into the output does not show. */
 #define SLACK (1.0 / 16)
