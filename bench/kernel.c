@@ -10,8 +10,7 @@ typedef struct
   CrTables tables;
   CUdeviceptr device_tables;
   CrJob job;
-  CrTiling tiling;
-  gboolean starts_late;
+  CrLaunch launch;
 } Kernel;
 
 CrMap
@@ -36,12 +35,16 @@ task_map (const Trial *trial)
 }
 
 static void
-plan (Kernel *kernel)
+plan (Kernel *kernel, const CrTiling *tiling)
 {
   const Trial *trial = kernel->ring.trial;
   const CrTensorFormat tensor = {
     .scale = 1.0 / 255, .std = { 1, 1, 1 }, .batch = 1
   };
+  const CrGpuTarget target = {
+    .multiprocessors = gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+    .skipped_path = g_getenv ("CUDAROTATE_SKIP_PATH"),
+    .tiling = tiling };
   CrMap map = task_map (trial);
   CrScene scene = { .from = gst_cr_format_encoding (&trial->in),
     .to = gst_cr_format_encoding (&trial->out),
@@ -61,7 +64,8 @@ plan (Kernel *kernel)
   kernel->job.dst = scene.tensor
       ? cr_tensor_image (&tensor, scene.out.width, scene.out.height)
       : kernel->ring.out;
-  if (cr_launch_needs_tables (&kernel->job))
+  cr_launch_plan (&kernel->job, &target, &kernel->launch);
+  if (kernel->launch.needs_tables)
     kernel->device_tables =
         gpu_upload (kernel->tables.bytes, kernel->tables.size);
 }
@@ -72,7 +76,6 @@ run_kernel (gpointer data, gint frame)
   static GstCrKernels kernels;
   Kernel *kernel = data;
   GError *error = NULL;
-  CrLaunch launch;
 
   for (gint i = 0; i < CR_MAX_PLANES; i++) {
     kernel->job.src.plane[i].data =
@@ -80,10 +83,9 @@ run_kernel (gpointer data, gint frame)
     kernel->job.dst.plane[i].data =
         device_ring_plane (&kernel->ring, TRUE, i, frame).data;
   }
-  cr_launch_prepare (&kernel->job, kernel->tiling,
-      (const guint8 *) kernel->device_tables, &launch);
-  launch.may_start_early = !kernel->starts_late;
-  gst_cr_kernels_launch (&kernels, &launch, gpu_stream, &error);
+  cr_launch_bind (&kernel->job, (const guint8 *) kernel->device_tables,
+      CR_ONLY_BAND, &kernel->launch);
+  gst_cr_kernels_launch (&kernels, &kernel->launch, gpu_stream, &error);
   g_assert_no_error (error);
 }
 
@@ -104,11 +106,7 @@ kernel_contender (const gchar *name, Task task, const CrTiling *tiling)
   Kernel *kernel = g_new0 (Kernel, 1);
 
   kernel->ring = device_ring_new (task, 1);
-  plan (kernel);
-  kernel->tiling = tiling
-      ? *tiling
-      : cr_tiling_choose (&kernel->job,
-            gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), FALSE);
+  plan (kernel, tiling);
   return device_ring_check (&kernel->ring,
       (Contender){ name, run_kernel, gpu_finish, kernel, free_kernel }, TRUE);
 }
@@ -118,6 +116,6 @@ late_start_contender (Task task)
 {
   Contender contender = kernel_contender ("late start", task, NULL);
 
-  ((Kernel *) contender.data)->starts_late = TRUE;
+  ((Kernel *) contender.data)->launch.may_start_early = FALSE;
   return contender;
 }

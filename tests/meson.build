@@ -41,6 +41,8 @@ endforeach
 sanitizers = get_option('b_sanitize')
 if sanitizers == 'thread'
   test_sources += 'support/tsan.c'
+elif sanitizers.contains('address')
+  test_sources += 'support/lsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
   c_args: '-Wno-override-init',
@@ -108,8 +110,9 @@ foreach program : ['arm64', 'packages']
   test(program, find_program('programs' / program + '.sh'),
     args: meson.project_build_root(), suite: 'release', protocol: 'tap', timeout: 1800)
 endforeach
-add_test_setup('everyday', exclude_suites: ['release', 'guest'], is_default: true)
+add_test_setup('everyday', exclude_suites: ['release', 'guest', 'peers'], is_default: true)
 
 subdir('tools/camera')
 subdir('tools/upright')
 subdir('geometry')
+subdir('peers')

@@ -193,12 +193,12 @@ typedef enum
   CR_CONTENT_PICTURE,
   CR_CONTENT_BACKGROUND,
   CR_CONTENT_ZEROS,
-} CrContent;
+} CrItemContent;
 
 /* One picture: the whole frame, or one region of a batch. */
 typedef struct
 {
-  CrContent content;
+  CrItemContent content;
   CrBorder border;
   bool transposed; /* the source's x mostly follows the output's y */
   CrMesh mesh;

@@ -71,6 +71,11 @@ void cr_bind_staged (
  * Strips are made in runs of `run` samples. */
 void cr_prepare_writer (
     const CrJob *job, int run, CrLaunch *launch, CrWriter *writer);
+
+/* Call it once the mixer has its room, which the colour curves then take over.
+ * `wanted` and the result are as a path's `prepare` returns. */
+int64_t cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch);
+
 void cr_bind_writer (const CrJob *job, CrWriter *writer);
 
 /* Leads a pass into the writer's slots, in strips that keep `threads` busy and

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "geometry/mesh/build_mesh.h"
+
 static CrMove
 choose_move (const CrFormat *format, const CrLayer *layer, uint32_t orientation)
 {
@@ -92,7 +94,7 @@ start_items (const CrScene *scene, int first, int count, CrTables *tables,
 
   for (int i = count - 1; i >= 0; i--) {
     const CrMap *map = i < scene->n_maps ? &scene->maps[first + i] : NULL;
-    CrContent content = !map    ? CR_CONTENT_ZEROS
+    CrItemContent content = !map    ? CR_CONTENT_ZEROS
         : cr_map_is_empty (map) ? CR_CONTENT_BACKGROUND
                                 : CR_CONTENT_PICTURE;
     CrMesh mesh = { 0 };

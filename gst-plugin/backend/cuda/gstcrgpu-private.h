@@ -9,7 +9,7 @@
 /* What it takes for downstream to see finished frames. */
 typedef enum
 {
-  GST_CR_CONSUMER_IN_STEP, /* on our stream, or not one that shows itself */
+  GST_CR_CONSUMER_IN_STEP, /* on our stream, or no CUDA element shows */
   GST_CR_CONSUMER_ON_UNKNOWN_STREAM,
   GST_CR_CONSUMER_IN_OTHER_CONTEXT,
 } GstCrConsumer;
@@ -47,7 +47,13 @@ gst_cr_buffer_peek_sole_memory (GstBuffer *buffer)
 }
 
 /* NULL unless the buffer is one block of CUDA memory. */
-GstCudaMemory *gst_cr_buffer_peek_cuda (GstBuffer *buffer);
+static inline GstCudaMemory *
+gst_cr_buffer_peek_cuda (GstBuffer *buffer)
+{
+  GstMemory *memory = gst_cr_buffer_peek_sole_memory (buffer);
+
+  return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
+}
 
 gboolean gst_cr_buffer_is_pinned (GstBuffer *buffer, GstCudaContext *context);
 

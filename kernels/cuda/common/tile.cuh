@@ -88,7 +88,7 @@ struct TileContent
 
   /* One grid's part, for an item without a mesh. A lone grid counts twice. */
   CR_DEVICE void find (
-      const Tile &tile, CrContent content, const CrGrid *grids, int index)
+      const Tile &tile, CrItemContent content, const CrGrid *grids, int index)
   {
     const int grid = CR_MIN (index, tile.writer.n_grids - 1);
 

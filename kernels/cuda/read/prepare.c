@@ -130,7 +130,7 @@ cr_prepare_staged (const CrJob *job, int run, CrCountTaps count_taps,
       end = CR_MAX (end, launch->shared_bytes + CR_STAGE_SLACK (pass->pitch));
   }
   launch->shared_bytes = end;
-  return wanted;
+  return cr_finish_writer (&args->writer, wanted, launch);
 }
 
 void

@@ -67,6 +67,15 @@ typedef struct
   int32_t items, all_boxes, n_boxes;
   bool derives;
   uint8_t filter;
-  CrScalePass pass[CR_MAX_PASSES];
-  CrBoxItem boxes[CR_MAX_HELD_BOXES];
+  /* An argument has no room for both, but a tensor takes three passes at most.
+   */
+  union
+  {
+    CrScalePass pass[CR_MAX_PASSES];
+    struct
+    {
+      CrScalePass pass[3];
+      CrBoxItem boxes[CR_MAX_HELD_BOXES];
+    } held;
+  };
 } CrScaleArgs;

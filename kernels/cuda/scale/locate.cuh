@@ -81,7 +81,7 @@ struct ScaleLocator
   CR_DEVICE auto from_box (Get get) const
   {
     return tile.item < CR_MAX_HELD_BOXES
-        ? get (args.boxes[tile.item])
+        ? get (args.held.boxes[tile.item])
         : get (CR_TABLE (
               const CrBoxItem, args.tables, args.all_boxes)[tile.item]);
   }
@@ -93,7 +93,7 @@ struct ScaleLocator
     });
   }
 
-  CR_DEVICE CrContent content () const
+  CR_DEVICE CrItemContent content () const
   {
     if (!args.derives)
       return item ().content;
@@ -213,7 +213,7 @@ struct ScaleLocator
     scale_plan ().pass[index] = plan;
   }
 
-  CR_DEVICE void classify (CrContent content, int grid) const
+  CR_DEVICE void classify (CrItemContent content, int grid) const
   {
     CrGrid box_grid = {};
 
@@ -235,7 +235,7 @@ struct ScaleLocator
   /* Fills the scale_plan (), and ends with a barrier. */
   CR_DEVICE void locate () const
   {
-    const CrContent own = content ();
+    const CrItemContent own = content ();
     const int n_passes = own == CR_CONTENT_PICTURE ? args.n_passes : 0;
 
     if (args.derives) {

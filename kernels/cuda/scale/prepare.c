@@ -124,7 +124,7 @@ cr_prepare_scale (const CrJob *job, CrLaunch *launch)
   args->derives = resample->derives;
   args->filter = model->pass[0].filter;
   if (resample->derives)
-    memcpy (args->boxes, job->tables->bytes + resample->boxes,
+    memcpy (args->held.boxes, job->tables->bytes + resample->boxes,
         CR_MIN (resample->n_boxes, CR_MAX_HELD_BOXES) * sizeof (CrBoxItem));
 
   cr_prepare_writer (job,
@@ -148,7 +148,7 @@ cr_prepare_scale (const CrJob *job, CrLaunch *launch)
         &args->pass[i]);
   }
   cr_launch_reserve (launch, CR_COLUMNS_SLACK);
-  return wanted;
+  return cr_finish_writer (writer, wanted, launch);
 }
 
 /* Any tile may need any row, so all wait for the last band. */

@@ -62,5 +62,7 @@ typedef struct
   CrSlotGrid grid[CR_MAX_GRIDS];
   CrComponent component[CR_N_COMPONENTS];
   CrNormalization normalization[3];
+  CrColorConversion color;
+  int32_t curves_room; /* offset in shared memory */
   CrStoredLayer layer[CR_MAX_PLANES];
 } CrWriter;

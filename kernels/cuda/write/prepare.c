@@ -71,6 +71,8 @@ find_slotted (const CrItem *model, const CrWriter *writer, int grid)
 {
   unsigned set = writer->grid[grid].coded | (grid ? writer->subsampled : 0);
 
+  if (grid == 0 && writer->color.kind != CR_COLOR_KEPT)
+    set |= (1u << CR_ALPHA) - 1;
   for (int i = 0; i < model->n_passes; i++) {
     const CrPass *pass = &model->pass[i];
 
@@ -174,6 +176,7 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
     .subsampled = output->subsampled,
     .n_grids = output->n_grids,
     .n_layers = output->n_layers,
+    .color = output->color,
   };
   for (int c = 0; c < CR_N_COMPONENTS; c++)
     writer->component[c] = output->component[c];
@@ -191,6 +194,19 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
   for (int i = 0; i < output->n_grids; i++)
     prepare_grid (job, i, launch, writer);
   find_layer_slots (writer, output->packed_422);
+  writer->curves_room = (int32_t) launch->shared_bytes;
+}
+
+int64_t
+cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
+{
+  const unsigned end = writer->curves_room + sizeof (CrColorCurves);
+
+  if (writer->color.kind == CR_COLOR_KEPT)
+    return wanted;
+  launch->needs_tables = true;
+  launch->shared_bytes = CR_MAX (launch->shared_bytes, end);
+  return CR_MAX (wanted, end);
 }
 
 void

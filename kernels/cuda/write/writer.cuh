@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cuda/write/codes.cuh"
+#include "cuda/write/color.cuh"
 #include "cuda/write/cover.cuh"
 #include "cuda/write/store.cuh"
 #include "cuda/write/subsample.cuh"
@@ -19,6 +20,8 @@ write_tile (const Tile &tile, TileContent content, const Outline &outline)
   };
   bool has_changed = false;
 
+  if (writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
+    convert_color (tile, outline.tables);
   if (writer.subsampled && region (1) != CR_REGION_OUTSIDE) {
     subsample_tile (tile);
     __syncthreads ();

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Converts the primaries and transfer of a tile's pixels, in place. */
+#pragma once
+
+#include "cuda/write/groups.cuh"
+#include "reference/color.h"
+
+/* The mixer is done with its room, so the curves go there. */
+CR_DEVICE void
+stage_curves (const CrWriter &writer, const uint8_t *tables)
+{
+  CR_NO_UNROLL
+  for (int at = 16 * (int) threadIdx.x; at < (int) sizeof (CrColorCurves);
+       at += 16 * (int) blockDim.x)
+    copy_16_to_shared (shared_memory () + writer.curves_room + at,
+        tables + writer.color.curves + at);
+  finish_copies ();
+}
+
+/* Subsampling takes one column and one row of the margin. */
+template <CrColorKind KIND>
+CR_DEVICE void
+convert_pixels (const Tile &tile)
+{
+  constexpr int N = 4;
+  const CrWriter &writer = tile.writer;
+  const CrSlotGrid &grid = writer.grid[0];
+  const Rect own = tile.on (0), all = tile.with_margin (0);
+  const int before = all.left < own.left, above = all.top < own.top,
+            columns = before + CR_CEIL_DIV (own.width, N);
+  const Divisor by_columns = Divisor::of (columns);
+  const uint32_t first = shared_address () - above * grid.pitch - before * 2 * N;
+
+  CR_NO_UNROLL
+  for (int i = (int) threadIdx.x; i < columns * (above + own.height);
+       i += blockDim.x) {
+    const int row = by_columns.divide (i);
+    const uint32_t at = first + row * grid.pitch + (i - row * columns) * 2 * N;
+    int values[N][3];
+
+    CR_UNROLL
+    for (int c = 0; c < 3; c++) {
+      const Words<N / 2> group = load_slot<N> (at + grid.slot[c]);
+
+      CR_UNROLL
+      for (int k = 0; k < N; k++)
+        values[k][c] = half_at (group, k);
+    }
+    CR_UNROLL
+    for (int k = 0; k < N; k++)
+      cr_convert_color (KIND, &writer.color,
+          &shared_at<CrColorCurves> (writer.curves_room), values[k]);
+    CR_UNROLL
+    for (int c = 0; c < 3; c++)
+      store_slot (at + grid.slot[c],
+          Words<N / 2>{ { join_halves (values[0][c], values[1][c]),
+              join_halves (values[2][c], values[3][c]) } });
+  }
+}
+
+/* Ends with a barrier. */
+CR_DEVICE void
+convert_color (const Tile &tile, const uint8_t *tables)
+{
+  const CrColorKind kind = tile.writer.color.kind;
+
+  stage_curves (tile.writer, tables);
+  if (kind == CR_COLOR_TO_SDR)
+    convert_pixels<CR_COLOR_TO_SDR> (tile);
+  else if (kind == CR_COLOR_HLG_TO_SDR)
+    convert_pixels<CR_COLOR_HLG_TO_SDR> (tile);
+  else
+    convert_pixels<CR_COLOR_TO_HDR> (tile);
+  __syncthreads ();
+}
