@@ -22,10 +22,13 @@ struct alignas (16) Strips
     const Rect own = tile.on (output.grid),
                all = tile.with_margin (output.grid);
     const int x = all.left - own.left, y = all.top - own.top;
-    Strips strips = tile.writer.transposed
-        ? Strips{ y, all.height * threads_per_lane, x, own.width }
-        : Strips{ x, all.width * threads_per_lane, y, own.height };
+    const bool transposed = tile.writer.transposed;
+    Strips strips;
 
+    strips.first_lane = transposed ? y : x;
+    strips.lanes = (transposed ? all.height : all.width) * threads_per_lane;
+    strips.first_step = transposed ? x : y;
+    strips.end_step = transposed ? own.width : own.height;
     strips.shift = output.strip_shift;
     strips.count = strips.lanes *
         (((strips.end_step - 1) >> strips.shift) + 1 -

@@ -3,6 +3,8 @@
  * with EXTRA_BITS more than a fine value has, from `start` on. */
 #pragma once
 
+#include <math.h>
+
 #include "cuda/read/readers.cuh"
 
 /* cr_weigh_fine, for taps that are not all opaque. */

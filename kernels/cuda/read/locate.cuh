@@ -96,8 +96,8 @@ bound_mesh (const Tile &tile, const CrItem &item, const uint8_t *tables, int run
       tile, 0, run << (tile.writer.transposed ? last.sub_x : last.sub_y));
   /* In half pixels. Chroma may lie just past an odd last pixel. */
   const int left = 2 * rect.left, top = 2 * rect.top,
-            right = 2 * (rect.left + rect.width) - 1 | 3,
-            bottom = 2 * (rect.top + rect.height) - 1 | 3;
+            right = (2 * (rect.left + rect.width) - 1) | 3,
+            bottom = (2 * (rect.top + rect.height) - 1) | 3;
   const int bits = mesh.shift + 1,
             columns = (right >> bits) - (left >> bits) + 2,
             rows = (bottom >> bits) - (top >> bits) + 2;

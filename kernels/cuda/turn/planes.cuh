@@ -4,6 +4,8 @@
 #include "cuda/common/words.cuh"
 #include "cuda/turn/args.h"
 
+constexpr int WARP = 32;
+
 /* Which plane this block works on; `row` becomes its tile row in that plane. */
 CR_DEVICE int
 find_plane (const int32_t (&first_block_row)[CR_MAX_PLANES], int &row)
