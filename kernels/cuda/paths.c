@@ -17,7 +17,7 @@ _Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
 
 /* Where a sample steps over more bytes of the source than this, staging them
  * all costs more than reading its taps one by one. */
-#define SPARSE_BYTES 30
+#define SPARSE_BYTES 14
 
 static bool
 is_pattern (const CrJob *job)
@@ -79,15 +79,15 @@ static const CrGpuPath paths[] = {
   { "transpose",    is_transpose,    .bind = cr_bind_transpose },
   { "mirror",       is_turn,         .bind = cr_bind_mirror },
   /*                                   largest  threads least shape bytes */
-  { "one-to-one",   is_one_to_one,   { 64, 64,  128,    8, 8,  1,   220 },
+  { "one-to-one",   is_one_to_one,   { 64, 64,  128,    8, 8,  1,   300 },
     cr_prepare_point,        cr_bind_point },
-  { "sparse-point", is_sparse_point, { 32, 16,  256,    8, 8,  1,   220 },
+  { "sparse-point", is_sparse_point, { 32, 32,  128,    8, 8,  1,   220 },
     cr_prepare_sparse_point, cr_bind_point },
-  { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   220 },
+  { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   280 },
     cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,        { 64, 32,  128,    2, 2,  4,   220 },
+  { "scale",        is_scale,        { 128, 32, 256,    2, 2,  4,   190 },
     cr_prepare_scale,        cr_bind_scale },
-  { "footprint",    is_footprint,    { 64, 32,  128,    4, 4,  1,   280 },
+  { "footprint",    is_footprint,    { 64, 64,  128,    4, 4,  1,   280 },
     cr_prepare_footprint,    cr_bind_footprint },
 };
 /* clang-format on */

@@ -12,7 +12,7 @@
 
 /* Shared memory starts with this much for what a block works out about its own
  * tile. Slots and the mixer's room follow. */
-#define CR_TILE_PLAN_BYTES 1536
+#define CR_TILE_PLAN_BYTES 1920
 
 /* One of the ranges of rows, cut by cr_band_start, in which a source arrives.
  */
@@ -33,6 +33,6 @@ typedef struct __attribute__ ((aligned (16)))
 typedef struct
 {
   CrSink sink[CR_MAX_CHANNELS];
-  int32_t grid;
+  int32_t grid, slot_pitch;
   int32_t strip_shift; /* log2 of the samples in a thread's strip */
 } CrPassOutput;

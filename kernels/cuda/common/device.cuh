@@ -148,6 +148,17 @@ saturate_halves (int low, int high)
   return word;
 }
 
+/* Hides how a value came about, where nvcc would use that to choose more
+ * instructions. */
+CR_DEVICE uint32_t
+opaque (uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(value));
+#endif
+  return value;
+}
+
 /* Divides numbers below 2 ^ 15 by one multiplication. */
 struct Divisor
 {

@@ -58,8 +58,8 @@ struct SlotSteps
   const bool transposed;
   const int pitch;
 
-  CR_DEVICE SlotSteps (const CrWriter &writer, int grid)
-      : transposed (writer.transposed), pitch (writer.grid[grid].pitch)
+  CR_DEVICE SlotSteps (const CrWriter &writer, const CrPassOutput &output)
+      : transposed (writer.transposed), pitch (output.slot_pitch)
   {
   }
 
@@ -75,24 +75,41 @@ struct SlotSteps
         step * per_step ();
   }
 
-  /* A run of 1, 2 or 4 working values, from a step that is a multiple of that.
-   */
-  template <int RUN>
-  CR_DEVICE void store (uint32_t to, const int (&values)[RUN]) const
+  /* A run of up to 8 working values, from a step that is a multiple of that. */
+  template <bool TRANSPOSED, int RUN>
+  CR_DEVICE void store_run (uint32_t to, const int (&values)[RUN]) const
   {
-    if constexpr (RUN > 1) {
-      if (transposed) {
-        Words<RUN / 2> words;
+    if constexpr (TRANSPOSED && RUN > 1) {
+      Words<RUN / 2> words;
 
-        CR_UNROLL
-        for (int k = 0; k < RUN; k += 2)
-          words.w[k / 2] = join_halves (values[k], values[k + 1]);
-        return store_aligned (shared_pointer (to), words);
-      }
+      CR_UNROLL
+      for (int k = 0; k < RUN; k += 2)
+        words.w[k / 2] = join_halves (values[k], values[k + 1]);
+      store_aligned (shared_pointer (to), words);
+    } else {
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++)
+        shared_ref<uint16_t> (to + k * pitch) = (uint16_t) values[k];
     }
-    CR_UNROLL
-    for (int k = 0; k < RUN; k++)
-      shared_ref<uint16_t> (to + k * pitch) = (uint16_t) values[k];
+  }
+
+  /* One for each channel. Unless it MAY_SKIP, every sink has a slot. */
+  template <bool MAY_SKIP, int CHANNELS, int RUN>
+  CR_DEVICE void store_channels (uint32_t to, const CrSink *sinks,
+      const int (&values)[CHANNELS][RUN]) const
+  {
+    auto store_all = [&] (auto is_transposed) {
+      CR_UNROLL
+      for (int c = 0; c < CHANNELS; c++) {
+        if (!MAY_SKIP || sinks[c].slot)
+          store_run<decltype (is_transposed)::value> (to + sinks[c].slot, values[c]);
+      }
+    };
+
+    if (RUN > 1 && transposed)
+      store_all (Constant<true>{});
+    else
+      store_all (Constant<false>{});
   }
 };
 
@@ -102,14 +119,13 @@ working_value (const CrSink &sink, int fine)
   return cr_clamp_to ((fine + sink.bias) >> sink.drop, sink.limit);
 }
 
-/* One sample's fine values. */
-template <int CHANNELS>
+/* One sample's fine values, by a layout's channels. */
 CR_DEVICE void
-store_fine (const CrSink *sinks, uint32_t to, const int *fine)
+store_fine (CrLayout layout, const CrSink *sinks, uint32_t to, const int *fine)
 {
   CR_UNROLL
-  for (int c = 0; c < CHANNELS; c++) {
-    if (CHANNELS == 1 || sinks[c].slot)
+  for (int c = 0; c < CR_MAX_CHANNELS; c++) {
+    if (c < cr_layout_channels (layout) && sinks[c].slot)
       shared_ref<uint16_t> (to + sinks[c].slot) =
           (uint16_t) working_value (sinks[c], fine[c]);
   }

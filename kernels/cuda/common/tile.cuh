@@ -76,10 +76,15 @@ affine_region (const CrGrid &grid, Rect rect)
 
 /* What the writer must know of a tile besides its slots. Its parts are found by
  * different threads, and wait in shared memory. */
-struct TileContent
+struct alignas (4) TileContent
 {
   uint8_t region[CR_MAX_GRIDS]; /* CrRegion */
   bool is_zeros;
+
+  CR_DEVICE bool is_covered () const
+  {
+    return region[0] == CR_REGION_INSIDE && region[1] == CR_REGION_INSIDE;
+  }
 
   CR_DEVICE bool shows_picture () const
   {

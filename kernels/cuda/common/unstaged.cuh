@@ -97,6 +97,6 @@ mix_unstaged (const Tile &tile, const CrPassOutput &output,
     if (rounds > 1 && is_wanted)
       cr_unpremultiply (layer.layout, &layer, values[1], values[0]);
     if (sample.exists && part == 0)
-      store_fine<CR_MAX_CHANNELS> (output.sink, sample.to, values[0]);
+      store_fine (layer.layout, output.sink, sample.to, values[0]);
   }
 }

@@ -46,112 +46,142 @@ may_be_far_out (const CrItem &item, int index)
           staged_plan ().pass[index].source, pass.src_width, pass.src_height);
 }
 
-/* One strip, whose samples share their two kernels. */
-template <class Reader>
-struct FootprintStrip
+struct Kernels
 {
-  static constexpr int CHANNELS = Reader::CHANNELS;
-
-  const Reader &reader;
-  const CrSink *const sinks;
-  const Kernel across, down;
-  Cursor cursor;
-
-  template <bool FEW>
-  CR_DEVICE void mix_sample (int *fine)
-  {
-    const TapPlace place (cursor.next ());
-    const Taps taps = { reader.address (place), reader.pitch,
-      across.weights (place.fraction_x ()), down.weights (place.fraction_y ()),
-      across.taps, down.taps };
-
-    if (FEW)
-      sum_few_taps (reader, taps, fine);
-    else
-      sum_many_taps (reader, taps, fine);
-
-    if constexpr (Reader::MAY_HAVE_ALPHA) {
-      if (cr_needs_weighing (Reader::LAYOUT, &reader.layer, fine))
-        replace_values<CHANNELS> (fine,
-            weigh_by_alpha<Reader> (
-                reader.layer, taps, as_int4<CHANNELS> (fine)));
-    }
-  }
-
-  template <bool FEW, int RUN>
-  CR_DEVICE void mix (const SlotSteps &slots, uint32_t to, int samples)
-  {
-    CR_NO_UNROLL
-    for (; samples > 0; samples -= RUN) {
-      int fine[RUN][CHANNELS];
-
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++)
-        mix_sample<FEW> (fine[k]);
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++, to += slots.per_step ())
-        store_fine<CHANNELS> (sinks, to, fine[k]);
-    }
-  }
+  Kernel across, down;
 };
 
-/* Calls mix (across, down, cursor, slot address, samples) for each strip. */
-template <class Mix>
-CR_DEVICE void
-for_each_strip (const CrFootprintArgs &args, const Tile &tile,
-    const CrItem &item, int index, Mix mix)
+/* What a tile's plan has besides for this mixer. */
+struct FootprintPlan
 {
+  Kernels widest[CR_MAX_PASSES];
+};
+
+static_assert (sizeof (StagedTilePlan) + sizeof (FootprintPlan) <= CR_TILE_PLAN_BYTES);
+
+CR_DEVICE Kernels &
+widest_kernels (int index)
+{
+  return shared_at<FootprintPlan> (sizeof (StagedTilePlan)).widest[index];
+}
+
+CR_DEVICE Kernels
+find_kernels (const CrItem &item, const uint8_t *tables, int index, int across,
+    int down)
+{
+  return { Kernel::of (item.axis[index][0].footprint, tables, across),
+    Kernel::of (item.axis[index][1].footprint, tables, down) };
+}
+
+/* Completes the plan of a pass. */
+CR_DEVICE void
+plan_kernels (const CrItem &item, const uint8_t *tables, int index)
+{
+  const int *stretch = staged_plan ().mesh.stretch;
+  const bool is_bent = item.mesh.shift;
+
+  widest_kernels (index) = find_kernels (
+      item, tables, index, is_bent ? stretch[0] : 0, is_bent ? stretch[1] : 0);
+  if (may_be_far_out (item, index))
+    staged_plan ().pass[index].address = 0;
+}
+
+/* Those of the patch that a strip lies in. */
+CR_DEVICE_CALL Kernels
+find_patch_kernels (const CrItem &item, const uint8_t *tables, int index, int lane,
+    int step)
+{
+  const MeshWalk walk = staged_plan ().pass[index].mesh;
+  const int aside = (walk.corner[0] + lane * (1 << walk.half_pixels_shift[0])) / 2,
+            ahead = (walk.corner[1] + step * (1 << walk.half_pixels_shift[1])) / 2;
+  const CrPatch *patch = cr_patch_of (&item.mesh, tables, &item.grid[0],
+      item.transposed ? ahead : aside, item.transposed ? aside : ahead);
+
+  return find_kernels (item, tables, index, patch->stretch[0], patch->stretch[1]);
+}
+
+/* One sample's working values, with FEW taps or many. */
+template <bool FEW, class Reader, int RUN>
+CR_DEVICE void
+mix_sample (const Reader &reader, const Taps &taps, const CrSink *sinks, int k,
+    int (&values)[Reader::CHANNELS][RUN])
+{
+  constexpr int CHANNELS = Reader::CHANNELS;
+  int fine[CHANNELS];
+
+  if (FEW)
+    sum_few_taps (reader, taps, fine);
+  else
+    sum_many_taps (reader, taps, fine);
+  if constexpr (Reader::MAY_HAVE_ALPHA) {
+    if (cr_needs_weighing (Reader::LAYOUT, &reader.layer, fine))
+      replace_values<CHANNELS> (
+          fine, weigh_by_alpha (reader, taps, as_int4<CHANNELS> (fine)));
+  }
+  CR_UNROLL
+  for (int c = 0; c < CHANNELS; c++)
+    values[c][k] = working_value (sinks[c], fine[c]);
+}
+
+template <class Reader, bool FEW>
+CR_DEVICE void
+mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
+{
+  constexpr int RUN = FEW && Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1;
   const uint8_t *tables = args.staged.tables;
-  const int grid = args.staged.pass[index].output.grid;
-  const StripStarter starter (tile, item, tables, index);
-  const Strips strips = staged_plan ().pass[index].strips;
+  const CrStagedPass &room = args.staged.pass[index];
+  const PassPlan &plan = staged_plan ().pass[index];
+  const Reader reader (room, &plan);
+  const CrSink *sinks = sinks_of<Reader> (room);
+  const SlotSteps slots (args.staged.writer, room.output);
 
-  strips.for_each ((int) threadIdx.x, [&] (int lane, int first, int end) {
-    int stretch[2] = {};
+  plan.strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) {
+    lane += plan.strips.first_lane;
 
-    lane += strips.first_lane;
-    if (item.mesh.shift) {
-      const int2 at = starter.sample (lane, first);
-      const CrPatch *patch =
-          cr_patch_of (&item.mesh, tables, &item.grid[grid], at.x, at.y);
+    Cursor cursor = start_strip (plan, lane, step);
+    const Kernels kernels = plan.is_bent
+        ? find_patch_kernels (item, tables, index, lane, step)
+        : widest_kernels (index);
+    uint32_t to = slots.address (lane, step);
 
-      stretch[0] = patch->stretch[0];
-      stretch[1] = patch->stretch[1];
-    }
+    cursor.at = cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
+    CR_NO_UNROLL
+    do {
+      int values[Reader::CHANNELS][RUN];
 
-    const Kernel across (item.axis[index][0].footprint, tables, stretch[0]),
-        down (item.axis[index][1].footprint, tables, stretch[1]);
-    Cursor cursor = starter.start (lane, first);
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++) {
+        const TapPlace place (cursor.next ());
 
-    cursor.at = cursor.at.plus (Position::of (across.offset, down.offset));
-    mix (across, down, cursor,
-        SlotSteps (tile.writer, grid).address (lane, first), end - first);
+        mix_sample<FEW> (reader,
+            { reader.address (place), reader.pitch,
+                kernels.across.run (tables, place.fraction_x ()),
+                kernels.down.run (tables, place.fraction_y ()),
+                kernels.across.taps, kernels.down.taps },
+            sinks, k, values);
+      }
+      slots.store_channels<Reader::MAY_SKIP_CHANNELS> (to, sinks, values);
+      to += RUN * slots.per_step ();
+      step += RUN;
+    } while (step < end);
   });
 }
 
 CR_DEVICE void
-mix_staged (const CrFootprintArgs &args, const Tile &tile, const CrItem &item,
-    int index)
+mix_staged (const CrFootprintArgs &args, const CrItem &item, int index)
 {
-  const CrStagedPass &room = args.staged.pass[index];
-  const SlotSteps slots (tile.writer, room.output.grid);
-  const bool has_few_taps = staged_plan ().pass[index].taps <= CR_WEIGHT_RUN;
+  const Kernels widest = widest_kernels (index);
+  const bool has_few_taps =
+      CR_MAX (widest.across.taps, widest.down.taps) <= CR_WEIGHT_RUN;
 
-  for_each_strip (args, tile, item, index,
-      [&] (Kernel across, Kernel down, Cursor cursor, uint32_t to, int count) {
-        with_reader (room.reader, [&] (auto type) {
-          using Reader = typename decltype (type)::type;
-          const Reader reader (room, index);
-          FootprintStrip<Reader> strip = { reader, sinks_of<Reader> (room),
-            across, down, cursor };
+  with_reader (args.staged.pass[index].reader, [&] (auto type) {
+    using Reader = typename decltype (type)::type;
 
-          if (has_few_taps)
-            strip.template mix<true, Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1> (
-                slots, to, count);
-          else
-            strip.template mix<false, 1> (slots, to, count);
-        });
-      });
+    if (has_few_taps)
+      mix_strips<Reader, true> (args, item, index);
+    else
+      mix_strips<Reader, false> (args, item, index);
+  });
 }
 
 CR_DEVICE_CALL void
@@ -196,7 +226,7 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   const bool is_due = locate_tile (
       args.staged, tile, item, CR_FOOTPRINT_RUN, [&] (int index, int axis) {
         return find_reach (item, args.staged.tables, index, axis);
-      });
+      }, [&] (int index) { plan_kernels (item, args.staged.tables, index); });
   const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
@@ -204,14 +234,9 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
     return;
   if (content.shows_picture ()) {
     stage_tile (args.staged, item);
-    CR_NO_UNROLL
-    for (int i = 0; i < args.staged.n_passes; i++) {
-      if (staged_plan ().pass[i].address && !may_be_far_out (item, i))
-        mix_staged (args, tile, item, i);
-      else
-        mix_by_definition (args, i);
-    }
-    __syncthreads ();
+    mix_passes (
+        args.staged, [&] (int index) { mix_staged (args, item, index); },
+        [&] (int index) { mix_by_definition (args, index); });
   }
   write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });
 }

@@ -6,29 +6,27 @@
 #include "reference/footprint.h"
 
 /* The kernel of a strip's samples along one axis. */
-struct Kernel
+struct alignas (16) Kernel
 {
-  const uint8_t *runs;
-  int taps, run_bytes, phase_shift;
-  int64_t offset; /* see cr_kernel_offset */
+  int weights, run_bytes; /* as CrKernel has them */
+  uint16_t taps, phase_shift;
+  uint32_t offset; /* cr_kernel_offset, in 8.24 */
 
-  CR_DEVICE Kernel (
+  static CR_DEVICE Kernel of (
       const CrFootprintAxis &axis, const uint8_t *tables, int stretch)
   {
     const CrKernel kernel =
         cr_kernel (&axis, tables, cr_kernel_number (&axis, stretch));
 
-    runs = tables + kernel.weights;
-    taps = kernel.taps;
-    run_bytes = kernel.run_bytes;
-    phase_shift = 8 - kernel.phase_bits;
-    offset = cr_kernel_offset (&kernel);
+    return { kernel.weights, kernel.run_bytes, (uint16_t) kernel.taps,
+      (uint16_t) (8 - kernel.phase_bits),
+      Position::of (cr_kernel_offset (&kernel), 0).x };
   }
 
-  CR_DEVICE const uint2 *weights (int fraction) const
+  CR_DEVICE const uint2 *run (const uint8_t *tables, int fraction) const
   {
-    return (const uint2 *) (runs +
-        (uint32_t) ((fraction >> phase_shift) * run_bytes));
+    return (const uint2 *) (tables + weights +
+        (uint64_t) (uint32_t) (fraction >> phase_shift) * (uint32_t) run_bytes);
   }
 };
 
@@ -54,25 +52,6 @@ struct Taps
   }
 };
 
-/* Adds four columns of up to four rows, from `address` on. */
-template <class Reader, class Total>
-CR_DEVICE void
-add_square (const Reader &reader, uint32_t address, uint2 across, uint2 down,
-    int rows, Total (&totals)[Reader::PARTS])
-{
-  CR_UNROLL
-  for (int j = 0; j < CR_WEIGHT_RUN; j++) {
-    int parts[Reader::PARTS] = {};
-
-    if (j > 0 && j >= rows)
-      break;
-    reader.add_four (parts, across, address + j * reader.pitch);
-    CR_UNROLL
-    for (int i = 0; i < Reader::PARTS; i++)
-      totals[i] += (Total) parts[i] * weight_at (down, j);
-  }
-}
-
 /* The fine values of at most four taps each way, not yet clamped. */
 template <class Reader>
 CR_DEVICE void
@@ -80,9 +59,20 @@ sum_few_taps (const Reader &reader, const Taps &taps, int *fine)
 {
   using Total = std::conditional_t<Reader::HAS_BYTES, int, int64_t>;
   std::conditional_t<Reader::HAS_WORDS, int, Total> totals[Reader::PARTS] = {};
+  const uint2 across = __ldca (taps.across), down = __ldca (taps.down);
 
-  add_square (reader, taps.address, __ldca (taps.across), __ldca (taps.down),
-      CR_MAX (taps.rows, 2), totals);
+  /* A row past the last has no weight, and the stage has room for it. */
+  CR_UNROLL
+  for (int j = 0; j < CR_WEIGHT_RUN; j++) {
+    int parts[Reader::PARTS] = {};
+
+    if (j == 3 && taps.rows <= j)
+      break;
+    reader.add_four (parts, across, taps.address, j);
+    CR_UNROLL
+    for (int i = 0; i < Reader::PARTS; i++)
+      totals[i] += (decltype (+totals[0])) parts[i] * weight_at (down, j);
+  }
   CR_UNROLL
   for (int c = 0; c < Reader::CHANNELS; c++)
     fine[c] = (int) (reader.template channel<Total> (totals, c) >>
@@ -94,29 +84,33 @@ template <class Reader>
 CR_DEVICE void
 sum_many_taps (const Reader &reader, const Taps &taps, int *fine)
 {
+  /* Wide samples have the registers for fewer rows at once. */
+  constexpr int ROWS = Reader::PARTS > 4 ? 2 : 4;
   int64_t totals[Reader::PARTS] = {};
 
   CR_NO_UNROLL
-  for (int row = 0; row < taps.rows; row += CR_WEIGHT_RUN) {
-    const uint2 down = __ldca (taps.down + row / CR_WEIGHT_RUN);
+  for (int row = 0; row < taps.rows; row += ROWS) {
+    const uint2 down = ROWS == 4
+        ? __ldca (taps.down + row / 4)
+        : uint2{ __ldca ((const uint32_t *) taps.down + row / 2), 0 };
     const uint2 *across = taps.across;
     uint32_t address = taps.address + row * taps.pitch;
-    int parts[CR_WEIGHT_RUN][Reader::PARTS] = {};
+    int parts[ROWS][Reader::PARTS] = {}, columns = taps.columns;
 
-    /* Rows past the last have no weight, and the stage has room for them. */
     CR_NO_UNROLL
-    for (int column = 0; column < taps.columns;
-         column += CR_WEIGHT_RUN, address += CR_WEIGHT_RUN * Reader::BYTES) {
+    do {
       const uint2 weights = __ldca (across++);
 
       CR_UNROLL
-      for (int j = 0; j < CR_WEIGHT_RUN; j++)
-        reader.add_four (parts[j], weights, address + j * reader.pitch);
-    }
+      for (int j = 0; j < ROWS; j++)
+        reader.add_four (parts[j], weights, address, j);
+      address += CR_WEIGHT_RUN * Reader::BYTES;
+      columns -= CR_WEIGHT_RUN;
+    } while (columns > 0);
     CR_UNROLL
-    for (int i = 0; i < CR_WEIGHT_RUN * Reader::PARTS; i++)
-      totals[i / 4] = cr_wide_product (
-          parts[i % 4][i / 4], weight_at (down, i % 4), totals[i / 4]);
+    for (int i = 0; i < ROWS * Reader::PARTS; i++)
+      totals[i / ROWS] = cr_wide_product (parts[i % ROWS][i / ROWS],
+          weight_at (down, i % ROWS), totals[i / ROWS]);
   }
   CR_UNROLL
   for (int c = 0; c < Reader::CHANNELS; c++)
@@ -127,8 +121,9 @@ sum_many_taps (const Reader &reader, const Taps &taps, int *fine)
 /* Corrects fine values that cr_needs_weighing. */
 template <class Reader>
 static CR_DEVICE_CALL int4
-weigh_by_alpha (const CrLayer layer, const Taps taps, int4 plain)
+weigh_by_alpha (const Reader reader, const Taps taps, int4 plain)
 {
+  const CrLayer layer = reader.layer;
   constexpr int N = Reader::CHANNELS;
   int fine[CR_MAX_CHANNELS] = { plain.x, plain.y, plain.z, plain.w },
       weighted[N];
@@ -141,7 +136,7 @@ weigh_by_alpha (const CrLayer layer, const Taps taps, int4 plain)
     CR_NO_UNROLL
     for (int i = 0; i < taps.columns; i++) {
       const CrSample tap =
-          Reader::sample (taps.address + j * taps.pitch + i * Reader::BYTES);
+          reader.sample (taps.address + j * taps.pitch + i * Reader::BYTES);
       const int weight = __ldca ((const int16_t *) taps.across + i);
 
       CR_UNROLL

@@ -3,19 +3,18 @@
  * makes one sample at a time. */
 #include "cuda/point/mixer.cuh"
 
-static CR_DEVICE_CALL void
-mix_sparse (const CrPointArgs &args, int index)
-{
-  mix_by_definition<CR_FILTER_BICUBIC> (
-      args, index, args.item.pass[index].layer.layout);
-}
-
 CR_KERNEL (bicubic, CrPointArgs, CR_MAX_THREADS, 4)
 {
-  make_point_tile (args, [&] (const Tile &tile, int index, bool is_staged) {
-    if (is_staged)
-      mix_staged<Bicubic, 1> (args, tile, index);
-    else
-      mix_sparse (args, index);
-  });
+  make_point_tile (
+      args,
+      [&] (int index) {
+        with_reader (args.staged.pass[index].reader, [&] (auto type) {
+          using Reader = typename decltype (type)::type;
+          using Filter = Bicubic<Reader>;
+
+          mix_strips<std::conditional_t<Reader::MAY_BE_CHROMA,
+              ProbedRuns<Filter, 1>, FilteredRuns<Filter, 1>>> (args, index);
+        });
+      },
+      [&] (int index) { mix_by_definition<CR_FILTER_BICUBIC> (args, index); });
 }

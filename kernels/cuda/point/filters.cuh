@@ -8,19 +8,19 @@
 #include "cuda/read/readers.cuh"
 
 /* cr_weigh_fine, for taps that are not all opaque. */
-template <CrLayout LAYOUT, CrFilter FILTER, class Reader>
+template <CrFilter FILTER, class Reader>
 static CR_DEVICE_CALL int4
-weigh_by_definition (const CrLayer &layer, uint32_t address, uint32_t pitch,
-    TapPlace place, int4 plain)
+weigh_by_definition (const Reader reader, TapPlace place, int4 plain)
 {
   constexpr int N = CR_FILTER_TAPS (FILTER);
+  const uint32_t address = reader.address (place);
   CrSample taps[N * N];
   int fine[CR_MAX_CHANNELS] = { plain.x, plain.y, plain.z, plain.w };
 
   CR_UNROLL
   for (int i = 0; i < N * N; i++)
-    taps[i] = Reader::sample (address + i / N * pitch + i % N * Reader::BYTES);
-  cr_weigh_fine (LAYOUT, FILTER, &layer, taps, place.fraction_x (),
+    taps[i] = reader.sample (address + i / N * reader.pitch + i % N * Reader::BYTES);
+  cr_weigh_fine (Reader::LAYOUT, FILTER, &reader.layer, taps, place.fraction_x (),
       place.fraction_y (), fine);
   return { fine[0], fine[1], fine[2], fine[3] };
 }
@@ -31,30 +31,32 @@ weigh_by_alpha (const Reader &reader, TapPlace place, int *fine)
 {
   constexpr int N = Reader::CHANNELS;
 
-  replace_values<N> (fine,
-      weigh_by_definition<Reader::LAYOUT, FILTER, Reader> (reader.layer,
-          reader.address (place), reader.pitch, place, as_int4<N> (fine)));
+  replace_values<N> (
+      fine, weigh_by_definition<FILTER> (reader, place, as_int4<N> (fine)));
 }
 
-template <class Reader>
+template <class Reader_>
 struct Nearest
 {
+  using Reader = Reader_;
   static constexpr int EXTRA_BITS = 0;
 
   static CR_DEVICE void filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)
   {
-    const CrSample sample = Reader::sample (reader.address (place));
+    int codes[Reader::CHANNELS];
 
+    reader.read_codes (reader.address (place), codes);
     CR_UNROLL
     for (int c = 0; c < Reader::CHANNELS; c++)
-      sums[c] = start[c] + reader.fine_value (sample, c);
+      sums[c] = start[c] + (codes[c] << CR_FINE_BITS);
   }
 };
 
-template <class Reader>
+template <class Reader_>
 struct Bilinear
 {
+  using Reader = Reader_;
   static constexpr int CHANNELS = Reader::CHANNELS;
   static constexpr int EXTRA_BITS = Reader::HAS_BYTES ? 8 : 0;
 
@@ -70,8 +72,8 @@ struct Bilinear
     CR_UNROLL
     for (int j = 0; j < 2; j++) {
       const uint32_t first = address + j * reader.pitch,
-                     left = (uint32_t) Reader::sample (first),
-                     right = (uint32_t) Reader::sample (first + Reader::BYTES),
+                     left = (uint32_t) reader.sample (first),
+                     right = (uint32_t) reader.sample (first + Reader::BYTES),
                      height = j ? fy : CR_WHOLE - fy;
       const uint32_t weights =
           __byte_perm (left, 0, 0x4440 + alpha_byte) * (CR_WHOLE - fx) +
@@ -119,7 +121,7 @@ struct Bilinear
       for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
         rows[j][c] = start[c];
       common &= reader.add_two (
-          rows[j], place.weights_x (), address + j * reader.pitch);
+          rows[j], place.weights_x (), address, j);
     }
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
@@ -144,9 +146,10 @@ struct Bilinear
   }
 };
 
-template <class Reader>
+template <class Reader_>
 struct Bicubic
 {
+  using Reader = Reader_;
   static constexpr int CHANNELS = Reader::CHANNELS, EXTRA_BITS = 0;
 
   static CR_DEVICE void filter (
@@ -165,7 +168,7 @@ struct Bicubic
 
       common &= reader.add_four (parts,
           { join_halves (wx[0], wx[1]), join_halves (wx[2], wx[3]) },
-          address + j * reader.pitch);
+          address, j);
       CR_UNROLL
       for (int c = 0; c < CHANNELS; c++)
         rows[c][j] = reader.template channel<int> (parts, c);
@@ -175,7 +178,7 @@ struct Bicubic
       sums[c] = Reader::HAS_BYTES
           ? cr_clamp_to (CR_CUBIC_8 (wy, rows[c]), 255 << CR_FINE_BITS)
           : cr_clamp_to (CR_CUBIC_16 (wy, rows[c]),
-                (int) reader.layer.max[c] << CR_FINE_BITS);
+                (int) reader.layer.max[Reader::CHANNELS == 4 ? c : 0] << CR_FINE_BITS);
 
     if constexpr (Reader::MAY_HAVE_ALPHA) {
       if (!reader.is_opaque (common))

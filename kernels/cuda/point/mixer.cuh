@@ -3,135 +3,54 @@
 #pragma once
 
 #include "cuda/point/args.h"
-#include "cuda/point/filters.cuh"
+#include "cuda/point/runs.cuh"
 #include "cuda/read/stage.cuh"
 #include "cuda/write/writer.cuh"
-#include "reference/point.h"
 
-/* One staged pass of one tile. With PROBES, a sample may have several. */
-template <class Reader, class Filter, int RUN, bool PROBES>
-struct PointPass
+/* One pass of one tile. Runs is a class of point/runs.cuh. */
+template <class Runs>
+CR_DEVICE void
+mix_strips (const CrPointArgs &args, int index)
 {
-  static constexpr int CHANNELS = Reader::CHANNELS;
+  using Reader = typename Runs::Reader;
+  constexpr int CHANNELS = Reader::CHANNELS, RUN = Runs::RUN;
+  const CrStagedPass &room = args.staged.pass[index];
+  const PassPlan &plan = staged_plan ().pass[index];
+  const Reader reader (room, &plan);
+  const CrSink *sinks = sinks_of<Reader> (room);
+  const SlotSteps slots (args.staged.writer, room.output);
+  const Strips strips = plan.strips;
 
-  const CrPass &pass;
-  const Reader reader;
-  const CrSink *const sinks;
+  strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) {
+    lane += strips.first_lane;
 
-  CR_DEVICE PointPass (const CrPointArgs &args, int index)
-      : pass (args.item.pass[index]),
-        reader (args.staged.pass[index], index),
-        sinks (sinks_of<Reader> (args.staged.pass[index]))
-  {
-  }
-
-  /* The sums of a run's probes, with the sinks' bias. */
-  CR_DEVICE void sum_run (Cursor &cursor, int (&sums)[RUN][CHANNELS]) const
-  {
-    const int zeros[CHANNELS] = {};
-    Position positions[RUN];
-    int biases[CHANNELS];
-
-    CR_UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-      biases[c] = sinks[c].bias;
-    CR_UNROLL
-    for (int k = 0; k < RUN; k++) {
-      positions[k] = cursor.next ();
-      if (!PROBES)
-        Filter::filter (reader, TapPlace (positions[k]), biases, sums[k]);
-      CR_UNROLL
-      for (int c = 0; PROBES && c < CHANNELS; c++)
-        sums[k][c] = biases[c];
-    }
+    Runs runs (reader, args.item.pass[index], sinks, start_strip (plan, lane, step));
+    uint32_t to = slots.address (lane, step);
 
     CR_NO_UNROLL
-    for (int probe = 0; PROBES && probe < cr_pass_probes (&pass); probe++) {
-      const Position offset = Position::of (
-          cr_probe_offset (&pass, probe, 0), cr_probe_offset (&pass, probe, 1));
+    do {
+      int values[CHANNELS][RUN];
 
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++) {
-        int own[CHANNELS];
-
-        Filter::filter (
-            reader, TapPlace (positions[k].plus (offset)), zeros, own);
-        CR_UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-          sums[k][c] += own[c] >> Filter::EXTRA_BITS;
-      }
-    }
-  }
-
-  CR_DEVICE void mix_strip (
-      Cursor cursor, const SlotSteps &slots, uint32_t to, int samples) const
-  {
-    CR_NO_UNROLL
-    for (; samples > 0; samples -= RUN, to += RUN * slots.per_step ()) {
-      int sums[RUN][CHANNELS];
-
-      sum_run (cursor, sums);
+      runs.make (values);
       CR_UNROLL
       for (int c = 0; c < CHANNELS; c++) {
-        int values[RUN];
-
-        if (CHANNELS > 1 && !sinks[c].slot)
-          continue;
+        /* Only rounding to fewer bits can pass the limit. */
         CR_UNROLL
-        for (int k = 0; k < RUN; k++) {
-          values[k] =
-              sums[k][c] >> (sinks[c].drop + (PROBES ? 0 : Filter::EXTRA_BITS));
-          /* Only rounding to fewer bits can pass the limit. */
-          if (!Reader::HAS_BYTES)
-            values[k] = CR_MIN (values[k], sinks[c].limit);
-        }
-        slots.store (to + sinks[c].slot, values);
+        for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
+          values[c][k] = CR_MIN (values[c][k], sinks[c].limit);
       }
-    }
-  }
-};
-
-template <class Reader, class Filter, int RUN, bool PROBES>
-CR_DEVICE void
-mix_strips (const CrPointArgs &args, const Tile &tile, int index)
-{
-  const PointPass<Reader, Filter, RUN, PROBES> pass (args, index);
-  const StripStarter starter (tile, args.item, args.staged.tables, index);
-  const SlotSteps slots (tile.writer, pass.pass.grid);
-  const Strips strips = staged_plan ().pass[index].strips;
-
-  strips.for_each ((int) threadIdx.x, [&] (int lane, int first, int end) {
-    lane += strips.first_lane;
-    pass.mix_strip (starter.start (lane, first), slots,
-        slots.address (lane, first), end - first);
+      slots.store_channels<Reader::MAY_SKIP_CHANNELS> (to, sinks, values);
+      to += RUN * slots.per_step ();
+      step += RUN;
+    } while (step < end);
   });
 }
 
-template <template <class> class Filter, int RUN>
-CR_DEVICE void
-mix_staged (const CrPointArgs &args, const Tile &tile, int index)
-{
-  const bool has_probes = cr_pass_probes (&args.item.pass[index]) > 1;
-
-  with_reader (args.staged.pass[index].reader, [&] (auto type) {
-    using Reader = typename decltype (type)::type;
-    /* Wide samples have enough under way in fewer. */
-    constexpr int OWN_RUN = Reader::PARTS > 4 ? 1 : RUN;
-
-    /* Only layers of chroma alone have probes. */
-    if constexpr (Reader::CHANNELS <= 2 && !Reader::MAY_HAVE_ALPHA) {
-      if (has_probes)
-        return mix_strips<Reader, Filter<Reader>, OWN_RUN, true> (
-            args, tile, index);
-    }
-    mix_strips<Reader, Filter<Reader>, OWN_RUN, false> (args, tile, index);
-  });
-}
-
-/* A layout that is no constant makes this smaller, and slower. */
+/* For a pass that is not staged. With a layout that is no constant, this is
+ * small and slow. */
 template <CrFilter FILTER>
-CR_DEVICE void
-mix_by_definition (const CrPointArgs &args, int index, CrLayout layout)
+static CR_DEVICE_CALL void
+mix_by_definition (const CrPointArgs &args, int index)
 {
   const Tile tile (args.staged.writer);
   const CrItem &item = args.item;
@@ -149,17 +68,24 @@ mix_by_definition (const CrPointArgs &args, int index, CrLayout layout)
     const CrPlace place = cr_place (&item.mesh, args.staged.tables,
         &item.grid[pass.grid], &pass, sample.x, sample.y);
 
-    cr_point_mix (
-        layout, FILTER, &pass, &source, item.border, place.x, place.y, fine);
-    store_fine<CR_MAX_CHANNELS> (
-        args.staged.pass[index].output.sink, sample.to, fine);
+    with_layout (pass.layer.layout, [&] (auto layout) {
+      if constexpr (FILTER != CR_FILTER_BICUBIC)
+        cr_point_mix (decltype (layout)::value, FILTER, &pass, &source,
+            item.border, place.x, place.y, fine);
+    });
+    if constexpr (FILTER == CR_FILTER_BICUBIC)
+      cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border,
+          place.x, place.y, fine);
+    store_fine (pass.layer.layout, args.staged.pass[index].output.sink, sample.to,
+        fine);
   }
 }
 
-/* mix (tile, pass, is staged) fills the slots of one pass. */
-template <class Mix>
+/* The two functions are those of mix_passes. */
+template <class MixStaged, class MixUnstaged>
 CR_DEVICE void
-make_point_tile (const CrPointArgs &args, Mix mix)
+make_point_tile (
+    const CrPointArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
 {
   const CrItem &item = args.item;
   const Tile tile (args.staged.writer);
@@ -168,7 +94,7 @@ make_point_tile (const CrPointArgs &args, Mix mix)
         const CrPass &pass = item.pass[index];
 
         return TapReach{ 0, pass.spread[axis], CR_FILTER_TAPS (pass.filter) };
-      });
+      }, [] (int) {});
   const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
@@ -176,10 +102,7 @@ make_point_tile (const CrPointArgs &args, Mix mix)
     return;
   if (content.shows_picture ()) {
     stage_tile (args.staged, item);
-    CR_NO_UNROLL
-    for (int i = 0; i < item.n_passes; i++)
-      mix (tile, i, staged_plan ().pass[i].address != 0);
-    __syncthreads ();
+    mix_passes (args.staged, mix_staged, mix_unstaged);
   }
   write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });
 }

@@ -3,27 +3,62 @@
  * has both: it picks luma, and may filter chroma. */
 #include "cuda/point/mixer.cuh"
 
-template <CrFilter FILTER>
-static CR_DEVICE_CALL void
-mix_sparse (const CrPointArgs &args, int index)
+namespace {
+
+constexpr int RUN = CR_POINT_RUN;
+
+template <class Reader>
+CR_DEVICE void
+mix_with (const CrPointArgs &args, int index)
 {
-  with_layout (args.item.pass[index].layer.layout, [&] (auto layout) {
-    mix_by_definition<FILTER> (args, index, decltype (layout)::value);
-  });
+  const int method = args.staged.pass[index].method;
+
+  if (method == CR_POINT_BILINEAR)
+    return mix_strips<FilteredRuns<Bilinear<Reader>, RUN>> (args, index);
+  if (method == CR_POINT_PICKED)
+    return mix_strips<PickedRuns<Reader, RUN>> (args, index);
+  if constexpr (Reader::MAY_BE_CHROMA) {
+    if (method == CR_POINT_DOUBLED)
+      return mix_strips<DoubledRuns<Reader, RUN>> (args, index);
+    if (method == CR_POINT_BILINEAR_PROBES)
+      return mix_strips<ProbedRuns<Bilinear<Reader>, RUN>> (args, index);
+    if (method == CR_POINT_NEAREST_PROBES)
+      return mix_strips<ProbedRuns<Nearest<Reader>, RUN>> (args, index);
+  }
+  mix_strips<FilteredRuns<Nearest<Reader>, RUN>> (args, index);
 }
+
+CR_DEVICE void
+mix_unstaged (const CrPointArgs &args, int index)
+{
+  const CrStagedPass &pass = args.staged.pass[index];
+
+  if (pass.method == CR_POINT_BILINEAR && !pass.rows &&
+      InFrame::reaches (staged_plan ().pass[index]))
+    with_reader<InFrame> (pass.reader, [&] (auto type) {
+      using Reader = typename decltype (type)::type;
+
+      /* Only staged planes are mixed as one, or joined to their alpha. */
+      if constexpr (Reader::PLANES == 1 &&
+          Reader::LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA)
+        mix_strips<FilteredRuns<Bilinear<Reader>, 2>> (args, index);
+    });
+  else if (args.item.pass[index].filter == CR_FILTER_NEAREST)
+    mix_by_definition<CR_FILTER_NEAREST> (args, index);
+  else
+    mix_by_definition<CR_FILTER_BILINEAR> (args, index);
+}
+
+} // namespace
 
 CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 4)
 {
-  make_point_tile (args, [&] (const Tile &tile, int index, bool is_staged) {
-    const bool is_nearest = args.item.pass[index].filter == CR_FILTER_NEAREST;
-
-    if (is_staged && is_nearest)
-      mix_staged<Nearest, CR_POINT_RUN> (args, tile, index);
-    else if (is_staged)
-      mix_staged<Bilinear, CR_POINT_RUN> (args, tile, index);
-    else if (is_nearest)
-      mix_sparse<CR_FILTER_NEAREST> (args, index);
-    else
-      mix_sparse<CR_FILTER_BILINEAR> (args, index);
-  });
+  make_point_tile (
+      args,
+      [&] (int index) {
+        with_reader (args.staged.pass[index].reader, [&] (auto type) {
+          mix_with<typename decltype (type)::type> (args, index);
+        });
+      },
+      [&] (int index) { mix_unstaged (args, index); });
 }

@@ -22,10 +22,14 @@ typedef enum
   CR_READ_422_LUMA,
   CR_READ_422_CHROMA,
   CR_READ_BYTE_AND_ALPHA,
+  CR_READ_2_BYTE_PLANES,
+  CR_READ_3_BYTE_PLANES,
   CR_READ_WORD,
   CR_READ_2_WORDS,
   CR_READ_4_WORDS,
   CR_READ_10_10_10_2,
+  CR_READ_2_WORD_PLANES,
+  CR_READ_3_WORD_PLANES,
 } CrReader;
 
 /* The bytes of a sample in a block, where planar alpha lies beside it. */
@@ -35,13 +39,20 @@ cr_block_sample_bytes (CrLayout layout)
   return layout == CR_LAYOUT_BYTE_AND_ALPHA ? 2 : cr_layout_bytes (layout);
 }
 
+/* Passes over planes with the same positions are mixed as one, by the first. Its
+ * reader and its sinks then take those planes for channels. */
 typedef struct
 {
   CrPassOutput output;
   CrLayer layer;
-  CrReader reader;
-  int32_t first_byte; /* of a sample: the one that the reader starts with */
-  int32_t offset, pitch, rows; /* of its room in shared memory, if any */
+  uint8_t reader; /* CrReader */
+  uint8_t planes;
+  uint8_t method; /* the mixer's own */
+  uint8_t first_byte; /* of a sample: the one that the reader starts with */
+  /* Its room in shared memory. Without one, it has no rows. */
+  int32_t offset, pitch;
+  uint16_t rows;
+  uint16_t seen_border; /* samples beside the source that a colour border shows */
 } CrStagedPass;
 
 typedef struct

@@ -87,19 +87,3 @@ struct BlockSource
     return joined;
   }
 };
-
-/* Asks the second-level cache for some rows of a plane, from `first` on. */
-CR_DEVICE void
-prefetch_rows (const uint8_t *first, int stride, int row_bytes, int rows)
-{
-  constexpr int LINE = 128;
-
-  CR_NO_UNROLL
-  for (int row = (int) threadIdx.x; row < rows; row += blockDim.x) {
-    const uint8_t *start = first + cr_wide_product (row, stride, 0);
-
-    CR_NO_UNROLL
-    for (int at = 0; at < row_bytes; at += LINE)
-      prefetch_line (start + at);
-  }
-}

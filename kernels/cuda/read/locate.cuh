@@ -32,20 +32,40 @@ struct Position
   }
 };
 
+/* The blocks of a part of the source that has all of them, aligned. A thread
+ * copies one column, in every `row_step`th row. */
+struct alignas (16) BlockCopy
+{
+  const uint8_t *first; /* NULL if it is no such part */
+  int stride, rows;
+  int blocks, row_step;
+  Divisor by_blocks;
+  uint32_t to;
+};
+
+/* Where a strip starts in a mesh. Pairs go by lanes and steps. */
+struct alignas (16) MeshWalk
+{
+  const CrNode *nodes;
+  int next_node[2];
+  int corner[2]; /* of the tile, in half pixels */
+  uint8_t half_pixels_shift[2]; /* log2 of those in a sample */
+  uint8_t gain[2]; /* by the source's axes: from a sum of nodes to 8.24 */
+  int cell_bits; /* log2 of a cell's half pixels */
+};
+
 struct alignas (16) PassPlan
 {
   Strips strips;
   /* Of the tile's corner; under a mesh, what is added to its positions. */
   Position origin;
   uint32_t address; /* of the first staged sample; 0 if nothing is staged */
-  int taps; /* the most along either axis */
+  bool is_bent;
   Position per_lane, per_step;
-  /* The first block, if all are the source's own and lie within it. */
-  const uint8_t *first_block;
-  int stride, blocks;
+  BlockCopy copy;
+  MeshWalk mesh;
   Rect source;
-  Divisor by_blocks;
-  int band;
+  int band, skew;
 };
 
 /* What a mesh does within a tile. Positions are in 16.16 pixels. */
@@ -202,29 +222,50 @@ find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
 /* Gives the plan's source its place in shared memory, if it fits. */
 CR_DEVICE void
 plan_staging (const CrStagedArgs &args, const CrPass &pass,
-    const CrStagedPass &room, PassPlan &plan)
+    const CrStagedPass &room, Rect source, PassPlan &plan)
 {
-  const Rect source = plan.source;
   const BlockSource rows = { pass.layer, cr_pass_source (&pass, &args.src) };
-  const int bytes = rows.sample_bytes ();
+  const int bytes = rows.sample_bytes (),
+            skew = rows.skew ((source.left & 15) * bytes);
+  const bool is_small = CR_MAX (source.width, source.height) <= CR_MAX_STAGED_SIDE;
+  const int row_bytes = is_small ? source.width * bytes : 0;
+  BlockCopy copy = {};
 
-  plan.address = 0;
-  plan.first_block = nullptr;
-  if (source.width > CR_MAX_STAGED_SIDE || source.height > room.rows)
-    return;
-
-  const int skew = rows.skew ((source.left & 15) * bytes);
-
-  plan.blocks = CR_CEIL_DIV (skew + source.width * bytes, 16);
-  if (16 * plan.blocks > room.pitch)
-    return;
-  plan.by_blocks = Divisor::of (plan.blocks);
-  plan.address = shared_address () + room.offset + skew;
-  plan.stride = rows.source.plane.stride;
-  if (!rows.joins_alpha () && rows.aligned_bytes () &&
+  if (is_small && !rows.joins_alpha () && rows.aligned_bytes () &&
       lies_within (source, pass.src_width, pass.src_height))
-    plan.first_block =
+    copy.first =
         address_of (rows.source.plane, source.left * bytes - skew, source.top);
+  copy.stride = rows.source.plane.stride;
+  copy.blocks = CR_MAX (CR_CEIL_DIV (skew + row_bytes, 16), 1);
+  copy.by_blocks = Divisor::of (copy.blocks);
+  copy.row_step = copy.by_blocks.divide ((int) blockDim.x);
+  copy.to = shared_address () + room.offset;
+  /* Planes that are mixed as one must all fit, whatever their skew. */
+  if (is_small && row_bytes + 15 <= room.pitch && source.height <= room.rows)
+    copy.rows = source.height;
+  plan.copy = copy;
+  plan.skew = skew;
+  plan.address = copy.rows ? copy.to + skew : 0;
+}
+
+CR_DEVICE MeshWalk
+plan_mesh_walk (const CrStagedArgs &args, const CrItem &item, const CrPass &pass,
+    Rect own)
+{
+  const CrGrid &grid = item.grid[pass.grid];
+  const bool transposed = args.writer.transposed;
+  const int bits = item.mesh.shift + 1, columns = item.mesh.node_columns,
+            gain = CR_POSITION_BITS - 16 + CR_NODE_SPARE_BITS - 2 * bits;
+  const int u = (2 * own.left << grid.sub_x) + grid.site_x,
+            v = (2 * own.top << grid.sub_y) + grid.site_y;
+
+  return { CR_TABLE (const CrNode, args.tables, item.mesh.nodes),
+    { transposed ? columns : 1, transposed ? 1 : columns },
+    { transposed ? v : u, transposed ? u : v },
+    { (uint8_t) (1 + (transposed ? grid.sub_y : grid.sub_x)),
+        (uint8_t) (1 + (transposed ? grid.sub_x : grid.sub_y)) },
+    { (uint8_t) (gain - pass.layer.sub_x), (uint8_t) (gain - pass.layer.sub_y) },
+    bits };
 }
 
 template <class Reach>
@@ -234,13 +275,12 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
 {
   const CrPass &pass = item.pass[index];
   const Rect mixed = in_whole_runs (tile, pass.grid, run),
-             own = item.mesh.shift ? Rect{} : tile.on (pass.grid);
+             own = tile.on (pass.grid);
   const Position across = Position::of (pass.x.per_x, pass.y.per_x),
                  down = Position::of (pass.x.per_y, pass.y.per_y);
   int first[2], size[2];
-  PassPlan plan;
+  PassPlan &plan = staged_plan ().pass[index];
 
-  plan.taps = 0;
   CR_UNROLL
   for (int axis = 0; axis < 2; axis++) {
     const CrRange range = bound_positions (item, pass, axis, mixed);
@@ -248,30 +288,35 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
 
     first[axis] = cr_whole (range.low + taps.least);
     size[axis] = cr_whole (range.high + taps.most) + taps.taps - first[axis];
-    plan.taps = CR_MAX (plan.taps, taps.taps);
   }
-  plan.source = { first[0], first[1], size[0], size[1] };
-  plan.origin = Position::of (pass.x.origin - first[0] * CR_ONE,
-      pass.y.origin - first[1] * CR_ONE)
-                    .plus (across, own.left)
-                    .plus (down, own.top);
+
+  const Rect source = { first[0], first[1], size[0], size[1] };
+  const Position origin = Position::of (pass.x.origin - first[0] * CR_ONE,
+      pass.y.origin - first[1] * CR_ONE);
+
+  plan.source = source;
+  plan.is_bent = item.mesh.shift;
+  plan.origin = item.mesh.shift
+      ? origin
+      : origin.plus (across, own.left).plus (down, own.top);
+  if (item.mesh.shift)
+    plan.mesh = plan_mesh_walk (args, item, pass, own);
   plan.per_lane = tile.writer.transposed ? down : across;
   plan.per_step = tile.writer.transposed ? across : down;
   plan.strips = Strips::of (tile, args.pass[index].output);
   plan.band = args.band.count > 1
       ? find_band (args, pass, item.border, first[1], size[1])
       : 0;
-  plan_staging (args, pass, args.pass[index], plan);
-  staged_plan ().pass[index] = plan;
+  plan_staging (args, pass, args.pass[index], source, plan);
 }
 
 /* Fills the staged_plan (), and ends with a barrier. Strips are made in runs of
- * `run`, and reach (pass, axis) gives a TapReach. Returns whether the tile is
- * due in this launch. */
-template <class Reach>
+ * `run`, reach (pass, axis) gives a TapReach, and finish (pass) may add to a
+ * pass's plan. Returns whether the tile is due in this launch. */
+template <class Reach, class Finish>
 CR_DEVICE bool
 locate_tile (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
-    int run, Reach reach)
+    int run, Reach reach, Finish finish)
 {
   StagedTilePlan &plan = staged_plan ();
   const int grid = grid_to_classify ();
@@ -281,6 +326,7 @@ locate_tile (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
     bound_mesh (tile, item, args.tables, run);
   if ((int) threadIdx.x < item.n_passes) {
     plan_pass (args, tile, item, (int) threadIdx.x, run, reach);
+    finish ((int) threadIdx.x);
   } else if (grid >= 0 && item.mesh.shift) {
     plan.content.region[grid] = mesh_region (plan.mesh);
     if (grid == 0)

@@ -18,78 +18,52 @@ struct Cursor
   }
 };
 
-/* Starts the strips of one pass. Under a mesh, each lies within one cell. */
-struct StripStarter
+/* cr_mesh_place, in arithmetic that wraps round. The strip lies within one cell.
+ */
+static CR_DEVICE_CALL Cursor
+start_in_mesh (uint32_t plan_address, int lane, int step)
 {
-  const Tile &tile;
-  const CrItem &item;
-  const uint8_t *tables;
-  const int index;
-  const Position origin, per_lane, per_step;
+  const PassPlan &plan = shared_ref<PassPlan> (plan_address);
+  const MeshWalk walk = plan.mesh;
+  const int bits = walk.cell_bits,
+            aside = walk.corner[0] + lane * (1 << walk.half_pixels_shift[0]),
+            ahead = walk.corner[1] + step * (1 << walk.half_pixels_shift[1]);
+  const uint32_t sideways = aside & ((1 << bits) - 1),
+                 forwards = ahead & ((1 << bits) - 1);
+  const CrNode *cell = walk.nodes +
+      ((aside >> bits) * walk.next_node[0] + (ahead >> bits) * walk.next_node[1]);
+  uint32_t start[2], slope[2];
+  int2 nodes[4];
 
-  CR_DEVICE StripStarter (
-      const Tile &tile, const CrItem &item, const uint8_t *tables, int index)
-      : tile (tile), item (item), tables (tables), index (index),
-        origin (staged_plan ().pass[index].origin),
-        per_lane (staged_plan ().pass[index].per_lane),
-        per_step (staged_plan ().pass[index].per_step)
-  {
+  CR_UNROLL
+  for (int i = 0; i < 4; i++)
+    nodes[i] = __ldca ((const int2 *) cell +
+        (i % 2 * walk.next_node[0] + i / 2 * walk.next_node[1]));
+  CR_UNROLL
+  for (int axis = 0; axis < 2; axis++) {
+    auto node = [&] (int i) {
+      return (uint32_t) ((axis ? nodes[i].y : nodes[i].x) >> CR_NODE_SPARE_BITS);
+    };
+    const uint32_t rest = (1u << bits) - sideways,
+                   near = node (0) * rest + node (1) * sideways,
+                   far = node (2) * rest + node (3) * sideways;
+
+    start[axis] = ((near << bits) + (far - near) * forwards) << walk.gain[axis];
+    slope[axis] = (far - near) << (walk.half_pixels_shift[1] + walk.gain[axis]);
   }
+  return { plan.origin.plus ({ start[0], start[1] }), { slope[0], slope[1] } };
+}
 
-  /* The sample's column and row on its grid. */
-  CR_DEVICE int2 sample (int lane, int step) const
-  {
-    const Rect own = tile.on (item.pass[index].grid);
-
-    return tile.writer.transposed ? int2{ own.left + step, own.top + lane }
-                                  : int2{ own.left + lane, own.top + step };
-  }
-
-  /* cr_mesh_place, in arithmetic that wraps round. */
-  CR_DEVICE Cursor start_in_mesh (int lane, int step) const
-  {
-    const CrMesh &mesh = item.mesh;
-    const CrPass &pass = item.pass[index];
-    const CrGrid &grid = item.grid[pass.grid];
-    const bool transposed = tile.writer.transposed;
-    const int2 xy = sample (lane, step);
-    const CrCellPlace at = cr_sample_cell (&mesh, &grid, xy.x, xy.y);
-    const CrNode *cell = CR_TABLE (const CrNode, tables, mesh.nodes) + at.node;
-    const int bits = mesh.shift + 1;
-    const int to_side = transposed ? mesh.node_columns : 1,
-              ahead = transposed ? 1 : mesh.node_columns;
-    const uint32_t sideways = transposed ? at.down : at.across,
-                   forwards = transposed ? at.across : at.down,
-                   half_pixels = 2 << (transposed ? grid.sub_x : grid.sub_y);
-    const CrNode nodes[4] = { cell[0], cell[to_side], cell[ahead],
-      cell[ahead + to_side] };
-    uint32_t start[2], slope[2];
-
-    CR_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-      auto node = [&] (int i) {
-        return (uint32_t) ((axis ? nodes[i].y : nodes[i].x) >>
-            CR_NODE_SPARE_BITS);
-      };
-      const uint32_t rest = (1u << bits) - sideways,
-                     near = node (0) * rest + node (1) * sideways,
-                     far = node (2) * rest + node (3) * sideways;
-      const int gain = CR_POSITION_BITS - 16 + CR_NODE_SPARE_BITS - 2 * bits -
-          (axis ? pass.layer.sub_y : pass.layer.sub_x);
-
-      start[axis] = ((near << bits) + (far - near) * forwards) << gain;
-      slope[axis] = (far - near) * half_pixels << gain;
-    }
-    return { origin.plus ({ start[0], start[1] }), { slope[0], slope[1] } };
-  }
-
-  CR_DEVICE Cursor start (int lane, int step) const
-  {
-    if (item.mesh.shift)
-      return start_in_mesh (lane, step);
-    return { origin.plus (per_lane, lane).plus (per_step, step), per_step };
-  }
-};
+CR_DEVICE Cursor
+start_strip (const PassPlan &plan, int lane, int step)
+{
+  if (plan.is_bent)
+    return start_in_mesh (shared_address () +
+            (uint32_t) ((const uint8_t *) &plan - shared_memory ()),
+        lane, step);
+  return { plan.origin.plus (plan.per_lane, lane).plus (plan.per_step, step),
+    plan.per_step };
+}
 
 /* A position's bytes in one word: x, y, and their 256ths. Dot products take
  * them from there, and scale them in the same step. */

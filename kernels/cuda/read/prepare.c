@@ -3,6 +3,8 @@
  * a tile needs of its source. */
 #include "cuda/paths.h"
 
+#include <stdlib.h>
+
 #include "reference/edges.h"
 
 static void
@@ -57,22 +59,33 @@ count_positions (const CrWriter *writer, const CrItem *item, int index, int axis
       3;
 }
 
-/* Returns the bytes that the pass would like. */
+/* A soft edge, and the subsampling of its pixels, reach under four samples of the
+ * output beyond the picture. */
 static int64_t
-reserve_room (const CrJob *job, int index, CrCountTaps count_taps,
-    CrLaunch *launch, CrStagedArgs *args)
+count_seen_border (const CrPass *pass, int taps)
+{
+  return taps + 4 * (cr_whole (llabs (pass->x.per_x) + llabs (pass->x.per_y)) + 1);
+}
+
+/* Sizes the pass's room, and returns its bytes. */
+static int64_t
+size_room (const CrJob *job, int index, CrCountTaps count_taps,
+    const CrLaunch *launch, CrStagedArgs *args)
 {
   CrStagedPass *pass = &args->pass[index];
   const int bytes = cr_block_sample_bytes (pass->layer.layout);
-  int64_t size[2] = { 0, 0 }, blocks, wanted;
+  int64_t size[2] = { 0, 0 }, seen = 0, blocks;
 
   for (int n = 0; n < job->resample.n_items; n++) {
     const CrItem *item = cr_job_item (job, n);
 
-    for (int axis = 0; item->n_passes && axis < 2; axis++)
+    for (int axis = 0; item->n_passes && axis < 2; axis++) {
+      const int taps = count_taps (job, item, index, axis);
+
       size[axis] = CR_MAX (size[axis],
-          count_positions (&args->writer, item, index, axis) +
-              count_taps (job, item, index, axis) - 1);
+          count_positions (&args->writer, item, index, axis) + taps - 1);
+      seen = CR_MAX (seen, count_seen_border (&item->pass[index], taps));
+    }
   }
 
   /* A row starts up to 15 bytes early, to be aligned. An odd number of blocks
@@ -81,14 +94,57 @@ reserve_room (const CrJob *job, int index, CrCountTaps count_taps,
   blocks = (launch->tiling.experiment & 1) && bytes >= 4 ? (blocks + 7) & ~7 : blocks | 1;
   if (CR_MAX (size[0], size[1]) > CR_MAX_STAGED_SIDE || blocks > launch->threads)
     return CR_MAX_SHARED_BYTES;
-  wanted = 16 * blocks * size[1];
-  if (launch->shared_bytes + wanted + CR_STAGE_SLACK (16 * blocks) <=
-      CR_MAX_SHARED_BYTES) {
-    pass->pitch = (int32_t) (16 * blocks);
-    pass->rows = (int32_t) size[1];
-    pass->offset = cr_launch_reserve (launch, wanted);
+  pass->seen_border = CR_MIN (seen, UINT16_MAX);
+  pass->pitch = (int32_t) (16 * blocks);
+  pass->rows = size[1];
+  return 16 * blocks * size[1];
+}
+
+/* Gives every pass its room, or none if they do not all fit. */
+static int64_t
+reserve_rooms (const CrJob *job, CrCountTaps count_taps, CrLaunch *launch,
+    CrStagedArgs *args)
+{
+  int64_t wanted = launch->shared_bytes;
+  int slack = 0;
+
+  for (int i = 0; i < args->n_passes; i++) {
+    args->pass[i].offset = (int32_t) wanted;
+    wanted += size_room (job, i, count_taps, launch, args);
+    slack = CR_MAX (slack, CR_STAGE_SLACK (args->pass[i].pitch));
   }
+  wanted += slack;
+  for (int i = 0; wanted > CR_MAX_SHARED_BYTES && i < args->n_passes; i++)
+    args->pass[i].rows = 0;
+  if (wanted <= CR_MAX_SHARED_BYTES)
+    launch->shared_bytes = wanted;
   return wanted;
+}
+
+static bool
+has_same_positions (const CrPass *a, const CrPass *b)
+{
+  return a->grid == b->grid && a->filter == b->filter &&
+      a->layer.layout == b->layer.layout && a->layer.sub_x == b->layer.sub_x;
+}
+
+/* Lets a staged plane take the next one or two along. */
+static void
+join_planes (const CrItem *model, int index, CrStagedArgs *args)
+{
+  CrStagedPass *first = &args->pass[index];
+  const bool has_bytes = first->reader == CR_READ_BYTE;
+
+  if (!first->rows || !(has_bytes || first->reader == CR_READ_WORD))
+    return;
+  while (first->planes < 3 && index + first->planes < args->n_passes &&
+      has_same_positions (
+          &model->pass[index], &model->pass[index + first->planes])) {
+    first->output.sink[first->planes] = first[first->planes].output.sink[0];
+    first->planes++;
+    first->reader = (has_bytes ? CR_READ_2_BYTE_PLANES : CR_READ_2_WORD_PLANES) +
+        first->planes - 2;
+  }
 }
 
 /* A strip keeps within one cell of every item's mesh. */
@@ -110,26 +166,24 @@ cr_prepare_staged (const CrJob *job, int run, CrCountTaps count_taps,
     CrLaunch *launch, CrStagedArgs *args)
 {
   const CrItem *model = cr_job_model (job);
-  unsigned end;
   int64_t wanted;
 
   cr_prepare_writer (job, run, launch, &args->writer);
-  wanted = end = launch->shared_bytes;
   args->n_passes = model->n_passes;
   for (int i = 0; i < model->n_passes; i++) {
     CrStagedPass *pass = &args->pass[i];
 
     *pass = (CrStagedPass){ .layer = model->pass[i].layer,
+      .planes = 1,
       .output = cr_prepare_pass_output (
           &args->writer, &model->pass[i], run, launch->tiling.threads) };
     limit_strips (job, &args->writer, &pass->output);
     choose_reader (pass);
-    if (count_taps)
-      wanted += reserve_room (job, i, count_taps, launch, args);
-    if (pass->rows)
-      end = CR_MAX (end, launch->shared_bytes + CR_STAGE_SLACK (pass->pitch));
   }
-  launch->shared_bytes = end;
+  wanted = count_taps ? reserve_rooms (job, count_taps, launch, args)
+                      : launch->shared_bytes;
+  for (int i = 0; i < model->n_passes; i += args->pass[i].planes)
+    join_planes (model, i, args);
   return cr_finish_writer (&args->writer, wanted, launch);
 }
 

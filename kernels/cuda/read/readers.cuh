@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The readers: each takes taps of one class of sample from the staged source,
- * and weighs two at a time with the GPU's integer dot product.
+/* The readers: each takes taps of one class of sample, and weighs two at a time
+ * with the GPU's integer dot product.
  *
  * That product multiplies bytes, so a filter keeps PARTS sums: one for each
  * byte of a sample that counts. channel () puts those of a word together. */
@@ -23,12 +23,53 @@ pairing (int first, int second)
   return first * 0x11 + second * 0x1100 + 0x4040;
 }
 
-template <CrReader READER, CrLayout LAYOUT_, int CHANNELS_>
-struct Reader
+/* Where taps lie: in shared memory, or in the frame itself. */
+struct InStage
+{
+  const uint32_t origin, pitch;
+
+  CR_DEVICE InStage (const CrStagedPass &room, const PassPlan &plan)
+      : origin (opaque (plan.address)), pitch (room.pitch)
+  {
+  }
+
+  template <class Type>
+  CR_DEVICE Type load (uint32_t address) const
+  {
+    return shared_ref<Type> (address);
+  }
+};
+
+struct InFrame
+{
+  const uint32_t origin, pitch;
+  const uint8_t *const first_block;
+
+  static CR_DEVICE bool reaches (const PassPlan &plan)
+  {
+    return plan.copy.first && (uint32_t) plan.copy.stride <= UINT16_MAX;
+  }
+
+  CR_DEVICE InFrame (const CrStagedPass &, const PassPlan &plan)
+      : origin (plan.skew), pitch (plan.copy.stride),
+        first_block (plan.copy.first)
+  {
+  }
+
+  template <class Type>
+  CR_DEVICE Type load (uint32_t address) const
+  {
+    return __ldca ((const Type *) (first_block + address));
+  }
+};
+
+template <class Memory, CrReader READER, CrLayout LAYOUT_, int CHANNELS_>
+struct Reader : Memory
 {
   static constexpr CrLayout LAYOUT = LAYOUT_;
   static constexpr int CHANNELS = CHANNELS_,
-                       BYTES = cr_block_sample_bytes (LAYOUT);
+                       BYTES = cr_block_sample_bytes (LAYOUT),
+                       PLANES = cr_layout_channels (LAYOUT) == 1 ? CHANNELS : 1;
   static constexpr bool IS_422 =
       READER == CR_READ_422_LUMA || READER == CR_READ_422_CHROMA;
   static constexpr bool HAS_BYTES = READER < CR_READ_WORD,
@@ -36,22 +77,30 @@ struct Reader
                         SKIPS_BYTES = IS_422 || READER == CR_READ_3_OF_4_BYTES;
   static constexpr bool MAY_HAVE_ALPHA =
       CHANNELS == 4 || LAYOUT == CR_LAYOUT_BYTE_AND_ALPHA;
-  static constexpr int PARTS = HAS_WORDS ? 2 * CHANNELS : CHANNELS;
+  static constexpr bool MAY_BE_CHROMA = CHANNELS == 2 && !MAY_HAVE_ALPHA,
+                        MAY_SKIP_CHANNELS = PLANES == 1 && CHANNELS > 1 && !MAY_BE_CHROMA;
+  static constexpr int PARTS = HAS_WORDS ? 2 * CHANNELS : CHANNELS,
+                       PLANE_PARTS = PARTS / PLANES;
+
+  using Memory::origin;
+  using Memory::pitch;
 
   const CrLayer &layer;
-  const uint32_t origin, pitch;
   const int first_byte;
   uint32_t mask = ~0u; /* of a word's paired bytes, for its spare bits */
   int shift = 0; /* of a word's code */
+  uint32_t to_plane[PLANES] = {}; /* from a tap of the first plane */
 
-  CR_DEVICE Reader (const CrStagedPass &room, int index)
-      : layer (room.layer), origin (staged_plan ().pass[index].address),
-        pitch (room.pitch), first_byte (room.first_byte)
+  CR_DEVICE Reader (const CrStagedPass &room, const PassPlan *plans)
+      : Memory (room, plans[0]), layer (room.layer), first_byte (room.first_byte)
   {
     if (HAS_WORDS && CHANNELS < 4) {
       shift = (int) layer.shift[0];
       mask = __byte_perm (layer.max[0] << shift, 0, 0x1100);
     }
+    CR_UNROLL
+    for (int i = 1; i < PLANES; i++)
+      to_plane[i] = plans[i].address - origin;
   }
 
   CR_DEVICE uint32_t address (TapPlace place) const
@@ -59,69 +108,85 @@ struct Reader
     return dot_2<false, false> (pitch << 16 | BYTES, place.bytes, (int) origin);
   }
 
-  /* The two words from any byte on, of which `bytes` are needed. */
-  static CR_DEVICE Words<2> unaligned (uint32_t address, int bytes)
+  /* The bytes from any address on, in the row that lies `down` from it. */
+  template <int COUNT>
+  CR_DEVICE Words<2> unaligned (uint32_t address, uint32_t down) const
   {
-    const uint32_t first = address & ~3u;
+    const uint32_t first = (address & ~3u) + down;
+    Words<3> words = {};
 
-    return skip_bytes (
-        Words<3>{ { shared_ref<uint32_t> (first),
-            shared_ref<uint32_t> (first + 4),
-            bytes > 5 ? shared_ref<uint32_t> (first + 8) : 0 } },
-        (int) address);
+    CR_UNROLL
+    for (int i = 0; 4 * i < COUNT + 3; i++) {
+      /* A frame may end with the last byte that is needed. */
+      if (std::is_same_v<Memory, InStage> || 4 * i < (int) (address % 4) + COUNT)
+        words.w[i] = this->template load<uint32_t> (first + 4 * i);
+    }
+    return skip_bytes (words, (int) address);
   }
 
   /* Samples of three bytes come with a fourth. */
-  static CR_DEVICE CrSample sample (uint32_t address)
+  CR_DEVICE CrSample sample (uint32_t address) const
   {
     if constexpr (BYTES == 1)
-      return shared_ref<uint8_t> (address);
+      return this->template load<uint8_t> (address);
     else if constexpr (BYTES == 2)
-      return shared_ref<uint16_t> (address);
+      return this->template load<uint16_t> (address);
     else if constexpr (BYTES == 3)
-      return unaligned (address, 3).w[0];
+      return unaligned<3> (address, 0).w[0];
     else if constexpr (BYTES == 4)
-      return shared_ref<uint32_t> (address);
+      return this->template load<uint32_t> (address);
     else
-      return shared_ref<uint64_t> (address);
+      return this->template load<unsigned long long> (address);
   }
 
   /* Where in a sample a part lies, counted within its own 32 bits. */
   CR_DEVICE int byte_of (int part) const
   {
-    if (READER == CR_READ_WORD)
+    if (HAS_WORDS && BYTES == 2)
       return part ^ first_byte;
     return (SKIPS_BYTES ? first_byte : 0) + (IS_422 ? 2 * part : part) % 4;
   }
 
-  /* One channel of one sample, as a fine value. */
-  CR_DEVICE int fine_value (CrSample sample, int c) const
+  /* Each channel's code at one tap. */
+  CR_DEVICE void read_codes (uint32_t address, int (&codes)[CHANNELS]) const
   {
-    if constexpr (HAS_BYTES)
-      return (int) __byte_perm ((uint32_t) sample, 0, 0x4404 + 16 * byte_of (c));
-    else
-      return (int) cr_channel (LAYOUT, &layer, sample, c) << CR_FINE_BITS;
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      const uint32_t at = address + to_plane[c % PLANES];
+      const int own = PLANES > 1 ? 0 : c;
+
+      if constexpr (HAS_BYTES && (BYTES == 1 || BYTES == 3 || IS_422))
+        codes[c] = this->template load<uint8_t> (at + byte_of (own));
+      else if constexpr (HAS_BYTES)
+        codes[c] = (int) __byte_perm ((uint32_t) sample (at), 0, 0x4440 + byte_of (c));
+      else if constexpr (HAS_WORDS)
+        codes[c] = (int) (__byte_perm ((uint32_t) (sample (at) >> own / 2 * 32), 0,
+                              0x4400 + byte_of (2 * own) + 16 * byte_of (2 * own + 1)) >>
+                       shift &
+            layer.max[0]);
+      else
+        codes[c] = (int) (sample (at) >> 10 * c & 0x3ff);
+    }
   }
 
-  /* Adds the tap at `address` and the next, times two signed 16-bit weights.
-   * Returns the bits that are set in both. */
-  CR_DEVICE CrSample add_two (
-      int (&parts)[PARTS], uint32_t weights, uint32_t address) const
+  /* For one plane: see add_two. */
+  CR_DEVICE CrSample add_two_of_plane (
+      int *parts, uint32_t weights, uint32_t address, uint32_t down) const
   {
     CrSample left, right;
 
     if constexpr (BYTES == 3) {
-      const Words<2> both = unaligned (address, 6);
+      const Words<2> both = unaligned<6> (address, down);
 
       left = both.w[0];
       right = __funnelshift_r (both.w[0], both.w[1], 24);
     } else {
-      left = sample (address);
-      right = sample (address + BYTES);
+      left = sample (address + down);
+      right = sample (address + down + BYTES);
     }
 
     CR_UNROLL
-    for (int i = 0; i < PARTS; i += LAYOUT == CR_LAYOUT_4_IN_4 ? 1 : 2) {
+    for (int i = 0; i < PLANE_PARTS; i += LAYOUT == CR_LAYOUT_4_IN_4 ? 1 : 2) {
       if constexpr (LAYOUT == CR_LAYOUT_4_IN_4) {
         parts[i] += (int16_t) weights * (int) (left >> 10 * i & 0x3ff) +
             ((int) weights >> 16) * (int) (right >> 10 * i & 0x3ff);
@@ -129,9 +194,9 @@ struct Reader
         const uint32_t pairs = mask &
             __byte_perm ((uint32_t) (left >> i / 4 * 32),
                 (uint32_t) (right >> i / 4 * 32),
-                pairing (byte_of (i), byte_of (CR_MIN (i + 1, PARTS - 1))));
+                pairing (byte_of (i), byte_of (CR_MIN (i + 1, PLANE_PARTS - 1))));
 
-        if (i + 1 < PARTS)
+        if (i + 1 < PLANE_PARTS)
           add_byte_pairs (parts + i, weights, pairs);
         else
           parts[i] = dot_2<true, false> (weights, pairs, parts[i]);
@@ -140,19 +205,36 @@ struct Reader
     return left & right;
   }
 
+  /* Adds a tap and the next, times two signed 16-bit weights. They lie `row`
+   * rows below `address`. Returns the bits that are set in both. */
+  CR_DEVICE CrSample add_two (
+      int (&parts)[PARTS], uint32_t weights, uint32_t address, int row) const
+  {
+    CrSample common = 0;
+
+    CR_UNROLL
+    for (int i = 0; i < PLANES; i++)
+      common = add_two_of_plane (
+          parts + i * PLANE_PARTS, weights, address + to_plane[i], row * pitch);
+    return common;
+  }
+
   /* The same for four taps. */
   CR_DEVICE CrSample add_four (
-      int (&parts)[PARTS], uint2 weights, uint32_t address) const
+      int (&parts)[PARTS], uint2 weights, uint32_t address, int row) const
   {
     if constexpr (BYTES == 1) {
-      const uint32_t taps = unaligned (address, 4).w[0];
+      CR_UNROLL
+      for (int i = 0; i < PLANES; i++) {
+        const uint32_t taps = unaligned<4> (address + to_plane[i], row * pitch).w[0];
 
-      parts[0] = dot_2<true, true> (
-          weights.y, taps, dot_2<true, false> (weights.x, taps, parts[0]));
+        parts[i] = dot_2<true, true> (
+            weights.y, taps, dot_2<true, false> (weights.x, taps, parts[i]));
+      }
       return 0;
     } else {
-      return add_two (parts, weights.x, address) &
-          add_two (parts, weights.y, address + 2 * BYTES);
+      return add_two (parts, weights.x, address, row) &
+          add_two (parts, weights.y, address + 2 * BYTES, row);
     }
   }
 
@@ -183,16 +265,16 @@ struct TypeOf
 };
 
 /* Calls `function` with the TypeOf a pass's Reader. */
-template <class Function>
+template <class Memory = InStage, class Function>
 CR_DEVICE void
-with_reader (CrReader reader, Function function)
+with_reader (int reader, Function function)
 {
 #define CASE(name, layout, channels) \
   case CR_READ_##name: \
     return function ( \
-        TypeOf<Reader<CR_READ_##name, CR_LAYOUT_##layout, channels>>{})
+        TypeOf<Reader<Memory, CR_READ_##name, CR_LAYOUT_##layout, channels>>{})
 
-  switch (reader) {
+  switch ((CrReader) reader) {
     CASE (BYTE, BYTES_1, 1);
     CASE (2_BYTES, BYTES_2, 2);
     CASE (3_BYTES, BYTES_3, 3);
@@ -201,10 +283,14 @@ with_reader (CrReader reader, Function function)
     CASE (422_LUMA, 1_IN_2, 1);
     CASE (422_CHROMA, 2_IN_4, 2);
     CASE (BYTE_AND_ALPHA, BYTE_AND_ALPHA, 2);
+    CASE (2_BYTE_PLANES, BYTES_1, 2);
+    CASE (3_BYTE_PLANES, BYTES_1, 3);
     CASE (WORD, 1_IN_2, 1);
     CASE (2_WORDS, 2_IN_4, 2);
     CASE (4_WORDS, 4_IN_8, 4);
     CASE (10_10_10_2, 4_IN_4, 4);
+    CASE (2_WORD_PLANES, 1_IN_2, 2);
+    CASE (3_WORD_PLANES, 1_IN_2, 3);
   }
 #undef CASE
 }

@@ -1,123 +1,143 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Brings what a tile needs of the source into shared memory, with the border
- * filled in round the picture. A thread keeps to one column of blocks. */
+ * filled in round the picture. */
 #pragma once
 
 #include "cuda/read/locate.cuh"
 
-/* A thread's blocks: one in every `row_step` rows from `row` on. */
-struct BlockColumn
+/* Calls bring (row, offset in it, where it goes) for each of a thread's blocks.
+ */
+template <int AT_ONCE = 1, class Bring>
+CR_DEVICE void
+for_each_block (const BlockCopy &copy, int pitch, Bring bring)
 {
-  int offset; /* in bytes from a staged row's start */
-  int row, row_step, rows;
-  uint32_t to;
-  int pitch;
+  int row = copy.by_blocks.divide ((int) threadIdx.x);
+  const int offset = 16 * ((int) threadIdx.x - row * copy.blocks);
 
-  CR_DEVICE BlockColumn (const PassPlan &plan, const CrStagedPass &room)
-      : row (plan.by_blocks.divide ((int) threadIdx.x)),
-        row_step (plan.by_blocks.divide ((int) blockDim.x)),
-        rows (row < row_step ? plan.source.height : 0), pitch (room.pitch)
-  {
-    offset = 16 * ((int) threadIdx.x - row * plan.blocks);
-    to = shared_address () + room.offset + row * pitch + offset;
-  }
+  if (row >= copy.row_step)
+    return;
+  CR_UNROLL_BY (AT_ONCE)
+  for (; row < copy.rows; row += copy.row_step)
+    bring (row, offset, shared_pointer (copy.to + offset + row * pitch));
+}
 
-  /* Calls bring (row, where its block goes). */
-  template <class Bring>
-  CR_DEVICE void for_each (Bring bring) const
-  {
-    uint32_t address = to;
-
-    CR_NO_UNROLL
-    for (int y = row; y < rows; y += row_step, address += row_step * pitch)
-      bring (y, shared_pointer (address));
-  }
-};
-
-/* The same for a part of the source that needs a border, planar alpha, or has
- * no aligned blocks. */
+/* For a part of the source that needs a border or planar alpha, or that has no
+ * aligned blocks. Columns of blocks are counted from the first staged one. */
 struct BorderStager
 {
-  const CrPass &pass;
+  const CrLayer layer;
   const BlockSource rows;
   const CrBorder border;
   const Rect rect;
-  const BlockColumn column;
-  const int lead; /* bytes from the rectangle's left to this thread's block */
+  const BlockCopy copy;
+  const int pitch, skew, width, height; /* the last two of the source */
 
   CR_DEVICE int source_row (int row) const
   {
-    return cr_border_index (border, rect.top + row, pass.src_height);
+    return cr_border_index (border, rect.top + row, height);
   }
 
-  CR_DEVICE int source_column (int x) const
+  /* The column with a source's sample in it, rounded up or down. */
+  CR_DEVICE int column_of (int64_t sample, bool rounds_up) const
   {
-    return cr_border_index (border, rect.left + x, pass.src_width);
+    const int64_t x = sample - rect.left;
+
+    if (x <= 0 || x >= rect.width)
+      return x <= 0 ? 0 : copy.blocks;
+    return (skew + (int) x * rows.sample_bytes () + 15 * rounds_up) / 16;
   }
 
-  /* Whether all that is needed of the block is the source's own. */
-  CR_DEVICE bool is_in_source () const
+  /* Columns from `first` to before `end` are the source's own. The rest get
+   * opaque bytes, for those that no sample shows. */
+  CR_DEVICE void copy_own (int first, int end, int first_seen, int end_seen) const
   {
-    const int bytes = rows.sample_bytes ();
-    const int64_t start = (int64_t) rect.left * bytes;
+    const int start = (int) ((uint32_t) rect.left * rows.sample_bytes ()) - skew;
+    const CrPlane plane = rows.source.plane;
+    const int column = (int) threadIdx.x -
+        copy.by_blocks.divide ((int) threadIdx.x) * copy.blocks;
 
-    return start + CR_MAX (lead, 0) >= 0 &&
-        start + CR_MIN (lead + 16, rect.width * bytes) <= rows.aligned_bytes ();
-  }
-
-  CR_DEVICE void copy_blocks () const
-  {
-    const int place = rect.left * rows.sample_bytes () + lead;
-
-    column.for_each ([&] (int row, uint8_t *to) {
-      if (rows.joins_alpha ())
-        store_aligned (to, rows.read_with_alpha (place, source_row (row)));
-      else
-        copy_16_to_shared (
-            to, address_of (rows.source.plane, place, source_row (row)));
-    });
-  }
-
-  /* Every row takes its bytes from the same places, so those are found once. */
-  CR_DEVICE void collect_bytes () const
-  {
-    const int bytes = rows.sample_bytes ();
-    const Divisor by_bytes = Divisor::of (bytes);
-    int places[16], place = 0;
-
-    CR_UNROLL
-    for (int i = 0; i < 16; i++) {
-      const int at = CR_MAX (lead + i, 0), x = by_bytes.divide (at),
-                within = at - x * bytes;
-
-      place = i && within ? place + 1 : source_column (x) * bytes + within;
-      places[i] = place;
+    if (column < first_seen || column >= end_seen) {
+      for_each_block (copy, pitch, [] (int, int, uint8_t *to) {
+        store_aligned (to, Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
+      });
+    } else if (column < first || column >= end) {
+      return;
+    } else if (rows.joins_alpha ()) {
+      for_each_block<2> (copy, pitch, [&] (int row, int offset, uint8_t *to) {
+        store_aligned (to, rows.read_with_alpha (start + offset, source_row (row)));
+      });
+    } else if (rows.aligned_bytes ()) {
+      for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
+        copy_16_to_shared (to, address_of (plane, start + offset, source_row (row)));
+      });
+    } else {
+      for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
+        store_aligned (to,
+            load_words<4, false> (cr_row (&plane, source_row (row)),
+                start + offset, plane.row_bytes));
+      });
     }
-    column.for_each ([&] (int row, uint8_t *to) {
-      const uint8_t *from = cr_row (&rows.source.plane, source_row (row));
-      Words<4> block = {};
-
-      CR_UNROLL
-      for (int i = 0; i < 16; i++)
-        block.w[i / 4] |= (uint32_t) __ldca (from + places[i]) << i % 4 * 8;
-      store_aligned (to, block);
-    });
   }
 
-  CR_DEVICE void collect_with_alpha () const
+  /* One block, with each of its samples led into the source by the border. */
+  CR_DEVICE Words<4> collect (int column, int row) const
   {
-    column.for_each ([&] (int row, uint8_t *to) {
-      const int y = source_row (row);
-      Words<4> block = {};
+    const int y = source_row (row), lead = 16 * column - skew,
+              bytes = rows.sample_bytes ();
+    const uint8_t *from = cr_row (&rows.source.plane, y);
+    Words<4> block = {};
 
+    if (rows.joins_alpha ()) {
       CR_UNROLL
       for (int i = 0; i < 8; i++)
         block.w[i / 2] |=
-            (uint32_t) cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &pass.layer,
-                &rows.source, source_column (lead / 2 + i), y)
+            (uint32_t) cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &rows.source,
+                cr_border_index (border, rect.left + lead / 2 + i, width), y)
             << i % 2 * 16;
-      store_aligned (to, block);
-    });
+      return block;
+    }
+
+    const Divisor by_bytes = Divisor::of (bytes);
+    auto collect_with = [&] (CrBorder own) {
+      int places[16];
+
+      CR_UNROLL
+      for (int i = 0; i < 16; i++) {
+        const int at = CR_MAX (lead + i, 0), x = by_bytes.divide (at);
+
+        places[i] = (cr_border_index (own, rect.left + x, width) - x) * bytes + at;
+      }
+      CR_UNROLL
+      for (int i = 0; i < 16; i++)
+        block.w[i / 4] |= (uint32_t) __ldca (from + places[i]) << i % 4 * 8;
+    };
+
+    if (border <= CR_BORDER_CLAMP)
+      collect_with (CR_BORDER_CLAMP);
+    else
+      collect_with (border);
+    return block;
+  }
+
+  /* No sample shows what lies more than `seen` samples beside the source. */
+  CR_DEVICE void stage (int64_t seen) const
+  {
+    const int own_width = rows.joins_alpha () ? rows.aligned_bytes () / 2 : width;
+    const int first_seen = column_of (-seen, false),
+              end_seen = column_of (width + seen, true),
+              first = column_of (0, true),
+              end = CR_MAX (column_of (own_width, false), first);
+    const int on_left = first - first_seen, others = on_left + end_seen - end;
+
+    copy_own (first, end, first_seen, end_seen);
+    CR_NO_UNROLL
+    for (int i = (int) threadIdx.x; i < others * copy.rows; i += blockDim.x) {
+      const int row = Divisor::of (others).divide (i), n = i - row * others,
+                column = n < on_left ? first_seen + n : end + n - on_left;
+
+      store_aligned (shared_pointer (copy.to + row * pitch + 16 * column),
+          collect (column, row));
+    }
   }
 };
 
@@ -127,40 +147,56 @@ stage_with_border (const CrStagedArgs &args, const CrItem &item, int index)
 {
   const PassPlan &plan = staged_plan ().pass[index];
   const CrPass &pass = item.pass[index];
-  const BlockColumn column (plan, args.pass[index]);
-  const BorderStager stager = { pass,
-    { pass.layer, cr_pass_source (&pass, &args.src) }, item.border, plan.source,
-    column, column.offset - (int) (plan.address % 16) };
+  const CrLayer layer = pass.layer;
+  const BorderStager stager = { layer,
+    { layer, cr_pass_source (&pass, &args.src) }, item.border, plan.source,
+    plan.copy, args.pass[index].pitch, plan.skew, pass.src_width,
+    pass.src_height };
 
-  if (stager.is_in_source ())
-    stager.copy_blocks ();
-  else if (stager.rows.joins_alpha ())
-    stager.collect_with_alpha ();
-  else
-    stager.collect_bytes ();
+  stager.stage (item.border == CR_BORDER_COLOR && !plan.is_bent
+          ? args.pass[index].seen_border
+          : INT32_MAX);
 }
 
 /* Stages all passes at once, and ends with a barrier. */
 CR_DEVICE void
 stage_tile (const CrStagedArgs &args, const CrItem &item)
 {
+  int index = 0;
+
   CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++) {
-    const PassPlan &plan = staged_plan ().pass[i];
+  do {
+    const BlockCopy copy = staged_plan ().pass[index].copy;
 
-    if (plan.first_block) {
-      const BlockColumn column (plan, args.pass[i]);
-      const int64_t down = cr_wide_product (column.row_step, plan.stride, 0);
-      const uint8_t *from = plan.first_block +
-          cr_wide_product (column.row, plan.stride, column.offset);
-
-      column.for_each ([&] (int, uint8_t *to) {
-        copy_16_to_shared (to, from);
-        from += down;
-      });
-    } else if (plan.address) {
-      stage_with_border (args, item, i);
-    }
-  }
+    if (copy.first)
+      for_each_block (copy, args.pass[index].pitch,
+          [&] (int row, int offset, uint8_t *to) {
+            copy_16_to_shared (
+                to, copy.first + offset + cr_wide_product (row, copy.stride, 0));
+          });
+    else if (copy.rows)
+      stage_with_border (args, item, index);
+  } while (++index < args.n_passes);
   finish_copies ();
+}
+
+/* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
+ * single one. Ends with a barrier. */
+template <class MixStaged, class MixUnstaged>
+CR_DEVICE void
+mix_passes (
+    const CrStagedArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
+{
+  int index = 0;
+
+  CR_NO_UNROLL
+  do {
+    if (staged_plan ().pass[index].address) {
+      mix_staged (index);
+      index += args.pass[index].planes;
+    } else {
+      mix_unstaged (index++);
+    }
+  } while (index < args.n_passes);
+  __syncthreads ();
 }

@@ -7,47 +7,27 @@
 #include "cuda/scale/locate.cuh"
 #include "reference/scale.h"
 
-/* Where a pass's filtered columns lie. */
-struct ColumnLayout
-{
-  uint32_t origin; /* the address that sample 0 would have in the first row */
-  int sample_bytes, channel_bytes;
-
-  CR_DEVICE ColumnLayout (const CrScalePass &pass, const ScalePlan &plan)
-  {
-    const CrLayer &layer = pass.layer;
-    const int growth = cr_column_block_bytes ((CrColumns) pass.columns) / 16;
-    const bool has_bytes = pass.columns == CR_COLUMNS_OF_BYTES;
-
-    sample_bytes = cr_block_sample_bytes (layer.layout) * growth;
-    /* Packed 4:2:2 has its channels in every other byte. */
-    channel_bytes = has_bytes && cr_layout_is_bytewise (layer.layout) ? 2 : 4;
-    origin = shared_address () + pass.columns_offset -
-        plan.first_place * growth + (has_bytes ? layer.shift[0] / 4 : 0);
-  }
-};
-
-/* Sums start from the sink's bias. They may wrap round in rows past the last.
- */
+/* Sums may wrap round in rows past the last. */
 template <class Column, int RUN>
 CR_DEVICE void
 sum_across (uint32_t address, int pitch, int sample_bytes,
     const uint32_t *weights, int taps, uint32_t (&sums)[RUN])
 {
-  CR_NO_UNROLL
-  do {
-    const uint32_t pair = *weights++;
+  /* One row's loads hide nothing, so then it takes more taps at once. */
+  CR_UNROLL_BY (RUN == 1 ? 4 : 1)
+  for (int tap = 0; tap < taps; tap += 2) {
+    const uint32_t pair = weights[tap / 2];
 
     CR_UNROLL
-    for (int k = 0; k < RUN; k++)
-      sums[k] += (int16_t) pair *
-              (uint32_t) shared_ref<Column> (address + k * pitch) +
-          ((int) pair >> 16) *
-              (uint32_t) shared_ref<Column> (
-                  address + sample_bytes + k * pitch);
-    address += 2 * sample_bytes;
-    taps -= 2;
-  } while (taps > 0);
+    for (int i = 0; i < 2; i++, address += sample_bytes) {
+      const uint32_t weight = i ? (int) pair >> 16 : (int16_t) pair,
+                     first = opaque (address);
+
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++)
+        sums[k] += weight * shared_ref<Column> (first + k * pitch);
+    }
+  }
 }
 
 template <class Column, int RUN>
@@ -58,50 +38,49 @@ filter_across (const CrScaleArgs &args, int index)
   ScalePlan &plan = scale_plan ().pass[index];
   const Strips strips = plan.strips;
   const Windows windows (args);
-  const ColumnLayout columns (pass, plan);
-  const SlotSteps slots (args.writer, pass.output.grid);
-  const Divisor by_channels = Divisor::of (pass.n_channels);
-  const int pitch = plan.pitch, first_window = plan.windows[0];
-  /* The bits of a sum that lie below its fine value. */
-  const int below =
-      CR_WEIGHT_BITS + cr_scale_fraction_bits (&pass.layer) - CR_FINE_BITS;
+  const SlotSteps slots (args.writer, pass.output);
+  const int pitch = pass.pitch;
 
   strips.for_each (thread_for_pass (index), [&] (int lane, int step, int end) {
-    const int sample = by_channels.divide (lane),
+    const int sample = plan.by_channels.divide (lane),
               channel = pass.first_channel + lane - sample * pass.n_channels;
     const CrSink sink = pass.output.sink[channel];
-    const CrWindow window = windows.at (first_window, sample);
-    const uint32_t start = sink.bias << below,
-                   opaque = start +
-        (pass.layer.alpha_max << (below + CR_FINE_BITS));
-    uint32_t from = columns.origin + window.first * columns.sample_bytes +
-        channel * columns.channel_bytes + (step - strips.first_step) * pitch;
-    uint32_t to = slots.address (strips.first_lane + sample, step) + sink.slot;
-    uint32_t differences = 0;
+    const CrWindow window = windows.at (plan.windows[0], sample);
+    const uint32_t start = sink.bias << pass.below_fine;
+    uint32_t from = plan.origin + window.first * pass.sample_bytes +
+        channel * pass.channel_bytes + (step - strips.first_step) * pitch;
+    uint32_t to = slots.address (strips.first_lane + sample, step);
 
     CR_NO_UNROLL
-    for (; step < end;
-         step += RUN, from += RUN * pitch, to += RUN * slots.per_step ()) {
+    do {
       uint32_t sums[RUN];
-      int values[RUN];
+      int values[1][RUN];
 
       CR_UNROLL
       for (uint32_t &sum : sums)
         sum = start;
-      sum_across<Column> (from, pitch, columns.sample_bytes,
+      sum_across<Column> (from, pitch, pass.sample_bytes,
           windows.weights<uint32_t> (window), window.count, sums);
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++) {
-        differences |= sums[k] ^ opaque;
-        values[k] =
-            cr_clamp_to ((int32_t) sums[k] >> (below + sink.drop), sink.limit);
+      if (pass.layer.alpha_max) {
+        const uint32_t if_opaque =
+            start + (pass.layer.alpha_max << (pass.below_fine + CR_FINE_BITS));
+        uint32_t differences = 0;
+
+        CR_UNROLL
+        for (uint32_t sum : sums)
+          differences |= sum ^ if_opaque;
+        if (differences && channel == pass.alpha_channel)
+          plan.is_translucent = true;
       }
-      if (sink.slot)
-        slots.store (to, values);
-    }
-    if (pass.layer.alpha_max && differences &&
-        pass.layer.component[channel] == CR_ALPHA)
-      plan.is_translucent = true;
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++)
+        values[0][k] = cr_clamp_to (
+            (int32_t) sums[k] >> (pass.below_fine + sink.drop), sink.limit);
+      slots.store_channels<true> (to, &sink, values);
+      step += RUN;
+      from += RUN * pitch;
+      to += RUN * slots.per_step ();
+    } while (step < end);
   });
 }
 

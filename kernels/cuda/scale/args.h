@@ -6,7 +6,7 @@
 #include "cuda/read/args.h"
 
 /* The rows that a thread filters across at once, if a tile has that many. */
-#define CR_SCALE_RUN 4
+#define CR_SCALE_RUN 8
 
 /* So many boxes of a batch travel in the argument, and need no upload. */
 #define CR_MAX_HELD_BOXES 32
@@ -35,26 +35,21 @@ typedef struct
   CrLayer layer;
   /* The room for its filtered columns, and for any windows that it derives. */
   uint16_t columns_offset, columns_bytes, windows_offset, weight_bytes;
+  int32_t pitch; /* of the columns */
   uint8_t columns; /* CrColumns */
   uint8_t first_channel, n_channels; /* those that are filtered across */
-  bool folds : 1; /* as CrScaleBound has it */
-  bool prefetches : 1;
+  /* Among the columns: the bytes of a sample, and where its channels lie. */
+  uint8_t sample_bytes, channel_offset, channel_bytes;
+  uint8_t alpha_channel;
+  uint8_t below_fine; /* the bits of a sum that lie below its fine value */
+  uint8_t taps_at_once; /* on the way down */
+  bool folds; /* as CrScaleBound has it */
 } CrScalePass;
 
 CR_INLINE bool
 cr_scale_has_runs (const CrScalePass *pass)
 {
   return 1 << pass->output.strip_shift >= CR_SCALE_RUN;
-}
-
-/* The rows of columns to make room for: whole runs, and two for a single row
- * that may be weighed by alpha. */
-CR_INLINE int
-cr_column_rows (const CrScalePass *pass, int rows)
-{
-  if (cr_scale_has_runs (pass))
-    return CR_CEIL_DIV (rows, CR_SCALE_RUN) * CR_SCALE_RUN;
-  return CR_MAX (rows, pass->layer.alpha_max ? 2 : 1);
 }
 
 typedef struct

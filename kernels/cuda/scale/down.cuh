@@ -136,7 +136,7 @@ struct ColumnRows
 {
   int first, count;
   uint32_t address;
-  int block_bytes;
+  int pitch, block_bytes;
 };
 
 /* TAPS loads are under way at once. read (place, y) gives a block. */
@@ -152,7 +152,7 @@ filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
   CR_NO_UNROLL
   for (int i = thread; i < blocks * rows.count; i += blockDim.x) {
     const int row = by_blocks.divide (i),
-              place = first_place + 16 * (i - row * blocks);
+              block = i - row * blocks, place = first_place + 16 * block;
     const CrWindow window = windows.at (first_window, rows.first + row);
     const uint32_t *weights = windows.weights<uint32_t> (window);
     const int last = window.first + window.count - 1;
@@ -164,20 +164,22 @@ filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
     CR_NO_UNROLL
     do {
       Words<4> taps[TAPS];
-      const Words<TAPS / 2> pairs =
-          load_shared<TAPS / 2> ((const uint8_t *) weights);
+      uint32_t pairs[TAPS / 2];
 
       /* A tap past the last has no weight, and reads that row again. */
       CR_UNROLL
-      for (int j = 0; j < TAPS; j++)
-        taps[j] = read (place, CR_MIN (y + j, last));
+      for (int j = 0; j < TAPS; j++) {
+        taps[j] = read (place, j ? CR_MIN (y + j, last) : y);
+        if (j % 2 == 0)
+          pairs[j / 2] = j == 0 || TAPS == CR_WEIGHT_RUN || y + j <= last ? weights[j / 2] : 0;
+      }
       CR_UNROLL
       for (int j = 0; j < TAPS; j += 2)
-        columns.add (sums, pairs.w[j / 2], taps[j], taps[j + 1]);
+        columns.add (sums, pairs[j / 2], taps[j], taps[j + 1]);
       y += TAPS;
       weights += TAPS / 2;
     } while (y <= last);
-    columns.keep (sums, rows.address + i * rows.block_bytes);
+    columns.keep (sums, rows.address + row * rows.pitch + block * rows.block_bytes);
   }
 }
 
@@ -197,9 +199,10 @@ read_awkward_block (const CrLayer &layer, const CrSource &source, int place, int
  */
 template <bool IS_USUAL, class Columns>
 CR_DEVICE void
-filter_down (const Windows &windows, const CrLayer &layer,
+filter_down (const Windows &windows, const CrScalePass &pass,
     const ScalePlan &plan, ColumnRows rows, int thread, const Columns &columns)
 {
+  const CrLayer &layer = pass.layer;
   const bool is_plain =
       plan.is_aligned && layer.layout != CR_LAYOUT_BYTE_AND_ALPHA;
   const CrPlane plane = plan.source.plane;
@@ -208,6 +211,8 @@ filter_down (const Windows &windows, const CrLayer &layer,
   };
 
   if constexpr (IS_USUAL) {
+    if (is_plain && pass.taps_at_once > CR_WEIGHT_RUN)
+      return filter_down<6> (windows, plan, rows, thread, columns, read_aligned);
     if (is_plain)
       return filter_down<CR_WEIGHT_RUN> (
           windows, plan, rows, thread, columns, read_aligned);
@@ -227,15 +232,15 @@ filter_pass_down (const CrScaleArgs &args, int index)
   const Windows windows (args);
   const int thread = thread_for_pass (index);
   const ColumnRows rows = { 0, plan.count[1],
-    shared_address () + pass.columns_offset,
+    shared_address () + pass.columns_offset, pass.pitch,
     cr_column_block_bytes ((CrColumns) pass.columns) };
 
   if (pass.columns == CR_COLUMNS_OF_BYTES)
-    filter_down<true> (windows, pass.layer, plan, rows, thread, ByteColumns{});
+    filter_down<true> (windows, pass, plan, rows, thread, ByteColumns{});
   else if (pass.columns == CR_COLUMNS_OF_WORDS)
     filter_down<true> (
-        windows, pass.layer, plan, rows, thread, WordColumns (pass.layer));
+        windows, pass, plan, rows, thread, WordColumns (pass.layer));
   else
-    filter_down<false> (windows, pass.layer, plan, rows, thread,
+    filter_down<false> (windows, pass, plan, rows, thread,
         ChannelColumns<CR_LAYOUT_4_IN_4, false>{ pass.layer });
 }

@@ -19,8 +19,8 @@ struct alignas (16) ScalePlan
    * their number. That is 0 if there is no room for them. */
   int first_place, blocks;
   Divisor by_blocks;
-  int pitch;
-  int top, rows; /* of the source */
+  uint32_t origin; /* the address that the columns of sample 0 would have */
+  Divisor by_channels;
   bool is_aligned, is_translucent;
 };
 
@@ -193,8 +193,7 @@ struct ScaleLocator
     find_windows_and_source (index, plan);
 
     const BlockSource rows = { pass.layer, plan.source };
-    const int2 across = span (plan.windows[0], plan.count[0], pass.folds),
-               down = span (plan.windows[1], plan.count[1], false);
+    const int2 across = span (plan.windows[0], plan.count[0], pass.folds);
     const int start = across.x * rows.sample_bytes (),
               end = across.y * rows.sample_bytes ();
 
@@ -202,12 +201,12 @@ struct ScaleLocator
     plan.first_place = start - rows.skew (start);
     plan.blocks = CR_CEIL_DIV (end - plan.first_place, 16);
     plan.by_blocks = Divisor::of (plan.blocks);
-    plan.pitch = plan.blocks * cr_column_block_bytes ((CrColumns) pass.columns);
-    plan.top = down.x;
-    plan.rows = down.y - down.x;
+    plan.origin = shared_address () + pass.columns_offset + pass.channel_offset -
+        plan.first_place * (cr_column_block_bytes ((CrColumns) pass.columns) / 16);
+    plan.by_channels = Divisor::of (pass.n_channels);
     plan.is_aligned = end <= rows.aligned_bytes ();
     plan.is_translucent = false;
-    if (plan.pitch * cr_column_rows (&pass, plan.count[1]) > pass.columns_bytes ||
+    if (plan.blocks * cr_column_block_bytes ((CrColumns) pass.columns) > pass.pitch ||
         (!plan.is_aligned && rows.joins_alpha ()))
       plan.blocks = 0;
     scale_plan ().pass[index] = plan;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "reference/scale.h"
 #include "reference/window.h"
 
 static CrColumns
@@ -12,6 +13,19 @@ choose_columns (const CrLayer *layer)
   if (layer->layout == CR_LAYOUT_4_IN_4)
     return CR_COLUMNS_OF_10_10_10_2;
   return layer->max[0] == 255 ? CR_COLUMNS_OF_BYTES : CR_COLUMNS_OF_WORDS;
+}
+
+static void
+lay_out_columns (CrScalePass *pass)
+{
+  const CrLayer *layer = &pass->layer;
+  const bool has_bytes = pass->columns == CR_COLUMNS_OF_BYTES;
+
+  pass->sample_bytes = cr_block_sample_bytes (layer->layout) *
+      cr_column_block_bytes (pass->columns) / 16;
+  /* Packed 4:2:2 has its channels in every other byte. */
+  pass->channel_bytes = has_bytes && cr_layout_is_bytewise (layer->layout) ? 2 : 4;
+  pass->channel_offset = has_bytes ? layer->shift[0] / 4 : 0;
 }
 
 /* The channels from the first that is needed to the last. An alpha that weighs
@@ -26,6 +40,8 @@ choose_channels (const CrPass *pass, CrScalePass *own)
         (pass->layer.alpha_max && pass->layer.component[c] == CR_ALPHA)) {
       first = CR_MIN (first, c);
       last = c;
+      if (pass->layer.component[c] == CR_ALPHA)
+        own->alpha_channel = c;
     }
   }
   own->first_channel = first;
@@ -54,20 +70,30 @@ reserve_windows (const CrScaleBound *bounds, int lanes, int steps,
   return bytes;
 }
 
-/* The same. With less room, some tiles may still fit. */
+/* The rows of columns to make room for. One that is weighed by alpha takes the
+ * room of two. */
+static int
+count_rows (const CrScalePass *pass, int steps)
+{
+  return CR_MAX (steps, pass->layer.alpha_max ? 2 : 1);
+}
+
+/* Returns the bytes that the pass would like. With less room, some tiles may still fit. */
 static int64_t
 reserve_columns (const CrScaleBound *bound, int lanes, int steps,
     CrLaunch *launch, CrScalePass *pass)
 {
   const int64_t span = cr_scale_span (bound, lanes),
                 blocks = CR_CEIL_DIV (
-                    span * cr_block_sample_bytes (pass->layer.layout) + 15, 16);
-  const int64_t wanted = blocks * cr_column_block_bytes (pass->columns) *
-      cr_column_rows (pass, steps),
+                    span * cr_block_sample_bytes (pass->layer.layout) + 15, 16),
                 left =
       (int64_t) CR_MAX_SHARED_BYTES - CR_COLUMNS_SLACK - launch->shared_bytes;
+  const int rows = count_rows (pass, steps),
+            block_bytes = cr_column_block_bytes (pass->columns);
+  const int64_t wanted = blocks * block_bytes * rows;
 
-  pass->columns_bytes = CR_CLAMP (left, 0, wanted);
+  pass->pitch = (int32_t) CR_CLAMP (left / rows / block_bytes, 0, blocks) * block_bytes;
+  pass->columns_bytes = pass->pitch * rows;
   pass->columns_offset = cr_launch_reserve (launch, pass->columns_bytes);
   return wanted;
 }
@@ -95,9 +121,10 @@ prepare_pass (const CrJob *job, int index, CrLaunch *launch)
 
   *own = (CrScalePass){ .layer = pass->layer,
     .columns = choose_columns (&pass->layer),
-    .folds = bounds[0].folds,
-    .prefetches = !(launch->tiling.experiment & 1) && !bounds[1].folds && bounds[1].step <= bounds[1].width &&
-        pass->layer.layout != CR_LAYOUT_BYTE_AND_ALPHA };
+    .below_fine = CR_WEIGHT_BITS + cr_scale_fraction_bits (&pass->layer) - CR_FINE_BITS,
+    .taps_at_once = cr_scale_span (&bounds[1], 1) > 4 ? 6 : 4,
+    .folds = bounds[0].folds };
+  lay_out_columns (own);
   choose_channels (pass, own);
   own->output = cr_prepare_pass_output (writer, pass,
       choose_run (1 << writer->grid[pass->grid].tile_shift[!writer->transposed]),

@@ -42,22 +42,6 @@ mix_by_definition (const CrScaleArgs &args, int index)
       });
 }
 
-/* A thread has only a few loads under way, so it first asks for all of them. */
-CR_DEVICE void
-prefetch_tile (const CrScaleArgs &args)
-{
-  CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++) {
-    const ScalePlan &plan = scale_plan ().pass[i];
-    const CrPlane &plane = plan.source.plane;
-    const int first = CR_MAX (plan.first_place, 0);
-
-    if (args.pass[i].prefetches)
-      prefetch_rows (address_of (plane, first, plan.top), plane.stride,
-          CR_MIN (16 * plan.blocks, plane.row_bytes - first), plan.rows);
-  }
-}
-
 /* Ends with a barrier. */
 CR_DEVICE void
 mix_tile (const CrScaleArgs &args)
@@ -94,8 +78,6 @@ CR_KERNEL (scale, CrScaleArgs, CR_MAX_THREADS, 4)
 
   const TileContent content = scale_plan ().content;
 
-  if (content.shows_picture ())
-    prefetch_tile (args);
   wait_for_earlier_kernel ();
   if (content.shows_picture ())
     mix_tile (args);

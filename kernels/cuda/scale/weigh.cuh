@@ -46,14 +46,14 @@ struct WeighedPass
     if (cr_needs_weighing (LAYOUT, &layer, fine) &&
         weighted[layer.alpha_shift ? CHANNELS - 1 : 0] > 0) {
       cr_unpremultiply (LAYOUT, &layer, weighted, fine);
-      store_fine<CHANNELS> (pass.output.sink, to, fine);
+      store_fine (LAYOUT, pass.output.sink, to, fine);
     }
   }
 
   /* These columns may be twice as large, so it takes a few rows at a time. */
   CR_DEVICE void mix () const
   {
-    const SlotSteps slots (args.writer, pass.output.grid);
+    const SlotSteps slots (args.writer, pass.output);
     const int pitch = plan.blocks * 4 * Columns::N,
               at_once = pass.columns_bytes / pitch, lanes = plan.count[0];
     const uint32_t address = shared_address () + pass.columns_offset;
@@ -62,8 +62,8 @@ struct WeighedPass
     for (int first = 0; first < plan.count[1]; first += at_once) {
       const int count = CR_MIN (at_once, plan.count[1] - first);
 
-      filter_down<false> (windows, pass.layer, plan,
-          { first, count, address, 4 * Columns::N }, (int) threadIdx.x,
+      filter_down<false> (windows, pass, plan,
+          { first, count, address, pitch, 4 * Columns::N }, (int) threadIdx.x,
           Columns{ layer });
       __syncthreads ();
       CR_NO_UNROLL

@@ -9,13 +9,15 @@
 #define CR_SLOT_GROUP 8
 
 /* One grid of the output. Sets of components have a bit for each. */
-typedef struct
+typedef struct __attribute__ ((aligned (8)))
 {
   int32_t size[2]; /* along the output's x and y, like all pairs here */
   int32_t tile_shift[2]; /* log2 of a tile's sides */
   /* Each slot is rows of uint16_t in shared memory. Those of components that
    * the grid lacks stand for another's. */
-  int32_t slot[CR_N_COMPONENTS], pitch;
+  int32_t slot[CR_N_COMPONENTS], pitch, bytes;
+  /* log2 of the groups in a row, and the bytes from a thread's to its next. */
+  int32_t groups_shift, group_step;
   uint8_t coded; /* the components that get a code */
   uint8_t mixed, scaled, constant; /* and of those, the ones by each formula */
 } CrSlotGrid;
@@ -38,13 +40,30 @@ typedef enum
   CR_PACK_3_FLOAT32,
 } CrPacking;
 
+/* The samples of a row that one thread stores at once: its piece. Three channels
+ * fill no vector, so there a piece is four values. */
+CR_CONSTANT int
+cr_piece_samples (CrPacking packing)
+{
+  if (packing == CR_PACK_4_WORDS)
+    return 2;
+  return packing == CR_PACK_BYTE || packing == CR_PACK_2_BYTES ||
+          packing == CR_PACK_422 || packing == CR_PACK_WORD
+      ? 8
+      : 4;
+}
+
 typedef struct
 {
-  CrPlane plane;
+  CrPlane plane; /* with the rows of one item */
+  int32_t tile_bytes, tile_rows;
+  int32_t pieces_shift, row_step; /* log2 of a row's, and a thread's next row */
   int32_t slot[CR_MAX_CHANNELS]; /* by channel; for 4:2:2, luma is first */
+  int32_t slot_pitch;
+  int32_t least_room; /* for a piece to be one aligned store, if any can */
   CrSample padding; /* channels that are all ones, and have no slot */
   int8_t component[CR_MAX_CHANNELS];
-  uint8_t packing, grid;
+  uint8_t packing;
   uint8_t shift; /* of a word's code, or of packed 4:2:2's luma */
   bool big_endian;
 } CrStoredLayer;
@@ -56,6 +75,7 @@ typedef struct
   bool transposed; /* as CrItem has it */
   bool weighs; /* as CrOutput has it, if alpha is coded */
   uint8_t subsampled; /* likewise */
+  bool keeps_values; /* working values are codes as they stand */
   uint8_t subsample_weights[2][3]; /* see cr_subsample_weight */
   int32_t margin[2]; /* pixels to mix before a tile, for subsampling */
   int32_t n_grids, n_layers;

@@ -7,13 +7,14 @@
 
 using SlotGroup = Words<CR_SLOT_GROUP / 2>;
 
-/* weigh (k) gives the weighted sum of sample k's working values. */
+/* weigh (k, offset) adds sample k's weighted working values to the offset. */
 template <class Weigh>
 CR_DEVICE SlotGroup
 make_codes (const CrComponent &component, Weigh weigh)
 {
+  const uint32_t offset = opaque (component.offset);
   auto code = [&] (int k) {
-    return (int32_t) (weigh (k) + component.offset) >> component.shift;
+    return (int32_t) weigh (k, offset) >> component.shift;
   };
   SlotGroup codes;
 
@@ -29,7 +30,7 @@ apply_matrix (const Tile &tile, int grid_index)
 {
   const CrSlotGrid &grid = tile.writer.grid[grid_index];
 
-  Groups<CR_SLOT_GROUP> (tile, grid_index).for_each ([&] (int, uint32_t at) {
+  for_each_group (grid, [&] (uint32_t at) {
     uint32_t values[3][CR_SLOT_GROUP];
 
     CR_UNROLL
@@ -46,9 +47,11 @@ apply_matrix (const Tile &tile, int grid_index)
       const int32_t *w = component.weights;
 
       if (has_component (grid.mixed, c))
-        store_slot (at + grid.slot[c], make_codes (component, [&] (int k) {
-          return w[0] * values[0][k] + w[1] * values[1][k] +
-              w[2] * values[2][k];
+        store_slot (at + grid.slot[c], make_codes (component, [&] (int k, uint32_t sum) {
+          CR_UNROLL
+          for (int j = 0; j < 3; j++)
+            sum = opaque (sum + w[j] * values[j][k]);
+          return sum;
         }));
     }
   });
@@ -60,11 +63,11 @@ scale_component (const Tile &tile, int grid, int index)
   const CrComponent &component = tile.writer.component[index];
   const int slot = tile.writer.grid[grid].slot[index];
 
-  Groups<CR_SLOT_GROUP> (tile, grid).for_each ([&] (int, uint32_t at) {
+  for_each_group (tile.writer.grid[grid], [&] (uint32_t at) {
     const SlotGroup group = load_slot<CR_SLOT_GROUP> (at + slot);
 
-    store_slot (at + slot, make_codes (component, [&] (int k) {
-      return (uint32_t) component.weights[0] * half_at (group, k);
+    store_slot (at + slot, make_codes (component, [&] (int k, uint32_t offset) {
+      return offset + (uint32_t) component.weights[0] * half_at (group, k);
     }));
   });
 }
@@ -75,14 +78,14 @@ fill_component (const Tile &tile, int grid, int index, int code)
   const int slot = tile.writer.grid[grid].slot[index];
   const uint32_t both = 0x10001u * code;
 
-  Groups<CR_SLOT_GROUP> (tile, grid).for_each ([&] (int, uint32_t at) {
+  for_each_group (tile.writer.grid[grid], [&] (uint32_t at) {
     store_slot (at + slot, SlotGroup{ { both, both, both, both } });
   });
 }
 
-/* Returns whether it had anything to do. A thread has the same samples in all
- * of these steps, so they need no barrier between them. */
-CR_DEVICE bool
+/* A thread has the same samples in all of these steps, so they need no barrier
+ * between them. */
+CR_DEVICE void
 find_codes (const Tile &tile, int grid_index)
 {
   const CrSlotGrid &grid = tile.writer.grid[grid_index];
@@ -98,7 +101,6 @@ find_codes (const Tile &tile, int grid_index)
     else if (has_component (grid.constant, c))
       fill_component (tile, grid_index, c, component.offset >> component.shift);
   }
-  return grid.mixed | grid.scaled | grid.constant;
 }
 
 /* The codes of a grid that shows nothing of the picture. */

@@ -1,41 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How the writer's stages share out a tile: a thread keeps to one group of
- * samples across, and takes that in every few rows. */
+/* How the writer's stages share out a tile's slots, in groups of samples. */
 #pragma once
 
 #include "cuda/common/tile.cuh"
 
-template <int SAMPLES>
-struct Groups
+/* Calls make (address) for each of this thread's groups of CR_SLOT_GROUP. Add a
+ * slot's offset to the address. It is quicker to take in samples beyond the
+ * frame than to leave them out. */
+template <class Make>
+CR_DEVICE void
+for_each_group (const CrSlotGrid &grid, Make make)
 {
-  const Rect rect;
-  const int pitch;
-  int x, y, row_step; /* from the tile's corner */
+  const uint32_t end = shared_address () + grid.bytes;
 
-  CR_DEVICE Groups (const Tile &tile, int grid)
-      : rect (tile.on (grid)), pitch (tile.writer.grid[grid].pitch)
-  {
-    static_assert (SAMPLES == 2 || SAMPLES == 4 || SAMPLES == 8);
-    const int shift =
-        CR_MAX (tile.writer.grid[grid].tile_shift[0] - (SAMPLES / 4 + 1), 0);
-
-    x = (int) (threadIdx.x & ((1 << shift) - 1)) * SAMPLES;
-    y = x < rect.width ? (int) (threadIdx.x >> shift) : rect.height;
-    row_step = (int) (blockDim.x >> shift);
-  }
-
-  /* Calls make (row, address). Add a slot's offset to the address. */
-  template <class Make>
-  CR_DEVICE void for_each (Make make) const
-  {
-    uint32_t address = shared_address () + y * pitch + 2 * x;
-
-    CR_NO_UNROLL
-    for (int row = y; row < rect.height;
-         row += row_step, address += row_step * pitch)
-      make (row, address);
-  }
-};
+  /* Each row has one spare group. */
+  CR_NO_UNROLL
+  for (uint32_t at = shared_address () +
+           16 * (threadIdx.x + (threadIdx.x >> grid.groups_shift));
+       at < end; at += grid.group_step)
+    make (at);
+}
 
 template <int SAMPLES>
 CR_DEVICE Words<SAMPLES / 2>

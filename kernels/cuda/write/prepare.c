@@ -50,7 +50,6 @@ prepare_layer (const CrOutput *output, int index, CrWriter *writer)
 
   *stored = (CrStoredLayer){ .padding = plan->padding,
     .packing = choose_packing (output, layer),
-    .grid = plan->grid,
     .shift = layer->shift[0],
     .big_endian = layer->big_endian };
   for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
@@ -95,6 +94,9 @@ lay_out_slots (unsigned slotted, int index, CrLaunch *launch, CrWriter *writer)
             rows = above + (1 << grid->tile_shift[1]);
 
   grid->pitch = 2 * (CR_SLOT_GROUP + width);
+  grid->bytes = grid->pitch << grid->tile_shift[1];
+  grid->groups_shift = cr_floor_log2 (width / CR_SLOT_GROUP);
+  grid->group_step = (int32_t) (launch->threads >> grid->groups_shift) * grid->pitch;
   for (int c = 0; c < CR_N_COMPONENTS; c++) {
     if (slotted >> c & 1)
       grid->slot[c] = cr_launch_reserve (launch, (int64_t) rows * grid->pitch) +
@@ -127,6 +129,7 @@ prepare_grid (const CrJob *job, int index, CrLaunch *launch, CrWriter *writer)
     grid->scaled |= formula == CR_FORMULA_SCALED ? bit : 0;
     grid->constant |= formula == CR_FORMULA_CONSTANT ? bit : 0;
   }
+  writer->keeps_values &= !(grid->mixed | grid->scaled | grid->constant);
   lay_out_slots (find_slotted (model, writer, index), index, launch, writer);
 }
 
@@ -143,17 +146,38 @@ prepare_subsampling (const CrGrid *chroma, int run, CrWriter *writer)
   }
 }
 
-static void
-find_layer_slots (CrWriter *writer, bool is_packed_422)
+static bool
+has_three_channels (CrPacking packing)
 {
-  for (int i = 0; i < writer->n_layers; i++) {
-    CrStoredLayer *layer = &writer->layer[i];
+  return packing == CR_PACK_3_BYTES || packing == CR_PACK_3_FLOAT16 ||
+      packing == CR_PACK_3_FLOAT32;
+}
 
-    for (int c = 0; c < CR_MAX_CHANNELS; c++)
-      layer->slot[c] = writer->grid[layer->grid].slot[layer->component[c]];
-  }
+static void
+cut_into_pieces (const CrOutput *output, int index, int threads, CrWriter *writer)
+{
+  const CrSlotGrid *grid = &writer->grid[output->layer[index].grid];
+  CrStoredLayer *layer = &writer->layer[index];
+
+  layer->tile_bytes = cr_output_sample_bytes (output, &output->layer[index])
+      << grid->tile_shift[0];
+  layer->tile_rows = 1 << grid->tile_shift[1];
+  layer->pieces_shift = cr_floor_log2 (
+      (1 << grid->tile_shift[0]) / cr_piece_samples (layer->packing));
+  layer->row_step = (threads >> layer->pieces_shift) /
+      (has_three_channels (layer->packing) ? 3 : 1);
+  layer->slot_pitch = grid->pitch;
+  for (int c = 0; c < CR_MAX_CHANNELS; c++)
+    layer->slot[c] = grid->slot[layer->component[c]];
+}
+
+static void
+finish_layers (const CrOutput *output, int threads, CrWriter *writer)
+{
+  for (int i = 0; i < writer->n_layers; i++)
+    cut_into_pieces (output, i, threads, writer);
   /* Pairs are stored whole, with their luma. */
-  if (is_packed_422) {
+  if (output->packed_422) {
     writer->layer[0].slot[1] = writer->layer[1].slot[0];
     writer->layer[0].slot[2] = writer->layer[1].slot[1];
     writer->n_layers = 1;
@@ -174,6 +198,7 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
     .transposed = model->transposed,
     .weighs = output->weighs && !is_always_opaque (output),
     .subsampled = output->subsampled,
+    .keeps_values = !output->subsampled && output->color.kind == CR_COLOR_KEPT,
     .n_grids = output->n_grids,
     .n_layers = output->n_layers,
     .color = output->color,
@@ -193,7 +218,7 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
     prepare_layer (output, i, writer);
   for (int i = 0; i < output->n_grids; i++)
     prepare_grid (job, i, launch, writer);
-  find_layer_slots (writer, output->packed_422);
+  finish_layers (output, launch->tiling.threads, writer);
   writer->curves_room = (int32_t) launch->shared_bytes;
 }
 
@@ -213,11 +238,21 @@ void
 cr_bind_writer (const CrJob *job, CrWriter *writer)
 {
   for (int i = 0; i < writer->n_layers; i++) {
-    const CrOutputLayer *layer = &job->resample.output.layer[i];
-    CrPlane *plane = &writer->layer[i].plane;
+    const CrOutput *output = &job->resample.output;
+    const CrOutputLayer *plan = &output->layer[i];
+    CrStoredLayer *layer = &writer->layer[i];
+    CrPlane *plane = &layer->plane;
+    const int piece_bytes = cr_output_sample_bytes (output, plan) *
+        cr_piece_samples (layer->packing) /
+        (has_three_channels (layer->packing) ? 3 : 1);
 
-    *plane = job->dst.plane[layer->layer.plane];
-    plane->data = cr_row (plane, layer->first_row);
+    *plane = job->dst.plane[plan->layer.plane];
+    plane->data = cr_row (plane, plan->first_row);
+    plane->rows = writer->grid[plan->grid].size[1];
+    layer->least_room =
+        ((uintptr_t) plane->data | (uintptr_t) plane->stride) % piece_bytes
+        ? INT32_MAX
+        : piece_bytes;
   }
 }
 
@@ -230,6 +265,7 @@ cr_prepare_pass_output (
             share = grid->tile_shift[0] + grid->tile_shift[1] -
       cr_floor_log2 (threads);
   CrPassOutput output = { .grid = pass->grid,
+    .slot_pitch = grid->pitch,
     .strip_shift = CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
         cr_floor_log2 (run)) };
 

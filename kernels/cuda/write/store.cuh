@@ -6,69 +6,69 @@
 #include "cuda/write/groups.cuh"
 #include "reference/write.h"
 
-/* One thread's piece of WORDS words, in each of its rows of the output. */
-template <int WORDS>
-struct OutputColumn
-{
-  uint8_t *to;
-  const int64_t step;
-  const int room; /* the bytes from here to the tile's right side */
-  const bool is_whole;
-
-  /* From byte `start` of row `y`, in a tile that ends before byte `end`. */
-  CR_DEVICE
-  OutputColumn (const CrPlane &plane, int start, int end, int y, int row_step)
-      : to (address_of (plane, start, y)),
-        step (cr_wide_product (row_step, plane.stride, 0)), room (end - start),
-        is_whole (room >= 4 * WORDS && is_aligned (plane, 4 * WORDS))
-  {
-  }
-
-  CR_DEVICE void put (const Words<WORDS> &words)
-  {
-    if (is_whole)
-      store_aligned (to, words);
-    else
-      store_ragged (to, words, room);
-    to += step;
-  }
-};
-
 struct LayerStore
 {
   const Tile &tile;
   const CrStoredLayer &layer;
   const bool is_zeros;
 
-  CR_DEVICE int first_row () const
+  /* Stores piece number `piece` of every few rows from `y` on. make (offset, y)
+   * gives its WORDS, where `offset` is that of the row in a slot. */
+  template <int WORDS, class Make>
+  CR_DEVICE void store_pieces (int piece, int y, Make make) const
   {
-    return tile.item * tile.writer.item_rows;
+    const CrPlane &plane = layer.plane;
+    const int left = tile.column * layer.tile_bytes,
+              top = tile.row * layer.tile_rows;
+    const int rows = CR_MIN (plane.rows - top, layer.tile_rows),
+              room = CR_MIN (plane.row_bytes - left, layer.tile_bytes) -
+        4 * WORDS * piece;
+    uint8_t *first = address_of (plane, left + 4 * WORDS * piece,
+        tile.item * tile.writer.item_rows + top);
+    auto store_rows = [&] (auto store) {
+      CR_NO_UNROLL
+      for (; y < rows; y += layer.row_step)
+        store (first + cr_wide_product (y, plane.stride, 0),
+            make (y * layer.slot_pitch, y));
+    };
+
+    if (room >= layer.least_room)
+      store_rows ([] (uint8_t *to, const Words<WORDS> &words) {
+        store_aligned (to, words);
+      });
+    else if (room > 0)
+      store_rows ([=] (uint8_t *to, const Words<WORDS> &words) {
+        store_ragged (to, words, room);
+      });
   }
 
-  /* pack (codes) makes the bytes of SAMPLES samples from each channel's. */
-  template <int CHANNELS, int SAMPLES, int SAMPLE_BYTES, class Pack>
+  CR_DEVICE int own_piece () const
+  {
+    return (int) threadIdx.x & ((1 << layer.pieces_shift) - 1);
+  }
+
+  /* pack (codes) makes a piece from each channel's codes. */
+  template <CrPacking PACKING, int CHANNELS, class Pack>
   CR_DEVICE void store_samples (Pack pack) const
   {
-    const Groups<SAMPLES> groups (tile, layer.grid);
-    const Rect rect = groups.rect;
-    OutputColumn<SAMPLES * SAMPLE_BYTES / 4> column (layer.plane,
-        (rect.left + groups.x) * SAMPLE_BYTES,
-        (rect.left + rect.width) * SAMPLE_BYTES,
-        first_row () + rect.top + groups.y, groups.row_step);
+    constexpr int SAMPLES = cr_piece_samples (PACKING);
+    using Codes = Words<SAMPLES / 2>;
+    const uint32_t column = shared_address () + 2 * SAMPLES * own_piece ();
 
-    groups.for_each ([&] (int, uint32_t at) {
-      Words<SAMPLES / 2> codes[CHANNELS];
+    store_pieces<sizeof pack ((Codes *) nullptr) / 4> (own_piece (),
+        (int) (threadIdx.x >> layer.pieces_shift), [&] (int offset, int) {
+          Codes codes[CHANNELS];
 
-      CR_UNROLL
-      for (int c = 0; c < CHANNELS; c++)
-        codes[c] = load_slot<SAMPLES> (at + layer.slot[c]);
-      column.put (pack (codes));
-    });
+          CR_UNROLL
+          for (int c = 0; c < CHANNELS; c++)
+            codes[c] = load_slot<SAMPLES> (column + offset + layer.slot[c]);
+          return pack (codes);
+        });
   }
 
   CR_DEVICE void store_bytes () const
   {
-    store_samples<1, 8, 1> ([] (const Words<4> *codes) {
+    store_samples<CR_PACK_BYTE, 1> ([] (const Words<4> *codes) {
       return rearrange<2> (codes[0], [] (int i) { return 2 * i; });
     });
   }
@@ -80,7 +80,7 @@ struct LayerStore
 
   CR_DEVICE void store_2_bytes () const
   {
-    store_samples<2, 8, 2> ([] (const Words<4> *codes) {
+    store_samples<CR_PACK_2_BYTES, 2> ([] (const Words<4> *codes) {
       Words<4> words;
 
       CR_UNROLL
@@ -102,7 +102,7 @@ struct LayerStore
   {
     const uint32_t padding = (uint32_t) layer.padding;
 
-    store_samples<4, 4, 4> ([=] (const Words<2> *codes) {
+    store_samples<CR_PACK_4_BYTES, 4> ([=] (const Words<2> *codes) {
       Words<4> words;
 
       CR_UNROLL
@@ -121,7 +121,7 @@ struct LayerStore
   {
     const uint32_t order = layer.big_endian ? 0x2301 : 0x3210;
 
-    store_samples<1, 8, 2> ([&] (const Words<4> *codes) {
+    store_samples<CR_PACK_WORD, 1> ([&] (const Words<4> *codes) {
       Words<4> words;
 
       CR_UNROLL
@@ -133,7 +133,7 @@ struct LayerStore
 
   CR_DEVICE void store_2_words () const
   {
-    store_samples<2, 4, 4> ([&] (const Words<2> *codes) {
+    store_samples<CR_PACK_2_WORDS, 2> ([&] (const Words<2> *codes) {
       Words<4> words;
 
       CR_UNROLL
@@ -148,7 +148,7 @@ struct LayerStore
   {
     const CrSample padding = layer.padding;
 
-    store_samples<4, 2, 8> ([=] (const Words<1> *codes) {
+    store_samples<CR_PACK_4_WORDS, 4> ([=] (const Words<1> *codes) {
       Words<4> words;
 
       CR_UNROLL
@@ -166,7 +166,7 @@ struct LayerStore
   {
     const uint32_t padding = (uint32_t) layer.padding;
 
-    store_samples<4, 4, 4> ([=] (const Words<2> *codes) {
+    store_samples<CR_PACK_10_10_10_2, 4> ([=] (const Words<2> *codes) {
       Words<4> words = {};
 
       CR_UNROLL
@@ -183,33 +183,28 @@ struct LayerStore
   /* At an odd width, the last luma also fills the pair's spare place. */
   CR_DEVICE void store_422 () const
   {
-    const Groups<8> groups (tile, 0);
-    const Rect rect = groups.rect;
-    const int chroma_pitch = tile.writer.grid[1].pitch;
-    OutputColumn<4> column (layer.plane, (rect.left + groups.x) * 2,
-        (rect.left + rect.width + rect.width % 2) * 2, rect.top + groups.y,
-        groups.row_step);
+    const int x = 8 * own_piece (), width = tile.on (0).width;
     uint32_t orders[4];
 
     CR_UNROLL
     for (int k = 0; k < 4; k++) {
-      const uint32_t second = groups.x + 2 * k + 1 < rect.width ? 2 : 0,
+      const uint32_t second = x + 2 * k + 1 < width ? 2 : 0,
                      chromas = 0x0504 + k % 2 * 0x0202;
 
       orders[k] = layer.shift ? second << 12 | chromas
                               : second << 8 | chromas << 4;
     }
-    groups.for_each ([&] (int row, uint32_t at) {
-      const uint32_t beside = shared_address () + row * chroma_pitch + groups.x;
+    store_pieces<4> (own_piece (), (int) (threadIdx.x >> layer.pieces_shift), [&] (int offset, int y) {
+      const uint32_t beside = shared_address () + y * tile.writer.grid[1].pitch + x;
       const Words<2> first = load_slot<4> (beside + layer.slot[1]),
                      second = load_slot<4> (beside + layer.slot[2]);
-      Words<4> words = load_slot<8> (at + layer.slot[0]);
+      Words<4> words = load_slot<8> (shared_address () + offset + 2 * x + layer.slot[0]);
 
       CR_UNROLL
       for (int k = 0; k < 4; k++)
         words.w[k] = __byte_perm (words.w[k],
             interleave_bytes (first.w[k / 2], second.w[k / 2]), orders[k]);
-      column.put (words);
+      return words;
     });
   }
 
@@ -245,7 +240,7 @@ struct LayerStore
   {
     const CrNormalization own = normalization (0);
 
-    store_samples<1, 4, BYTES> ([&] (const Words<2> *codes) {
+    store_samples<CR_PACK_FLOAT32, 1> ([&] (const Words<2> *codes) {
       return pack_values<BYTES> (
           { half_at (codes[0], 0), half_at (codes[0], 1), half_at (codes[0], 2),
               half_at (codes[0], 3) },
@@ -253,43 +248,34 @@ struct LayerStore
     });
   }
 
-  /* Three channels fill no vector, so a thread takes four values of the row,
-   * whichever samples they belong to. */
+  /* A piece's four values belong to two samples. */
   template <int BYTES>
   CR_DEVICE void store_3_channels () const
   {
-    const CrSlotGrid &grid = tile.writer.grid[0];
-    const Rect rect = tile.on (0);
-    const int columns = 3 << (grid.tile_shift[0] - 2);
-    const Divisor by_columns = Divisor::of (columns);
-    const int y = by_columns.divide ((int) threadIdx.x),
-              row_step = by_columns.divide ((int) blockDim.x),
-              first = 4 * ((int) threadIdx.x - y * columns);
-    OutputColumn<BYTES> column (layer.plane, (3 * rect.left + first) * BYTES,
-        3 * (rect.left + rect.width) * BYTES, first_row () + rect.top + y,
-        row_step);
+    const int y = (int) ((threadIdx.x >> layer.pieces_shift) / 3),
+              piece = (int) threadIdx.x - (3 * y << layer.pieces_shift);
     CrNormalization normalizations[4] = {};
     uint32_t from[4];
 
-    if (y >= row_step || first >= 3 * rect.width)
+    if (y >= layer.row_step)
       return;
     CR_UNROLL
     for (int k = 0; k < 4; k++) {
-      const unsigned x = (first + k) / 3u, channel = (first + k) % 3u;
+      const unsigned x = (4 * piece + k) / 3u, channel = (4 * piece + k) % 3u;
 
-      from[k] = shared_address () + layer.slot[channel] + 2 * x;
+      from[k] = shared_address () + 2 * x +
+          (channel == 0 ? layer.slot[0] : channel == 1 ? layer.slot[1] : layer.slot[2]);
       if (BYTES > 1)
         normalizations[k] = normalization (channel);
     }
-    CR_UNROLL_BY (2)
-    for (int row = y; row < rect.height; row += row_step) {
+    store_pieces<BYTES> (piece, y, [&] (int offset, int) {
       int codes[4];
 
       CR_UNROLL
       for (int k = 0; k < 4; k++)
-        codes[k] = shared_ref<uint16_t> (from[k] + row * grid.pitch);
-      column.put (pack_values<BYTES> (codes, normalizations));
-    }
+        codes[k] = shared_ref<uint16_t> (from[k] + offset);
+      return pack_values<BYTES> (codes, normalizations);
+    });
   }
 
   CR_DEVICE void store () const

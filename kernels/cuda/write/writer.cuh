@@ -10,15 +10,14 @@
 #include "cuda/write/store.cuh"
 #include "cuda/write/subsample.cuh"
 
-/* If the tile shows any picture, a barrier must follow the mixer. */
+/* Ends with a barrier. */
 CR_DEVICE void
-write_tile (const Tile &tile, TileContent content, const Outline &outline)
+turn_into_codes (const Tile &tile, TileContent content, const Outline &outline)
 {
   const CrWriter &writer = tile.writer;
   auto region = [&] (int grid) {
     return grid ? content.region[1] : content.region[0];
   };
-  bool has_changed = false;
 
   if (writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
     convert_color (tile, outline.tables);
@@ -29,15 +28,12 @@ write_tile (const Tile &tile, TileContent content, const Outline &outline)
 
   CR_NO_UNROLL
   for (int grid = 0; grid < writer.n_grids; grid++) {
-    if (region (grid) == CR_REGION_OUTSIDE) {
+    if (region (grid) == CR_REGION_OUTSIDE)
       fill_background (tile, grid, content.is_zeros);
-      has_changed = true;
-    } else {
-      has_changed |= find_codes (tile, grid);
-    }
+    else
+      find_codes (tile, grid);
   }
-  if (has_changed)
-    __syncthreads ();
+  __syncthreads ();
 
   if (region (0) == CR_REGION_EDGE || region (1) == CR_REGION_EDGE) {
     CR_NO_UNROLL
@@ -47,8 +43,19 @@ write_tile (const Tile &tile, TileContent content, const Outline &outline)
     }
     __syncthreads ();
   }
+}
 
+/* If the tile shows any picture, a barrier must follow the mixer. */
+CR_DEVICE void
+write_tile (const Tile &tile, TileContent content, const Outline &outline)
+{
+  const CrWriter &writer = tile.writer;
+  int index = 0;
+
+  if (!writer.keeps_values || !content.is_covered ())
+    turn_into_codes (tile, content, outline);
   CR_NO_UNROLL
-  for (int i = 0; i < writer.n_layers; i++)
-    LayerStore{ tile, writer.layer[i], content.is_zeros }.store ();
+  do
+    LayerStore{ tile, writer.layer[index], content.is_zeros }.store ();
+  while (++index < writer.n_layers);
 }

@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The ways in which the point mixer makes a strip, one for each CrPointMethod.
+ * Each make () gives the next RUN working values of every channel, which may
+ * still pass their sink's limit. */
+#pragma once
+
+#include "cuda/point/filters.cuh"
+#include "reference/point.h"
+
+template <class Reader_, int RUN_>
+struct Runs
+{
+  using Reader = Reader_;
+  /* Wide samples have enough under way in fewer. */
+  static constexpr int CHANNELS = Reader::CHANNELS,
+                       RUN = Reader::PARTS > 4 ? CR_MIN (RUN_, 2) : RUN_;
+
+  const Reader &reader;
+  const CrPass &pass;
+  const CrSink *const sinks;
+  Cursor cursor;
+  int biases[CHANNELS];
+
+  CR_DEVICE Runs (const Reader &reader, const CrPass &pass, const CrSink *sinks,
+      Cursor cursor)
+      : reader (reader), pass (pass), sinks (sinks), cursor (cursor)
+  {
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+      biases[c] = (int) opaque (sinks[c].bias);
+  }
+};
+
+template <class Filter, int RUN_>
+struct FilteredRuns : Runs<typename Filter::Reader, RUN_>
+{
+  using Base = Runs<typename Filter::Reader, RUN_>;
+  using Base::Base;
+
+  CR_DEVICE void make (int (&values)[Base::CHANNELS][Base::RUN])
+  {
+    CR_UNROLL
+    for (int k = 0; k < Base::RUN; k++) {
+      int sums[Base::CHANNELS];
+
+      Filter::filter (
+          this->reader, TapPlace (this->cursor.next ()), this->biases, sums);
+      CR_UNROLL
+      for (int c = 0; c < Base::CHANNELS; c++)
+        values[c][k] = sums[c] >> (this->sinks[c].drop + Filter::EXTRA_BITS);
+    }
+  }
+};
+
+/* Each sample is the sum of several probes. */
+template <class Filter, int RUN_>
+struct ProbedRuns : Runs<typename Filter::Reader, RUN_>
+{
+  using Base = Runs<typename Filter::Reader, RUN_>;
+  using Base::Base;
+  using Base::CHANNELS;
+  using Base::RUN;
+
+  CR_DEVICE void make (int (&values)[CHANNELS][RUN])
+  {
+    const int zeros[CHANNELS] = {};
+    const Position spread =
+        Position::of (this->pass.spread[0], this->pass.spread[1]);
+    Position offset = {};
+
+    CR_UNROLL
+    for (int i = 0; i < CHANNELS * RUN; i++)
+      values[i / RUN][i % RUN] = this->biases[i / RUN];
+    CR_NO_UNROLL
+    do {
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++) {
+        int sums[CHANNELS];
+
+        Filter::filter (this->reader,
+            TapPlace (this->cursor.at.plus (offset).plus (this->cursor.step, k)),
+            zeros, sums);
+        CR_UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+          values[c][k] += sums[c] >> Filter::EXTRA_BITS;
+      }
+      /* Counts through the probes, with x as the lower digit. */
+      offset.x ^= spread.x;
+      offset.y ^= offset.x ? 0 : spread.y;
+    } while (offset.x | offset.y);
+    this->cursor.at = this->cursor.at.plus (this->cursor.step, RUN);
+    CR_UNROLL
+    for (int i = 0; i < CHANNELS * RUN; i++)
+      values[i / RUN][i % RUN] >>= this->sinks[i / RUN].drop;
+  }
+};
+
+/* Nearest, where a step leads to the next row of the source. */
+template <class Reader, int RUN_>
+struct PickedRuns : Runs<Reader, RUN_>
+{
+  using Base = Runs<Reader, RUN_>;
+  using Base::Base;
+
+  uint32_t address = this->reader.address (TapPlace (this->cursor.at));
+  const uint32_t step =
+      ((int32_t) this->cursor.step.y >> CR_POSITION_BITS) * this->reader.pitch;
+
+  CR_DEVICE void make (int (&values)[Base::CHANNELS][Base::RUN])
+  {
+    CR_UNROLL
+    for (int k = 0; k < Base::RUN; k++, address += step) {
+      int codes[Base::CHANNELS];
+
+      this->reader.read_codes (address, codes);
+      CR_UNROLL
+      for (int c = 0; c < Base::CHANNELS; c++) {
+        const int drop = this->sinks[c].drop;
+
+        /* Bytes lose no bits. */
+        values[c][k] = Reader::HAS_BYTES
+            ? codes[c] << (CR_FINE_BITS - drop)
+            : ((codes[c] << CR_FINE_BITS) + this->biases[c]) >> drop;
+      }
+    }
+  }
+};
+
+/* Bilinear, where two steps lead to the next row of the source, as for the
+ * chroma of 4:2:0. Each row is then filtered across once, and three of them give
+ * two samples. */
+template <class Reader, int RUN_>
+struct DoubledRuns : Runs<Reader, RUN_>
+{
+  using Base = Runs<Reader, RUN_>;
+  using Base::CHANNELS;
+  using Base::reader;
+
+  uint32_t address, step, across;
+  uint32_t weights[2][3], rows[CHANNELS][3] = {};
+
+  CR_DEVICE DoubledRuns (const Reader &reader, const CrPass &pass,
+      const CrSink *sinks, Cursor cursor)
+      : Base (reader, pass, sinks, cursor)
+  {
+    const bool goes_up = (int32_t) cursor.step.y < 0;
+    const int at[2] = { (int) (cursor.at.y >> 16),
+      (int) ((cursor.at.y + cursor.step.y) >> 16) };
+    const int top = CR_MIN (at[0], at[1]) & -CR_WHOLE;
+    const TapPlace place (Position{ cursor.at.x, (uint32_t) top << 16 });
+
+    step = goes_up ? -reader.pitch : reader.pitch;
+    address = reader.address (place) + (goes_up ? 2 * reader.pitch : 0);
+    across = place.weights_x ();
+    CR_UNROLL
+    for (int k = 0; k < 2; k++) {
+      /* In 256ths of a row, from the first of the three. */
+      const int ahead = goes_up ? top + 2 * CR_WHOLE - at[k] : at[k] - top;
+
+      weights[k][0] = CR_MAX (CR_WHOLE - ahead, 0);
+      weights[k][2] = CR_MAX (ahead - CR_WHOLE, 0);
+      weights[k][1] = CR_WHOLE - weights[k][0] - weights[k][2];
+    }
+    add_row ();
+    add_row ();
+  }
+
+  CR_DEVICE void add_row ()
+  {
+    int parts[Reader::PARTS] = {};
+
+    reader.add_two (parts, across, address, 0);
+    address += step;
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      rows[c][0] = rows[c][1];
+      rows[c][1] = rows[c][2];
+      rows[c][2] = reader.template channel<int> (parts, c);
+    }
+  }
+
+  CR_DEVICE void make (int (&values)[CHANNELS][Base::RUN])
+  {
+    CR_UNROLL
+    for (int k = 0; k < Base::RUN; k++) {
+      if (k % 2 == 0)
+        add_row ();
+      CR_UNROLL
+      for (int c = 0; c < CHANNELS; c++) {
+        const int bias = this->biases[c], drop = this->sinks[c].drop;
+        /* A word's sum has no room for the bias. */
+        uint32_t sum = Reader::HAS_BYTES ? bias << 8 : 0;
+
+        CR_UNROLL
+        for (int j = 0; j < 3; j++)
+          sum += weights[k % 2][j] * rows[c][j];
+        values[c][k] = Reader::HAS_BYTES ? (int) (sum >> (drop + 8))
+                                         : ((int) (sum >> 8) + bias) >> drop;
+      }
+    }
+  }
+};
