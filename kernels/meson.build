@@ -35,6 +35,7 @@ stage_sources = files(
   'cpu/turn/packed422.c',
   'cpu/walk.c',
   'cpu/write/codes.c',
+  'cpu/write/color.c',
   'cpu/write/coverage.c',
   'cpu/write/floats.c',
   'cpu/write/store.c',

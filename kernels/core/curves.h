@@ -35,8 +35,10 @@ typedef struct __attribute__ ((aligned (8)))
 /* Next to the edge of a gamut, an error of 1e-5 in light is a level of 255. */
 #define CR_LIGHT_SEGMENTS 1024
 
-/* Those of floats from 0 to 1. */
+/* The biased exponents of floats from 0 to 1. Lesser ones than the least have
+ * its entries, so that the rest fit a few vectors. */
 #define CR_EXPONENTS 128
+#define CR_LEAST_EXPONENT 64
 
 /* The last curve has segments for the floats up to 1, by their exponent and the
  * first bits of their mantissa. Its first segment reaches down to 0. */

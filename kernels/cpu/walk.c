@@ -3,7 +3,6 @@
 #include "cpu/mix/mix.h"
 #include "cpu/write/write.h"
 
-#include "reference/color.h"
 #include "reference/subsample.h"
 
 /* The pixels just before a tile, which its cosited chroma also needs. */
@@ -114,26 +113,6 @@ mix_pass (Walk *walk, Pass *pass, Shortcut shortcut)
   return false;
 }
 
-static void
-convert_colors (Walk *walk, const Tile *tile)
-{
-  const CrColorConversion *color = &walk->writer.output.color;
-  const CrColorCurves *curves =
-      CR_TABLE (const CrColorCurves, tile->tables, color->curves);
-
-  for (int y = 0; y < tile->area.height; y++) {
-    for (int x = 0; x < tile->area.width; x++) {
-      int values[CR_N_COMPONENTS];
-
-      for (int c = 0; c < CR_ALPHA; c++)
-        values[c] = walk->slots[c].at[y][x];
-      cr_convert_color (color->kind, color, curves, values);
-      for (int c = 0; c < CR_ALPHA; c++)
-        walk->slots[c].at[y][x] = (uint16_t) values[c];
-    }
-  }
-}
-
 /* Fills a grid's slots with the working values of its tile, or returns true if
  * a mixer has stored the tile through the shortcut. Margins pass here too. */
 static bool
@@ -148,7 +127,7 @@ mix_grid (Walk *walk, int grid, Shortcut shortcut)
       return true;
   }
   if (walk->writer.output.color.kind != CR_COLOR_KEPT)
-    convert_colors (walk, tile);
+    cr_convert_tile_color (&walk->writer.output.color, tile, walk->slots);
   return false;
 }
 

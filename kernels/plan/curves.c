@@ -119,7 +119,7 @@ fill_curves (const Transfers *transfers, CrColorCurves *curves)
     curves->light[i] = chord (light_at, transfers, fmax ((i - 0.5) * step, 0),
         fmin ((i + 0.5) * step, 1));
   for (int i = 0; i < CR_EXPONENTS; i++) {
-    int exponent = i - (CR_EXPONENTS - 1);
+    int exponent = CR_MAX (i, CR_LEAST_EXPONENT) - (CR_EXPONENTS - 1);
 
     curves->root[i] = (float) (exp2 (exponent / CR_SDR_GAMMA) /
         (1.0 + CR_ROOT_A + CR_ROOT_B + CR_ROOT_C));

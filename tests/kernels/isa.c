@@ -35,6 +35,10 @@ draw_encoding (void)
   encoding.format = cr_format_find (names[draw (sizeof names / sizeof *names)]);
   encoding.full_range = draw (2);
   encoding.cosited_x = draw (2);
+  if (draw (8) == 0) {
+    encoding.transfer = draw (3);
+    encoding.primaries = CR_PRIMARIES_BT2020;
+  }
   return encoding;
 }
 

@@ -6,6 +6,7 @@
 
 #include "reference/write.h"
 
+#define cr_convert_tile_color CR_FOR_ISA (cr_convert_tile_color)
 #define cr_find_coverage CR_FOR_ISA (cr_find_coverage)
 #define cr_prepare_writer CR_FOR_ISA (cr_prepare_writer)
 #define cr_find_codes CR_FOR_ISA (cr_find_codes)
@@ -64,6 +65,10 @@ take_prefetch (Writer *writer, int grid)
   }
   return (Prefetch){ 0 };
 }
+
+/* color.c: converts the first three of the pixels' slots in place. */
+void cr_convert_tile_color (
+    const CrColorConversion *conversion, const Tile *tile, Slot *slots);
 
 /* codes.c: all but the item. */
 void cr_prepare_writer (const CrJob *job, Writer *writer);
