@@ -11,7 +11,7 @@ test_sources = files('pins/bytes.c', 'pins/caps.c')
 foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'target']
   test_sources += 'support' / part + '.c'
 endforeach
-foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
+foreach part : ['color', 'filter', 'lens', 'light', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
 
@@ -20,7 +20,7 @@ folders = {
   'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
     'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc'],
   'kernels': ['kernels', 'scenes'],
-  'pictures': ['conversion', 'framing', 'lenses', 'scaling', 'values'],
+  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values'],
 }
 if have_cuda
   folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table']}

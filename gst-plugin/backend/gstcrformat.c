@@ -32,6 +32,36 @@ gst_cr_format_is_subsampled (const GstVideoFormatInfo *finfo)
   return finfo->w_sub[1] != 0;
 }
 
+CrTransfer
+gst_cr_format_transfer (const GstVideoColorimetry *colorimetry)
+{
+  switch (colorimetry->transfer) {
+    case GST_VIDEO_TRANSFER_SMPTE2084:
+      return CR_TRANSFER_PQ;
+    case GST_VIDEO_TRANSFER_ARIB_STD_B67:
+      return CR_TRANSFER_HLG;
+    default:
+      return CR_TRANSFER_SDR;
+  }
+}
+
+CrPrimaries
+gst_cr_format_primaries (const GstVideoColorimetry *colorimetry)
+{
+  switch (colorimetry->primaries) {
+    case GST_VIDEO_COLOR_PRIMARIES_BT2020:
+      return CR_PRIMARIES_BT2020;
+    /* The cinema's white is taken for a display's, so that greys stay grey. */
+    case GST_VIDEO_COLOR_PRIMARIES_SMPTERP431:
+    case GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432:
+      return CR_PRIMARIES_P3;
+    case GST_VIDEO_COLOR_PRIMARIES_ADOBERGB:
+      return CR_PRIMARIES_ADOBE_RGB;
+    default:
+      return CR_PRIMARIES_BT709;
+  }
+}
+
 CrEncoding
 gst_cr_format_encoding (const GstVideoInfo *info)
 {
@@ -40,6 +70,8 @@ gst_cr_format_encoding (const GstVideoInfo *info)
     .full_range = info->colorimetry.range != GST_VIDEO_COLOR_RANGE_16_235,
     .cosited_x = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED,
     .cosited_y = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED,
+    .transfer = gst_cr_format_transfer (&info->colorimetry),
+    .primaries = gst_cr_format_primaries (&info->colorimetry),
   };
 
   if (!gst_video_color_matrix_get_Kr_Kb (

@@ -52,6 +52,10 @@
 
 gboolean gst_cr_format_is_subsampled (const GstVideoFormatInfo *finfo);
 
+/* Those that look alike are not told apart. */
+CrTransfer gst_cr_format_transfer (const GstVideoColorimetry *colorimetry);
+CrPrimaries gst_cr_format_primaries (const GstVideoColorimetry *colorimetry);
+
 /* What the stream's codes mean. A missing matrix is taken to be BT.601. */
 CrEncoding gst_cr_format_encoding (const GstVideoInfo *info);
 

@@ -84,6 +84,8 @@ gst_cr_planner_describe_input (GstCrPlanner *planner,
     .phase_x = picture->x & 1,
     .phase_y = picture->y & 1,
   };
+  planner->scene.from.peak =
+      settings->source_peak > 0 ? settings->source_peak : planner->stated_peak;
   planner->job.src = cr_format_image (
       planner->scene.from.format, picture->width, picture->height);
 }

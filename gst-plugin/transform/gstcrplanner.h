@@ -14,6 +14,7 @@ typedef struct
   gboolean stale;
 
   CrRect picture; /* in the input buffer's frame */
+  gdouble stated_peak; /* by the input's caps, or 0 */
   CrScene scene;
   GstCrMapping mapping;
   GstCrFields fields;

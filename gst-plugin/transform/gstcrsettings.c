@@ -47,7 +47,8 @@ static const Property properties[] = {
       NUMBER (antialias, G_TYPE_BOOLEAN, FALSE, TRUE) },
   { "border", "Border", "What lies outside the source picture",
       ENUM (border, gst_cr_border) },
-  { "background", "Background", "The colour for border=color, as 0xAARRGGBB",
+  { "background", "Background",
+      "The colour for border=color, as 0xAARRGGBB in sRGB",
       NUMBER (background, G_TYPE_UINT, 0, G_MAXUINT32) },
   { "center-x", "Center X",
       "The pivot for canvas=keep, as a fraction of the upright width from the "
@@ -86,6 +87,10 @@ static const Property properties[] = {
       DOUBLE (view.yaw, -G_MAXDOUBLE, G_MAXDOUBLE) },
   { "pitch", "Pitch", "Turns the view up, in degrees",
       DOUBLE (view.pitch, -G_MAXDOUBLE, G_MAXDOUBLE) },
+  { "source-peak", "Source peak",
+      "The light of HDR input, in cd/m2, that becomes SDR's white; lower is "
+      "brighter (0 = what the caps state, or else 1000)",
+      DOUBLE (source_peak, 0, 10000) },
 };
 
 #define FIRST_ID GST_CR_ENGINE_N_PROPERTIES

@@ -15,10 +15,11 @@ typedef struct
   gboolean antialias;
   CrBorder border;
   guint background;
+  gdouble source_peak;
 } GstCrSettings;
 
 /* The next properties are numbered from here. */
-#define GST_CR_SETTINGS_N_PROPERTIES (GST_CR_ENGINE_N_PROPERTIES + 22)
+#define GST_CR_SETTINGS_N_PROPERTIES (GST_CR_ENGINE_N_PROPERTIES + 23)
 
 #define GST_CR_PARAM_LIVE \
   (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)

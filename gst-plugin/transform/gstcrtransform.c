@@ -103,6 +103,7 @@ gst_cr_transform_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
       self->in_info.height != before.height)
     self->planner.picture =
         (CrRect){ 0, 0, self->in_info.width, self->in_info.height };
+  self->planner.stated_peak = gst_cr_video_stated_peak (&self->in_info, in);
   self->planner.stale = TRUE;
   self->negotiated =
       GST_CR_TRANSFORM_GET_CLASS (self)->set_output (self, in, out) &&

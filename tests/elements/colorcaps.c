@@ -106,21 +106,60 @@ count_warnings (const gchar *properties, const gchar *input,
   return count_messages (rig->bus, GST_MESSAGE_WARNING, words);
 }
 
-TEST (colorcaps, hdr_keeps_its_label_or_warns_once, ON_ALL)
+TEST (colorcaps, eight_bits_get_sdr_unless_they_are_repacked, ON_ALL)
 {
-  const gchar *pq = "format=P010_10LE,colorimetry=bt2100-pq" SD,
-              *hlg = "format=P010_10LE,colorimetry=bt2100-hlg" SD;
+  static const gchar *const cases[][3] = {
+    { "P010_10LE,colorimetry=bt2100-pq", "format=RGB10A2_LE", "1:1:14:7" },
+    { "P010_10LE,colorimetry=bt2100-pq", "format=Y444_12LE", "bt2100-pq" },
+    { "P010_10LE,colorimetry=bt2100-pq", "format=RGBA", "sRGB" },
+    { "P010_10LE,colorimetry=bt2100-hlg", "format=NV12", "bt709" },
+    { "P010_10LE,colorimetry=bt2020", "format=NV12", "bt709" },
+    { "NV12,colorimetry=bt2100-hlg", "format=I420", "bt2100-hlg" },
+    { "NV12,colorimetry=bt2100-hlg", "format=YUY2", "bt709" },
+    { "RGBA,colorimetry=1:1:7:11", "format=BGR", "1:1:7:11" },
+    { "RGBA,colorimetry=1:1:7:11", "format=NV12", "bt709" },
+    { "P010_10LE,colorimetry=bt2100-hlg", "format=NV12,colorimetry=bt2100-hlg",
+        "bt2100-hlg" },
+    { "P010_10LE,colorimetry=bt2100-pq",
+        "format=NV12,colorimetry={bt2100-pq,bt2020,bt601}", "bt601" },
+    { "P010_10LE,colorimetry=bt2100-pq",
+        "format=I420_10LE,colorimetry=bt709;video/x-raw,format=I420_10LE",
+        "bt2100-pq" },
+  };
 
-  check ("", pq, "video/x-raw,format=RGB10A2_LE", "colorimetry=1:1:14:7");
-  g_assert_cmpuint (
-      count_warnings ("", pq, "video/x-raw,format=RGB10A2_LE", ""), ==, 0);
-  g_assert_cmpuint (
-      count_warnings ("", hlg, "video/x-raw,format=NV12", ""), ==, 0);
-  g_assert_cmpuint (count_warnings ("", pq,
-                        "video/x-raw,format=RGBA,colorimetry=sRGB", "SDR"),
-      ==, 1);
-  g_assert_cmpuint (
-      count_warnings ("", hlg, "video/x-raw,colorimetry=bt709", "SDR"), ==, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *input = g_strdup_printf ("format=%s" SD, cases[i][0]),
+                     *taken = g_strconcat ("video/x-raw,", cases[i][1], NULL),
+                     *expected =
+                         g_strconcat ("colorimetry=", cases[i][2], NULL);
+
+    check ("", input, taken, expected);
+    g_assert_cmpuint (count_warnings ("", input, taken, ""), ==, 0);
+  }
+}
+
+TEST (colorcaps, hdr_fields_stay_with_the_light_that_they_describe, ON_ALL)
+{
+  static const gchar *const downstreams[] = { "video/x-raw,format=I420_10LE",
+    "video/x-raw,format=NV12", "video/x-raw,colorimetry=bt709",
+    "video/x-raw,colorimetry=bt2100-hlg" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (downstreams); i++) {
+    g_autoptr (Rig) rig = rig_before ("", downstreams[i]);
+    g_autoptr (GstBuffer) output = rig_process (rig,
+        rig_start (rig,
+            "format=P010_10LE,colorimetry=bt2100-pq,content-light-level="
+            "(string)900:200,mastering-display-info=(string)1:1:1:1:1:1:1:1:"
+            "10000000:1" SD));
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+    GstVideoMasteringDisplayInfo display;
+    GstVideoContentLightLevel level;
+
+    g_assert_cmpint (
+        gst_video_mastering_display_info_from_caps (&display, caps), ==, !i);
+    g_assert_cmpint (
+        gst_video_content_light_level_from_caps (&level, caps), ==, !i);
+  }
 }
 
 TEST (colorcaps, packed_stereo_and_interlaced_chroma_warn_once, ON_ALL)

@@ -113,7 +113,8 @@ TEST (conversion, primaries_get_the_codes_of_the_standards, ON_ALL)
         { { 81, 90, 240 }, { 145, 54, 34 }, { 41, 240, 110 } } },
     { "bt709", GST_VIDEO_FORMAT_YUY2,
         { { 63, 102, 240 }, { 173, 42, 26 }, { 32, 240, 118 } } },
-    { "bt2020", GST_VIDEO_FORMAT_P010_10LE,
+    /* BT.2020's matrix alone. */
+    { "2:6:5:1", GST_VIDEO_FORMAT_P010_10LE,
         { { 294, 387, 960 }, { 658, 189, 100 }, { 116, 960, 476 } } },
   };
   GstVideoInfo rgb = video_info (GST_VIDEO_FORMAT_RGB, 6, 4);

@@ -251,9 +251,9 @@
   "4ef2 0934 632e 41c9 e0b5 cbb5 4add 31fa ac38 b1b3 898e 5bdd" },
 { "cudarotate angle=45 background=0xffe02080", "colorimetry=bt2020", "",
   "f93c 4ec6 382b 159e ae01 55f0 65b1 63c5 6a63 1ff7 8b26 8d5b 9e01 77b0 "
-  "7339 ca12 667e 44d1 f68c b185 1df2 d211 9416 4032 cf30 b936 6b5d bef6 "
-  "6699 7c54 cec4 d875 bfec b76f 45b3 6381 f6df d369 9b4c 73c2 83ab 09c9 "
-  "8b88 6d67 632e 41c9 e0b5 17af 524f eb46 fa64 1407 c0e5 0db5" },
+  "7339 ca12 667e 44d1 f68c b185 195b fad8 abbe ab6e 8a65 3b2b c216 e411 "
+  "16e1 9c7e 4152 61cc 3973 d62f b763 9790 55d3 5001 d9a9 cf2f 62a6 0b59 "
+  "d2f9 60fa 632e 41c9 e0b5 29b3 96be 2c0b 7416 47ea 36c2 542f" },
 { "cudarotate angle=45 background=0xffe02080", "colorimetry=1:4:0:0", "",
   "f93c 4ec6 382b 159e ae01 55f0 65b1 63c5 6a63 1ff7 8b26 8d5b 9e01 77b0 "
   "7339 ca12 667e 44d1 f68c b185 b85a aa1f 581e fbb2 2955 4ffe 6562 ed60 "

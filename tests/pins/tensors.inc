@@ -18,7 +18,7 @@
 { "cudatensor", "width=64,height=48,colorimetry=bt709,chroma-site=mpeg2", "",
   "2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 85a6 afa8 cd68 5160" },
 { "cudatensor", "width=64,height=48,colorimetry=bt2020,chroma-site=mpeg2", "",
-  "2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 85a6 afa8 cd68 efe0" },
+  "2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 85a6 afa8 cd68 26a1" },
 { "cudatensor", "width=64,height=48,colorimetry=1:4:0:0,chroma-site=mpeg2", "",
   "2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 2ed8 85a6 afa8 cd68 e64e" },
 { "cudatensor", "width=64,height=48,colorimetry=1:3:5:1,chroma-site=mpeg2", "",

@@ -15,6 +15,7 @@ random_video_info (GstVideoFormat format, gint width, gint height)
   if (!GST_VIDEO_INFO_IS_RGB (&info)) {
     gst_video_colorimetry_from_string (
         &info.colorimetry, random_item (colorimetries));
+    info.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
     if (g_test_rand_bit ())
       info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
   }

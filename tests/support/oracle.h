@@ -25,6 +25,7 @@ typedef struct
   const gchar *flip, *canvas, *interpolation, *border;
   gdouble angle, center_x, center_y;
   guint32 background;
+  gdouble source_peak;
   gboolean aliased; /* antialias=false */
   gint crop[4]; /* left, right, top, bottom */
   gdouble zoom, pan_x, pan_y;

@@ -84,8 +84,7 @@ names_turned_site (
   if (gst_cuda_rotate_same_site (in->chroma_site, out->chroma_site) ||
       scene->from.kr != scene->to.kr || scene->from.kb != scene->to.kb)
     return FALSE;
-  turned =
-      gst_cuda_rotate_turned_site (in, out->finfo, view, scene->in, scene->out);
+  turned = gst_cuda_rotate_turned_site (in, out, view, scene->in, scene->out);
   return turned && gst_cuda_rotate_same_site (turned, out->chroma_site);
 }
 
@@ -132,12 +131,6 @@ warn (GstCrTransform *base, const GstVideoInfo *out)
     gst_cr_warnings_post (&base->warnings,
         "This stream has an orientation tag, so players will turn it again; "
         "video-direction=auto turns it once and clears the tag");
-  if (gst_cuda_rotate_is_hdr (&in->colorimetry) &&
-      !gst_cuda_rotate_is_hdr (&out->colorimetry))
-    gst_cr_warnings_post (&base->warnings,
-        "This HDR video (PQ or HLG) leaves labelled as SDR and will look "
-        "washed out: transfer and primaries are not converted, and there is no "
-        "tone mapping");
   if (GST_VIDEO_INFO_IS_INTERLACED (in) &&
       base->planner.fields != GST_CR_FIELDS_LOST &&
       in->finfo->h_sub[1] != out->finfo->h_sub[1] &&

@@ -88,8 +88,7 @@ map_structure (const CrView *view, GstPadDirection direction,
     gst_structure_remove_field (mapped, "field-order");
 
   if (freedom & GST_CR_ANY_FORMAT)
-    gst_structure_remove_fields (
-        mapped, "format", "colorimetry", "chroma-site", NULL);
+    gst_cuda_rotate_remove_color (mapped);
   else if (direction == GST_PAD_SINK)
     gst_cuda_rotate_allow_transposed_site (mapped);
   return mapped;
@@ -225,7 +224,8 @@ choose_output (const GstCrCapsSearch *search, const GstStructure *allowed,
     return NULL;
   if (!gst_structure_has_field (output, ASPECT))
     copy_field (output, ASPECT, input, ASPECT);
-  gst_cuda_rotate_settle_color (output, search, size);
+  /* Of equal formats, one that can keep the input's light comes first. */
+  *loss = 2 * *loss + !gst_cuda_rotate_settle_color (output, search, size);
   gst_structure_fixate (output);
   return g_steal_pointer (&output);
 }
@@ -257,8 +257,7 @@ ideal_output (const GstCrCapsSearch *search)
   if (!gst_structure_has_field (ideal, "interlace-mode"))
     gst_structure_set (
         ideal, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
-  gst_structure_remove_fields (
-      ideal, "format", "colorimetry", "chroma-site", NULL);
+  gst_cuda_rotate_remove_color (ideal);
   return ideal;
 }
 

@@ -2,12 +2,16 @@
 #include "gstcudarotatecolor.h"
 
 #include "geometry/map.h"
+#include "gstcrformat.h"
 #include "gstcrvalues.h"
 #include "gstcrvideo.h"
 
 #define SITE "chroma-site"
 #define H_COSITED GST_VIDEO_CHROMA_SITE_H_COSITED
 #define V_COSITED GST_VIDEO_CHROMA_SITE_V_COSITED
+
+static const gchar *const hdr_fields[] = { "mastering-display-info",
+  "content-light-level" };
 
 gboolean
 gst_cuda_rotate_same_color_model (
@@ -17,11 +21,25 @@ gst_cuda_rotate_same_color_model (
       (GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB));
 }
 
-gboolean
-gst_cuda_rotate_is_hdr (const GstVideoColorimetry *colorimetry)
+static gboolean
+is_hdr (const GstVideoColorimetry *colorimetry)
 {
-  return colorimetry->transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
-      colorimetry->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+  return gst_cr_format_transfer (colorimetry) != CR_TRANSFER_SDR;
+}
+
+static gboolean
+is_hdr_or_wide (const GstVideoColorimetry *colorimetry)
+{
+  return is_hdr (colorimetry) ||
+      gst_cr_format_primaries (colorimetry) != CR_PRIMARIES_BT709;
+}
+
+/* Whether both have primaries and transfers that need no conversion. */
+static gboolean
+same_light (const GstVideoColorimetry *a, const GstVideoColorimetry *b)
+{
+  return gst_cr_format_transfer (a) == gst_cr_format_transfer (b) &&
+      gst_cr_format_primaries (a) == gst_cr_format_primaries (b);
 }
 
 gboolean
@@ -87,6 +105,31 @@ gst_cuda_rotate_choose_format (
   return least;
 }
 
+void
+gst_cuda_rotate_remove_color (GstStructure *structure)
+{
+  gst_structure_remove_fields (structure, "format", "colorimetry", SITE,
+      hdr_fields[0], hdr_fields[1], NULL);
+}
+
+static gboolean
+is_repacking (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+{
+  return gst_cuda_rotate_same_color_model (in, out) &&
+      in->depth[0] == out->depth[0] && in->w_sub[1] == out->w_sub[1] &&
+      in->h_sub[1] == out->h_sub[1];
+}
+
+/* What takes only eight bits seldom reads labels, so it gets SDR. Linear light
+ * is never converted, and so keeps its label. */
+static gboolean
+becomes_plain_sdr (const GstVideoInfo *in, const GstVideoFormatInfo *out)
+{
+  return is_hdr_or_wide (&in->colorimetry) && out->depth[0] == 8 &&
+      !is_repacking (in->finfo, out) &&
+      in->colorimetry.transfer != GST_VIDEO_TRANSFER_GAMMA10;
+}
+
 /* The input's where it can be had; otherwise the default, which is `implied`,
  * but with any primaries and transfer that the eye could tell from it. */
 static GstVideoColorimetry
@@ -95,14 +138,14 @@ wanted_colorimetry (const GstVideoInfo *in, const GstVideoInfo *implied)
   const GstVideoColorimetry *from = &in->colorimetry;
   GstVideoColorimetry wanted = implied->colorimetry;
 
+  if (becomes_plain_sdr (in, implied->finfo)) {
+    if (GST_VIDEO_INFO_IS_YUV (implied))
+      gst_video_colorimetry_from_string (&wanted, GST_VIDEO_COLORIMETRY_BT709);
+    return wanted;
+  }
   if (gst_cuda_rotate_same_color_model (in->finfo, implied->finfo))
     return *from;
-  if (gst_cuda_rotate_is_hdr (from) ||
-      from->transfer == GST_VIDEO_TRANSFER_GAMMA10 ||
-      from->primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020 ||
-      from->primaries == GST_VIDEO_COLOR_PRIMARIES_ADOBERGB ||
-      from->primaries == GST_VIDEO_COLOR_PRIMARIES_SMPTERP431 ||
-      from->primaries == GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432) {
+  if (is_hdr_or_wide (from) || from->transfer == GST_VIDEO_TRANSFER_GAMMA10) {
     wanted.primaries = from->primaries;
     wanted.transfer = from->transfer;
   }
@@ -112,7 +155,7 @@ wanted_colorimetry (const GstVideoInfo *in, const GstVideoInfo *implied)
   return wanted;
 }
 
-/* Transfer and primaries count most, since they are not converted. */
+/* Transfer and primaries count most, since converting them loses most. */
 static gchar *
 nearest_colorimetry (const GValue *options, const GstVideoColorimetry *wanted)
 {
@@ -124,12 +167,11 @@ nearest_colorimetry (const GValue *options, const GstVideoColorimetry *wanted)
     gint likeness;
 
     gst_video_colorimetry_from_string (&option, name);
-    likeness = 32 *
+    likeness = 64 *
             ((option.matrix == GST_VIDEO_COLOR_MATRIX_RGB) ==
                 (wanted->matrix == GST_VIDEO_COLOR_MATRIX_RGB)) +
-        16 *
-            (gst_cuda_rotate_is_hdr (&option) ==
-                gst_cuda_rotate_is_hdr (wanted)) +
+        32 * (is_hdr (&option) == is_hdr (wanted)) +
+        16 * same_light (&option, wanted) +
         8 * (option.primaries == wanted->primaries) +
         4 * (option.transfer == wanted->transfer) +
         2 * (option.matrix == wanted->matrix) + (option.range == wanted->range);
@@ -141,7 +183,8 @@ nearest_colorimetry (const GValue *options, const GstVideoColorimetry *wanted)
   return g_strdup (best);
 }
 
-static void
+/* Returns whether the output has the light that was wanted. */
+static gboolean
 settle_colorimetry (GstStructure *output, const GstCrCapsSearch *search)
 {
   const GValue *options = gst_structure_get_value (output, "colorimetry");
@@ -154,7 +197,7 @@ settle_colorimetry (GstStructure *output, const GstCrCapsSearch *search)
 
   gst_structure_remove_field (bare, "colorimetry");
   if (!gst_cr_video_info_from_structure (&implied, bare))
-    return;
+    return FALSE;
   wanted = wanted_colorimetry (&search->in, &implied);
 
   /* Caps without colorimetry get it by their height, which may have changed. */
@@ -166,6 +209,28 @@ settle_colorimetry (GstStructure *output, const GstCrCapsSearch *search)
     name = gst_video_colorimetry_to_string (&wanted);
   if (name)
     gst_structure_set (output, "colorimetry", G_TYPE_STRING, name, NULL);
+  return gst_cr_video_info_from_structure (&implied, output) &&
+      same_light (&implied.colorimetry, &wanted);
+}
+
+/* They describe the input's light, so a conversion of that leaves them behind.
+ */
+static void
+keep_hdr_fields (GstStructure *output, const GstCrCapsSearch *search)
+{
+  const GstStructure *input = gst_caps_get_structure (search->input, 0);
+  GstVideoInfo out;
+
+  if (!gst_cr_video_info_from_structure (&out, output) ||
+      !is_hdr (&out.colorimetry) ||
+      !same_light (&out.colorimetry, &search->in.colorimetry))
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (hdr_fields); i++) {
+    const GValue *value = gst_structure_get_value (input, hdr_fields[i]);
+
+    if (value && !gst_structure_has_field (output, hdr_fields[i]))
+      gst_structure_set_value (output, hdr_fields[i], value);
+  }
 }
 
 static GstVideoChromaSite
@@ -205,16 +270,16 @@ survives (gboolean cosited, gboolean mirrored, gint start, gint length)
 }
 
 GstVideoChromaSite
-gst_cuda_rotate_turned_site (const GstVideoInfo *in,
-    const GstVideoFormatInfo *to, const CrView *view, CrSize picture,
-    CrSize out)
+gst_cuda_rotate_turned_site (const GstVideoInfo *in, const GstVideoInfo *to,
+    const CrView *view, CrSize picture, CrSize out)
 {
   GstVideoChromaSite site = in->chroma_site;
   guint32 turn;
   CrRect window;
   CrMap map;
 
-  if (!in->finfo->h_sub[1] || !to->h_sub[1] || !transpose_site (site))
+  if (!in->finfo->h_sub[1] || !to->finfo->h_sub[1] || !transpose_site (site) ||
+      !same_light (&in->colorimetry, &to->colorimetry))
     return GST_VIDEO_CHROMA_SITE_UNKNOWN;
   map = cr_map_new (view, picture, out);
   window = map.window;
@@ -273,7 +338,7 @@ settle_site (GstStructure *output, const GstCrCapsSearch *search, CrSize size)
       !implied.finfo->w_sub[1])
     return;
   turned = gst_cuda_rotate_turned_site (
-      in, implied.finfo, &search->view, gst_cr_size_of (in), size);
+      in, &implied, &search->view, gst_cr_size_of (in), size);
   if (turned && try_site (output, turned))
     return;
 
@@ -286,10 +351,13 @@ settle_site (GstStructure *output, const GstCrCapsSearch *search, CrSize size)
         output, in->chroma_site ? in->chroma_site : GST_VIDEO_CHROMA_SITE_NONE);
 }
 
-void
+gboolean
 gst_cuda_rotate_settle_color (
     GstStructure *output, const GstCrCapsSearch *search, CrSize size)
 {
-  settle_colorimetry (output, search);
+  gboolean as_wanted = settle_colorimetry (output, search);
+
+  keep_hdr_fields (output, search);
   settle_site (output, search, size);
+  return as_wanted;
 }

@@ -11,7 +11,7 @@
 typedef enum
 {
   GST_CR_ANY_SIZE = 1, /* with the pixel shape and the interlacing */
-  GST_CR_ANY_FORMAT = 2, /* with the colorimetry and the chroma site */
+  GST_CR_ANY_FORMAT = 2, /* with colorimetry, HDR fields and chroma site */
 } GstCrFreedom;
 
 typedef struct GstCrCapsSearch GstCrCapsSearch;

@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrvideo.h"
 
+#include "core/light.h"
+
+/* A mastering display's luminance counts in these parts of a cd/m2. */
+#define MASTERING_UNIT 10000.0
+
+/* Cameras write 0 for an unknown peak, or mistake its unit. */
+#define LEAST_CREDIBLE_PEAK 100
+
 /* `info` has GstVideo's defaults, since the stated matrix is unknown. */
 static void
 keep_stated_colorimetry (GstVideoInfo *info, const GstVideoColorimetry *stated)
@@ -48,6 +56,27 @@ gst_cr_video_info_from_structure (
       gst_caps_new_full (gst_structure_copy (structure), NULL));
 
   return gst_cr_video_info_from_caps (info, caps);
+}
+
+gdouble
+gst_cr_video_stated_peak (const GstVideoInfo *info, const GstCaps *caps)
+{
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel content;
+  gdouble stated[2] = { 0 }, least = G_MAXDOUBLE;
+
+  if (gst_video_mastering_display_info_from_caps (&display, caps))
+    stated[0] = display.max_display_mastering_luminance / MASTERING_UNIT;
+  if (gst_video_content_light_level_from_caps (&content, caps))
+    stated[1] = content.max_content_light_level;
+  for (guint i = 0; i < G_N_ELEMENTS (stated); i++) {
+    if (stated[i] >= LEAST_CREDIBLE_PEAK)
+      least = MIN (least, stated[i]);
+  }
+  if (info->colorimetry.transfer != GST_VIDEO_TRANSFER_SMPTE2084 ||
+      least > cr_transfer_nits (CR_TRANSFER_PQ))
+    return 0;
+  return MAX (least, cr_transfer_nits (CR_TRANSFER_SDR));
 }
 
 CrSize

@@ -13,4 +13,9 @@ gboolean gst_cr_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps);
 gboolean gst_cr_video_info_from_structure (
     GstVideoInfo *info, const GstStructure *structure);
 
+/* The brightest light of PQ video in cd/m2, as far as its caps tell and can be
+ * believed. Otherwise 0. */
+gdouble gst_cr_video_stated_peak (
+    const GstVideoInfo *info, const GstCaps *caps);
+
 CrSize gst_cr_size_of (const GstVideoInfo *info);

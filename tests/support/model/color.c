@@ -61,12 +61,13 @@ rgb_to_yuv (Pair k, gdouble *values)
 }
 
 void
-convert_codes (
-    const GstVideoInfo *from, const GstVideoInfo *to, gdouble codes[4])
+convert_codes (const GstVideoInfo *from, const GstVideoInfo *to, gdouble peak,
+    gdouble codes[4])
 {
   gdouble values[4] = { 0, 0, 0, 1 };
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB (from),
-           to_rgb = GST_VIDEO_INFO_IS_RGB (to);
+           to_rgb = GST_VIDEO_INFO_IS_RGB (to),
+           relights = light_differs (from, to);
   /* Grey keeps the luma, whatever matrix made it. */
   gboolean rematrixes = GST_VIDEO_INFO_IS_YUV (from) &&
       GST_VIDEO_INFO_IS_YUV (to) &&
@@ -74,9 +75,11 @@ convert_codes (
 
   for (gint c = 0; c < (gint) GST_VIDEO_INFO_N_COMPONENTS (from); c++)
     values[c] = (codes[c] - coding (from, c).v[0]) / coding (from, c).v[1];
-  if (rematrixes || (to_rgb && !from_rgb))
+  if (!from_rgb && (to_rgb || rematrixes || relights))
     yuv_to_rgb (luma_weights (from), values);
-  if (rematrixes || (from_rgb && !to_rgb))
+  if (relights)
+    convert_light (from, to, peak, values);
+  if (!to_rgb && (from_rgb || rematrixes || relights))
     rgb_to_yuv (luma_weights (to), values);
   for (gint c = 0; c < (gint) GST_VIDEO_INFO_N_COMPONENTS (to); c++) {
     codes[c] = coding (to, c).v[0] + values[c] * coding (to, c).v[1];
@@ -91,6 +94,6 @@ background_code (const GstVideoInfo *info, guint32 argb, gint c)
   gdouble codes[4] = { argb >> 16 & 255, argb >> 8 & 255, argb & 255,
     argb >> 24 };
 
-  convert_codes (&rgba, info, codes);
+  convert_codes (&rgba, info, 0, codes);
   return round (codes[c]);
 }

@@ -48,9 +48,14 @@ Pair undo_orientation (const Recipe *recipe, Pair sides, Pair point);
 /* lens.c: from the upright, uncropped frame to the input. */
 Pair unbend (const Recipe *recipe, const GstVideoInfo *in, Pair point);
 
+/* light.c: R'G'B' runs from 0 to 1, and `peak` is 0 for the default. */
+gboolean light_differs (const GstVideoInfo *from, const GstVideoInfo *to);
+void convert_light (const GstVideoInfo *from, const GstVideoInfo *to,
+    gdouble peak, gdouble rgb[3]);
+
 /* color.c: codes in the order of GstVideoInfo's components. */
-void convert_codes (
-    const GstVideoInfo *from, const GstVideoInfo *to, gdouble codes[4]);
+void convert_codes (const GstVideoInfo *from, const GstVideoInfo *to,
+    gdouble peak, gdouble codes[4]);
 gdouble background_code (const GstVideoInfo *info, guint32 argb, gint c);
 
 /* filter.c: how to read one component along one of its axes, in its samples. */

@@ -96,7 +96,8 @@ spell (const Recipe *recipe, gboolean with_defaults)
     { "crop-bottom", recipe->crop[3], 0 }, { "zoom", recipe->zoom, 1 },
     { "pan-x", recipe->pan_x, 0 }, { "pan-y", recipe->pan_y, 0 },
     { "lens-k1", recipe->lens_k1, 0 }, { "lens-k2", recipe->lens_k2, 0 },
-    { "yaw", recipe->yaw, 0 }, { "pitch", recipe->pitch, 0 } };
+    { "yaw", recipe->yaw, 0 }, { "pitch", recipe->pitch, 0 },
+    { "source-peak", recipe->source_peak, 0 } };
   GString *text = g_string_new (NULL);
 
   g_string_printf (text,

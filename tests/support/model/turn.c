@@ -102,7 +102,7 @@ oracle_warp (const Picture *in, const Recipe *recipe, const GstVideoInfo *info)
 
   /* A lossless turn permutes chroma, wherever that leaves its sites. */
   for (gint direction = 1; direction < 8 && info->finfo->w_sub[1] &&
-       has_same_chroma (&in->info, info);
+       !light_differs (&in->info, info) && has_same_chroma (&in->info, info);
        direction++) {
     g_autoptr (Picture) turned = turned_window (in, &map, direction),
                         permuted = NULL;

@@ -196,7 +196,8 @@ is_far_out (const Filter *filter, Pair at)
 }
 
 /* Filters the input's components that make component `to`, at sample (x, y) of
- * the output's component `grid`, and adds them to `codes` by a weight. */
+ * the output's component `grid`, and adds them to `codes` by a weight. Light is
+ * converted for each pixel, and then the codes are the output's. */
 static void
 add_sample (const Job *job, gint to, gint grid, gint x, gint y, gdouble weight,
     gdouble *codes)
@@ -206,9 +207,11 @@ add_sample (const Job *job, gint to, gint grid, gint x, gint y, gdouble weight,
       (Pair){ { x * subsampling (out, grid, 0) + site (out, grid, 0),
           y * subsampling (out, grid, 1) + site (out, grid, 1) } });
   gboolean mixes = GST_VIDEO_INFO_IS_RGB (in) != GST_VIDEO_INFO_IS_RGB (out) ||
-      in->colorimetry.matrix != out->colorimetry.matrix;
+      in->colorimetry.matrix != out->colorimetry.matrix ||
+      light_differs (in, out);
   /* Where pixels map one to one, a picture's chroma is always bilinear. */
   gint lobes = !job->one_to_one || job->map.recipe->tensor ? job->lobes : 1;
+  gdouble own[4] = { 0 };
 
   for (gint from = 0; from < job->in->n_components; from++) {
     Filter filter = { job->in, from, lobes, job->border,
@@ -224,22 +227,27 @@ add_sample (const Job *job, gint to, gint grid, gint x, gint y, gdouble weight,
           (patch.at.v[i] - site (in, from, i)) / subsampling (in, from, i);
     }
     if (!job->colored && !job->aligned && is_far_out (&filter, at)) {
-      codes[from] = NAN;
+      own[from] = NAN;
       continue;
     }
     snap_to_lossless (job, &patch, from, grid, x, y, &at);
-    codes[from] += weight * filter_at (&filter, at);
+    own[from] = filter_at (&filter, at);
   }
+  if (light_differs (in, out))
+    convert_codes (in, out, job->map.recipe->source_peak, own);
+  for (gint c = 0; c < 4; c++)
+    codes[c] += weight * own[c];
 }
 
-/* Chroma from RGB or packed 4:4:4 is a mean of the output's own pixels. */
+/* Chroma from RGB, from packed 4:4:4 or from converted light is a mean of the
+ * output's own pixels. */
 static gboolean
 is_made_from_pixels (const Job *job, gint c)
 {
   const GstVideoInfo *in = job->map.in;
 
   return subsampling (job->map.out, c, 0) > 1 &&
-      (GST_VIDEO_INFO_IS_RGB (in) ||
+      (GST_VIDEO_INFO_IS_RGB (in) || light_differs (in, job->map.out) ||
           (GST_VIDEO_INFO_IS_YUV (in) && GST_VIDEO_INFO_N_PLANES (in) == 1 &&
               subsampling (in, 1, 0) == 1));
 }
@@ -260,6 +268,7 @@ static gdouble
 converted_sample (const Job *job, gint to, gint x, gint y)
 {
   const GstVideoInfo *out = job->map.out;
+  const gboolean relights = light_differs (job->map.in, out);
   gdouble codes[4] = { 0 };
 
   if (!is_made_from_pixels (job, to))
@@ -274,7 +283,8 @@ converted_sample (const Job *job, gint to, gint x, gint y)
           CLAMP (y * subsampling (out, to, 1) + j, 0, out->height - 1), weight,
           codes);
   }
-  convert_codes (job->map.in, out, codes);
+  if (!relights)
+    convert_codes (job->map.in, out, 0, codes);
   return codes[to];
 }
 
