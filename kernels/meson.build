@@ -28,6 +28,7 @@ stage_sources = files(
   'cpu/mix/strip.c',
   'cpu/mix/subsample.c',
   'cpu/mix/subtile.c',
+  'cpu/paths.c',
   'cpu/read/extent.c',
   'cpu/read/orient.c',
   'cpu/read/unpack.c',
@@ -55,7 +56,7 @@ foreach isa, flags : instruction_sets + stage_sets
     isa == 'avx512' ? [] : convolution_sources,
     isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
-    c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'],
+    c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'] + (isa in stage_sets ? [] : ['-DCR_TURNS']),
     include_directories: kernels_include,
     override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',

@@ -277,25 +277,38 @@ gst_cr_engine_check_allocation (GstCrEngine *engine, GstFlowReturn flow)
   return flow;
 }
 
+static void
+choose_cpu_path (GstCrEngine *engine, const CrJob *job)
+{
+  const CrCpuChoice before = engine->cpu_choice, *now = &engine->cpu_choice;
+  const guint threads = gst_cr_workers_count (&engine->workers, job);
+
+  if (!job->tables || job->tables->serial != engine->cpu_choice_serial) {
+    engine->cpu_choice =
+        cr_cpu_choose (cr_cpu_best (), job, g_getenv ("CUDAROTATE_SKIP_PATH"));
+    engine->cpu_choice_serial = job->tables ? job->tables->serial : 0;
+  }
+  if (threads != engine->logged_threads || now->path != before.path)
+    GST_DEBUG_OBJECT (engine->element,
+        "kernel: %s, in %s code on %u threads, %s", now->name, now->cpu->name,
+        threads,
+        engine->workers.n_threads ? "as n-threads says"
+                                  : "for this frame size and processor count");
+  engine->logged_threads = threads;
+}
+
 static gboolean
 run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     GError **error)
 {
-  guint threads = gst_cr_workers_count (&engine->workers, job);
   gboolean mapped;
-
-  if (threads != engine->logged_threads)
-    GST_DEBUG_OBJECT (engine->element, "kernel: %s code on %u threads, %s",
-        gst_cr_workers_instruction_set (), threads,
-        engine->workers.n_threads ? "as n-threads says"
-                                  : "for this frame size and processor count");
-  engine->logged_threads = threads;
 
   if (!cr_plan_tables (job)) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
         "Could not allocate the tables of a filter");
     return FALSE;
   }
+  choose_cpu_path (engine, job);
   if (in &&
       (!gst_cr_gpu_check_host_read (in->buffer, error) ||
           !gst_cr_frame_map (in, GST_MAP_READ, error)))
@@ -305,7 +318,7 @@ run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     if (in)
       cr_job_set_source (job, &in->image);
     job->dst = out->image;
-    gst_cr_workers_run (&engine->workers, job);
+    gst_cr_workers_run (&engine->workers, &engine->cpu_choice, job);
     gst_cr_frame_unmap (out);
   }
   if (in)

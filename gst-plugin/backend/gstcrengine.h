@@ -27,6 +27,8 @@ typedef struct
   gchar *last_error;
   const gchar *logged_choice;
   guint logged_threads;
+  CrCpuChoice cpu_choice;
+  guint64 cpu_choice_serial; /* of the tables of the plan that it is for */
 } GstCrEngine;
 
 void gst_cr_engine_install_properties (GObjectClass *klass);

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrworkers.h"
 
-#include "cpu/cpu.h"
-
 /* Handing a band to a thread costs some 20 µs, so each gets several times that
  * much work: this many bytes to move, or to resample. */
 #define TURN_BYTES_PER_THREAD (512 * 1024)
@@ -13,6 +11,7 @@
 
 typedef struct
 {
+  const CrCpuChoice *choice;
   const CrJob *job;
   gint index, n_bands;
   gpointer handle;
@@ -33,22 +32,17 @@ gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job)
                             : (guint) CLAMP (useful, 1, processors);
 }
 
-const gchar *
-gst_cr_workers_instruction_set (void)
-{
-  return cr_cpu_variants ()[0]->name;
-}
-
 static void
 run_band (gpointer data)
 {
   const Band *band = data;
 
-  cr_cpu_run (cr_cpu_variants ()[0], band->job, band->index, band->n_bands);
+  cr_cpu_run (band->choice, band->job, band->index, band->n_bands);
 }
 
 void
-gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job)
+gst_cr_workers_run (
+    GstCrWorkers *workers, const CrCpuChoice *choice, const CrJob *job)
 {
   gint n_bands = (gint) gst_cr_workers_count (workers, job);
   Band bands[GST_CR_MAX_THREADS];
@@ -63,7 +57,7 @@ gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job)
 
   /* This thread takes the last band, and any that the pool refuses. */
   for (gint i = 0; i < n_bands; i++) {
-    bands[i] = (Band){ job, i, n_bands, NULL };
+    bands[i] = (Band){ choice, job, i, n_bands, NULL };
     if (i < n_bands - 1)
       bands[i].handle =
           gst_task_pool_push (workers->pool, run_band, &bands[i], NULL);
@@ -81,8 +75,9 @@ gst_cr_workers_copy (
     GstCrWorkers *workers, const CrImage *to, const CrImage *from)
 {
   CrJob copy = { .kind = CR_JOB_TURN, .src = *from, .dst = *to };
+  const CrCpuChoice choice = cr_cpu_choose (cr_cpu_best (), &copy, NULL);
 
-  gst_cr_workers_run (workers, &copy);
+  gst_cr_workers_run (workers, &choice, &copy);
 }
 
 void

@@ -4,7 +4,7 @@
 
 #include <gst/gst.h>
 
-#include "core/job.h"
+#include "cpu/cpu.h"
 
 #define GST_CR_MAX_THREADS 64
 
@@ -17,10 +17,8 @@ typedef struct
 /* How many threads would share the job. It needs only its images' sizes. */
 guint gst_cr_workers_count (const GstCrWorkers *workers, const CrJob *job);
 
-/* The name of the vector code that runs on this processor. */
-const gchar *gst_cr_workers_instruction_set (void);
-
-void gst_cr_workers_run (GstCrWorkers *workers, const CrJob *job);
+void gst_cr_workers_run (
+    GstCrWorkers *workers, const CrCpuChoice *choice, const CrJob *job);
 void gst_cr_workers_copy (
     GstCrWorkers *workers, const CrImage *to, const CrImage *from);
 void gst_cr_workers_stop (GstCrWorkers *workers);

@@ -1,17 +1,44 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Chooses an instruction set for the processor, and a path for a job. */
 #include "cpu/variants.h"
 
-#include <stddef.h>
+#include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
     "samples are read as little-endian words");
 
-#define VARIANT(isa) \
-  { \
-#isa, cr_transpose_##isa, cr_mirror_##isa, cr_resample_##isa \
-  }
+void
+cr_turn_planes (
+    void (*turn) (const CrTurnPlane *), const CrJob *job, int band, int n_bands)
+{
+  CrJob part;
 
-static const CrCpu scalar = VARIANT (scalar);
+  cr_turn_band (job, band, n_bands, &part);
+  for (int i = 0; i < part.src.n_planes; i++) {
+    if (part.src.plane[i].rows > 0) {
+      CrTurnPlane plane = cr_turn_plane (&part, i);
+
+      turn (&plane);
+    }
+  }
+}
+
+static void
+run_scalar (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
+{
+  if (job->kind == CR_JOB_PATTERN)
+    cr_cpu_pattern (job, band, n_bands);
+  else if (job->kind == CR_JOB_RESAMPLE)
+    cr_resample_scalar (job, band, n_bands);
+  else
+    cr_turn_planes (job->turn.orientation & CR_TRANSPOSE ? cr_transpose_scalar
+                                                         : cr_mirror_scalar,
+        job, band, n_bands);
+}
+
+static const CrCpuPath scalar_path = { .name = "scalar", .run = run_scalar };
+static const CrCpu scalar = { "scalar", &scalar_path, NULL },
+                   baseline = { "baseline", cr_paths_baseline, &scalar };
 
 const CrCpu *
 cr_cpu_scalar (void)
@@ -19,76 +46,41 @@ cr_cpu_scalar (void)
   return &scalar;
 }
 
-#ifdef __x86_64__
-/* Tabled filters are not built for AVX-512. The samples of a vector share their
- * kernels, and 32 of chroma would span two patches of a mesh. */
-static void
-resample_avx512 (const CrJob *job, int band, int n_bands)
+const CrCpu *
+cr_cpu_best (void)
 {
-  bool tabled = job->resample.mixer == CR_MIXER_FOOTPRINT;
-
-  for (int i = 0;
-       job->resample.mixer == CR_MIXER_POINT && i < job->resample.n_items; i++)
-    tabled |= cr_job_item (job, i)->pass[0].filter == CR_FILTER_BICUBIC;
-  (tabled ? cr_resample_avx2 : cr_resample_avx512) (job, band, n_bands);
-}
-#endif
-
-const CrCpu *const *
-cr_cpu_variants (void)
-{
-  static const CrCpu baseline = VARIANT (baseline);
 #ifdef __x86_64__
-  static const CrCpu avx2 = VARIANT (avx2),
-                     avx512 = { "avx512", cr_transpose_avx2, cr_mirror_avx2,
-                       resample_avx512 },
-                     sse4 = { "sse4", cr_transpose_baseline, cr_mirror_baseline,
-                       cr_resample_sse4 };
-  static const CrCpu *const variants[] = { &avx512, &avx2, &sse4, &baseline,
-    &scalar, NULL };
+  static const CrCpu sse4 = { "sse4", cr_paths_sse4, &baseline },
+                     avx2 = { "avx2", cr_paths_avx2, &sse4 },
+                     avx512 = { "avx512", cr_paths_avx512, &avx2 };
 
   /* Whatever has these has the rest of what their builds use. */
   if (__builtin_cpu_supports ("avx512vbmi") &&
       __builtin_cpu_supports ("avx512vnni"))
-    return variants;
+    return &avx512;
   if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
-    return variants + 1;
-  return variants + (__builtin_cpu_supports ("sse4.1") ? 2 : 3);
-#else
-  static const CrCpu *const variants[] = { &baseline, &scalar, NULL };
-
-  return variants;
+    return &avx2;
+  if (__builtin_cpu_supports ("sse4.1"))
+    return &sse4;
 #endif
+  return &baseline;
 }
 
-static void
-run_turn (const CrCpu *cpu, const CrJob *job, int index, int n_bands)
+CrCpuChoice
+cr_cpu_choose (const CrCpu *cpu, const CrJob *job, const char *skipped)
 {
-  CrJob band;
-
-  cr_turn_band (job, index, n_bands, &band);
-  for (int i = 0; i < band.src.n_planes; i++) {
-    if (band.src.plane[i].rows > 0) {
-      CrTurnPlane plane = cr_turn_plane (&band, i);
-
-      (job->turn.orientation & CR_TRANSPOSE ? cpu->transpose : cpu->mirror) (
-          &plane);
+  for (; cpu != &scalar; cpu = cpu->narrower) {
+    for (const CrCpuPath *path = cpu->paths; path->name; path++) {
+      if (path->accepts (job) &&
+          !(skipped && strcmp (path->name, skipped) == 0))
+        return (CrCpuChoice){ path->name, cpu, path };
     }
   }
+  return (CrCpuChoice){ scalar_path.name, &scalar, &scalar_path };
 }
 
 void
-cr_cpu_run (const CrCpu *cpu, const CrJob *job, int band, int n_bands)
+cr_cpu_run (const CrCpuChoice *choice, const CrJob *job, int band, int n_bands)
 {
-  switch (job->kind) {
-    case CR_JOB_TURN:
-      run_turn (cpu, job, band, n_bands);
-      break;
-    case CR_JOB_RESAMPLE:
-      cpu->resample (job, band, n_bands);
-      break;
-    case CR_JOB_PATTERN:
-      cr_cpu_pattern (job, band, n_bands);
-      break;
-  }
+  choice->path->run (choice->path, job, band, n_bands);
 }

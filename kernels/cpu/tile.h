@@ -63,14 +63,16 @@ typedef struct
 } Prefetch;
 
 /* A pass, made ready for the stages. */
-typedef struct
+typedef struct Pass
 {
   CrPass plan;
   const CrAxis *axes;
+  CrMixer mixer;
+  unsigned tries; /* as in its CrCpuPath */
   const Tile *tile;
   CrSource source;
   int bytes, plane_bytes; /* of a sample in a Raster, and in its plane */
-  bool deep; /* its channels are not whole bytes */
+  bool deep;
   int n_channels;
   int alpha; /* the last channel, if it weighs the others; or -1 */
   Channel channel[CR_MAX_CHANNELS];
@@ -90,11 +92,19 @@ CrRegion cr_classify (const Tile *tile, Area area);
  * also depends on pixels that are just outside the picture. */
 bool cr_is_needed (const Tile *tile, Area area);
 
+/* Whether a layer's channels have more than 8 bits. */
+CR_INLINE bool
+is_deep (const CrLayer *layer)
+{
+  return layer->max[0] > 255;
+}
+
 /* Whether a packed layer's alpha or padding comes before its colours. */
 CR_INLINE bool
 fourth_is_first (const CrLayer *layer)
 {
-  return layer->component[0] == CR_ALPHA;
+  return layer->component[0] == CR_ALPHA ||
+      layer->component[0] == CR_NO_COMPONENT;
 }
 
 /* The component of a packed layer's first, second or third colour. */

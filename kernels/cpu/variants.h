@@ -7,16 +7,40 @@
 #include "reference/place.h"
 #include "reference/read.h"
 
-#define CR_DECLARE_VARIANT(isa) \
-  void cr_transpose_##isa (const CrTurnPlane *plane); \
-  void cr_mirror_##isa (const CrTurnPlane *plane); \
-  void cr_resample_##isa (const CrJob *job, int band, int n_bands)
+struct Pass;
 
-CR_DECLARE_VARIANT (scalar);
-CR_DECLARE_VARIANT (baseline);
-CR_DECLARE_VARIANT (avx2);
-void cr_resample_sse4 (const CrJob *job, int band, int n_bands);
-void cr_resample_avx512 (const CrJob *job, int band, int n_bands);
+/* Ways round the general code of the point and footprint mixers. Each is tried
+ * where it fits, and leaves the rest to that code. */
+enum
+{
+  CR_TRY_LEVEL = 1,
+  CR_TRY_SHORT = 2,
+  CR_TRY_STRAIGHT = 4,
+};
+
+/* A row of the table in paths.c. */
+struct CrCpuPath
+{
+  const char *name;
+  bool (*accepts) (const CrJob *job);
+  void (*run) (const CrCpuPath *path, const CrJob *job, int band, int n_bands);
+  /* For cr_walk_tiles. */
+  void (*mix) (const struct Pass *pass);
+  int tile_rows[2]; /* by whether the picture is transposed */
+  unsigned tries;
+};
+
+/* Each ends with a row of zeros. */
+extern const CrCpuPath cr_paths_baseline[], cr_paths_sse4[], cr_paths_avx2[],
+    cr_paths_avx512[];
+
+/* Turns one band of each plane. */
+void cr_turn_planes (void (*turn) (const CrTurnPlane *), const CrJob *job,
+    int band, int n_bands);
+
+void cr_transpose_scalar (const CrTurnPlane *plane);
+void cr_mirror_scalar (const CrTurnPlane *plane);
+void cr_resample_scalar (const CrJob *job, int band, int n_bands);
 
 /* Mirrors or copies row `y` from output byte `start`, a sample's first, on. */
 void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Walks a job's tiles through the stages. */
 #include "cpu/mix/mix.h"
+#include "cpu/paths.h"
 #include "cpu/write/write.h"
 
 #include "reference/subsample.h"
@@ -16,8 +17,7 @@ typedef struct
 typedef struct
 {
   const CrJob *job;
-  bool picks;
-  bool mixes_codes; /* the one pass gives the output's pixels as they are */
+  const CrCpuPath *path;
   Writer writer;
   Tile tile[CR_MAX_GRIDS];
   int n_passes;
@@ -48,14 +48,9 @@ start_item (Walk *walk, int index)
   for (int i = 0; i < walk->n_passes; i++) {
     Pass *pass = &walk->pass[i];
 
-    pass->plan = item->pass[i];
-    pass->axes = item->axis[i];
-    pass->tile = &walk->tile[pass->plan.grid];
-    pass->source = cr_pass_source (&pass->plan, &job->src);
-    pass->looks_ahead = true;
-    for (int j = i + 1; j < walk->n_passes; j++)
-      pass->looks_ahead &= item->pass[j].layer.plane != pass->plan.layer.plane;
-    cr_prepare_reading (pass, &walk->writer.output.layer[0].layer, walk->slots);
+    cr_prepare_pass (
+        job, i, &walk->tile[item->pass[i].grid], walk->slots, pass);
+    pass->tries = walk->path->tries;
   }
 }
 
@@ -93,26 +88,6 @@ find_shortcut (const Writer *writer, Area area, CrRegion region)
     fourth_is_first (&layer->layer) };
 }
 
-/* Returns whether it took the shortcut. */
-static bool
-mix_pass (Walk *walk, Pass *pass, Shortcut shortcut)
-{
-  const CrMixer mixer = walk->job->resample.mixer;
-
-  look_ahead (pass);
-  if (walk->picks && cr_mix_by_picking (pass))
-    return false;
-  if (mixer == CR_MIXER_SCALE) {
-    cr_mix_scale (pass);
-  } else if (mixer == CR_MIXER_LATTICE) {
-    cr_mix_lattice (pass);
-  } else {
-    pass->prefetch = take_prefetch (&walk->writer, pass->plan.grid);
-    return cr_mix_subtiles (pass, mixer, shortcut);
-  }
-  return false;
-}
-
 /* Fills a grid's slots with the working values of its tile, or returns true if
  * a mixer has stored the tile through the shortcut. Margins pass here too. */
 static bool
@@ -123,8 +98,15 @@ mix_grid (Walk *walk, int grid, Shortcut shortcut)
   if (!cr_is_needed (tile, tile->area))
     return false;
   for (Pass *pass = walk->pass; pass < walk->pass + walk->n_passes; pass++) {
-    if (pass->plan.grid == grid && mix_pass (walk, pass, shortcut))
+    if (pass->plan.grid != grid)
+      continue;
+    look_ahead (pass);
+    if (walk->path->mix == cr_mix_subtiles)
+      pass->prefetch = take_prefetch (&walk->writer, grid);
+    if (pass->tries & CR_TRY_STRAIGHT && shortcut.corner &&
+        cr_mix_straight (pass, shortcut))
       return true;
+    walk->path->mix (pass);
   }
   if (walk->writer.output.color.kind != CR_COLOR_KEPT)
     cr_convert_tile_color (&walk->writer.output.color, tile, walk->slots);
@@ -263,8 +245,7 @@ make_tile (Walk *walk, Area own, Area next, bool has_left)
     const CrRegion region = cr_classify (tile, tile->area);
     const Shortcut shortcut = find_shortcut (writer, tile->area, region);
 
-    if (!output->subsampled &&
-        mix_grid (walk, g, walk->mixes_codes ? shortcut : (Shortcut){ 0 }))
+    if (!output->subsampled && mix_grid (walk, g, shortcut))
       return;
     if (cr_find_codes (
             writer, tile, g, region, &walk->slots[CR_SLOT (g, 0)], shortcut))
@@ -283,31 +264,6 @@ make_tile (Walk *walk, Area own, Area next, bool has_left)
   }
 }
 
-static bool
-mixes_codes (const CrJob *job)
-{
-  const CrItem *item = cr_job_model (job);
-  const CrComponent *components = job->resample.output.component;
-  bool same = item->n_passes == 1 &&
-      job->resample.output.color.kind == CR_COLOR_KEPT &&
-      (item->pass[0].layer.layout == CR_LAYOUT_BYTES_3 ||
-          item->pass[0].layer.layout == CR_LAYOUT_BYTES_4);
-
-  for (int i = 0; i < CR_ALPHA; i++)
-    same &= components[i].formula == CR_FORMULA_SAME;
-  return same && components[CR_ALPHA].formula <= CR_FORMULA_CONSTANT;
-}
-
-/* Whether cr_mix_by_picking is to be tried first. */
-static bool
-picks (const CrJob *job)
-{
-  const CrItem *item = cr_job_item (job, 0);
-
-  return job->resample.mixer == CR_MIXER_POINT && item->n_passes > 0 &&
-      can_pick (item, &item->pass[0]);
-}
-
 /* How an item is cut into tiles. */
 typedef struct
 {
@@ -315,22 +271,18 @@ typedef struct
   bool by_columns;
 } Tiling;
 
-/* Higher tiles waste less on their taps and on part vectors, above all where
- * their height follows the source's rows. They then go along those rows too,
- * which keeps to fewer pages. */
+/* High tiles of a transposed picture go along the source's rows, which keeps to
+ * fewer pages. */
 static Tiling
-choose_tiling (const CrJob *job)
+choose_tiling (const CrCpuPath *path, const CrJob *job)
 {
-  const CrMixer mixer = job->resample.mixer;
-  const CrItem *item = cr_job_item (job, 0);
-  int rows = TILE_ROWS;
+  const CrItem *item = cr_job_model (job);
+  int rows = path->tile_rows[item->transposed];
 
-  if (mixer == CR_MIXER_SCALE || picks (job))
-    rows = item->transposed ? MAX_TILE_ROWS : 2 * TILE_ROWS;
   /* The widest samples would outgrow a Copy. */
-  if (mixer == CR_MIXER_LATTICE && item->transposed && item->n_passes > 0 &&
-      item->pass[0].layer.layout != CR_LAYOUT_4_IN_8)
-    rows = 2 * TILE_ROWS;
+  if (job->resample.mixer == CR_MIXER_LATTICE &&
+      item->pass[0].layer.layout == CR_LAYOUT_4_IN_8)
+    rows = TILE_ROWS;
   return (Tiling){ rows, CR_CEIL_DIV (item->grid[0].width, TILE_WIDTH),
     CR_CEIL_DIV (item->grid[0].height, rows),
     item->transposed && rows > TILE_ROWS };
@@ -350,22 +302,18 @@ find_tile (const Tiling *tiling, int number)
 
 /* A band is a run of tiles, which shares out a batch or a low picture too. */
 void
-CR_FOR_ISA (cr_resample) (const CrJob *job, int band, int n_bands)
+cr_walk_tiles (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
 {
-  const Tiling tiling = choose_tiling (job);
+  const Tiling tiling = choose_tiling (path, job);
   const int in_item = tiling.across * tiling.down;
   const int64_t total = (int64_t) in_item * job->resample.n_items,
                 first = total * band / n_bands;
   Walk walk;
 
   walk.job = job;
-  walk.picks = picks (job);
-  walk.mixes_codes = mixes_codes (job);
+  walk.path = path;
   cr_prepare_writer (job, &walk.writer);
   start_item (&walk, (int) (first / in_item));
-  if (job->resample.mixer == CR_MIXER_LATTICE && job->resample.n_items == 1 &&
-      cr_turn_webcam (&walk.writer, walk.pass, band, n_bands))
-    return;
   for (int64_t i = first; i < total * (band + 1) / n_bands; i++) {
     int number = (int) (i % in_item);
 

@@ -49,6 +49,8 @@ TEST (log, each_choice_is_explained_once, ON_ALL)
 
   assert_once (lines, "back end: *, as the property says");
   assert_once (lines, "kernel: *");
+  if (target == ON_CPU)
+    assert_once (lines, "kernel: *, in * code on * threads, *");
   assert_once (lines,
       target == ON_CPU ? "input pool: *system*" : "input pool: *pinned*");
   assert_once (lines,

@@ -86,6 +86,14 @@ draw_job (CrTables *tables)
   return job;
 }
 
+static void
+run (const CrCpu *cpu, const CrJob *job)
+{
+  const CrCpuChoice choice = cr_cpu_choose (cpu, job, NULL);
+
+  cr_cpu_run (&choice, job, 0, 1);
+}
+
 int
 main (void)
 {
@@ -98,13 +106,13 @@ main (void)
   for (int round = 0; round < ROUNDS; round++) {
     CrJob job = draw_job (&tables);
 
-    cr_cpu_run (cr_cpu_scalar (), &job, 0, 1);
+    run (cr_cpu_scalar (), &job);
     for (int i = 0; i < job.dst.n_planes; i++)
       job.dst.plane[i].data = actual + (job.dst.plane[i].data - expected);
-    cr_cpu_run (cr_cpu_variants ()[0], &job, 0, 1);
+    run (cr_cpu_best (), &job);
     if (memcmp (actual, expected, sizeof actual) != 0) {
-      printf ("%s differs from scalar in round %d\n",
-          cr_cpu_variants ()[0]->name, round);
+      printf (
+          "%s differs from scalar in round %d\n", cr_cpu_best ()->name, round);
       return EXIT_FAILURE;
     }
     for (size_t i = 0; i < sizeof actual; i++)

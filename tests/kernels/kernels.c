@@ -264,6 +264,6 @@ TEST (kernels, fastest_variant_is_chosen, ON_CPU)
       __builtin_cpu_supports ("avx512vnni"))
     expected = "avx512";
 #endif
-  g_assert_cmpstr (cr_cpu_variants ()[0]->name, ==, expected);
+  g_assert_cmpstr (cr_cpu_best ()->name, ==, expected);
   g_assert_cmpstr (cr_cpu_scalar ()->name, ==, "scalar");
 }

@@ -82,15 +82,30 @@ assert_same_bytes (const gchar *who, const CrJob *job, const Arena *out,
 }
 
 static void
+run_scalar (const CrJob *job)
+{
+  const CrCpuChoice choice = cr_cpu_choose (cr_cpu_scalar (), job, NULL);
+
+  cr_cpu_run (&choice, job, 0, 1);
+}
+
+/* Each variant takes its own path, or sometimes the one behind that. */
+static void
 check_cpu_variants (const CrJob *job, const Arena *out, const guint8 *expected)
 {
-  for (const CrCpu *const *variant = cr_cpu_variants (); *variant; variant++) {
+  for (const CrCpu *cpu = cr_cpu_best (); cpu; cpu = cpu->narrower) {
+    CrCpuChoice choice = cr_cpu_choose (cpu, job, NULL),
+                behind = cr_cpu_choose (cpu, job, choice.name);
     gint n_bands = random_int (1, 5);
+    g_autofree gchar *who = NULL;
 
+    if (behind.cpu != cr_cpu_scalar () && random_int (0, 5) == 0)
+      choice = behind;
+    who = g_strdup_printf ("%s in %s", choice.name, choice.cpu->name);
     memset (out->data, CANARY, out->size);
     for (gint band = 0; band < n_bands; band++)
-      cr_cpu_run (*variant, job, band, n_bands);
-    assert_same_bytes ((*variant)->name, job, out, expected);
+      cr_cpu_run (&choice, job, band, n_bands);
+    assert_same_bytes (who, job, out, expected);
   }
 }
 
@@ -229,7 +244,7 @@ backends_run (CrJob *job, const Arena *in, const Arena *out)
     cr_job_set_source (job, &in->image);
   job->dst = out->image;
   g_assert_true (cr_plan_tables (job));
-  cr_cpu_run (cr_cpu_scalar (), job, 0, 1);
+  run_scalar (job);
   assert_canaries_live (out);
 
   bytes = g_memdup2 (out->data, out->size);
@@ -251,7 +266,7 @@ check_as_items (CrScene scene, const Arena *in, const Arena *out)
 
   scene.once = FALSE;
   g_assert_true (cr_plan (&scene, &tables, &job));
-  cr_cpu_run (cr_cpu_scalar (), &job, 0, 1);
+  run_scalar (&job);
   assert_same_bytes ("a plan of items", &job, out, as_boxes);
   cr_tables_free (&tables);
 }

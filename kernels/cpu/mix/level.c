@@ -147,6 +147,18 @@ span_of_run (const CrLinear *position)
       2;
 }
 
+bool
+cr_may_be_level (const CrItem *item)
+{
+  const CrPass *pass = &item->pass[0];
+  const int most = MOST_ROWS (cr_layout_channels (pass->layer.layout));
+
+  return FAST_PICK && !is_deep (&pass->layer) && most > 0 &&
+      (item->mesh.shift ||
+          (span_of_run (&pass->y) <= most &&
+              span_of_run (&pass->x) <= SLICE_BYTES));
+}
+
 /* Sizes the slices, for a mesh by two corners of the subtile. Returns false if
  * they would need over `most` rows. */
 static bool

@@ -9,6 +9,7 @@
 #define cr_mix_scale CR_FOR_ISA (cr_mix_scale)
 #define cr_mix_by_picking CR_FOR_ISA (cr_mix_by_picking)
 #define cr_mix_subtiles CR_FOR_ISA (cr_mix_subtiles)
+#define cr_mix_straight CR_FOR_ISA (cr_mix_straight)
 #define cr_subsample CR_FOR_ISA (cr_subsample)
 
 void cr_mix_lattice (const Pass *pass);
@@ -28,10 +29,15 @@ can_pick (const CrItem *item, const CrPass *pass)
       CR_MAX (step, -step) <= 2 * CR_ONE;
 }
 
-/* Returns false if it leaves the tile to cr_mix_subtiles. */
-bool cr_mix_by_picking (const Pass *pass);
-/* Returns whether it took the shortcut. */
-bool cr_mix_subtiles (const Pass *pass, CrMixer mixer, Shortcut shortcut);
+/* It leaves a tile whose samples lie too far apart to cr_mix_subtiles. */
+void cr_mix_by_picking (const Pass *pass);
+
+/* The point and footprint mixers, under any map. */
+void cr_mix_subtiles (const Pass *pass);
+
+/* The bilinear filter from pixels of 3 or 4 bytes straight to the output.
+ * Returns false if the tile has to go through the slots. */
+bool cr_mix_straight (const Pass *pass, Shortcut shortcut);
 
 /* One component of the pixels just before a tile. */
 typedef struct

@@ -187,7 +187,7 @@ fill_slots (const Pass *pass, const Pickers *pickers, Line down, int columns)
   }
 }
 
-bool
+void
 cr_mix_by_picking (const Pass *pass)
 {
   const Line across = find_line (pass, 0), down = find_line (pass, 1);
@@ -196,11 +196,10 @@ cr_mix_by_picking (const Pass *pass)
   const int columns = (across.count + multiple - 1) & -multiple;
   Pickers pickers;
 
-  if (!can_pick (pass->tile->item, &pass->plan) ||
-      !find_pickers (pass->bytes, &across,
+  if (can_pick (pass->tile->item, &pass->plan) &&
+      find_pickers (pass->bytes, &across,
           CR_MAX (columns * pass->bytes, VECTOR_BYTES), &pickers))
-    return false;
-
-  fill_slots (pass, &pickers, down, columns);
-  return true;
+    fill_slots (pass, &pickers, down, columns);
+  else
+    cr_mix_subtiles (pass);
 }

@@ -58,7 +58,7 @@ is_shown (const Tile *tile, int x, int y)
 
 /* For samples that lie too far apart to share an extent. */
 static void
-mix_one_by_one (const Pass *pass, CrMixer mixer, Area area)
+mix_one_by_one (const Pass *pass, Area area)
 {
   const Tile *tile = pass->tile;
   const CrItem *item = tile->item;
@@ -72,7 +72,7 @@ mix_one_by_one (const Pass *pass, CrMixer mixer, Area area)
     if (x >= tile->grid->width || !is_shown (tile, x, y))
       continue;
     place = cr_place (&item->mesh, tile->tables, tile->grid, &pass->plan, x, y);
-    if (CONVOLVES && mixer == CR_MIXER_FOOTPRINT) {
+    if (CONVOLVES && pass->mixer == CR_MIXER_FOOTPRINT) {
       cr_footprint_taps (&pass->plan, pass->axes, tile->tables,
           stretch_at (tile, x, y), place.x, place.y, taps);
       cr_mix_one_footprint (pass, taps, fine);
@@ -197,7 +197,9 @@ fits (const Pass *pass, Area area, const Method *method)
 static int
 mix_bilinear (const Subtile *subtile, bool opaque)
 {
-  const int done = cr_mix_level_rows (subtile, opaque);
+  const int done = subtile->pass->tries & CR_TRY_LEVEL
+      ? cr_mix_level_rows (subtile, opaque)
+      : 0;
 
   return done < subtile->area.height ? cr_mix_bilinear (subtile, done, opaque)
                                      : done;
@@ -210,7 +212,8 @@ mix_probe (const Subtile *subtile, const Method *method, bool plain)
       mix_bilinear (subtile, !plain) == subtile->area.height)
     return true;
   if (CONVOLVES && method->convolves)
-    return cr_convolve_short (subtile, method->kernels) ||
+    return (subtile->pass->tries & CR_TRY_SHORT &&
+               cr_convolve_short (subtile, method->kernels)) ||
         cr_convolve (subtile, method->kernels, plain);
   cr_mix_nearest (subtile);
   return true;
@@ -235,10 +238,8 @@ look_ahead (Subtile *subtile)
     prefetch->stride, area.width * written, written ? area.height : 0 };
 }
 
-/* Returns whether it took the shortcut. */
-static __attribute__ ((noinline)) bool
-mix_subtile (const Pass *pass, CrMixer mixer, Area area, const Method *method,
-    Shortcut shortcut)
+static __attribute__ ((noinline)) void
+mix_subtile (const Pass *pass, Area area, const Method *method)
 {
   const Area whole = pass->tile->area;
   const int n_probes = cr_pass_probes (&pass->plan);
@@ -263,19 +264,34 @@ mix_subtile (const Pass *pass, CrMixer mixer, Area area, const Method *method,
     cr_find_places (pass, area, shift, method->extent, &places);
     subtile.before = subtile.after;
     subtile.after = i + 1 < n_probes ? &sums[i % 2] : NULL;
-    if (shortcut.corner && method->triangle && !method->convolves) {
-      subtile.shortcut = shortcut;
-      if (mix_bilinear (&subtile, false) == area.height)
-        return true;
-      subtile.shortcut.corner = NULL;
-    }
-    if (!mix_probe (&subtile, method, mixer != CR_MIXER_FOOTPRINT)) {
-      mix_one_by_one (pass, mixer, area);
+    if (!mix_probe (&subtile, method, pass->mixer != CR_MIXER_FOOTPRINT)) {
+      mix_one_by_one (pass, area);
       break;
     }
     subtile.ahead[0].rows = subtile.ahead[1].rows = 0;
   }
-  return false;
+}
+
+bool
+cr_mix_straight (const Pass *pass, Shortcut shortcut)
+{
+  const Area area = pass->tile->area;
+  Places places;
+  Copy planes;
+  Subtile subtile = { .pass = pass,
+    .area = area,
+    .places = &places,
+    .planes = &planes,
+    .shortcut = shortcut };
+  Method method;
+
+  find_point_method (pass, area, &method);
+  if (!fits (pass, area, &method))
+    return false;
+  subtile.extent = method.extent;
+  look_ahead (&subtile);
+  cr_find_places (pass, area, method.shift, method.extent, &places);
+  return mix_bilinear (&subtile, false) == area.height;
 }
 
 static void
@@ -302,45 +318,40 @@ is_half_bare (const Tile *tile, Area area)
   return !cr_is_needed (tile, halves[0]) || !cr_is_needed (tile, halves[1]);
 }
 
-static bool
-mix_area (const Pass *pass, CrMixer mixer, Area area, Shortcut shortcut)
+static void
+mix_area (const Pass *pass, Area area)
 {
-  CrRegion region = cr_classify (pass->tile, area);
+  const CrRegion region = cr_classify (pass->tile, area);
   bool alike = region == CR_REGION_INSIDE || !is_half_bare (pass->tile, area);
   Method method;
   Area halves[2];
 
   if (region == CR_REGION_OUTSIDE && !cr_is_needed (pass->tile, area))
-    return false;
-  if (CONVOLVES && alike && mixer == CR_MIXER_FOOTPRINT)
+    return;
+  if (CONVOLVES && alike && pass->mixer == CR_MIXER_FOOTPRINT)
     alike = find_footprint_method (pass, area, &method);
   else if (alike)
     find_point_method (pass, area, &method);
 
-  if (alike && fits (pass, area, &method))
-    return mix_subtile (pass, mixer, area, &method, shortcut);
-  if (area.width == LANES && area.height <= 2) {
-    mix_one_by_one (pass, mixer, area);
+  if (alike && fits (pass, area, &method)) {
+    mix_subtile (pass, area, &method);
+  } else if (area.width == LANES && area.height <= 2) {
+    mix_one_by_one (pass, area);
   } else {
     halve (area, area.width > LANES && (!alike || area.width > area.height),
         halves);
-    mix_area (pass, mixer, halves[0], (Shortcut){ 0 });
-    mix_area (pass, mixer, halves[1], (Shortcut){ 0 });
+    mix_area (pass, halves[0]);
+    mix_area (pass, halves[1]);
   }
-  return false;
 }
 
-bool
-cr_mix_subtiles (const Pass *pass, CrMixer mixer, Shortcut shortcut)
+void
+cr_mix_subtiles (const Pass *pass)
 {
   const Area whole = pass->tile->area;
-  bool stored = false;
 
-  /* Only nearest, which takes no shortcut here, has higher tiles. */
   for (int y = 0; y < whole.height; y += TILE_ROWS)
-    stored = mix_area (pass, mixer,
+    mix_area (pass,
         (Area){ whole.x, whole.y + y, WHOLE_VECTORS (whole.width),
-            CR_MIN (whole.height - y, TILE_ROWS) },
-        shortcut);
-  return stored;
+            CR_MIN (whole.height - y, TILE_ROWS) });
 }

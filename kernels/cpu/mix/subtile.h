@@ -9,6 +9,7 @@
 
 #define cr_mix_nearest CR_FOR_ISA (cr_mix_nearest)
 #define cr_mix_bilinear CR_FOR_ISA (cr_mix_bilinear)
+#define cr_may_be_level CR_FOR_ISA (cr_may_be_level)
 #define cr_mix_level_rows CR_FOR_ISA (cr_mix_level_rows)
 
 #define cr_convolve_short CR_FOR_ISA (cr_convolve_short)
@@ -107,6 +108,9 @@ typedef struct
 int cr_mix_bilinear (const Subtile *subtile, int first_row, bool opaque);
 int cr_mix_level_rows (const Subtile *subtile, bool opaque);
 void cr_mix_nearest (const Subtile *subtile);
+
+/* level.c: whether cr_mix_level_rows can take any subtile of the first pass. */
+bool cr_may_be_level (const CrItem *item);
 
 /* short.c. Returns false unless the kernels are short, and the source is opaque
  * bytes. */

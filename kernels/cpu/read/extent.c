@@ -53,22 +53,32 @@ add_channel (Pass *pass, int c, Slot *slots)
     .shift = shift - 8 * low,
     .max = max,
     .rounding = kept ? rounding : (CrRounding){ 0 },
-    .slot = &slots[kept ? rounding.slot : CR_N_SLOTS] };
+    .slot = slots ? &slots[kept ? rounding.slot : CR_N_SLOTS] : NULL };
   prepare_unpacking (pass->bytes, channel);
   pass->n_channels++;
 }
 
 void
-cr_prepare_reading (Pass *pass, const CrLayer *output, Slot *slots)
+cr_prepare_pass (
+    const CrJob *job, int index, const Tile *tile, Slot *slots, Pass *pass)
 {
-  const CrLayer *layer = &pass->plan.layer;
-  const CrLayout layout = layer->layout;
+  const CrItem *item = tile->item;
+  const CrLayer *layer = &item->pass[index].layer,
+                *output = &job->resample.output.layer[0].layer;
+  const int bytes = cr_layout_bytes (layer->layout);
 
-  pass->plane_bytes = cr_layout_bytes (layout);
-  pass->bytes = pass->plane_bytes + (layout == CR_LAYOUT_BYTE_AND_ALPHA);
-  pass->deep = cr_channel_max (layout, layer, 0) > 255;
-  pass->n_channels = 0;
-  pass->alpha = -1;
+  *pass = (Pass){ .plan = item->pass[index],
+    .axes = item->axis[index],
+    .mixer = job->resample.mixer,
+    .tile = tile,
+    .source = cr_pass_source (&item->pass[index], &job->src),
+    .bytes = bytes + (layer->layout == CR_LAYOUT_BYTE_AND_ALPHA),
+    .plane_bytes = bytes,
+    .deep = is_deep (layer),
+    .alpha = -1,
+    .looks_ahead = true };
+  for (int i = index + 1; i < item->n_passes; i++)
+    pass->looks_ahead &= item->pass[i].layer.plane != layer->plane;
 
   for (int i = 0; i < CR_N_COMPONENTS; i++) {
     const bool ordered =

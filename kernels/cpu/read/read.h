@@ -4,7 +4,7 @@
 
 #include "cpu/tile.h"
 
-#define cr_prepare_reading CR_FOR_ISA (cr_prepare_reading)
+#define cr_prepare_pass CR_FOR_ISA (cr_prepare_pass)
 #define cr_read_extent CR_FOR_ISA (cr_read_extent)
 #define cr_unpack CR_FOR_ISA (cr_unpack)
 #define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
@@ -36,9 +36,11 @@ typedef struct
   intptr_t pitch, channel_pitch;
 } Planes;
 
-/* Fills in the channels, given the plan. Those that `output` has come in its
- * order, but alpha is always last. `slots` has a spare one at its end. */
-void cr_prepare_reading (Pass *pass, const CrLayer *output, Slot *slots);
+/* For pass number `index` of the tile's item. Colours come in the order of a
+ * packed output, and alpha last. `slots`, unless NULL, has a spare one at its
+ * end. */
+void cr_prepare_pass (
+    const CrJob *job, int index, const Tile *tile, Slot *slots, Pass *pass);
 
 /* Any extent of the source that would fit a Copy. The border fills in round it.
  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Copies or mirrors rows, 16 bytes at a time. */
-#include "cpu/simd/vector.h"
+#include "cpu/paths.h"
 
 /* Rows that run backwards hide from the hardware's prefetcher, so each asks for
  * the one that is at least this far on. */
@@ -132,7 +132,7 @@ make_rows (const CrTurnPlane *shared, CrMove move, bool mirror)
 }
 
 void
-CR_FOR_ISA (cr_mirror) (const CrTurnPlane *plane)
+cr_mirror (const CrTurnPlane *plane)
 {
   if (!plane->mirror)
     make_rows (plane, CR_MOVE_1, false);

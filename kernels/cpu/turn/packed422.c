@@ -3,7 +3,7 @@
  * to 4:2:0 in bytes. That is too little work to hide slots behind, so chunks
  * of the source are made planar as they lie, and then turned like any plane. */
 #include "cpu/read/read.h"
-#include "cpu/write/write.h"
+#include "cpu/paths.h"
 
 #include "cpu/turn/runs.h"
 
@@ -217,53 +217,60 @@ is_even (const CrLatticeAxis *axis, int step, int taps)
       (taps > 1 || !axis->weights[0][1]) && (taps > 2 || !axis->weights[0][2]);
 }
 
-static bool
-is_webcam_job (const Writer *writer, const Pass *passes)
+bool
+cr_is_packed_422_turn (const CrJob *job)
 {
-  const CrOutput *output = &writer->output;
-  const CrItem *item = writer->item;
-  const CrGrid *grids = item->grid;
-  bool fits = FAST_PICK && item->n_passes == 2 && item->transposed &&
-      item->content == CR_CONTENT_PICTURE && output->store == CR_STORE_CODES &&
-      writer->components[0] == 1 && grids[1].sub_y;
+  const CrOutput *output = &job->resample.output;
+  const CrItem *item;
+  bool fits;
 
-  for (int i = 0; fits && i < 2; i++)
-    fits = passes[i].plan.grid == i && !passes[i].deep &&
-        passes[i].bytes == 2 << i && passes[i].n_channels == 1 + i &&
-        passes[i].plan.layer.plane == 0 &&
-        is_even (&passes[i].axes[0].lattice, 1, 1 + i) &&
-        is_even (&passes[i].axes[1].lattice, 1 + i, 1 + 2 * i) &&
-        cr_classify (
-            passes[i].tile, (Area){ 0, 0, grids[i].width, grids[i].height }) ==
-            CR_REGION_INSIDE;
+  if (!FAST_PICK || job->kind != CR_JOB_RESAMPLE ||
+      job->resample.mixer != CR_MIXER_LATTICE)
+    return false;
+  item = cr_job_model (job);
+  fits = item->n_passes == 2 && item->transposed && item->grid[1].sub_y &&
+      output->n_layers <= 3 && output->color.kind == CR_COLOR_KEPT;
+  for (int i = 0; fits && i < 2; i++) {
+    const CrLayer *layer = &item->pass[i].layer;
+
+    fits = item->pass[i].grid == i && !is_deep (layer) && layer->plane == 0 &&
+        layer->layout == (i ? CR_LAYOUT_2_IN_4 : CR_LAYOUT_1_IN_2) &&
+        is_even (&item->axis[i][0].lattice, 1, 1 + i) &&
+        is_even (&item->axis[i][1].lattice, 1 + i, 1 + 2 * i) &&
+        !cr_grid_has_edges (&item->grid[i]);
+  }
   for (int i = 0; fits && i < 3; i++)
     fits = output->component[i].formula == CR_FORMULA_SAME &&
         output->component[i].max == 255;
   return fits;
 }
 
-bool
-cr_turn_webcam (const Writer *writer, const Pass *passes, int band, int n_bands)
+void
+cr_turn_packed_422 (
+    const CrCpuPath *path, const CrJob *job, int band, int n_bands)
 {
-  const CrOutput *output = &writer->output;
-  const CrGrid *size = &writer->item->grid[0];
+  const CrOutput *output = &job->resample.output;
+  const CrItem *item = cr_job_model (job);
+  const CrGrid *size = &item->grid[0];
+  const Tile tile = { .item = item, .grid = size };
   const int strips = CR_CEIL_DIV (size->height, COLUMNS),
             run = even_run (size->width, CHUNK_ROWS);
-  const bool flips = writer->item->axis[0][0].lattice.stride < 0,
+  const bool flips = item->axis[0][0].lattice.stride < 0,
              planar = output->n_layers == 3,
-             stream = should_stream (&writer->dst->plane[0]);
+             stream = should_stream (&job->dst.plane[0]);
   Chunk chunk;
   Target targets[3];
+  Pass passes[2];
   int first;
 
-  if (!is_webcam_job (writer, passes))
-    return false;
+  for (int i = 0; i < 2; i++)
+    cr_prepare_pass (job, i, &tile, NULL, &passes[i]);
   first = passes[1].channel[0].rounding.slot !=
       CR_SLOT (1, output->layer[1].layer.component[0]);
   for (int i = 0; i < output->n_layers; i++) {
     Target *target = &targets[i];
 
-    target->dst = &writer->dst->plane[output->layer[i].layer.plane];
+    target->dst = &job->dst.plane[output->layer[i].layer.plane];
     target->run = run;
     target->sub = i > 0;
     target->bytes = i && !planar ? 2 : 1;
@@ -290,5 +297,4 @@ cr_turn_webcam (const Writer *writer, const Pass *passes, int band, int n_bands)
   for (int i = 0; i < 2 * output->n_layers; i++)
     next_tile (&targets[i / 2], 0, 0, stream);
   finish_streaming ();
-  return true;
 }

@@ -3,6 +3,7 @@
  * tile's writes are spread evenly between the blocks, so that memory is never
  * idle; with four times the burst, one-byte samples take a fifth longer. */
 #include "cpu/turn/runs.h"
+#include "cpu/paths.h"
 #include "cpu/simd/lanes.h"
 
 /* The columns that are transposed between two bursts of reads and writes. */
@@ -200,7 +201,7 @@ transpose (CrMove move, const CrTurnPlane *plane)
 }
 
 void
-CR_FOR_ISA (cr_transpose) (const CrTurnPlane *plane)
+cr_transpose (const CrTurnPlane *plane)
 {
   switch (plane->move) {
     case CR_MOVE_1:

@@ -12,7 +12,7 @@
 #define cr_find_codes CR_FOR_ISA (cr_find_codes)
 #define cr_prepare_floats CR_FOR_ISA (cr_prepare_floats)
 #define cr_store_floats CR_FOR_ISA (cr_store_floats)
-#define cr_turn_webcam CR_FOR_ISA (cr_turn_webcam)
+
 #define cr_store_layer CR_FOR_ISA (cr_store_layer)
 
 /* One component's codes in a tile. The pitch is 0 if they are all the same. */
@@ -89,7 +89,3 @@ void cr_store_layer (
 void cr_prepare_floats (Writer *writer);
 void cr_store_floats (
     const Writer *writer, const CrOutputLayer *layer, const Tile *tile);
-
-/* webcam.c: makes a band of a lattice job without slots, or returns false. */
-bool cr_turn_webcam (
-    const Writer *writer, const Pass *passes, int band, int n_bands);

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The path that the CPU takes for each kind of job. All paths give the same
+ * bytes, so no other test would notice that a job has fallen to a slow one. */
+#include "cpu/cpu.h"
+#include "plan/plan.h"
+#include "support/target.h"
+
+typedef struct
+{
+  const gchar *path, *behind; /* the second is taken without the first */
+  const gchar *from, *to;
+  guint32 orientation;
+  gdouble angle, zoom, lens_k1;
+  CrFilter filter;
+  gboolean aliased;
+  const gchar *needs; /* the narrowest variant that has the path, on x86-64 */
+} Case;
+
+static const Case cases[] = {
+  { "transpose", "scalar", "NV12", "NV12", .orientation = CR_TRANSPOSE },
+  { "mirror", "scalar", "RGB", "RGB", .orientation = CR_FLIP_X },
+  { "packed-422-turn", "lattice", "YUY2", "NV12", .orientation = CR_TRANSPOSE,
+      .needs = "sse4" },
+  { "lattice", "scalar", "YUY2", "NV12", .orientation = CR_FLIP_Y },
+  { "lattice", "scalar", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
+  { "scale", "scalar", "P010_10LE", "RGBA", .zoom = 0.5 },
+  { "scale", "scalar", "I420", "I420", .zoom = 2, .filter = CR_FILTER_BICUBIC },
+  { "pick", "nearest", "I420", "RGB", .zoom = 2, .filter = CR_FILTER_NEAREST,
+      .needs = "sse4" },
+  { "nearest", "scalar", "I420", "RGB", .angle = 3,
+      .filter = CR_FILTER_NEAREST },
+  { "level-straight", "bilinear-straight", "RGBA", "BGRx", .angle = 3,
+      .needs = "avx512" },
+  { "bilinear-straight", "bilinear", "RGBA", "BGRA", .angle = 37 },
+  { "bilinear-straight", "bilinear", "RGB", "xBGR", .angle = 37 },
+  { "level", "bilinear", "I420", "NV12", .angle = 3, .needs = "sse4" },
+  { "level", "bilinear", "NV12", "RGBA", .lens_k1 = -0.1, .aliased = TRUE,
+      .needs = "sse4" },
+  { "bilinear", "scalar", "NV12", "NV12", .angle = 37 },
+  { "bilinear", "scalar", "P010_10LE", "NV12", .angle = 3 },
+  { "short", "convolve", "NV12", "NV12", .angle = 3, .zoom = 0.9 },
+  { "short", "convolve", "RGBx", "NV12", .angle = 37,
+      .filter = CR_FILTER_BICUBIC },
+  { "convolve", "scalar", "P010_10LE", "NV12", .angle = 3,
+      .filter = CR_FILTER_LANCZOS },
+};
+
+static CrEncoding
+encoding_for (const gchar *name)
+{
+  const CrFormat *format = cr_format_find (name);
+
+  return (CrEncoding){ .format = format,
+    .kr = 0.2126,
+    .kb = 0.0722,
+    .full_range = format->model == CR_MODEL_RGB,
+    .cosited_x = true };
+}
+
+static void
+plan_case (const Case *kind, CrTables *tables, CrJob *job)
+{
+  CrView view = CR_VIEW_INIT;
+  CrMap map;
+  CrScene scene = { .from = encoding_for (kind->from),
+    .to = encoding_for (kind->to),
+    .in = { 1920, 1080, 1 },
+    .maps = &map,
+    .n_maps = 1,
+    .filter = kind->filter,
+    .antialias = !kind->aliased };
+
+  view.orientation = kind->orientation;
+  view.angle = kind->angle;
+  view.zoom = kind->zoom > 0 ? kind->zoom : 1;
+  view.lens_k1 = kind->lens_k1;
+  scene.out = cr_view_natural_size (&view, scene.in, true);
+  map = cr_map_new (&view, scene.in, scene.out);
+  g_assert_true (cr_plan (&scene, tables, job));
+}
+
+static gboolean
+includes (const CrCpu *cpu, const gchar *name)
+{
+  while (cpu && !g_str_equal (cpu->name, name))
+    cpu = cpu->narrower;
+  return cpu != NULL;
+}
+
+TEST (cpupaths, each_kind_of_job_takes_its_path, ON_CPU)
+{
+  CrTables tables = { 0 };
+
+  for (const Case *kind = cases; kind < cases + G_N_ELEMENTS (cases); kind++) {
+    CrJob job = { 0 };
+
+    g_test_message ("%s to %s, by %s", kind->from, kind->to, kind->path);
+    plan_case (kind, &tables, &job);
+    for (const CrCpu *cpu = cr_cpu_best ();
+         includes (cpu, kind->needs ? kind->needs : "baseline");
+         cpu = cpu->narrower) {
+      g_assert_cmpstr (cr_cpu_choose (cpu, &job, NULL).name, ==, kind->path);
+      g_assert_cmpstr (
+          cr_cpu_choose (cpu, &job, kind->path).name, ==, kind->behind);
+    }
+  }
+  cr_tables_free (&tables);
+}
