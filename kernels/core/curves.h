@@ -51,7 +51,9 @@ typedef struct
 {
   /* From signal to light. Segment i has its middle at i / (the count - 1). */
   CrSegment light[CR_LIGHT_SEGMENTS];
-  /* What a float's exponent contributes to each of the two powers. */
+  /* What a float's exponent contributes to each of the two powers. For short
+   * vectors, entry i from the least on is exactly entry i | 7 times entry i |
+   * 120. */
   float root[CR_EXPONENTS], boost[CR_EXPONENTS];
   /* From a root of light: to SDR the tone curve's gain, to HDR the signal. */
   CrSegment last[CR_LAST_SEGMENTS];

@@ -111,6 +111,17 @@ last_segment_start (int index)
 }
 
 static void
+fill_powers (double power, float *powers)
+{
+  for (int i = 0; i < CR_EXPONENTS; i++) {
+    int octaves = CR_EXPONENTS - 1 - CR_MAX (i, CR_LEAST_EXPONENT);
+
+    powers[i] = (float) exp2 (-power * (octaves & ~7)) *
+        (float) exp2 (-power * (octaves & 7));
+  }
+}
+
+static void
 fill_curves (const Transfers *transfers, CrColorCurves *curves)
 {
   const double step = 1.0 / (CR_LIGHT_SEGMENTS - 1);
@@ -118,13 +129,8 @@ fill_curves (const Transfers *transfers, CrColorCurves *curves)
   for (int i = 0; i < CR_LIGHT_SEGMENTS; i++)
     curves->light[i] = chord (light_at, transfers, fmax ((i - 0.5) * step, 0),
         fmin ((i + 0.5) * step, 1));
-  for (int i = 0; i < CR_EXPONENTS; i++) {
-    int exponent = CR_MAX (i, CR_LEAST_EXPONENT) - (CR_EXPONENTS - 1);
-
-    curves->root[i] = (float) (exp2 (exponent / CR_SDR_GAMMA) /
-        (1.0 + CR_ROOT_A + CR_ROOT_B + CR_ROOT_C));
-    curves->boost[i] = (float) exp2 (exponent * boost_power (transfers));
-  }
+  fill_powers (1 / CR_SDR_GAMMA, curves->root);
+  fill_powers (boost_power (transfers), curves->boost);
   for (int i = 0; i < CR_LAST_SEGMENTS; i++)
     curves->last[i] = chord (
         last_at, transfers, last_segment_start (i), last_segment_start (i + 1));

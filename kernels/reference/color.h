@@ -21,11 +21,12 @@
 #define CR_ROUNDER 0x1p23f
 #define CR_BITS_OF_ROUNDER 0x4b000000
 
-/* From 1 to 2, m ^ (1 / 2.4) is within 0.01% of a multiple of
- * ((m + A) m + B) m + C. Both ends are exact, so that octaves join. */
-#define CR_ROOT_A (-7.1952978f)
-#define CR_ROOT_B 28.059566f
-#define CR_ROOT_C 18.374887f
+/* From 1 to 2, ((A m + B) m + C) m + D is within 0.011% of m ^ (1 / 2.4). Both
+ * ends are exact, so that octaves join. */
+#define CR_ROOT_A 0.024851416f
+#define CR_ROOT_B (-0.17881334f)
+#define CR_ROOT_C 0.69731997f
+#define CR_ROOT_D 0.45664196f
 
 /* The exponent and first bits of mantissa of CrColorCurves.last[0]. */
 #define CR_LAST_FIRST ((CR_EXPONENTS - 1 - CR_LAST_OCTAVES) << CR_LAST_BITS)
@@ -112,7 +113,7 @@ cr_root (const CrColorCurves *curves, float light)
   float m = cr_mantissa (light);
 
   return curves->root[cr_bits_of (light) >> CR_MANTISSA_BITS] *
-      fmaf (fmaf (m + CR_ROOT_A, m, CR_ROOT_B), m, CR_ROOT_C);
+      fmaf (fmaf (fmaf (CR_ROOT_A, m, CR_ROOT_B), m, CR_ROOT_C), m, CR_ROOT_D);
 }
 
 /* What HLG's display does to the roots of a pixel's light, or undoes. */

@@ -26,6 +26,32 @@ all (float value)
   return value - (Floats){ 0 };
 }
 
+#if !defined(__FMA__) && !defined(__aarch64__)
+typedef double Doubles __attribute__ ((vector_size (VECTOR_BYTES)));
+
+CR_INLINE Doubles
+to_doubles (int half, Floats value)
+{
+#ifdef __SSE2__
+  return _mm_cvtps_pd (half ? (Floats) _mm_movehl_ps (value, value) : value);
+#else
+  return (Doubles){ value[2 * half], value[2 * half + 1] };
+#endif
+}
+
+/* A sum that is rounded to odd can be rounded again without harm. */
+CR_INLINE Doubles
+add_to_odd (Doubles a, Doubles b)
+{
+  const Doubles sum = a + b, added = sum - a,
+                error = (a - (sum - added)) + (b - added);
+  const Longs inexact = (Longs) (error != 0) >> 63,
+              too_far = ((Longs) error ^ (Longs) sum) >> 63 & inexact;
+
+  return (Doubles) (((Longs) sum - too_far) | inexact);
+}
+#endif
+
 /* fmaf in each lane. */
 CR_INLINE Floats
 fuse (Floats a, Floats b, Floats c)
@@ -35,20 +61,14 @@ fuse (Floats a, Floats b, Floats c)
 #elif defined(__aarch64__)
   return vfmaq_f32 (c, a, b);
 #else
-  /* libm is far slower. A double holds the product exactly, and a sum that is
-   * rounded to odd can be rounded again without harm. */
-  typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
-  typedef uint64_t Bits __attribute__ ((vector_size (2 * VECTOR_BYTES)));
-  const Doubles product = __builtin_convertvector(a, Doubles) *
-      __builtin_convertvector(b, Doubles),
-                addend = __builtin_convertvector(c, Doubles),
-                sum = product + addend, added = sum - product,
-                error = (product - (sum - added)) + (addend - added);
-  const Bits inexact = -((Bits) error & INT64_MAX) >> 63,
-             too_far = ((Bits) error ^ (Bits) sum) >> 63 & inexact;
+  /* libm is far slower than doubles, which hold the products exactly. */
+  Doubles sums[2];
 
+  EACH_HALF (h)
+    sums[h] =
+        add_to_odd (to_doubles (h, a) * to_doubles (h, b), to_doubles (h, c));
   return __builtin_convertvector(
-      (Doubles) (((Bits) sum - too_far) | inexact), Floats);
+      __builtin_shufflevector (sums[0], sums[1], 0, 1, 2, 3), Floats);
 #endif
 }
 
@@ -101,6 +121,17 @@ by_exponent (const float *table, Floats value)
         (Floats) load (table + CR_LEAST_EXPONENT + 32 * h + 16));
   return _mm512_mask_mov_ps (
       pairs[0], X86 (test_epi32_mask, index, (Ints){ 0 } + 32), pairs[1]);
+#elif BLOCKS == 2
+  const __m256i index =
+      X86 (max_epi32, exponent, (Ints){ 0 } + CR_LEAST_EXPONENT);
+  Floats coarse;
+
+  CR_UNROLL
+  for (int i = 0; i < 8; i++)
+    coarse[i] = table[CR_LEAST_EXPONENT + 8 * i + 7];
+  return _mm256_permutevar8x32_ps (coarse, _mm256_srli_epi32 (index, 3)) *
+      _mm256_permutevar8x32_ps (
+          (Floats) load (table + CR_EXPONENTS - 8), index);
 #else
   Floats found;
 
@@ -117,7 +148,9 @@ root_of (const CrColorCurves *curves, Floats light)
   const Floats m = mantissa (light);
 
   return by_exponent (curves->root, light) *
-      fuse (fuse (m + CR_ROOT_A, m, all (CR_ROOT_B)), m, all (CR_ROOT_C));
+      fuse (
+          fuse (fuse (all (CR_ROOT_A), m, all (CR_ROOT_B)), m, all (CR_ROOT_C)),
+          m, all (CR_ROOT_D));
 }
 
 CR_INLINE Floats
