@@ -396,6 +396,38 @@ TEST (scenes, large_frames_to_rgb, ON_CPU)
   backends_close ();
 }
 
+/* Making them takes a hundred times as long as the rest of a plan. */
+TEST (scenes, colour_curves_outlast_a_moving_angle, ON_CPU)
+{
+  const CrSize size = { 64, 48, 1 };
+  CrView view = CR_VIEW_INIT;
+  CrMap map;
+  CrScene scene = { .from = random_encoding (),
+    .to = random_encoding (),
+    .in = size,
+    .out = size,
+    .maps = &map,
+    .n_maps = 1 };
+  CrTables tables = { 0 };
+  CrJob job;
+
+  scene.from.transfer = CR_TRANSFER_PQ;
+  for (gint frame = 0; frame < 4; frame++) {
+    CrColorCurves *curves;
+
+    view.angle = frame;
+    map = cr_map_new (&view, size, size);
+    scene.from.peak = frame < 2 ? 1000 : 600;
+    g_assert_true (cr_plan (&scene, &tables, &job));
+    curves = CR_TABLE (
+        CrColorCurves, tables.bytes, job.resample.output.color.curves);
+    /* The mark stays until the peak changes. */
+    g_assert_cmpint (curves->root[0] == -1, ==, frame % 2);
+    curves->root[0] = -1;
+  }
+  cr_tables_free (&tables);
+}
+
 TEST (scenes, patterns, ON_ALL)
 {
   static const gchar *const names[] = { [CR_PATTERN_RGBA] = "RGBA",
