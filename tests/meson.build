@@ -11,7 +11,7 @@ test_sources = files('pins/bytes.c', 'pins/caps.c')
 foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'target']
   test_sources += 'support' / part + '.c'
 endforeach
-foreach part : ['color', 'filter', 'lens', 'map', 'recipe', 'turn', 'warp']
+foreach part : ['color', 'filter', 'lens', 'light', 'map', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
 
@@ -19,8 +19,8 @@ endforeach
 folders = {
   'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
     'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc'],
-  'kernels': ['kernels', 'scenes'],
-  'pictures': ['conversion', 'framing', 'lenses', 'scaling', 'values'],
+  'kernels': ['cpupaths', 'kernels', 'scenes'],
+  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values'],
 }
 if have_cuda
   folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table']}
@@ -29,7 +29,8 @@ endif
 
 # The targets that each suite has tests for.
 everywhere = ['cpu', 'standin', 'gpu']
-narrower = {'bounds': ['standin'], 'costs': ['standin'], 'faults': ['cpu', 'standin'], 'soak': ['gpu']}
+narrower = {'bounds': ['standin'], 'costs': ['standin'], 'cpupaths': ['cpu'], 'faults': ['cpu', 'standin'],
+  'soak': ['gpu']}
 suites = {'pins': everywhere}
 foreach folder, names : folders
   foreach suite : names

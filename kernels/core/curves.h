@@ -35,8 +35,10 @@ typedef struct __attribute__ ((aligned (8)))
 /* Next to the edge of a gamut, an error of 1e-5 in light is a level of 255. */
 #define CR_LIGHT_SEGMENTS 1024
 
-/* Those of floats from 0 to 1. */
+/* The biased exponents of floats from 0 to 1. Lesser ones than the least have
+ * its entries, so that the rest fit a few vectors. */
 #define CR_EXPONENTS 128
+#define CR_LEAST_EXPONENT 64
 
 /* The last curve has segments for the floats up to 1, by their exponent and the
  * first bits of their mantissa. Its first segment reaches down to 0. */
@@ -49,7 +51,9 @@ typedef struct
 {
   /* From signal to light. Segment i has its middle at i / (the count - 1). */
   CrSegment light[CR_LIGHT_SEGMENTS];
-  /* What a float's exponent contributes to each of the two powers. */
+  /* What a float's exponent contributes to each of the two powers. For short
+   * vectors, entry i from the least on is exactly entry i | 7 times entry i |
+   * 120. */
   float root[CR_EXPONENTS], boost[CR_EXPONENTS];
   /* From a root of light: to SDR the tone curve's gain, to HDR the signal. */
   CrSegment last[CR_LAST_SEGMENTS];
