@@ -85,7 +85,7 @@ static const CrGpuPath paths[] = {
     cr_prepare_sparse_point, cr_bind_point },
   { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   280 },
     cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,        { 128, 32, 256,    2, 2,  4,   190 },
+  { "scale",        is_scale,        { 64, 64, 256,    2, 2,  2,   190 },
     cr_prepare_scale,        cr_bind_scale },
   { "footprint",    is_footprint,    { 64, 64,  128,    4, 4,  1,   280 },
     cr_prepare_footprint,    cr_bind_footprint },
@@ -163,6 +163,7 @@ plan_resample (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
   int most_bytes = CR_MAX_SHARED_BYTES;
 
   if (target->tiling) {
+    tiling->width = CR_MIN (tiling->width, CR_MAX_TILE_WIDTH);
     *sides.lanes = CR_MAX (*sides.lanes, sides.least_lanes);
     *sides.steps = CR_MAX (*sides.steps, sides.least_steps);
   } else {

@@ -168,7 +168,7 @@ static void
 plan_launch (const CrJob *job, CrLaunch *launch)
 {
   const CrTiling tiling = { .shape = random_int (0, CR_N_SHAPES - 1),
-    .width = 8 << random_int (0, 4),
+    .width = 8 << random_int (0, 3),
     .height = 2 << random_int (0, 5),
     .threads = 128 << random_int (0, 1) };
   const CrGpuTarget gpu = { .multiprocessors = 1 << random_int (0, 7),

@@ -33,6 +33,6 @@ typedef struct __attribute__ ((aligned (16)))
 typedef struct
 {
   CrSink sink[CR_MAX_CHANNELS];
-  int32_t grid, slot_pitch;
+  int32_t grid;
   int32_t strip_shift; /* log2 of the samples in a thread's strip */
 } CrPassOutput;

@@ -5,6 +5,9 @@
 #include "cuda/common/args.h"
 
 #define CR_DEVICE __device__ __forceinline__
+/* For a large lambda. Out of line, it would reach the kernel's argument through
+ * a pointer, and not as constants. */
+#define CR_INLINED __attribute__ ((always_inline))
 #define CR_DEVICE_CALL __device__ __attribute__ ((noinline))
 
 #ifdef __CUDACC__
@@ -157,6 +160,15 @@ opaque (uint32_t value)
   asm("" : "+r"(value));
 #endif
   return value;
+}
+
+CR_DEVICE const uint8_t *
+opaque (const uint8_t *address)
+{
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(address));
+#endif
+  return address;
 }
 
 /* Divides numbers below 2 ^ 15 by one multiplication. */

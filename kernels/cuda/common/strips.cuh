@@ -56,62 +56,79 @@ struct alignas (16) Strips
 struct SlotSteps
 {
   const bool transposed;
-  const int pitch;
-
-  CR_DEVICE SlotSteps (const CrWriter &writer, const CrPassOutput &output)
-      : transposed (writer.transposed), pitch (output.slot_pitch)
-  {
-  }
 
   CR_DEVICE int per_step () const
   {
-    return transposed ? 2 : pitch;
+    return transposed ? 2 : CR_SLOT_PITCH;
   }
 
   /* Add a slot's offset to this. */
   CR_DEVICE uint32_t address (int lane, int step) const
   {
-    return shared_address () + lane * (transposed ? pitch : 2) +
+    return shared_address () + lane * (transposed ? CR_SLOT_PITCH : 2) +
         step * per_step ();
+  }
+};
+
+/* Where a strip's next run goes. Unless it MAY_SKIP, every sink has a slot. */
+template <int CHANNELS, bool MAY_SKIP>
+struct SlotCursor
+{
+  const SlotSteps steps;
+  uint32_t to, slot[CHANNELS];
+
+  CR_DEVICE SlotCursor (SlotSteps steps, const CrSink *sinks, int lane, int step)
+      : steps (steps), to (steps.address (lane, step))
+  {
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+      slot[c] = opaque (sinks[c].slot);
   }
 
   /* A run of up to 8 working values, from a step that is a multiple of that. */
-  template <bool TRANSPOSED, int RUN>
-  CR_DEVICE void store_run (uint32_t to, const int (&values)[RUN]) const
+  template <int RUN>
+  CR_DEVICE void put (const int (&values)[CHANNELS][RUN])
   {
-    if constexpr (TRANSPOSED && RUN > 1) {
-      Words<RUN / 2> words;
-
-      CR_UNROLL
-      for (int k = 0; k < RUN; k += 2)
-        words.w[k / 2] = join_halves (values[k], values[k + 1]);
-      store_aligned (shared_pointer (to), words);
+    if (RUN > 1 && steps.transposed) {
+      put_channels<true> (values);
+      to += 2 * RUN;
     } else {
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++)
-        shared_ref<uint16_t> (to + k * pitch) = (uint16_t) values[k];
+      put_channels<false> (values);
+      to += RUN > 1 ? RUN * CR_SLOT_PITCH : steps.per_step ();
     }
   }
 
-  /* One for each channel. Unless it MAY_SKIP, every sink has a slot. */
-  template <bool MAY_SKIP, int CHANNELS, int RUN>
-  CR_DEVICE void store_channels (uint32_t to, const CrSink *sinks,
-      const int (&values)[CHANNELS][RUN]) const
+  template <bool ALONG_ROWS, int RUN>
+  CR_DEVICE void put_channels (const int (&values)[CHANNELS][RUN]) const
   {
-    auto store_all = [&] (auto is_transposed) {
-      CR_UNROLL
-      for (int c = 0; c < CHANNELS; c++) {
-        if (!MAY_SKIP || sinks[c].slot)
-          store_run<decltype (is_transposed)::value> (to + sinks[c].slot, values[c]);
-      }
-    };
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      if (MAY_SKIP && !slot[c])
+        continue;
+      if constexpr (ALONG_ROWS && RUN > 1) {
+        Words<RUN / 2> words;
 
-    if (RUN > 1 && transposed)
-      store_all (Constant<true>{});
-    else
-      store_all (Constant<false>{});
+        CR_UNROLL
+        for (int k = 0; k < RUN; k += 2)
+          words.w[k / 2] = join_halves (values[c][k], values[c][k + 1]);
+        store_aligned (shared_pointer (to + slot[c]), words);
+      } else {
+        CR_UNROLL
+        for (int k = 0; k < RUN; k++)
+          shared_ref<uint16_t> (to + slot[c] + k * CR_SLOT_PITCH) =
+              (uint16_t) values[c][k];
+      }
+    }
   }
 };
+
+/* A copy in registers, as nvcc would load the original again in every loop. */
+CR_DEVICE CrSink
+hold_sink (const CrSink &sink)
+{
+  return { sink.slot, (int) opaque (sink.bias), (int) opaque (sink.drop),
+    (int) opaque (sink.limit) };
+}
 
 CR_DEVICE int
 working_value (const CrSink &sink, int fine)

@@ -11,21 +11,30 @@ struct Rect
   int left, top, width, height;
 };
 
+/* Tiles at an edge of the picture are slow, and the last of them would hold up
+ * the whole launch. So the sides come first, and then rows from the outside in.
+ */
 struct Tile
 {
   const CrWriter &writer;
-  int item = 0, column = (int) blockIdx.x, row;
+  int item = (int) blockIdx.y, column, row;
 
   CR_DEVICE explicit Tile (const CrWriter &writer) : writer (writer)
   {
-    const int turn = (int) blockIdx.y;
+    constexpr int SIDES = 2 * CR_SIDE_COLUMNS;
+    const int number = (int) blockIdx.x - writer.side_tiles,
+              sides = writer.side_tiles ? SIDES : 0;
+    int turn;
 
-    /* From the outside in, so that few slow tiles at an edge come last. */
-    row = turn % 2 ? writer.rows - 1 - turn / 2 : turn / 2;
-    if (writer.n_items > 1) {
-      item = (int) (blockIdx.x / writer.columns);
-      column -= item * writer.columns;
+    if (number < 0) {
+      turn = (int) (blockIdx.x / SIDES);
+      column = (int) (blockIdx.x % SIDES);
+      column += column < CR_SIDE_COLUMNS ? 0 : writer.columns - SIDES;
+    } else {
+      turn = (int) __umulhi (number + 1, writer.middle_inverse);
+      column = number - turn * (writer.columns - sides) + sides / 2;
     }
+    row = turn % 2 ? writer.rows - 1 - turn / 2 : turn / 2;
   }
 
   /* The samples of a grid that it writes. */

@@ -132,17 +132,21 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
   const CrStagedPass &room = args.staged.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
   const Reader reader (room, &plan);
-  const CrSink *sinks = sinks_of<Reader> (room);
-  const SlotSteps slots (args.staged.writer, room.output);
+  CrSink sinks[Reader::CHANNELS];
 
-  plan.strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) {
+  CR_UNROLL
+  for (int c = 0; c < Reader::CHANNELS; c++)
+    sinks[c] = hold_sink (sinks_of<Reader> (room)[c]);
+  plan.strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
     lane += plan.strips.first_lane;
 
     Cursor cursor = start_strip (plan, lane, step);
     const Kernels kernels = plan.is_bent
         ? find_patch_kernels (item, tables, index, lane, step)
         : widest_kernels (index);
-    uint32_t to = slots.address (lane, step);
+    const KernelRuns across (kernels.across, tables), down (kernels.down, tables);
+    SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
+        { args.staged.writer.transposed }, sinks, lane, step);
 
     cursor.at = cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
     CR_NO_UNROLL
@@ -155,13 +159,12 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
 
         mix_sample<FEW> (reader,
             { reader.address (place), reader.pitch,
-                kernels.across.run (tables, place.fraction_x ()),
-                kernels.down.run (tables, place.fraction_y ()),
+                across.at (place.fraction_x ()),
+                down.at (place.fraction_y ()),
                 kernels.across.taps, kernels.down.taps },
             sinks, k, values);
       }
-      slots.store_channels<Reader::MAY_SKIP_CHANNELS> (to, sinks, values);
-      to += RUN * slots.per_step ();
+      slots.put (values);
       step += RUN;
     } while (step < end);
   });
@@ -174,7 +177,7 @@ mix_staged (const CrFootprintArgs &args, const CrItem &item, int index)
   const bool has_few_taps =
       CR_MAX (widest.across.taps, widest.down.taps) <= CR_WEIGHT_RUN;
 
-  with_reader (args.staged.pass[index].reader, [&] (auto type) {
+  with_reader (args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
     using Reader = typename decltype (type)::type;
 
     if (has_few_taps)
@@ -226,7 +229,7 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   const bool is_due = locate_tile (
       args.staged, tile, item, CR_FOOTPRINT_RUN, [&] (int index, int axis) {
         return find_reach (item, args.staged.tables, index, axis);
-      }, [&] (int index) { plan_kernels (item, args.staged.tables, index); });
+      }, [&] (int index) CR_INLINED { plan_kernels (item, args.staged.tables, index); });
   const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
@@ -235,8 +238,8 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   if (content.shows_picture ()) {
     stage_tile (args.staged, item);
     mix_passes (
-        args.staged, [&] (int index) { mix_staged (args, item, index); },
-        [&] (int index) { mix_by_definition (args, index); });
+        args.staged, [&] (int index) CR_INLINED { mix_staged (args, item, index); },
+        [&] (int index) CR_INLINED { mix_by_definition (args, index); });
   }
   write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });
 }

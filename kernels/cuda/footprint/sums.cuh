@@ -22,11 +22,24 @@ struct alignas (16) Kernel
       (uint16_t) (8 - kernel.phase_bits),
       Position::of (cr_kernel_offset (&kernel), 0).x };
   }
+};
 
-  CR_DEVICE const uint2 *run (const uint8_t *tables, int fraction) const
+/* Finds a kernel's run of weights for a fraction. */
+struct KernelRuns
+{
+  const uint8_t *const first;
+  const int run_bytes, phase_shift;
+
+  CR_DEVICE KernelRuns (const Kernel &kernel, const uint8_t *tables)
+      : first (opaque (tables + kernel.weights)), run_bytes (kernel.run_bytes),
+        phase_shift (kernel.phase_shift)
   {
-    return (const uint2 *) (tables + weights +
-        (uint64_t) (uint32_t) (fraction >> phase_shift) * (uint32_t) run_bytes);
+  }
+
+  CR_DEVICE const uint2 *at (int fraction) const
+  {
+    return (const uint2 *) (first +
+        cr_wide_product (fraction >> phase_shift, run_bytes, 0));
   }
 };
 

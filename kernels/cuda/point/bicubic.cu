@@ -7,8 +7,8 @@ CR_KERNEL (bicubic, CrPointArgs, CR_MAX_THREADS, 4)
 {
   make_point_tile (
       args,
-      [&] (int index) {
-        with_reader (args.staged.pass[index].reader, [&] (auto type) {
+      [&] (int index) CR_INLINED {
+        with_reader (args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
           using Reader = typename decltype (type)::type;
           using Filter = Bicubic<Reader>;
 
@@ -16,5 +16,5 @@ CR_KERNEL (bicubic, CrPointArgs, CR_MAX_THREADS, 4)
               ProbedRuns<Filter, 1>, FilteredRuns<Filter, 1>>> (args, index);
         });
       },
-      [&] (int index) { mix_by_definition<CR_FILTER_BICUBIC> (args, index); });
+      [&] (int index) CR_INLINED { mix_by_definition<CR_FILTER_BICUBIC> (args, index); });
 }

@@ -44,12 +44,12 @@ struct Nearest
   static CR_DEVICE void filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)
   {
-    int codes[Reader::CHANNELS];
+    int fields[Reader::CHANNELS];
 
-    reader.read_codes (reader.address (place), codes);
+    reader.read_fields (reader.address (place), fields);
     CR_UNROLL
     for (int c = 0; c < Reader::CHANNELS; c++)
-      sums[c] = start[c] + (codes[c] << CR_FINE_BITS);
+      sums[c] = start[c] + fields[c] * reader.field_gain ();
   }
 };
 

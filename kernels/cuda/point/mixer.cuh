@@ -18,14 +18,14 @@ mix_strips (const CrPointArgs &args, int index)
   const PassPlan &plan = staged_plan ().pass[index];
   const Reader reader (room, &plan);
   const CrSink *sinks = sinks_of<Reader> (room);
-  const SlotSteps slots (args.staged.writer, room.output);
   const Strips strips = plan.strips;
 
-  strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) {
+  strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
     lane += strips.first_lane;
 
     Runs runs (reader, args.item.pass[index], sinks, start_strip (plan, lane, step));
-    uint32_t to = slots.address (lane, step);
+    SlotCursor<CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
+        { args.staged.writer.transposed }, sinks, lane, step);
 
     CR_NO_UNROLL
     do {
@@ -37,10 +37,9 @@ mix_strips (const CrPointArgs &args, int index)
         /* Only rounding to fewer bits can pass the limit. */
         CR_UNROLL
         for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
-          values[c][k] = CR_MIN (values[c][k], sinks[c].limit);
+          values[c][k] = CR_MIN (values[c][k], runs.sinks[c].limit);
       }
-      slots.store_channels<Reader::MAY_SKIP_CHANNELS> (to, sinks, values);
-      to += RUN * slots.per_step ();
+      slots.put (values);
       step += RUN;
     } while (step < end);
   });
@@ -68,14 +67,8 @@ mix_by_definition (const CrPointArgs &args, int index)
     const CrPlace place = cr_place (&item.mesh, args.staged.tables,
         &item.grid[pass.grid], &pass, sample.x, sample.y);
 
-    with_layout (pass.layer.layout, [&] (auto layout) {
-      if constexpr (FILTER != CR_FILTER_BICUBIC)
-        cr_point_mix (decltype (layout)::value, FILTER, &pass, &source,
-            item.border, place.x, place.y, fine);
-    });
-    if constexpr (FILTER == CR_FILTER_BICUBIC)
-      cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border,
-          place.x, place.y, fine);
+    cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border, place.x,
+        place.y, fine);
     store_fine (pass.layer.layout, args.staged.pass[index].output.sink, sample.to,
         fine);
   }

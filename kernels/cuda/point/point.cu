@@ -35,7 +35,7 @@ mix_unstaged (const CrPointArgs &args, int index)
 
   if (pass.method == CR_POINT_BILINEAR && !pass.rows &&
       InFrame::reaches (staged_plan ().pass[index]))
-    with_reader<InFrame> (pass.reader, [&] (auto type) {
+    with_reader<InFrame> (pass.reader, [&] (auto type) CR_INLINED {
       using Reader = typename decltype (type)::type;
 
       /* Only staged planes are mixed as one, or joined to their alpha. */
@@ -55,10 +55,10 @@ CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 4)
 {
   make_point_tile (
       args,
-      [&] (int index) {
-        with_reader (args.staged.pass[index].reader, [&] (auto type) {
+      [&] (int index) CR_INLINED {
+        with_reader (args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
           mix_with<typename decltype (type)::type> (args, index);
         });
       },
-      [&] (int index) { mix_unstaged (args, index); });
+      [&] (int index) CR_INLINED { mix_unstaged (args, index); });
 }

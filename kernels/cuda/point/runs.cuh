@@ -17,17 +17,19 @@ struct Runs
 
   const Reader &reader;
   const CrPass &pass;
-  const CrSink *const sinks;
+  CrSink sinks[CHANNELS];
   Cursor cursor;
   int biases[CHANNELS];
 
   CR_DEVICE Runs (const Reader &reader, const CrPass &pass, const CrSink *sinks,
       Cursor cursor)
-      : reader (reader), pass (pass), sinks (sinks), cursor (cursor)
+      : reader (reader), pass (pass), cursor (cursor)
   {
     CR_UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-      biases[c] = (int) opaque (sinks[c].bias);
+    for (int c = 0; c < CHANNELS; c++) {
+      this->sinks[c] = hold_sink (sinks[c]);
+      biases[c] = this->sinks[c].bias;
+    }
   }
 };
 
@@ -110,17 +112,17 @@ struct PickedRuns : Runs<Reader, RUN_>
   {
     CR_UNROLL
     for (int k = 0; k < Base::RUN; k++, address += step) {
-      int codes[Base::CHANNELS];
+      int fields[Base::CHANNELS];
 
-      this->reader.read_codes (address, codes);
+      this->reader.read_fields (address, fields);
       CR_UNROLL
       for (int c = 0; c < Base::CHANNELS; c++) {
         const int drop = this->sinks[c].drop;
 
         /* Bytes lose no bits. */
         values[c][k] = Reader::HAS_BYTES
-            ? codes[c] << (CR_FINE_BITS - drop)
-            : ((codes[c] << CR_FINE_BITS) + this->biases[c]) >> drop;
+            ? fields[c] * (int) opaque ((1 << CR_FINE_BITS) >> drop)
+            : (fields[c] * (int) opaque (this->reader.field_gain ()) + this->biases[c]) >> drop;
       }
     }
   }

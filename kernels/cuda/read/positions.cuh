@@ -20,10 +20,9 @@ struct Cursor
 
 /* cr_mesh_place, in arithmetic that wraps round. The strip lies within one cell.
  */
-static CR_DEVICE_CALL Cursor
-start_in_mesh (uint32_t plan_address, int lane, int step)
+CR_DEVICE Cursor
+start_in_mesh (const PassPlan &plan, int lane, int step)
 {
-  const PassPlan &plan = shared_ref<PassPlan> (plan_address);
   const MeshWalk walk = plan.mesh;
   const int bits = walk.cell_bits,
             aside = walk.corner[0] + lane * (1 << walk.half_pixels_shift[0]),
@@ -58,9 +57,7 @@ CR_DEVICE Cursor
 start_strip (const PassPlan &plan, int lane, int step)
 {
   if (plan.is_bent)
-    return start_in_mesh (shared_address () +
-            (uint32_t) ((const uint8_t *) &plan - shared_memory ()),
-        lane, step);
+    return start_in_mesh (plan, lane, step);
   return { plan.origin.plus (plan.per_lane, lane).plus (plan.per_step, step),
     plan.per_step };
 }

@@ -31,7 +31,7 @@ choose_reader (CrStagedPass *pass)
         pass->reader == CR_READ_WORD ? CR_READ_422_LUMA : CR_READ_422_CHROMA;
     pass->first_byte = (int32_t) layer->shift[0] / 8;
   } else if (pass->reader == CR_READ_4_BYTES && !layer->alpha_max &&
-      !(sinks[0].slot && sinks[3].slot)) {
+      sinks[1].slot && sinks[2].slot && !sinks[0].slot != !sinks[3].slot) {
     pass->reader = CR_READ_3_OF_4_BYTES;
     pass->first_byte = sinks[3].slot != 0;
   }

@@ -29,7 +29,7 @@ struct InStage
   const uint32_t origin, pitch;
 
   CR_DEVICE InStage (const CrStagedPass &room, const PassPlan &plan)
-      : origin (opaque (plan.address)), pitch (room.pitch)
+      : origin (plan.address), pitch (opaque (room.pitch))
   {
   }
 
@@ -78,7 +78,7 @@ struct Reader : Memory
   static constexpr bool MAY_HAVE_ALPHA =
       CHANNELS == 4 || LAYOUT == CR_LAYOUT_BYTE_AND_ALPHA;
   static constexpr bool MAY_BE_CHROMA = CHANNELS == 2 && !MAY_HAVE_ALPHA,
-                        MAY_SKIP_CHANNELS = PLANES == 1 && CHANNELS > 1 && !MAY_BE_CHROMA;
+                        MAY_SKIP_CHANNELS = MAY_HAVE_ALPHA;
   static constexpr int PARTS = HAS_WORDS ? 2 * CHANNELS : CHANNELS,
                        PLANE_PARTS = PARTS / PLANES;
 
@@ -89,14 +89,20 @@ struct Reader : Memory
   const int first_byte;
   uint32_t mask = ~0u; /* of a word's paired bytes, for its spare bits */
   int shift = 0; /* of a word's code */
+  CrSample alpha_bits = 0;
   uint32_t to_plane[PLANES] = {}; /* from a tap of the first plane */
 
   CR_DEVICE Reader (const CrStagedPass &room, const PassPlan *plans)
-      : Memory (room, plans[0]), layer (room.layer), first_byte (room.first_byte)
+      : Memory (room, plans[0]), layer (room.layer), first_byte ((int) opaque (room.first_byte))
   {
     if (HAS_WORDS && CHANNELS < 4) {
-      shift = (int) layer.shift[0];
-      mask = __byte_perm (layer.max[0] << shift, 0, 0x1100);
+      shift = (int) opaque (layer.shift[0]);
+      mask = opaque (__byte_perm (layer.max[0] << shift, 0, 0x1100));
+    }
+    if (MAY_HAVE_ALPHA) {
+      alpha_bits = (CrSample) layer.alpha_max << layer.alpha_shift;
+      alpha_bits = opaque ((uint32_t) alpha_bits) |
+          (BYTES == 8 ? (CrSample) opaque ((uint32_t) (alpha_bits >> 32)) << 32 : 0);
     }
     CR_UNROLL
     for (int i = 1; i < PLANES; i++)
@@ -147,8 +153,8 @@ struct Reader : Memory
     return (SKIPS_BYTES ? first_byte : 0) + (IS_422 ? 2 * part : part) % 4;
   }
 
-  /* Each channel's code at one tap. */
-  CR_DEVICE void read_codes (uint32_t address, int (&codes)[CHANNELS]) const
+  /* Each channel's code at one tap, times 1 << shift. */
+  CR_DEVICE void read_fields (uint32_t address, int (&fields)[CHANNELS]) const
   {
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
@@ -156,17 +162,22 @@ struct Reader : Memory
       const int own = PLANES > 1 ? 0 : c;
 
       if constexpr (HAS_BYTES && (BYTES == 1 || BYTES == 3 || IS_422))
-        codes[c] = this->template load<uint8_t> (at + byte_of (own));
+        fields[c] = this->template load<uint8_t> (at + byte_of (own));
       else if constexpr (HAS_BYTES)
-        codes[c] = (int) __byte_perm ((uint32_t) sample (at), 0, 0x4440 + byte_of (c));
+        fields[c] = (int) __byte_perm ((uint32_t) sample (at), 0, 0x4440 + byte_of (c));
       else if constexpr (HAS_WORDS)
-        codes[c] = (int) (__byte_perm ((uint32_t) (sample (at) >> own / 2 * 32), 0,
-                              0x4400 + byte_of (2 * own) + 16 * byte_of (2 * own + 1)) >>
-                       shift &
-            layer.max[0]);
+        fields[c] = (int) (__byte_perm ((uint32_t) (sample (at) >> own / 2 * 32), 0,
+                              0x4400 + byte_of (2 * own) + 16 * byte_of (2 * own + 1)) &
+            __byte_perm (mask, 0, 0x4420));
       else
-        codes[c] = (int) (sample (at) >> 10 * c & 0x3ff);
+        fields[c] = (int) (sample (at) >> 10 * c & 0x3ff);
     }
+  }
+
+  /* From such a field to a fine value. */
+  CR_DEVICE int field_gain () const
+  {
+    return (1 << CR_FINE_BITS) >> shift;
   }
 
   /* For one plane: see add_two. */
@@ -251,10 +262,7 @@ struct Reader : Memory
   /* Whether taps that have these bits in common need no weighing by alpha. */
   CR_DEVICE bool is_opaque (CrSample common) const
   {
-    const CrSample alpha = (CrSample) layer.alpha_max << layer.alpha_shift;
-
-    return !MAY_HAVE_ALPHA ||
-        (BYTES == 8 ? !(~common & alpha) : !(uint32_t) (~common & alpha));
+    return !(~common & alpha_bits);
   }
 };
 

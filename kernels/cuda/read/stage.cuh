@@ -181,22 +181,24 @@ stage_tile (const CrStagedArgs &args, const CrItem &item)
 }
 
 /* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
- * single one. Ends with a barrier. */
+ * single one. Ends with a barrier.
+ *
+ * In loops as plain as these, nvcc sees that all threads take the same pass, and
+ * keeps its constants out of their registers. */
 template <class MixStaged, class MixUnstaged>
 CR_DEVICE void
 mix_passes (
     const CrStagedArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
 {
-  int index = 0;
-
   CR_NO_UNROLL
-  do {
-    if (staged_plan ().pass[index].address) {
-      mix_staged (index);
-      index += args.pass[index].planes;
-    } else {
-      mix_unstaged (index++);
-    }
-  } while (index < args.n_passes);
+  for (int i = 0; i < args.n_passes; i += args.pass[i].planes) {
+    if (staged_plan ().pass[i].address)
+      mix_staged (i);
+  }
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++) {
+    if (!staged_plan ().pass[i].address)
+      mix_unstaged (i);
+  }
   __syncthreads ();
 }

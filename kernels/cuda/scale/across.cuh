@@ -7,27 +7,33 @@
 #include "cuda/scale/locate.cuh"
 #include "reference/scale.h"
 
-/* Sums may wrap round in rows past the last. */
+/* From byte `at` of the run's rows on. Sums may wrap round in rows past the last.
+ */
 template <class Column, int RUN>
 CR_DEVICE void
-sum_across (uint32_t address, int pitch, int sample_bytes,
-    const uint32_t *weights, int taps, uint32_t (&sums)[RUN])
+sum_across (uint32_t run, uint32_t at, int sample_bytes, const uint32_t *weights,
+    int taps, uint32_t (&sums)[RUN])
 {
-  /* One row's loads hide nothing, so then it takes more taps at once. */
-  CR_UNROLL_BY (RUN == 1 ? 4 : 1)
-  for (int tap = 0; tap < taps; tap += 2) {
-    const uint32_t pair = weights[tap / 2];
+  auto add_pair = [&] () CR_INLINED {
+    const uint32_t pair = *weights++;
 
     CR_UNROLL
-    for (int i = 0; i < 2; i++, address += sample_bytes) {
+    for (int i = 0; i < 2; i++, at += sample_bytes) {
       const uint32_t weight = i ? (int) pair >> 16 : (int16_t) pair,
-                     first = opaque (address);
+                     first = run + at +
+          (RUN > 1 ? at / CR_TURN_BYTES * (CR_ROUND_BYTES - CR_TURN_BYTES) : 0);
 
       CR_UNROLL
       for (int k = 0; k < RUN; k++)
-        sums[k] += weight * shared_ref<Column> (first + k * pitch);
+        sums[k] += weight * shared_ref<Column> (first + k * CR_TURN_BYTES);
     }
-  }
+  };
+
+  add_pair ();
+  /* One row's loads hide nothing, so then it takes more taps at once. */
+  CR_UNROLL_BY (RUN == 1 ? 4 : 1)
+  for (; taps > 2; taps -= 2)
+    add_pair ();
 }
 
 template <class Column, int RUN>
@@ -38,18 +44,25 @@ filter_across (const CrScaleArgs &args, int index)
   ScalePlan &plan = scale_plan ().pass[index];
   const Strips strips = plan.strips;
   const Windows windows (args);
-  const SlotSteps slots (args.writer, pass.output);
-  const int pitch = pass.pitch;
+  const int pitch = (int) opaque (pass.pitch),
+            sample_bytes = (int) opaque (pass.sample_bytes);
 
-  strips.for_each (thread_for_pass (index), [&] (int lane, int step, int end) {
+  strips.for_each (thread_for_pass (index), [&] (int lane, int step, int end) CR_INLINED {
     const int sample = plan.by_channels.divide (lane),
               channel = pass.first_channel + lane - sample * pass.n_channels;
     const CrSink sink = pass.output.sink[channel];
     const CrWindow window = windows.at (plan.windows[0], sample);
-    const uint32_t start = sink.bias << pass.below_fine;
-    uint32_t from = plan.origin + window.first * pass.sample_bytes +
-        channel * pass.channel_bytes + (step - strips.first_step) * pitch;
-    uint32_t to = slots.address (strips.first_lane + sample, step);
+    const int below = pass.below_fine, drop = (int) opaque (below + sink.drop);
+    const uint32_t start = sink.bias << below,
+                   at = plan.origin + window.first * sample_bytes +
+        channel * pass.channel_bytes;
+    /* Or 0, where the layer has no alpha that weighs. */
+    const uint32_t whole = opaque (pass.layer.alpha_max << (below + CR_FINE_BITS));
+    uint32_t run = shared_address () + pass.columns_offset +
+        (unsigned) (step - strips.first_step) / RUN * pitch;
+    SlotCursor<1, true> slots (
+        { args.writer.transposed }, &sink, strips.first_lane + sample, step);
+    uint32_t differences = 0;
 
     CR_NO_UNROLL
     do {
@@ -59,28 +72,19 @@ filter_across (const CrScaleArgs &args, int index)
       CR_UNROLL
       for (uint32_t &sum : sums)
         sum = start;
-      sum_across<Column> (from, pitch, pass.sample_bytes,
+      sum_across<Column> (run, at, sample_bytes,
           windows.weights<uint32_t> (window), window.count, sums);
-      if (pass.layer.alpha_max) {
-        const uint32_t if_opaque =
-            start + (pass.layer.alpha_max << (pass.below_fine + CR_FINE_BITS));
-        uint32_t differences = 0;
-
-        CR_UNROLL
-        for (uint32_t sum : sums)
-          differences |= sum ^ if_opaque;
-        if (differences && channel == pass.alpha_channel)
-          plan.is_translucent = true;
-      }
       CR_UNROLL
-      for (int k = 0; k < RUN; k++)
-        values[0][k] = cr_clamp_to (
-            (int32_t) sums[k] >> (pass.below_fine + sink.drop), sink.limit);
-      slots.store_channels<true> (to, &sink, values);
+      for (int k = 0; k < RUN; k++) {
+        differences |= sums[k] ^ (start + whole);
+        values[0][k] = cr_clamp_to ((int32_t) sums[k] >> drop, sink.limit);
+      }
+      slots.put (values);
       step += RUN;
-      from += RUN * pitch;
-      to += RUN * slots.per_step ();
+      run += pitch;
     } while (step < end);
+    if (whole && differences && channel == pass.alpha_channel)
+      plan.is_translucent = true;
   });
 }
 

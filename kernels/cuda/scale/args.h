@@ -26,8 +26,14 @@ cr_column_block_bytes (CrColumns columns)
   return columns == CR_COLUMNS_OF_10_10_10_2 ? 64 : 32;
 }
 
+/* The rows of a run take turns in shared memory, with this many bytes each, so
+ * that a thread reaches them by constant offsets. A spare turn keeps one row's
+ * bytes in different banks. */
+#define CR_TURN_BYTES 32
+#define CR_ROUND_BYTES ((CR_SCALE_RUN + 1) * CR_TURN_BYTES)
+
 /* Taps are read in pairs, so up to one sample past the last row's end. */
-#define CR_COLUMNS_SLACK 16
+#define CR_COLUMNS_SLACK CR_ROUND_BYTES
 
 typedef struct
 {
@@ -35,14 +41,14 @@ typedef struct
   CrLayer layer;
   /* The room for its filtered columns, and for any windows that it derives. */
   uint16_t columns_offset, columns_bytes, windows_offset, weight_bytes;
-  int32_t pitch; /* of the columns */
+  int32_t blocks, pitch; /* the most in a row, and from one run to the next */
   uint8_t columns; /* CrColumns */
   uint8_t first_channel, n_channels; /* those that are filtered across */
   /* Among the columns: the bytes of a sample, and where its channels lie. */
   uint8_t sample_bytes, channel_offset, channel_bytes;
   uint8_t alpha_channel;
   uint8_t below_fine; /* the bits of a sum that lie below its fine value */
-  uint8_t taps_at_once; /* on the way down */
+  bool has_short_windows; /* none down the source is over CR_WEIGHT_RUN */
   bool folds; /* as CrScaleBound has it */
 } CrScalePass;
 

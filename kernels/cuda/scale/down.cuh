@@ -11,6 +11,19 @@
 #include "cuda/scale/locate.cuh"
 #include "reference/scale.h"
 
+/* Where one block's columns go: CR_TURN_BYTES at `first`, and any more a
+ * `round` further on. */
+struct ColumnPlace
+{
+  uint32_t first;
+  int round;
+
+  CR_DEVICE void put (int index, const Words<4> &words) const
+  {
+    store_aligned (shared_pointer (first + index / 2 * round + index % 2 * 16), words);
+  }
+};
+
 struct ByteColumns
 {
   static constexpr int N = 16, START = 128;
@@ -26,7 +39,7 @@ struct ByteColumns
   }
 
   /* cr_scale_round_column drops one byte. */
-  CR_DEVICE void keep (const int (&sums)[N], uint32_t to) const
+  CR_DEVICE void keep (const int (&sums)[N], ColumnPlace to) const
   {
     CR_UNROLL
     for (int half = 0; half < 2; half++) {
@@ -36,19 +49,19 @@ struct ByteColumns
       for (int i = 0; i < 4; i++)
         words.w[i] = __byte_perm (
             sums[8 * half + 2 * i], sums[8 * half + 2 * i + 1], 0x6521);
-      store_aligned (shared_pointer (to + 16 * half), words);
+      to.put (half, words);
     }
   }
 };
 
 template <int N, class Round>
 CR_DEVICE void
-keep_ints (const int (&sums)[N], uint32_t to, Round round)
+keep_ints (const int (&sums)[N], ColumnPlace to, Round round)
 {
   CR_UNROLL
   for (int i = 0; i < N; i += 4)
-    shared_ref<int4> (to + 4 * i) = int4{ round (sums[i]), round (sums[i + 1]),
-      round (sums[i + 2]), round (sums[i + 3]) };
+    to.put (i / 4, { { (uint32_t) round (sums[i]), (uint32_t) round (sums[i + 1]),
+      (uint32_t) round (sums[i + 2]), (uint32_t) round (sums[i + 3]) } });
 }
 
 /* Words are summed where they lie in their 16 bits, and as two bytes each. */
@@ -78,7 +91,7 @@ struct WordColumns
                   pairing (i % 4 ^ first_byte, (i % 4 + 1) ^ first_byte)));
   }
 
-  CR_DEVICE void keep (const int (&sums)[N], uint32_t to) const
+  CR_DEVICE void keep (const int (&sums)[N], ColumnPlace to) const
   {
     int words[N / 2];
 
@@ -121,7 +134,7 @@ struct ChannelColumns
           ((int) weights >> 16) * value (lower, i);
   }
 
-  CR_DEVICE void keep (const int (&sums)[N], uint32_t to) const
+  CR_DEVICE void keep (const int (&sums)[N], ColumnPlace to) const
   {
     keep_ints (sums, to, [this] (int sum) {
       return WEIGHED
@@ -137,23 +150,33 @@ struct ColumnRows
   int first, count;
   uint32_t address;
   int pitch, block_bytes;
+  bool has_runs;
+
+  CR_DEVICE ColumnPlace place (int row, int block) const
+  {
+    if (!has_runs)
+      return { address + row * pitch + block * block_bytes, CR_TURN_BYTES };
+    return { address + (unsigned) row / CR_SCALE_RUN * pitch +
+          (unsigned) row % CR_SCALE_RUN * CR_TURN_BYTES +
+          block * block_bytes * (CR_ROUND_BYTES / CR_TURN_BYTES),
+      CR_ROUND_BYTES };
+  }
 };
 
-/* TAPS loads are under way at once. read (place, y) gives a block. */
-template <int TAPS, class Columns, class Read>
+/* TAPS loads are under way at once. column_at (place) gives what reads a block of
+ * any row there. */
+template <int TAPS, bool IS_SHORT, class Columns, class ColumnAt>
 CR_DEVICE void
 filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
-    int thread, const Columns &columns, Read read)
+    int thread, const Columns &columns, ColumnAt column_at)
 {
-  const int blocks = plan.blocks, first_place = plan.first_place,
-            first_window = plan.windows[1];
-  const Divisor by_blocks = plan.by_blocks;
+  const int blocks = plan.blocks;
 
   CR_NO_UNROLL
   for (int i = thread; i < blocks * rows.count; i += blockDim.x) {
-    const int row = by_blocks.divide (i),
-              block = i - row * blocks, place = first_place + 16 * block;
-    const CrWindow window = windows.at (first_window, rows.first + row);
+    const int row = plan.by_blocks.divide (i), block = i - row * blocks;
+    const CrWindow window = windows.at (plan.windows[1], rows.first + row);
+    const auto read = column_at (plan.first_place + 16 * block);
     const uint32_t *weights = windows.weights<uint32_t> (window);
     const int last = window.first + window.count - 1;
     int sums[Columns::N], y = window.first;
@@ -169,17 +192,17 @@ filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
       /* A tap past the last has no weight, and reads that row again. */
       CR_UNROLL
       for (int j = 0; j < TAPS; j++) {
-        taps[j] = read (place, j ? CR_MIN (y + j, last) : y);
+        taps[j] = read (j ? CR_MIN (y + j, last) : y);
         if (j % 2 == 0)
-          pairs[j / 2] = j == 0 || TAPS == CR_WEIGHT_RUN || y + j <= last ? weights[j / 2] : 0;
+          pairs[j / 2] = j == 0 || IS_SHORT || y + j <= last ? weights[j / 2] : 0;
       }
       CR_UNROLL
       for (int j = 0; j < TAPS; j += 2)
         columns.add (sums, pairs[j / 2], taps[j], taps[j + 1]);
       y += TAPS;
       weights += TAPS / 2;
-    } while (y <= last);
-    columns.keep (sums, rows.address + row * rows.pitch + block * rows.block_bytes);
+    } while (!IS_SHORT && y <= last);
+    columns.keep (sums, rows.place (row, block));
   }
 }
 
@@ -205,22 +228,27 @@ filter_down (const Windows &windows, const CrScalePass &pass,
   const CrLayer &layer = pass.layer;
   const bool is_plain =
       plan.is_aligned && layer.layout != CR_LAYOUT_BYTE_AND_ALPHA;
-  const CrPlane plane = plan.source.plane;
-  auto read_aligned = [&] (int place, int y) {
-    return words_of (__ldca ((const uint4 *) address_of (plane, place, y)));
+  auto aligned_column = [&] (int place) {
+    return [first = opaque (plan.source.plane.data + place),
+               stride = plan.source.plane.stride] (int y) {
+      return words_of (
+          __ldca ((const uint4 *) (first + cr_wide_product (y, stride, 0))));
+    };
   };
 
   if constexpr (IS_USUAL) {
-    if (is_plain && pass.taps_at_once > CR_WEIGHT_RUN)
-      return filter_down<6> (windows, plan, rows, thread, columns, read_aligned);
+    if (is_plain && pass.has_short_windows)
+      return filter_down<CR_WEIGHT_RUN, true> (
+          windows, plan, rows, thread, columns, aligned_column);
     if (is_plain)
-      return filter_down<CR_WEIGHT_RUN> (
-          windows, plan, rows, thread, columns, read_aligned);
+      return filter_down<6, false> (windows, plan, rows, thread, columns, aligned_column);
   }
-  filter_down<2> (windows, plan, rows, thread, columns, [&] (int place, int y) {
-    return !IS_USUAL && is_plain
-        ? read_aligned (place, y)
-        : read_awkward_block (layer, plan.source, place, y);
+  filter_down<2, false> (windows, plan, rows, thread, columns, [&] (int place) {
+    return [&, place] (int y) {
+      return !IS_USUAL && is_plain
+          ? aligned_column (place) (y)
+          : read_awkward_block (layer, plan.source, place, y);
+    };
   });
 }
 
@@ -233,7 +261,7 @@ filter_pass_down (const CrScaleArgs &args, int index)
   const int thread = thread_for_pass (index);
   const ColumnRows rows = { 0, plan.count[1],
     shared_address () + pass.columns_offset, pass.pitch,
-    cr_column_block_bytes ((CrColumns) pass.columns) };
+    cr_column_block_bytes ((CrColumns) pass.columns), cr_scale_has_runs (&pass) };
 
   if (pass.columns == CR_COLUMNS_OF_BYTES)
     filter_down<true> (windows, pass, plan, rows, thread, ByteColumns{});

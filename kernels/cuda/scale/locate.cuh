@@ -19,7 +19,7 @@ struct alignas (16) ScalePlan
    * their number. That is 0 if there is no room for them. */
   int first_place, blocks;
   Divisor by_blocks;
-  uint32_t origin; /* the address that the columns of sample 0 would have */
+  int origin; /* where in a row the columns of sample 0 would lie */
   Divisor by_channels;
   bool is_aligned, is_translucent;
 };
@@ -201,12 +201,12 @@ struct ScaleLocator
     plan.first_place = start - rows.skew (start);
     plan.blocks = CR_CEIL_DIV (end - plan.first_place, 16);
     plan.by_blocks = Divisor::of (plan.blocks);
-    plan.origin = shared_address () + pass.columns_offset + pass.channel_offset -
+    plan.origin = pass.channel_offset -
         plan.first_place * (cr_column_block_bytes ((CrColumns) pass.columns) / 16);
     plan.by_channels = Divisor::of (pass.n_channels);
     plan.is_aligned = end <= rows.aligned_bytes ();
     plan.is_translucent = false;
-    if (plan.blocks * cr_column_block_bytes ((CrColumns) pass.columns) > pass.pitch ||
+    if (plan.blocks > pass.blocks ||
         (!plan.is_aligned && rows.joins_alpha ()))
       plan.blocks = 0;
     scale_plan ().pass[index] = plan;

@@ -88,12 +88,15 @@ reserve_columns (const CrScaleBound *bound, int lanes, int steps,
                     span * cr_block_sample_bytes (pass->layer.layout) + 15, 16),
                 left =
       (int64_t) CR_MAX_SHARED_BYTES - CR_COLUMNS_SLACK - launch->shared_bytes;
-  const int rows = count_rows (pass, steps),
-            block_bytes = cr_column_block_bytes (pass->columns);
-  const int64_t wanted = blocks * block_bytes * rows;
+  const int block_bytes = cr_column_block_bytes (pass->columns);
+  const bool has_runs = cr_scale_has_runs (pass);
+  const int runs = has_runs ? steps / CR_SCALE_RUN : count_rows (pass, steps),
+            run_bytes = has_runs ? block_bytes / CR_TURN_BYTES * CR_ROUND_BYTES : block_bytes;
+  const int64_t wanted = blocks * run_bytes * runs;
 
-  pass->pitch = (int32_t) CR_CLAMP (left / rows / block_bytes, 0, blocks) * block_bytes;
-  pass->columns_bytes = pass->pitch * rows;
+  pass->blocks = (int32_t) CR_CLAMP (left / runs / run_bytes, 0, blocks);
+  pass->pitch = pass->blocks * run_bytes;
+  pass->columns_bytes = pass->pitch * runs;
   pass->columns_offset = cr_launch_reserve (launch, pass->columns_bytes);
   return wanted;
 }
@@ -122,7 +125,8 @@ prepare_pass (const CrJob *job, int index, CrLaunch *launch)
   *own = (CrScalePass){ .layer = pass->layer,
     .columns = choose_columns (&pass->layer),
     .below_fine = CR_WEIGHT_BITS + cr_scale_fraction_bits (&pass->layer) - CR_FINE_BITS,
-    .taps_at_once = cr_scale_span (&bounds[1], 1) > 4 ? 6 : 4,
+    .has_short_windows = cr_scale_span (&bounds[1], 1) <= CR_WEIGHT_RUN &&
+ !bounds[1].folds,
     .folds = bounds[0].folds };
   lay_out_columns (own);
   choose_channels (pass, own);
@@ -188,5 +192,5 @@ cr_bind_scale (
   cr_bind_writer (job, &args->writer);
   args->src = job->src;
   args->tables = tables;
-  launch->grid_y = band.index + 1 == band.count ? args->writer.rows : 0;
+  launch->grid_y = band.index + 1 == band.count ? job->resample.n_items : 0;
 }

@@ -56,7 +56,10 @@ mix_tile (const CrScaleArgs &args)
   for (int i = 0; i < args.n_passes; i++) {
     if (plans[i].blocks)
       filter_pass_across (args, i);
-    else
+  }
+  CR_NO_UNROLL
+  for (int i = 0; i < args.n_passes; i++) {
+    if (!plans[i].blocks)
       mix_by_definition (args, i);
   }
   __syncthreads ();

@@ -53,7 +53,7 @@ struct WeighedPass
   /* These columns may be twice as large, so it takes a few rows at a time. */
   CR_DEVICE void mix () const
   {
-    const SlotSteps slots (args.writer, pass.output);
+    const SlotSteps slots = { args.writer.transposed };
     const int pitch = plan.blocks * 4 * Columns::N,
               at_once = pass.columns_bytes / pitch, lanes = plan.count[0];
     const uint32_t address = shared_address () + pass.columns_offset;
@@ -63,7 +63,7 @@ struct WeighedPass
       const int count = CR_MIN (at_once, plan.count[1] - first);
 
       filter_down<false> (windows, pass, plan,
-          { first, count, address, pitch, 4 * Columns::N }, (int) threadIdx.x,
+          { first, count, address, pitch, 4 * Columns::N, false }, (int) threadIdx.x,
           Columns{ layer });
       __syncthreads ();
       CR_NO_UNROLL

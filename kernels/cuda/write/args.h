@@ -8,6 +8,11 @@
 /* The samples of a slot that fill 16 bytes. Rows hold a multiple of it. */
 #define CR_SLOT_GROUP 8
 
+/* Slots have one pitch, so that loops reach their rows by constant offsets. The
+ * spare group holds any margin, and spreads a column over the banks. */
+#define CR_MAX_TILE_WIDTH 64
+#define CR_SLOT_PITCH (2 * (CR_SLOT_GROUP + CR_MAX_TILE_WIDTH))
+
 /* One grid of the output. Sets of components have a bit for each. */
 typedef struct __attribute__ ((aligned (8)))
 {
@@ -15,7 +20,7 @@ typedef struct __attribute__ ((aligned (8)))
   int32_t tile_shift[2]; /* log2 of a tile's sides */
   /* Each slot is rows of uint16_t in shared memory. Those of components that
    * the grid lacks stand for another's. */
-  int32_t slot[CR_N_COMPONENTS], pitch, bytes;
+  int32_t slot[CR_N_COMPONENTS], bytes;
   /* log2 of the groups in a row, and the bytes from a thread's to its next. */
   int32_t groups_shift, group_step;
   uint8_t coded; /* the components that get a code */
@@ -59,7 +64,6 @@ typedef struct
   int32_t tile_bytes, tile_rows;
   int32_t pieces_shift, row_step; /* log2 of a row's, and a thread's next row */
   int32_t slot[CR_MAX_CHANNELS]; /* by channel; for 4:2:2, luma is first */
-  int32_t slot_pitch;
   int32_t least_room; /* for a piece to be one aligned store, if any can */
   CrSample padding; /* channels that are all ones, and have no slot */
   int8_t component[CR_MAX_CHANNELS];
@@ -68,10 +72,15 @@ typedef struct
   bool big_endian;
 } CrStoredLayer;
 
+/* The columns of tiles at each side that are made first. */
+#define CR_SIDE_COLUMNS 2
+
 typedef struct
 {
-  int32_t columns, rows; /* of one item's tiles; items lie side by side */
-  int32_t n_items, item_rows;
+  int32_t columns, rows; /* of one item's tiles */
+  int32_t side_tiles; /* those that are made first; see Tile */
+  uint32_t middle_inverse; /* UINT32_MAX over the other columns */
+  int32_t item_rows;
   bool transposed; /* as CrItem has it */
   bool weighs; /* as CrOutput has it, if alpha is coded */
   uint8_t subsampled; /* likewise */

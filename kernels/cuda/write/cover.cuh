@@ -113,7 +113,7 @@ cover_tile (const Tile &tile, int grid_index, const Outline &outline)
         grid_index, rect.left + x, rect.top + y, coverage);
 
     if (region != CR_REGION_INSIDE)
-      cover_group (tile.writer, grid, shared_address () + y * grid.pitch + 2 * x,
+      cover_group (tile.writer, grid, shared_address () + y * CR_SLOT_PITCH + 2 * x,
           region == CR_REGION_OUTSIDE, coverage);
   }
 }

@@ -13,10 +13,10 @@ for_each_group (const CrSlotGrid &grid, Make make)
 {
   const uint32_t end = shared_address () + grid.bytes;
 
-  /* Each row has one spare group. */
   CR_NO_UNROLL
-  for (uint32_t at = shared_address () +
-           16 * (threadIdx.x + (threadIdx.x >> grid.groups_shift));
+  for (uint32_t at = shared_address () + 16 * threadIdx.x +
+           (threadIdx.x >> grid.groups_shift) *
+               (CR_SLOT_PITCH - (16 << grid.groups_shift));
        at < end; at += grid.group_step)
     make (at);
 }

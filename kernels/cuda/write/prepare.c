@@ -83,24 +83,26 @@ find_slotted (const CrItem *model, const CrWriter *writer, int grid)
   return set;
 }
 
-/* Each row follows a group of spare samples. That holds any margin, and makes
- * the pitch an odd number of groups, which spreads a column over the banks. */
+/* Narrow slots lie side by side, unless they have a margin on the left. */
 static void
 lay_out_slots (unsigned slotted, int index, CrLaunch *launch, CrWriter *writer)
 {
   CrSlotGrid *grid = &writer->grid[index];
   const int width = CR_MAX (1 << grid->tile_shift[0], CR_SLOT_GROUP),
-            above = index ? 0 : writer->margin[1],
-            rows = above + (1 << grid->tile_shift[1]);
+            above = index ? 0 : writer->margin[1] * CR_SLOT_PITCH,
+            abreast = !index && writer->margin[0] ? 1 : CR_MAX_TILE_WIDTH / width;
+  int32_t next = 0;
 
-  grid->pitch = 2 * (CR_SLOT_GROUP + width);
-  grid->bytes = grid->pitch << grid->tile_shift[1];
+  grid->bytes = CR_SLOT_PITCH << grid->tile_shift[1];
   grid->groups_shift = cr_floor_log2 (width / CR_SLOT_GROUP);
-  grid->group_step = (int32_t) (launch->threads >> grid->groups_shift) * grid->pitch;
-  for (int c = 0; c < CR_N_COMPONENTS; c++) {
-    if (slotted >> c & 1)
-      grid->slot[c] = cr_launch_reserve (launch, (int64_t) rows * grid->pitch) +
-          above * grid->pitch + 2 * CR_SLOT_GROUP;
+  grid->group_step = (int32_t) (launch->threads >> grid->groups_shift) * CR_SLOT_PITCH;
+  for (int c = 0, count = 0; c < CR_N_COMPONENTS; c++) {
+    if (!(slotted >> c & 1))
+      continue;
+    if (count++ % abreast == 0)
+      next = cr_launch_reserve (launch, above + grid->bytes) + above + 2 * CR_SLOT_GROUP;
+    grid->slot[c] = next;
+    next += 2 * width;
   }
   for (int c = 0; c < CR_N_COMPONENTS; c++) {
     if (!(slotted >> c & 1))
@@ -166,7 +168,6 @@ cut_into_pieces (const CrOutput *output, int index, int threads, CrWriter *write
       (1 << grid->tile_shift[0]) / cr_piece_samples (layer->packing));
   layer->row_step = (threads >> layer->pieces_shift) /
       (has_three_channels (layer->packing) ? 3 : 1);
-  layer->slot_pitch = grid->pitch;
   for (int c = 0; c < CR_MAX_CHANNELS; c++)
     layer->slot[c] = grid->slot[layer->component[c]];
 }
@@ -193,7 +194,6 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
   *writer = (CrWriter){
     .columns = CR_CEIL_DIV (model->grid[0].width, launch->tiling.width),
     .rows = CR_CEIL_DIV (model->grid[0].height, launch->tiling.height),
-    .n_items = job->resample.n_items,
     .item_rows = output->item_rows,
     .transposed = model->transposed,
     .weighs = output->weighs && !is_always_opaque (output),
@@ -210,8 +210,12 @@ cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer
   if (output->subsampled)
     prepare_subsampling (&model->grid[1], run, writer);
 
-  launch->grid_x = writer->columns * writer->n_items;
-  launch->grid_y = writer->rows;
+  if (writer->columns > 2 * CR_SIDE_COLUMNS)
+    writer->side_tiles = 2 * CR_SIDE_COLUMNS * writer->rows;
+  writer->middle_inverse = UINT32_MAX /
+      (writer->columns - (writer->side_tiles ? 2 * CR_SIDE_COLUMNS : 0));
+  launch->grid_x = writer->columns * writer->rows;
+  launch->grid_y = job->resample.n_items;
   launch->threads = launch->tiling.threads;
   launch->shared_bytes = CR_TILE_PLAN_BYTES;
   for (int i = 0; i < output->n_layers; i++)
@@ -265,7 +269,6 @@ cr_prepare_pass_output (
             share = grid->tile_shift[0] + grid->tile_shift[1] -
       cr_floor_log2 (threads);
   CrPassOutput output = { .grid = pass->grid,
-    .slot_pitch = grid->pitch,
     .strip_shift = CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
         cr_floor_log2 (run)) };
 

@@ -29,7 +29,7 @@ struct LayerStore
       CR_NO_UNROLL
       for (; y < rows; y += layer.row_step)
         store (first + cr_wide_product (y, plane.stride, 0),
-            make (y * layer.slot_pitch, y));
+            make (y * CR_SLOT_PITCH, y));
     };
 
     if (room >= layer.least_room)
@@ -195,7 +195,7 @@ struct LayerStore
                               : second << 8 | chromas << 4;
     }
     store_pieces<4> (own_piece (), (int) (threadIdx.x >> layer.pieces_shift), [&] (int offset, int y) {
-      const uint32_t beside = shared_address () + y * tile.writer.grid[1].pitch + x;
+      const uint32_t beside = shared_address () + y * CR_SLOT_PITCH + x;
       const Words<2> first = load_slot<4> (beside + layer.slot[1]),
                      second = load_slot<4> (beside + layer.slot[2]);
       Words<4> words = load_slot<8> (shared_address () + offset + 2 * x + layer.slot[0]);

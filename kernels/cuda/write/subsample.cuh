@@ -46,7 +46,7 @@ repeat_last_column (const CrWriter &writer, int width, int height)
   for (int i = (int) threadIdx.x; i < (writer.margin[1] + height) * 4;
        i += blockDim.x) {
     uint16_t *end = &shared_at<uint16_t> (pixels.slot[i % 4] +
-        (i / 4 - writer.margin[1]) * pixels.pitch + 2 * width);
+        (i / 4 - writer.margin[1]) * CR_SLOT_PITCH + 2 * width);
 
     if (has_component (writer.subsampled, i % 4))
       end[0] = end[-1];
@@ -77,10 +77,10 @@ subsample_tile (const Tile &tile)
   for (int row = (int) (threadIdx.x >> pixels.groups_shift);
        row << sub_y < from.height; row += blockDim.x >> pixels.groups_shift) {
     const int y = row << sub_y;
-    const uint32_t middle = shared_address () + y * pixels.pitch + 16 * group,
-                   below = middle + (y + 1 < from.height ? pixels.pitch : 0),
-                   above = middle - (from.top + y ? pixels.pitch : 0),
-                   to = shared_address () + row * chroma.pitch + 8 * group;
+    const uint32_t middle = shared_address () + y * CR_SLOT_PITCH + 16 * group,
+                   below = middle + (y + 1 < from.height ? CR_SLOT_PITCH : 0),
+                   above = middle - (from.top + y ? CR_SLOT_PITCH : 0),
+                   to = shared_address () + row * CR_SLOT_PITCH + 8 * group;
 
     CR_UNROLL
     for (int c = 0; c < CR_N_COMPONENTS; c++) {
