@@ -53,7 +53,7 @@ vector_libraries = []
 foreach isa, flags : instruction_sets + stage_sets
   vector_libraries += static_library('kernels-' + isa,
     stage_sources,
-    isa == 'avx512' ? [] : convolution_sources,
+    isa == 'avx512' ? 'cpu/mix/permute.c' : convolution_sources,
     isa in stage_sets ? [] : turn_sources,
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'] + (isa in stage_sets ? [] : ['-DCR_TURNS']),

@@ -108,9 +108,8 @@ is_level_and_straight (const CrJob *job)
 static bool
 is_convolution (const CrJob *job)
 {
-  return CONVOLVES &&
-      (has_mixer (job, CR_MIXER_FOOTPRINT) ||
-          is_point (job, CR_FILTER_BICUBIC));
+  return has_mixer (job, CR_MIXER_FOOTPRINT) ||
+      is_point (job, CR_FILTER_BICUBIC);
 }
 
 static bool
@@ -118,6 +117,12 @@ convolves_bytes (const CrJob *job)
 {
   return is_convolution (job) && !is_deep (&cr_job_model (job)->pass[0].layer);
 }
+
+#if BLOCKS == 4
+void cr_walk_tiles_avx2 (
+    const CrCpuPath *path, const CrJob *job, int band, int n_bands);
+void cr_mix_subtiles_avx2 (const Pass *pass);
+#endif
 
 /* Higher tiles waste less on their taps and on part vectors, above all where
  * their height follows the source's rows. A subtile has TILE_ROWS at most. */
@@ -137,13 +142,22 @@ const CrCpuPath CR_FOR_ISA (cr_paths)[] = {
   { "scale", is_scale, WALK (cr_mix_scale, 2 * TILE_ROWS, MAX_TILE_ROWS) },
   { "pick", can_be_picked,
       WALK (cr_mix_by_picking, 2 * TILE_ROWS, MAX_TILE_ROWS) },
-  { "nearest", is_nearest, SUBTILES (0) },
+  { "nearest", is_nearest, SUBTILES (CR_TRY_JOIN) },
   { "level-straight", is_level_and_straight,
       SUBTILES (CR_TRY_LEVEL | CR_TRY_STRAIGHT) },
-  { "bilinear-straight", is_straight, SUBTILES (CR_TRY_STRAIGHT) },
   { "level", is_level, SUBTILES (CR_TRY_LEVEL) },
-  { "bilinear", is_bilinear, SUBTILES (0) },
-  { "short", convolves_bytes, SUBTILES (CR_TRY_LEVEL | CR_TRY_SHORT) },
-  { "convolve", is_convolution, SUBTILES (0) },
+#if BLOCKS == 4
+  /* The samples of a vector share their kernels, and 32 of chroma would span
+   * two patches of a mesh. So the rest of a convolution is AVX2's. */
+  { "permute", convolves_bytes, cr_walk_tiles_avx2, cr_mix_subtiles_avx2,
+      { TILE_ROWS, TILE_ROWS },
+      CR_TRY_LEVEL | CR_TRY_PERMUTE | CR_TRY_SHORT | CR_TRY_JOIN },
+#endif
+  { "bilinear", is_bilinear, SUBTILES (CR_TRY_JOIN) },
+#if CONVOLVES
+  { "short", convolves_bytes,
+      SUBTILES (CR_TRY_LEVEL | CR_TRY_SHORT | CR_TRY_JOIN) },
+  { "convolve", is_convolution, SUBTILES (CR_TRY_JOIN) },
+#endif
   { 0 },
 };

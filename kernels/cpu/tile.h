@@ -48,7 +48,7 @@ typedef struct
   int index; /* in the layer */
   /* Its value is (the sample's bytes low and high) >> shift & max. */
   int low, high, shift, max;
-  Bytes unpack[4]; /* finds eight samples' bytes in up to four blocks */
+  U8x16 unpack[4]; /* finds eight samples' bytes in up to four blocks */
   CrRounding rounding;
   Slot *slot;
 } Channel;
@@ -62,7 +62,8 @@ typedef struct
   int bytes; /* of a sample; 0 for no prefetch */
 } Prefetch;
 
-/* A pass, made ready for the stages. */
+/* A pass, made ready for the stages. It is the same in every instruction set.
+ */
 typedef struct Pass
 {
   CrPass plan;
@@ -71,13 +72,16 @@ typedef struct Pass
   unsigned tries; /* as in its CrCpuPath */
   const Tile *tile;
   CrSource source;
+  /* Planes whose samples lie alike may be read side by side, as one pass. */
+  int n_planes;
+  CrPlane planes[CR_ALPHA];
   int bytes, plane_bytes; /* of a sample in a Raster, and in its plane */
   bool deep;
   int n_channels;
   int alpha; /* the last channel, if it weighs the others; or -1 */
   Channel channel[CR_MAX_CHANNELS];
   bool looks_ahead; /* unless another pass has just read the same plane */
-  intptr_t ahead; /* bytes from this tile's source to the next one's */
+  intptr_t ahead_x, ahead_y; /* from this tile's source to the next one's */
   Prefetch prefetch; /* for the point and footprint mixers */
 
 } Pass;

@@ -16,6 +16,8 @@ enum
   CR_TRY_LEVEL = 1,
   CR_TRY_SHORT = 2,
   CR_TRY_STRAIGHT = 4,
+  CR_TRY_PERMUTE = 8,
+  CR_TRY_JOIN = 16,
 };
 
 /* A row of the table in paths.c. */

@@ -44,13 +44,16 @@ start_item (Walk *walk, int index)
       .tables = job->tables->bytes,
       .is_subsampled = i == 0 && job->resample.output.subsampled };
 
-  walk->n_passes = item->n_passes;
-  for (int i = 0; i < walk->n_passes; i++) {
-    Pass *pass = &walk->pass[i];
+  walk->n_passes = 0;
+  for (int i = 0; i < item->n_passes; i++) {
+    Pass *pass = &walk->pass[walk->n_passes];
 
     cr_prepare_pass (
         job, i, &walk->tile[item->pass[i].grid], walk->slots, pass);
     pass->tries = walk->path->tries;
+    if (i == 0 || !(pass->tries & CR_TRY_JOIN) ||
+        !cr_join_pass (pass - 1, pass))
+      walk->n_passes++;
   }
 }
 
@@ -68,9 +71,8 @@ look_ahead (Pass *pass)
     cr_place (mesh, tile->tables, grid, &pass->plan, tile->next_x, tile->next_y)
   };
 
-  pass->ahead = (intptr_t) cr_whole (places[1].y - places[0].y) *
-          pass->source.plane.stride +
-      (intptr_t) cr_whole (places[1].x - places[0].x) * pass->plane_bytes;
+  pass->ahead_x = cr_whole (places[1].x - places[0].x);
+  pass->ahead_y = cr_whole (places[1].y - places[0].y);
 }
 
 static Shortcut

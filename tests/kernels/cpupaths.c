@@ -29,15 +29,15 @@ static const Case cases[] = {
       .needs = "sse4" },
   { "nearest", "scalar", "I420", "RGB", .angle = 3,
       .filter = CR_FILTER_NEAREST },
-  { "level-straight", "bilinear-straight", "RGBA", "BGRx", .angle = 3,
-      .needs = "avx512" },
-  { "bilinear-straight", "bilinear", "RGBA", "BGRA", .angle = 37 },
-  { "bilinear-straight", "bilinear", "RGB", "xBGR", .angle = 37 },
+  { "level-straight", "level", "RGBA", "BGRx", .angle = 3, .needs = "avx512" },
+  { "bilinear", "scalar", "RGBA", "BGRA", .angle = 37 },
   { "level", "bilinear", "I420", "NV12", .angle = 3, .needs = "sse4" },
   { "level", "bilinear", "NV12", "RGBA", .lens_k1 = -0.1, .aliased = TRUE,
       .needs = "sse4" },
   { "bilinear", "scalar", "NV12", "NV12", .angle = 37 },
   { "bilinear", "scalar", "P010_10LE", "NV12", .angle = 3 },
+  { "permute", "short", "NV12", "NV12", .angle = 3, .zoom = 0.9,
+      .needs = "avx512" },
   { "short", "convolve", "NV12", "NV12", .angle = 3, .zoom = 0.9 },
   { "short", "convolve", "RGBx", "NV12", .angle = 37,
       .filter = CR_FILTER_BICUBIC },
@@ -99,6 +99,10 @@ TEST (cpupaths, each_kind_of_job_takes_its_path, ON_CPU)
     for (const CrCpu *cpu = cr_cpu_best ();
          includes (cpu, kind->needs ? kind->needs : "baseline");
          cpu = cpu->narrower) {
+      /* There, "permute" takes all of its jobs. */
+      if (g_str_equal (kind->path, "short") &&
+          g_str_equal (cpu->name, "avx512"))
+        continue;
       g_assert_cmpstr (cr_cpu_choose (cpu, &job, NULL).name, ==, kind->path);
       g_assert_cmpstr (
           cr_cpu_choose (cpu, &job, kind->path).name, ==, kind->behind);

@@ -185,35 +185,6 @@ cr_mix_nearest (const Subtile *subtile)
     mix_nearest (8, subtile);
 }
 
-/* Stores one vector of 3 or 4 channels, or returns false if its colour has to
- * be weighed. */
-CR_INLINE bool
-mix_to_output (int n, const Subtile *subtile, int x, int y, const Halves *upper,
-    const Halves *lower)
-{
-  const Weights weights = find_weights (subtile->places, x, y);
-  const Ints bias = (Ints){ 0 } + ((SIGN + CR_WHOLE / 2) << 8);
-  Halves values[CR_MAX_CHANNELS] = { [CR_ALPHA] = cr_constants.low_byte };
-
-  CR_UNROLL
-  for (int c = 0; c < n; c++) {
-    Wide sum;
-
-    /* Alpha is mostly even, and then needs no filter. */
-    if (c == CR_ALPHA) {
-      values[c] = upper[c] >> 8;
-      if (!any (pairs_differ (upper[c], lower[c])))
-        continue;
-      if (subtile->pass->alpha >= 0)
-        return false;
-    }
-    sum = filter_bytes (bias, upper[c], lower[c], &weights);
-    values[c] = narrow (sum.half[0] >> 16, sum.half[1] >> 16);
-  }
-  take_shortcut (subtile->shortcut, x, y, values);
-  return true;
-}
-
 /* These two mix one vector, or return false if that is not `opaque`. */
 CR_INLINE bool
 mix_bytes (int n, const Subtile *subtile, const Outlet *outlets, bool probes,
@@ -284,15 +255,8 @@ mix_deep (int n, const Subtile *subtile, int x, int y, const Halves *upper,
   return true;
 }
 
-typedef enum
-{
-  WAY_BYTES,
-  WAY_DEEP,
-  WAY_SHORTCUT,
-} Way;
-
 CR_INLINE int
-mix_bilinear (int fetch, int n, Way way, const Subtile *shared, int first_row,
+mix_bilinear (int fetch, int n, bool deep, const Subtile *shared, int first_row,
     bool opaque)
 {
   const Subtile subtile = *shared;
@@ -303,7 +267,7 @@ mix_bilinear (int fetch, int n, Way way, const Subtile *shared, int first_row,
   Outlet outlets[CR_MAX_CHANNELS];
 
   CR_UNROLL
-  for (int c = 0; way == WAY_BYTES && c < n; c++)
+  for (int c = 0; !deep && c < n; c++)
     outlets[c] = find_outlet (&subtile, c);
   for (int y = first_row; y < subtile.area.height; y++) {
     start_row (&fetcher, y, offsets);
@@ -313,13 +277,9 @@ mix_bilinear (int fetch, int n, Way way, const Subtile *shared, int first_row,
 
       fetch_fields (
           fetch, &fetcher, &offsets[(unsigned) x / LANES], upper, lower);
-      if (way == WAY_BYTES)
-        mixed =
-            mix_bytes (n, shared, outlets, probes, x, y, upper, lower, opaque);
-      else if (way == WAY_DEEP)
-        mixed = mix_deep (n, shared, x, y, upper, lower, opaque);
-      else
-        mixed = mix_to_output (n, &subtile, x, y, upper, lower);
+      mixed = deep
+          ? mix_deep (n, shared, x, y, upper, lower, opaque)
+          : mix_bytes (n, shared, outlets, probes, x, y, upper, lower, opaque);
       if (!mixed)
         return y;
     }
@@ -333,21 +293,16 @@ cr_mix_bilinear (const Subtile *subtile, int first_row, bool opaque)
   const Pass *pass = subtile->pass;
   const int n = pass->n_channels, bytes = pass->bytes;
 
-  if (subtile->shortcut.corner)
-    return n == 3
-        ? mix_bilinear (8, 3, WAY_SHORTCUT, subtile, first_row, opaque)
-        : mix_bilinear (8, 4, WAY_SHORTCUT, subtile, first_row, opaque);
   if (pass->deep)
-    return bytes == 2
-        ? mix_bilinear (4, 1, WAY_DEEP, subtile, first_row, opaque)
+    return bytes == 2 ? mix_bilinear (4, 1, true, subtile, first_row, opaque)
         : bytes == 4 && n == 2 && pass->alpha < 0
-        ? mix_bilinear (8, 2, WAY_DEEP, subtile, first_row, opaque)
-        : mix_bilinear (16, 4, WAY_DEEP, subtile, first_row, opaque);
+        ? mix_bilinear (8, 2, true, subtile, first_row, opaque)
+        : mix_bilinear (16, 4, true, subtile, first_row, opaque);
   if (bytes <= 2)
-    return n == 1 ? mix_bilinear (4, 1, WAY_BYTES, subtile, first_row, opaque)
-                  : mix_bilinear (4, 2, WAY_BYTES, subtile, first_row, opaque);
-  return n == 1 ? mix_bilinear (8, 1, WAY_BYTES, subtile, first_row, opaque)
-      : n == 2  ? mix_bilinear (8, 2, WAY_BYTES, subtile, first_row, opaque)
-      : n == 3  ? mix_bilinear (8, 3, WAY_BYTES, subtile, first_row, opaque)
-                : mix_bilinear (8, 4, WAY_BYTES, subtile, first_row, opaque);
+    return n == 1 ? mix_bilinear (4, 1, false, subtile, first_row, opaque)
+                  : mix_bilinear (4, 2, false, subtile, first_row, opaque);
+  return n == 1 ? mix_bilinear (8, 1, false, subtile, first_row, opaque)
+      : n == 2  ? mix_bilinear (8, 2, false, subtile, first_row, opaque)
+      : n == 3  ? mix_bilinear (8, 3, false, subtile, first_row, opaque)
+                : mix_bilinear (8, 4, false, subtile, first_row, opaque);
 }

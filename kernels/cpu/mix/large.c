@@ -174,6 +174,8 @@ cr_mix_one_footprint (const Pass *pass, const CrTaps *taps, int *fine)
     sum_footprint (pass, taps, true, CR_WEIGHTED_BITS, weighted);
     cr_unpremultiply (layer->layout, layer, weighted, fine);
   }
-  for (int c = 0; c < cr_layout_channels (layer->layout); c++)
-    fine[c] = cr_clamp_fine (layer->layout, layer, c, fine[c]);
+  for (const Channel *channel = pass->channel;
+       channel < pass->channel + pass->n_channels; channel++)
+    fine[channel->index] =
+        cr_clamp_to (fine[channel->index], channel->max << CR_FINE_BITS);
 }

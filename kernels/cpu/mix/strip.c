@@ -153,7 +153,7 @@ fill_from_bytes (Strip *strip)
         : (Raster){ cr_row (plane, rows.first) + first, plane->stride };
     const uintptr_t ahead = joins || !pass->looks_ahead || done % CR_CACHE_LINE
         ? 0
-        : (uintptr_t) raster.data + pass->ahead + CR_CACHE_LINE - 1;
+        : address_ahead (pass, 0, 0, rows.first) + first + CR_CACHE_LINE - 1;
 
     if (done == 0 || joins)
       pairs = prepare_columns (strip, raster.stride, columns);

@@ -77,8 +77,10 @@ mix_one_by_one (const Pass *pass, Area area)
           stretch_at (tile, x, y), place.x, place.y, taps);
       cr_mix_one_footprint (pass, taps, fine);
     } else {
-      cr_mix_point_scalar (
-          &pass->plan, &pass->source, item->border, place.x, place.y, fine);
+      for (int j = 0; j < pass->n_planes; j++)
+        cr_mix_point_scalar (&pass->plan,
+            &(CrSource){ pass->planes[j], pass->source.alpha }, item->border,
+            place.x, place.y, fine + j);
     }
     for (int c = 0; c < pass->n_channels; c++) {
       const Channel *channel = &pass->channel[c];
@@ -193,27 +195,38 @@ fits (const Pass *pass, Area area, const Method *method)
                            : MAX_CONVOLVED_VALUES);
 }
 
-/* Returns the first row that is left undone. */
-static int
+static bool
+try_permuting (const Subtile *subtile, const Kernel *kernels)
+{
+#if BLOCKS == 2
+  return subtile->pass->tries & CR_TRY_PERMUTE &&
+      cr_convolve_by_permuting (subtile, kernels);
+#else
+  return false;
+#endif
+}
+
+/* With `opaque`, returns false if colour might have to be weighed. */
+static bool
 mix_bilinear (const Subtile *subtile, bool opaque)
 {
-  const int done = subtile->pass->tries & CR_TRY_LEVEL
+  const int height = subtile->area.height,
+            done = subtile->pass->tries & CR_TRY_LEVEL
       ? cr_mix_level_rows (subtile, opaque)
       : 0;
 
-  return done < subtile->area.height ? cr_mix_bilinear (subtile, done, opaque)
-                                     : done;
+  return done == height || cr_mix_bilinear (subtile, done, opaque) == height;
 }
 
 static bool
 mix_probe (const Subtile *subtile, const Method *method, bool plain)
 {
-  if (method->triangle &&
-      mix_bilinear (subtile, !plain) == subtile->area.height)
+  if (method->triangle && mix_bilinear (subtile, !plain))
     return true;
   if (CONVOLVES && method->convolves)
-    return (subtile->pass->tries & CR_TRY_SHORT &&
-               cr_convolve_short (subtile, method->kernels)) ||
+    return try_permuting (subtile, method->kernels) ||
+        (subtile->pass->tries & CR_TRY_SHORT &&
+            cr_convolve_short (subtile, method->kernels)) ||
         cr_convolve (subtile, method->kernels, plain);
   cr_mix_nearest (subtile);
   return true;
@@ -223,19 +236,20 @@ static void
 look_ahead (Subtile *subtile)
 {
   const Pass *pass = subtile->pass;
-  const CrPlane *plane = &pass->source.plane;
-  const Prefetch *prefetch = &pass->prefetch;
+  const Prefetch *output = &pass->prefetch;
   const Area extent = subtile->extent, area = subtile->area,
              whole = pass->tile->area;
-  const intptr_t read = pass->plane_bytes, written = prefetch->bytes;
+  const intptr_t read = pass->plane_bytes, written = output->bytes;
 
-  subtile->ahead[0] = (Rows){ (uintptr_t) plane->data + pass->ahead +
-        (intptr_t) extent.y * plane->stride + extent.x * read,
-    plane->stride, (extent.width + SPARE_COLUMNS) * read,
-    pass->looks_ahead ? extent.height : 0 };
-  subtile->ahead[1] = (Rows){ prefetch->corner +
-        (area.y - whole.y) * prefetch->stride + (area.x - whole.x) * written,
-    prefetch->stride, area.width * written, written ? area.height : 0 };
+  if (written)
+    subtile->ahead[subtile->n_ahead++] = (Rows){ output->corner +
+          (area.y - whole.y) * output->stride + (area.x - whole.x) * written,
+      output->stride, area.width * written, area.height };
+  for (int i = 0; pass->looks_ahead && i < pass->n_planes; i++)
+    subtile->ahead[subtile->n_ahead++] =
+        (Rows){ address_ahead (pass, i, extent.x, extent.y),
+          pass->planes[i].stride, (extent.width + SPARE_COLUMNS) * read,
+          extent.height };
 }
 
 static __attribute__ ((noinline)) void
@@ -268,7 +282,7 @@ mix_subtile (const Pass *pass, Area area, const Method *method)
       mix_one_by_one (pass, area);
       break;
     }
-    subtile.ahead[0].rows = subtile.ahead[1].rows = 0;
+    subtile.n_ahead = 0;
   }
 }
 
@@ -291,7 +305,7 @@ cr_mix_straight (const Pass *pass, Shortcut shortcut)
   subtile.extent = method.extent;
   look_ahead (&subtile);
   cr_find_places (pass, area, method.shift, method.extent, &places);
-  return mix_bilinear (&subtile, false) == area.height;
+  return cr_mix_level_rows (&subtile, false) == area.height;
 }
 
 static void

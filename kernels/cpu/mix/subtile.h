@@ -93,7 +93,8 @@ typedef struct
   Probes *after;
   Copy *planes; /* what level.c keeps from the first probe */
   Shortcut shortcut; /* only for the bilinear filter */
-  Rows ahead[2]; /* to read and to write */
+  int n_ahead;
+  Rows ahead[1 + CR_ALPHA]; /* to write, and to read in each plane */
 } Subtile;
 
 /* A CrKernel, wherever its weights lie. */
@@ -111,6 +112,11 @@ void cr_mix_nearest (const Subtile *subtile);
 
 /* level.c: whether cr_mix_level_rows can take any subtile of the first pass. */
 bool cr_may_be_level (const CrItem *item);
+
+/* permute.c, which is in AVX-512 for AVX2 to call. Returns false unless the
+ * kernels have up to 8 taps, and the source is opaque bytes that lie close
+ * enough together. */
+bool cr_convolve_by_permuting (const Subtile *subtile, const Kernel *kernels);
 
 /* short.c. Returns false unless the kernels are short, and the source is opaque
  * bytes. */
@@ -139,8 +145,7 @@ is_all (Halves value, const void *memory, intptr_t bytes)
 CR_INLINE void
 prefetch_share (const Subtile *subtile, int y)
 {
-  CR_UNROLL
-  for (int i = 0; i < 2; i++) {
+  for (int i = 0; i < subtile->n_ahead; i++) {
     const Rows rows = subtile->ahead[i];
 
     for (intptr_t j = y; j < rows.rows; j += subtile->area.height)

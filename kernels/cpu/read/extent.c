@@ -2,6 +2,8 @@
 /* Where a pass's channels lie, and extents of its source with their border. */
 #include "cpu/read/unpack.h"
 
+#include <stdlib.h>
+
 /* Offsets within a raster then fit 32 bits. */
 #define MAX_RASTER_STRIDE (1 << 22)
 
@@ -9,8 +11,8 @@ static void
 prepare_unpacking (int bytes, Channel *channel)
 {
   memset (channel->unpack, NO_BYTE, sizeof channel->unpack);
-  for (int i = 0; i < VECTOR_BYTES; i++) {
-    int sample = i % 16 / 2, byte = i % 2 ? channel->high : channel->low;
+  for (int i = 0; i < 16; i++) {
+    int sample = i / 2, byte = i % 2 ? channel->high : channel->low;
     int block = sample * blocks_of_eight (bytes) / 8;
 
     if (byte != NO_BYTE)
@@ -75,8 +77,10 @@ cr_prepare_pass (
     .bytes = bytes + (layer->layout == CR_LAYOUT_BYTE_AND_ALPHA),
     .plane_bytes = bytes,
     .deep = is_deep (layer),
+    .n_planes = 1,
     .alpha = -1,
     .looks_ahead = true };
+  pass->planes[0] = pass->source.plane;
   for (int i = index + 1; i < item->n_passes; i++)
     pass->looks_ahead &= item->pass[i].layer.plane != layer->plane;
 
@@ -87,6 +91,75 @@ cr_prepare_pass (
 
     if (c >= 0)
       add_channel (pass, c, slots);
+  }
+}
+
+static bool
+is_whole_plane (const CrLayer *layer)
+{
+  return layer->layout ==
+      (is_deep (layer) ? CR_LAYOUT_1_IN_2 : CR_LAYOUT_BYTES_1) &&
+      layer->component[0] != CR_ALPHA;
+}
+
+/* Joining copies the whole source, which does not pay if most is skipped. */
+static bool
+reads_most_samples (const Pass *pass)
+{
+  const CrLinear *x = &pass->plan.x;
+
+  return pass->mixer == CR_MIXER_FOOTPRINT ||
+      llabs (x->per_x) + llabs (x->per_y) <= 2 * CR_ONE;
+}
+
+bool
+cr_join_pass (Pass *pass, const Pass *next)
+{
+  Channel *channel = &pass->channel[pass->n_channels];
+
+  if (!is_whole_plane (&pass->plan.layer) ||
+      !is_whole_plane (&next->plan.layer) || pass->tile != next->tile ||
+      pass->plan.layer.sub_x != next->plan.layer.sub_x ||
+      !reads_most_samples (pass))
+    return false;
+  *channel = next->channel[0];
+  channel->index = pass->n_planes;
+  channel->low += pass->n_planes * pass->plane_bytes;
+  if (pass->deep)
+    channel->high += pass->n_planes * pass->plane_bytes;
+  pass->planes[pass->n_planes++] = next->planes[0];
+  pass->n_channels++;
+  pass->bytes *= 2;
+  for (int c = 0; c < pass->n_channels; c++)
+    prepare_unpacking (pass->bytes, &pass->channel[c]);
+  return true;
+}
+
+/* Puts the planes' samples side by side, for a run within the source. Of three
+ * planes, the last also fills a fourth place. */
+CR_INLINE void
+join_planes (int bytes, bool deep, const Pass *pass, int x, int y, int count,
+    uint8_t *to)
+{
+  const int size = deep ? 2 : 1, n = bytes / size;
+  const uint8_t *from[CR_MAX_CHANNELS];
+
+  CR_UNROLL
+  for (int c = 0; c < n; c++)
+    from[c] = cr_row (&pass->planes[CR_MIN (c, 2)], y) + x * size;
+  for (int i = 0; count < LANES && i < count; i++) {
+    CR_UNROLL
+    for (int c = 0; c < n; c++)
+      memcpy (to + i * bytes + c * size, from[c] + i * size, size);
+  }
+  for (int next = 0; count >= LANES && next < count; next += LANES) {
+    const intptr_t i = CR_MIN (next, count - LANES);
+    Halves values[CR_MAX_CHANNELS];
+
+    CR_UNROLL
+    for (int c = 0; c < n; c++)
+      values[c] = deep ? load (from[c] + 2 * i) : load_bytes (from[c] + i);
+    store_samples (n, deep, to + i * bytes, values);
   }
 }
 
@@ -170,16 +243,19 @@ copy_run (int bytes, bool deep, const Pass *pass, CrBorderRun run, Area extent,
   const CrBorder border = pass->tile->item->border;
   const CrPlane plane = pass->source.plane;
   const int height = pass->plan.src_height;
-  const bool joins = bytes == 2 && !deep && pass->plane_bytes == 1;
+  const bool joins = bytes != pass->plane_bytes;
 
   for (int j = 0; j < extent.height; j++, to += extent.width * bytes) {
     const int y = cr_border_index (border, extent.y + j, height),
               before = run.step < 0 ? run.count - 1 : 0;
-    uint8_t joined[2 * MAX_RASTER_WIDTH];
-    const uint8_t *from =
-        joins ? joined + 2 * before : cr_row (&plane, y) + run.first * bytes;
+    uint8_t joined[MAX_SAMPLE_BYTES * MAX_RASTER_WIDTH];
+    const uint8_t *from = joins ? joined + bytes * before
+                                : cr_row (&plane, y) + run.first * bytes;
 
-    if (joins)
+    if (bytes % (deep ? 4 : 2) == 0 && pass->n_planes > 1)
+      join_planes (bytes, deep, pass, run.first - before, y,
+          run.step ? run.count : 1, run.step > 0 ? to : joined);
+    else if (bytes == 2 && joins)
       join_alpha (pass, run.first - before, y, run.step ? run.count : 1,
           run.step > 0 ? to : joined);
     if (run.step <= 0)

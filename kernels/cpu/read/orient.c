@@ -7,7 +7,7 @@
 /* One channel, or two that are bytes, which are then turned as one. */
 typedef struct
 {
-  Bytes patterns[4];
+  U8x16 patterns[4];
   uint16_t *to[2];
   Halves gain[2], max;
   int shift;
@@ -24,8 +24,8 @@ find_field (bool pair, const Pass *pass, int c, const Turned *turned)
 
   CR_UNROLL
   for (int i = 0; i < 4; i++)
-    field.patterns[i] = pair ? (Bytes) (((Halves) channel[0].unpack[i] & 255) |
-                                   (Halves) channel[1].unpack[i] << 8)
+    field.patterns[i] = pair ? (U8x16) (((U16x8) channel[0].unpack[i] & 255) |
+                                   (U16x8) channel[1].unpack[i] << 8)
                              : channel->unpack[i];
   return field;
 }

@@ -5,6 +5,7 @@
 #include "cpu/tile.h"
 
 #define cr_prepare_pass CR_FOR_ISA (cr_prepare_pass)
+#define cr_join_pass CR_FOR_ISA (cr_join_pass)
 #define cr_read_extent CR_FOR_ISA (cr_read_extent)
 #define cr_unpack CR_FOR_ISA (cr_unpack)
 #define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
@@ -41,6 +42,10 @@ typedef struct
  * end. */
 void cr_prepare_pass (
     const CrJob *job, int index, const Tile *tile, Slot *slots, Pass *pass);
+
+/* Adds the one channel of `next` to `pass`, or returns false unless their
+ * planes are resampled alike. */
+bool cr_join_pass (Pass *pass, const Pass *next);
 
 /* Any extent of the source that would fit a Copy. The border fills in round it.
  */
@@ -86,15 +91,20 @@ void cr_unpack_turned (
 void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
     uint16_t *to, intptr_t to_pitch, int columns, int rows);
 
+/* What the next tile reads of a plane in place of sample (x, y). */
+CR_INLINE uintptr_t
+address_ahead (const Pass *pass, int plane, intptr_t x, intptr_t y)
+{
+  return (uintptr_t) pass->planes[plane].data +
+      (y + pass->ahead_y) * pass->planes[plane].stride +
+      (x + pass->ahead_x) * pass->plane_bytes;
+}
+
 /* Asks for what a later tile will read in place of one row of an extent. */
 CR_INLINE void
 prefetch_ahead (const Pass *pass, Area extent, intptr_t row)
 {
-  const CrPlane *plane = &pass->source.plane;
-  const intptr_t bytes = pass->plane_bytes;
-
-  if (pass->looks_ahead)
-    prefetch_run ((uintptr_t) plane->data + pass->ahead +
-            (extent.y + row) * plane->stride + extent.x * bytes,
-        extent.width * bytes);
+  for (int i = 0; pass->looks_ahead && i < pass->n_planes; i++)
+    prefetch_run (address_ahead (pass, i, extent.x, extent.y + row),
+        (intptr_t) extent.width * pass->plane_bytes);
 }

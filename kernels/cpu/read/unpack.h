@@ -38,7 +38,7 @@ load_samples (int bytes, const uint8_t *from, Halves *blocks)
 }
 
 CR_INLINE Halves
-pick_field (int bytes, const Halves *blocks, const Bytes *patterns)
+pick_field (int bytes, const Halves *blocks, const U8x16 *patterns)
 {
   Halves values = { 0 };
 
@@ -46,7 +46,7 @@ pick_field (int bytes, const Halves *blocks, const Bytes *patterns)
     return zip (1, false, blocks[0], values);
   CR_UNROLL
   for (int i = 0; i < blocks_of_eight (bytes); i++)
-    values |= pick (blocks[i], patterns[i]);
+    values |= pick (blocks[i], (Bytes) repeat (16, &patterns[i]));
   return values;
 }
 

@@ -54,6 +54,25 @@ store_triples (uint8_t *to, Halves first_two, Halves third)
 #endif
 }
 
+/* Stores samples of 2 or 4 channels, which are bytes unless they are `deep`. */
+CR_INLINE void
+store_samples (int n, bool deep, uint8_t *to, const Halves *values)
+{
+  if (n == 2 && !deep) {
+    store (to, values[0] | values[1] << 8);
+  } else if (n == 2) {
+    store_zipped (2, to, values[0], values[1]);
+  } else if (!deep) {
+    store_zipped (
+        2, to, values[0] | values[1] << 8, values[2] | values[3] << 8);
+  } else {
+    EACH_HALF (h)
+      store_zipped (4, to + 2 * h * VECTOR_BYTES,
+          interleave (2, h, values[0], values[1]),
+          interleave (2, h, values[2], values[3]));
+  }
+}
+
 /* Where a tile's pixels of 3 or 4 bytes go, if the stage that makes their codes
  * may store them too. */
 typedef struct
@@ -74,9 +93,8 @@ take_shortcut (Shortcut shortcut, intptr_t x, intptr_t y, const Halves *codes)
   if (shortcut.bytes == 3)
     store_triples (row + 3 * x, codes[0] | codes[1] << 8, codes[2]);
   else if (shortcut.fourth_first)
-    store_zipped (
-        2, row + 4 * x, codes[3] | codes[0] << 8, codes[1] | codes[2] << 8);
+    store_samples (4, false, row + 4 * x,
+        (const Halves[]){ codes[3], codes[0], codes[1], codes[2] });
   else
-    store_zipped (
-        2, row + 4 * x, codes[0] | codes[1] << 8, codes[2] | codes[3] << 8);
+    store_samples (4, false, row + 4 * x, codes);
 }

@@ -62,7 +62,7 @@ read_chunk (const Pass *pass, int x, int y, const int *taps, Copy *copy)
 static void
 read_luma (const Pass *pass, int x, int y, Chunk *to)
 {
-  const Bytes pattern = pass->channel[0].unpack[0];
+  const Bytes pattern = (Bytes) repeat (16, pass->channel[0].unpack);
   Copy copy;
   Raster raster = read_chunk (pass, x, y, (const int[]){ 1, 1 }, &copy);
 

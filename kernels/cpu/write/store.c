@@ -54,10 +54,8 @@ store_step (int layout, const Row *row, intptr_t x, uint8_t *to)
           CODES (1) >> (16 - row->shift[1]) | FIELD (2) | FIELD (3));
       break;
     case CR_LAYOUT_4_IN_8:
-      EACH_HALF (h)
-        store_zipped (4, to + 2 * h * VECTOR_BYTES,
-            interleave (2, h, CODES (0), CODES (1)),
-            interleave (2, h, CODES (2), CODES (3)));
+      store_samples (4, true, to,
+          (const Halves[]){ CODES (0), CODES (1), CODES (2), CODES (3) });
       break;
     default:
       /* Beyond an odd width, luma may hold anything. */
