@@ -12,6 +12,10 @@
 #define OUTER_SOURCES 4.0
 #define MIN_OUTER_STRETCH 4.0
 
+/* Under a mesh, footprints may cover this many times the pixels that are read
+ * and written. */
+#define MAX_OVERLAP 16.0
+
 static void
 plan_lattice_axis (const CrPass *pass, int axis, CrLatticeAxis *lattice)
 {
@@ -207,14 +211,79 @@ to_steps (double stretch)
   return (int) lround (CR_STRETCH_STEPS * log2 (CR_CLAMP (stretch, 0.5, 1e6)));
 }
 
+/* The pixels in all footprints, were none stretched by over `most` steps. */
+static double
+sum_footprints (const CrMapTraits *traits, const CrMesh *mesh,
+    const CrPatch *patch, const int *most)
+{
+  const CrSize *out = &traits->scene->out;
+  const CrRect *window = &traits->map->window;
+  const int side = 1 << CR_PATCH_SHIFT,
+            outer = to_steps (outer_stretch (traits));
+  double pixels[2 * CR_MAX_STRETCH + 1] = { 0 }, sum = 0;
+
+  for (int y = 0; y < mesh->patch_rows * side; y += side) {
+    for (int x = 0; x < mesh->patch_columns * side; x += side, patch++) {
+      const bool beyond = patch->right < 0 || patch->bottom < 0 ||
+          patch->left >= window->width || patch->top >= window->height;
+      int steps = 0;
+
+      for (int i = 0; i < 2; i++)
+        steps += CR_MIN (
+            patch->stretch[i], beyond ? CR_MIN (most[i], outer) : most[i]);
+      if (patch->region != CR_REGION_OUTSIDE)
+        pixels[steps] += CR_CLAMP (out->width - x, 0, side) *
+            CR_CLAMP (out->height - y, 0, side);
+    }
+  }
+  for (int steps = 0; steps <= most[0] + most[1]; steps++)
+    sum += pixels[steps] * exp2 ((double) steps / CR_STRETCH_STEPS);
+  return sum;
+}
+
+/* A footprint is a rectangle along the source's axes. Under a steep shear that
+ * is far more than its sample covers, so the widest filters are narrowed until
+ * the work follows the pixels. None is wider than the source. */
+static void
+limit_stretch (const CrMapTraits *traits, const CrTables *tables,
+    const CrMesh *mesh, int *most)
+{
+  const CrSize *out = &traits->scene->out;
+  const CrRect *window = &traits->map->window;
+  const double pixels = (double) out->width * out->height,
+               outer = traits->scene->border == CR_BORDER_COLOR
+      ? 0
+      : outer_stretch (traits),
+               budget = MAX_OVERLAP *
+          (pixels + (double) window->width * window->height) +
+      pixels * outer * outer;
+
+  most[0] = CR_MIN (mesh->stretch[0], to_steps (window->width));
+  most[1] = CR_MIN (mesh->stretch[1], to_steps (window->height));
+  while (pixels * exp2 ((double) (most[0] + most[1]) / CR_STRETCH_STEPS) >
+          budget &&
+      sum_footprints (traits, mesh,
+          CR_TABLE (const CrPatch, tables->bytes, mesh->patches),
+          most) > budget) {
+    const int next =
+        CR_MAX (CR_MAX (most[0], most[1]) - CR_STRETCH_STEPS / 4, 0);
+
+    for (int i = 0; i < 2; i++)
+      most[i] = CR_MIN (most[i], next);
+  }
+}
+
 /* One bank of kernels, at every step of stretch, serves all passes. */
 static bool
 plan_bent_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
 {
   double stretches[CR_MAX_STRETCH + CR_STRETCH_STEPS + 1];
   bool stretched = traits->scene->filter != CR_FILTER_NEAREST;
-  int count = 1;
+  int count = 1, most[2] = { 0, 0 };
   int32_t kernels;
+
+  if (stretched && traits->scene->antialias)
+    limit_stretch (traits, tables, &item->mesh, most);
 
   for (int i = 0; i < 2 * item->n_passes; i++) {
     const CrPass *pass = &item->pass[i / 2];
@@ -223,8 +292,7 @@ plan_bent_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
         fmax (picture_ratio (traits, i % 2), 1e-9));
     bool subsamples = cr_subsamples (&item->grid[pass->grid], &pass->layer);
 
-    axis->most =
-        stretched && traits->scene->antialias ? item->mesh.stretch[i % 2] : 0;
+    axis->most = most[i % 2];
     axis->bias = CR_MIN (own, stretched && subsamples ? CR_STRETCH_STEPS : 0);
     axis->outer = to_steps (outer_stretch (traits));
     count = CR_MAX (count, axis->most + axis->bias + 1);

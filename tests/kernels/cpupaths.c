@@ -3,6 +3,8 @@
  * bytes, so no other test would notice that a job has fallen to a slow one. */
 #include "cpu/cpu.h"
 #include "plan/plan.h"
+#include "reference/edges.h"
+#include "reference/footprint.h"
 #include "support/target.h"
 
 typedef struct
@@ -109,4 +111,61 @@ TEST (cpupaths, each_kind_of_job_takes_its_path, ON_CPU)
     }
   }
   cr_tables_free (&tables);
+}
+
+/* Lanczos takes 36 taps for each pixel under a footprint. */
+static void
+assert_taps_follow_pixels (const CrView *view, CrScene scene)
+{
+  const CrMap map = cr_map_new (view, scene.in, scene.out);
+  const gdouble pixels =
+      scene.in.width * scene.in.height + scene.out.width * scene.out.height;
+  CrTables tables = { 0 };
+  CrJob job = { 0 };
+  const CrItem *item;
+  gdouble total = 0;
+
+  scene.from = scene.to = encoding_for ("RGBA");
+  scene.maps = &map;
+  scene.n_maps = 1;
+  scene.filter = CR_FILTER_LANCZOS;
+  scene.antialias = true;
+  g_assert_true (cr_plan (&scene, &tables, &job));
+  g_assert_cmpint (job.resample.mixer, ==, CR_MIXER_FOOTPRINT);
+  item = cr_job_model (&job);
+  for (gint i = 0; i < scene.out.width * scene.out.height; i++) {
+    const gint x = i % scene.out.width, y = i / scene.out.width;
+    const CrPlace place =
+        cr_place (&item->mesh, tables.bytes, item->grid, item->pass, x, y);
+    CrTaps taps[2];
+
+    if (!cr_coverage (&item->mesh, tables.bytes, item->grid, x, y))
+      continue;
+    cr_footprint_taps (item->pass, item->axis[0], tables.bytes,
+        cr_patch_of (&item->mesh, tables.bytes, item->grid, x, y)->stretch,
+        place.x, place.y, taps);
+    total += taps[0].count * taps[1].count;
+  }
+  g_assert_cmpfloat (total, >, 0);
+  g_assert_cmpfloat (total, <, 36 * 20 * pixels);
+  cr_tables_free (&tables);
+}
+
+TEST (cpupaths, steep_views_cost_what_their_pixels_do, ON_CPU)
+{
+  static const gdouble corners[] = { 0.49, 0, 0.51, 0, 1, 1, 0, 1 };
+  CrView wedge = CR_VIEW_INIT, horizon = CR_VIEW_INIT;
+
+  G_STATIC_ASSERT (sizeof wedge.corners == sizeof corners);
+  memcpy (wedge.corners, corners, sizeof corners);
+  wedge.canvas = CR_CANVAS_EXPAND;
+  assert_taps_follow_pixels (
+      &wedge, (CrScene){ .in = { 320, 180, 1 }, .out = { 2560, 180, 1 } });
+
+  horizon.pitch = 89.9;
+  horizon.canvas = CR_CANVAS_FILL;
+  assert_taps_follow_pixels (&horizon,
+      (CrScene){ .in = { 1, 1, 1 },
+          .out = { 640, 360, 1 },
+          .border = CR_BORDER_MIRROR });
 }
