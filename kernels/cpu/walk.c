@@ -315,6 +315,11 @@ cr_walk_tiles (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
   walk.job = job;
   walk.path = path;
   cr_prepare_writer (job, &walk.writer);
+  /* Mixers skip what is background, and the writer gives it no weight. */
+  for (int i = 0; i < job->resample.output.n_grids * CR_N_COMPONENTS; i++)
+    clear_unused (&walk.slots[i],
+        CR_MIN (tiling.tile_rows, cr_job_model (job)->grid[0].height) *
+            sizeof *walk.slots->at);
   start_item (&walk, (int) (first / in_item));
   for (int64_t i = first; i < total * (band + 1) / n_bands; i++) {
     int number = (int) (i % in_item);

@@ -20,6 +20,7 @@ pair_rows (const Planes *planes, int n_channels, Pairs *pairs)
   for (intptr_t i = 0; i < size; i += LANES)
     store_zipped (2, pairs->at + i, load (from + i) ^ SIGN,
         load (from + i + pitch) ^ SIGN);
+  clear_unused (pairs->at + size, SPILLED_PAIRS * sizeof *pairs->at);
 }
 
 /* Gives each channel two parts of its low sum and two of its high sum. A

@@ -5,10 +5,13 @@
 
 #include "cpu/mix/subtile.h"
 
-/* The source's extent as such pairs. Columns without weight run over. */
+/* Columns without weight run over the last row by up to this many pairs. */
+#define SPILLED_PAIRS 16
+
+/* The source's extent as such pairs. */
 typedef struct
 {
-  _Alignas(CR_CACHE_LINE) uint32_t at[MAX_CONVOLVED_VALUES + LANES];
+  _Alignas(CR_CACHE_LINE) uint32_t at[MAX_CONVOLVED_VALUES + SPILLED_PAIRS];
 } Pairs;
 
 /* For a row of samples: their first pair, and their runs of weights. */

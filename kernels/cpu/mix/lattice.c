@@ -9,6 +9,10 @@
 /* Subsampling doubles a half-size tile, and taps add up to a vector. */
 #define PLANE_SIZE ((TILE_WIDTH + 2 * LANES) * (2 * TILE_ROWS + 16))
 
+/* How far the filters read beyond a plane's last row: down, and then across. */
+#define SPILL_ROWS 4
+#define SPILL_BYTES (4 * VECTOR_BYTES + 4)
+
 /* A CrLatticeAxis for one tile, in the output's direction. */
 typedef struct
 {
@@ -80,6 +84,7 @@ filter_down (
     from += axis.stride * pitch;
     to += 2 * pitch;
   }
+  clear_unused (to, SPILL_BYTES);
 }
 
 /* Every second sample of two vectors. Values that are filtered fit 15 bits. */
@@ -139,11 +144,13 @@ filter_across (const Axis *axis, Rounding rounding, const uint16_t *from,
 }
 
 static void
-filter (const Axis *axes, Rounding rounding, const uint16_t *from, Area area,
-    Slot *to)
+filter (
+    const Axis *axes, Rounding rounding, uint16_t *from, Area area, Slot *to)
 {
   _Alignas(CR_CACHE_LINE) uint16_t filtered[PLANE_SIZE];
 
+  clear_unused (from + axes[0].length * axes[1].length,
+      axes[1].filters ? 2 * SPILL_ROWS * axes[0].length : SPILL_BYTES);
   if (axes[1].filters)
     filter_down (axes[1], from, axes[0].length, area.height, filtered);
   filter_across (&axes[0], rounding, axes[1].filters ? filtered : from,

@@ -178,6 +178,8 @@ fill_slots (const Pass *pass, const Pickers *pickers, Line down, int columns)
       turned.data[c] =
           pass->channel[c].slot->at[0] + i * (transposed ? 1 : TILE_WIDTH);
     pick_rows (pass, pickers, down, i, rows, (uint8_t *) picked, stride);
+    clear_unused ((uint8_t *) picked + rows * stride,
+        transposed * (LANES - rows) * stride);
     cr_unpack_turned (pass, (Raster){ (uint8_t *) picked, stride },
         (Area){ 0, 0, columns, transposed ? LANES : rows }, &turned);
   }

@@ -218,6 +218,9 @@ cr_mix_scale (const Pass *pass)
   _Alignas(CR_CACHE_LINE) uint16_t turned[CR_MAX_CHANNELS][TILE_WIDTH * LANES];
   Strip strips[2];
 
+  for (int c = 0; !transposed && c < pass->n_channels; c++)
+    clear_unused (
+        turned[c] + n_across * LANES, (-n_across & (LANES - 1)) * VECTOR_BYTES);
   for (int i = 0; i < n_down; i += LANES) {
     uint16_t *to[CR_MAX_CHANNELS];
 

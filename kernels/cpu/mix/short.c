@@ -45,6 +45,7 @@ pair_bytes (const Pass *pass, Area extent, const Filter *filter, Pairs *pairs)
       least &= values;
     }
   }
+  clear_unused (to, SPILLED_PAIRS * sizeof *to);
   return !any (~least & load_blocks (alpha_lanes, alpha_lanes));
 }
 

@@ -141,6 +141,7 @@ fill_from_bytes (Strip *strip)
   int pairs = 0;
   Copy copy;
 
+  clear_unused (filtered + n * batch, 2 * ((LANES - n) * batch + 8));
   for (int done = 0; done < total; done += batch) {
     const int count = CR_MIN (total - done, batch),
               read = CR_MAX (count, VECTOR_BYTES);
@@ -168,6 +169,7 @@ fill_from_bytes (Strip *strip)
     cr_transpose_halves (filtered + (start + done - first), batch,
         (uint16_t *) (strip->columns + done), LANES, count, LANES);
   }
+  clear_unused (strip->columns + total, pass->bytes * VECTOR_BYTES);
 }
 
 /* The next taps of a window, from number `start` on, that fit the kept rows. */
@@ -208,6 +210,7 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
 
         for (int i = 0; i < extent.height * extent.width; i += LANES)
           store (plane + i, load (plane + i) ^ SIGN);
+        clear_unused (plane + extent.height * extent.width, 2 * extent.width);
       }
     }
 
@@ -245,6 +248,9 @@ fill_from_samples (Strip *strip)
       uint16_t kept[CR_MAX_CHANNELS][(KEPT_ROWS + 1) * BATCH_SAMPLES],
       rows[2 * CR_MAX_CHANNELS][LANES][BATCH_SAMPLES];
 
+  for (int i = 0; i < n; i++)
+    clear_unused (rows[i][0] + strip->n_down * BATCH_SAMPLES,
+        (LANES - strip->n_down) * 2 * BATCH_SAMPLES);
   for (int x = span.first; x < span.end; x += BATCH_SAMPLES) {
     Area extent = { x, 0, CR_MIN (WHOLE_VECTORS (span.end - x), BATCH_SAMPLES),
       0 };
@@ -259,6 +265,7 @@ fill_from_samples (Strip *strip)
           (uint16_t *) (strip->columns + (x - span.first) * n + i), n * LANES,
           extent.width, LANES);
   }
+  clear_unused (strip->columns + (span.end - span.first) * n, n * VECTOR_BYTES);
 }
 
 void

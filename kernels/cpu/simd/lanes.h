@@ -103,6 +103,15 @@ splat_pair (int first, int second)
   return (Halves) ((Words){ 0 } + ((uint16_t) first | (uint32_t) second << 16));
 }
 
+/* For memory that only lanes or taps without weight read. Results do not depend
+ * on it, but a checker such as Valgrind cannot tell. */
+CR_INLINE void
+clear_unused (void *memory, intptr_t bytes)
+{
+  if (bytes > 0)
+    memset (memory, 0, bytes);
+}
+
 /* Fills a vector with copies of 4, 8 or 16 bytes. */
 CR_INLINE Halves
 repeat (int bytes, const void *from)
