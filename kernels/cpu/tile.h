@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The vector back end makes the output tile by tile. Readers alone know the
  * source's layout, mixers fill the tile's slots with working values, and the
- * writer alone knows the output's layout. All of it lives on the stack. */
+ * writer alone knows the output's layout. All of it lives on the stack.
+ *
+ * An area is a rectangle of the output, and an extent one of the source. */
 #pragma once
 
 #include "cpu/simd/arithmetic.h"
@@ -46,15 +48,15 @@ typedef struct
 typedef struct
 {
   int index; /* in the layer */
-  /* Its value is (the sample's bytes low and high) >> shift & max. */
+  /* Its value is (byte `high` << 8 | byte `low`) >> shift & max. */
   int low, high, shift, max;
   U8x16 unpack[4]; /* finds eight samples' bytes in up to four blocks */
   CrRounding rounding;
   Slot *slot;
 } Channel;
 
-/* Where a later tile of a layer will be stored. Asking for that amid other work
- * keeps the memory busy, and the stores from waiting. */
+/* Where the next tile of an output layer will be stored. Asking for those bytes
+ * amid other work keeps the stores from waiting. */
 typedef struct
 {
   uintptr_t corner;

@@ -9,15 +9,15 @@
 
 struct Pass;
 
-/* Ways round the general code of the point and footprint mixers. Each is tried
- * where it fits, and leaves the rest to that code. */
+/* Quicker ways for the point and footprint mixers. Each is tried on every
+ * subtile, and leaves those that it does not fit to the general code. */
 enum
 {
-  CR_TRY_LEVEL = 1,
-  CR_TRY_SHORT = 2,
-  CR_TRY_STRAIGHT = 4,
-  CR_TRY_PERMUTE = 8,
-  CR_TRY_JOIN = 16,
+  CR_TRY_LEVEL = 1, /* mix/level.c */
+  CR_TRY_SHORT = 2, /* mix/short.c */
+  CR_TRY_PERMUTE = 4, /* mix/permute.c */
+  CR_TRY_STRAIGHT = 8, /* cr_mix_straight */
+  CR_TRY_JOIN = 16, /* cr_join_pass */
 };
 
 /* A row of the table in paths.c. */

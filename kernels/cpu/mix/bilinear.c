@@ -4,7 +4,7 @@
 
 #define TO_FLOATS(ints) __builtin_convertvector(ints, Floats)
 
-/* These two give fine values. `alpha` is at least 1. */
+/* weigh_bytes and weigh_deep give fine values. `alpha` is at least 1. */
 CR_INLINE Ints
 weigh_bytes (int half, const Halves *colors, const Halves *alphas, Words alpha,
     const Weights *weights)

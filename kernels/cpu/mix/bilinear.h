@@ -9,8 +9,8 @@ typedef struct
 {
   Halves x, y; /* the fractions */
   Halves pairs[2][2]; /* (CR_WHOLE - f, f), by axis and half */
-  /* The same for taps that are bytes. No byte holds CR_WHOLE, so half of that
-   * weight moves to the other axis. */
+  /* For taps that are bytes, `across` holds both weights in a byte each.
+   * CR_WHOLE does not fit one, so there it is halved, and `down` is doubled. */
   Halves across, down[2];
 } Weights;
 

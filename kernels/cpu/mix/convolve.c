@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tabled filters at any position, for values of up to 16 bits: the footprint
- * mixer, and bicubic. Each channel has pairs of its own, less SIGN. */
+/* The general convolution, for the footprint mixer and for bicubic. Each
+ * channel of up to 16 bits has pairs of its own, less SIGN. */
 #include "cpu/mix/convolve.h"
 #include "cpu/mix/weigh.h"
 

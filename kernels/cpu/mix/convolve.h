@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How a tabled filter finds its taps and weights. Each value of the source is
- * stored beside the one below it, so that one multiplication takes two rows. */
+/* How a convolution, which takes its weights from a Kernel, finds its taps.
+ * Each value of the source is stored beside the one below it, so that one
+ * multiplication takes two rows. */
 #pragma once
 
 #include "cpu/mix/subtile.h"

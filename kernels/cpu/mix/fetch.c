@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Nearest and bilinear at any angle. One plain load fetches all channels of a
- * row of a sample's taps, which is faster than the processor's own gather, and
- * a transposition then gives each channel its own vector. */
+ * row of a sample's taps, and a transposition then gives each channel its own
+ * vector. The processor's instruction for scattered loads is slower. */
 #include "cpu/mix/bilinear.h"
 
 typedef struct
@@ -185,7 +185,8 @@ cr_mix_nearest (const Subtile *subtile)
     mix_nearest (8, subtile);
 }
 
-/* These two mix one vector, or return false if that is not `opaque`. */
+/* mix_bytes and mix_deep each mix one vector. With `opaque`, they return false
+ * instead if its alpha is not full. */
 CR_INLINE bool
 mix_bytes (int n, const Subtile *subtile, const Outlet *outlets, bool probes,
     int x, int y, const Halves *upper, const Halves *lower, bool opaque)

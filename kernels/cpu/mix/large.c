@@ -77,7 +77,7 @@ filter_across (const int32_t *columns, intptr_t step, const Piece *piece)
   return sum;
 }
 
-/* These two add a piece to the sums of a pass's channels. */
+/* add_bytes and add_values add a piece to the sums of a pass's channels. */
 static void
 add_bytes (const Pass *pass, const Piece *piece, int64_t *sums)
 {

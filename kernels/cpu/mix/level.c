@@ -16,7 +16,7 @@ typedef struct
 {
   const uint8_t *data; /* NULL if they are all the same */
   int drop;
-  Halves bias; /* with SIGN; or else that one fine value with its bias */
+  Halves bias; /* with SIGN; without data, it includes the one fine value */
 } BytePlane;
 
 typedef struct
@@ -190,8 +190,8 @@ shape_slices (const Subtile *subtile, Area extent, int most, Shape *shape)
   return false;
 }
 
-/* Alpha and padding are mostly the same all over, and then need no filter.
- * Returns false if colour might have to be weighed. */
+/* Alpha is mostly the same all over, and then needs no filter. Returns false if
+ * colour might have to be weighed. */
 static bool
 choose_planes (const Subtile *subtile, const uint8_t *data, int size,
     bool opaque, Level *level)

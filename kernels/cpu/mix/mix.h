@@ -15,7 +15,8 @@
 void cr_mix_lattice (const Pass *pass);
 void cr_mix_scale (const Pass *pass);
 
-/* Whether a pass of the point mixer suits cr_mix_by_picking. */
+/* Whether cr_mix_by_picking suits a pass: nearest, parallel to the axes, and
+ * shrunk by no more than a half. */
 CR_INLINE bool
 can_pick (const CrItem *item, const CrPass *pass)
 {
@@ -35,7 +36,7 @@ void cr_mix_by_picking (const Pass *pass);
 /* The point and footprint mixers, under any map. */
 void cr_mix_subtiles (const Pass *pass);
 
-/* The bilinear filter from pixels of 3 or 4 bytes straight to the output.
+/* level.c from pixels of 3 or 4 bytes straight to the output, in any order.
  * Returns false if the tile has to go through the slots. */
 bool cr_mix_straight (const Pass *pass, Shortcut shortcut);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tabled filters over bytes, under short kernels, whose sums fit 32 bits. A
- * sample's channels stay side by side, in a n of 1, 2 or 4 pairs, so that
- * they share the loads of its weights. */
+/* The convolution of bytes under short kernels, whose sums fit 32 bits. A
+ * sample's `n` channels, padded to 1, 2 or 4, stay side by side, so that they
+ * share the loads of its weights. */
 #include "cpu/mix/convolve.h"
 
 /* Returns false if the extent is not opaque. Its width fills whole vectors. */
@@ -49,8 +49,8 @@ pair_bytes (const Pass *pass, Area extent, const Filter *filter, Pairs *pairs)
   return !any (~least & load_blocks (alpha_lanes, alpha_lanes));
 }
 
-/* Filters `count` blocks of pairs down their columns, from pair `first` on. One
- * block is a single load for each sample, and a whole vector is no more. */
+/* Filters `count` blocks of pairs down their columns, from pair `first` on. A
+ * lone block is loaded for two samples at once, and more as whole vectors. */
 CR_INLINE void
 filter_down (int count, int rows, const Samples *samples, intptr_t first,
     intptr_t pitch, Ints *columns)
@@ -116,7 +116,7 @@ filter_strip (int n, int width, int rows, const Samples *samples,
   return sum;
 }
 
-/* Each block holds one sample's sums, as if for the cells of one block. */
+/* Each block holds one sample's sums: 4 / `n` partial ones for each channel. */
 CR_INLINE Ints
 filter_samples (
     int n, int columns, int rows, const Samples *samples, intptr_t pitch)

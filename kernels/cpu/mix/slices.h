@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The bilinear filter for runs of samples whose taps all lie in one slice of a
- * few rows of bytes. */
+/* The bilinear filter for runs of samples whose taps all lie in one slice of
+ * the source: a few rows of SLICE_BYTES. */
 #pragma once
 
 #include "cpu/mix/bilinear.h"

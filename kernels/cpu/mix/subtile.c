@@ -5,8 +5,8 @@
 
 #include "reference/point.h"
 
-/* A tabled filter's extent then stays in the first-level cache. It is worth
- * cutting a subtile for that down to this many samples. */
+/* A convolution's extent then stays in the first-level cache. It is worth
+ * cutting a subtile for that down to FEW_SAMPLES. */
 #define CACHED_VALUES 8192
 #define FEW_SAMPLES 512
 

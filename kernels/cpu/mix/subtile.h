@@ -37,7 +37,7 @@ Area cr_bound_places (const Pass *pass, Area area, const int64_t *shift);
 void cr_find_places (const Pass *pass, Area area, const int64_t *shift,
     Area extent, Places *places);
 
-/* The sums of probes so far. Only subsampled grids have more than one. */
+/* The sums of probes so far. Only subsampled chroma has more than one probe. */
 typedef struct
 {
   Wide at[CR_MAX_CHANNELS][TILE_ROWS][TILE_WIDTH / 2 / LANES];
@@ -50,16 +50,17 @@ typedef struct
 #define SPARE_COLUMNS 32
 #define SPARE_ROWS 1
 
-/* The widest build leaves tabled filters to the next; see cpu.c. */
+/* AVX-512 leaves convolutions to AVX2; see paths.c. */
 #define CONVOLVES (BLOCKS <= 2)
 
-/* The values, over all channels, that a tabled filter's extent may hold. */
+/* The values, over all channels, that a convolution's extent may hold. */
 #define MAX_CONVOLVED_VALUES 32768
 
-/* A tabled filter may read this many samples beyond its taps. */
+/* A convolution may read this many samples beyond its taps. */
 #define SPARE_SAMPLES 8
 
-/* The values that each sample of such an extent takes up: 1, 2 or 4. */
+/* The 16-bit values that each sample of a convolution's extent takes: 1, 2
+ * or 4. */
 CR_INLINE int
 padded_channels (const Pass *pass)
 {
@@ -92,7 +93,7 @@ typedef struct
   const Probes *before;
   Probes *after;
   Copy *planes; /* what level.c keeps from the first probe */
-  Shortcut shortcut; /* only for the bilinear filter */
+  Shortcut shortcut; /* only for level.c */
   int n_ahead;
   Rows ahead[1 + CR_ALPHA]; /* to write, and to read in each plane */
 } Subtile;
@@ -104,8 +105,9 @@ typedef struct
   const uint8_t *weights;
 } Kernel;
 
-/* point.c and level.c. With `opaque`, they stop at a row where colour might
- * have to be weighed. These two return the first row that they left undone. */
+/* fetch.c and level.c: the bilinear filter. Both return the first row that they
+ * left undone. With `opaque`, they stop where colour might have to be weighed.
+ */
 int cr_mix_bilinear (const Subtile *subtile, int first_row, bool opaque);
 int cr_mix_level_rows (const Subtile *subtile, bool opaque);
 void cr_mix_nearest (const Subtile *subtile);
@@ -122,7 +124,7 @@ bool cr_convolve_by_permuting (const Subtile *subtile, const Kernel *kernels);
  * bytes. */
 bool cr_convolve_short (const Subtile *subtile, const Kernel *kernels);
 
-/* footprint.c. A `plain` filter weighs colour as the point mixer does, and
+/* convolve.c. A `plain` filter weighs colour as the point mixer does, and
  * returns false if that needs more bits than there are. */
 bool cr_convolve (const Subtile *subtile, const Kernel *kernels, bool plain);
 

@@ -15,7 +15,7 @@
 
 /* extent.c */
 
-/* Samples as they lie in memory, but with any planar alpha beside each. */
+/* Samples as they lie in memory, but with any joined planes side by side. */
 typedef struct
 {
   const uint8_t *data;
@@ -47,18 +47,19 @@ void cr_prepare_pass (
  * planes are resampled alike. */
 bool cr_join_pass (Pass *pass, const Pass *next);
 
-/* Any extent of the source that would fit a Copy. The border fills in round it.
- */
+/* Points into the source, or else copies the extent, with the border round it.
+ * The extent must fit a Copy. */
 Raster cr_read_extent (const Pass *pass, Area extent, Copy *copy);
 
 /* unpack.c */
 
-/* Reads such an extent, whose width is in whole vectors. */
+/* Reads an extent, whose width is in whole vectors, as 16-bit values. */
 void cr_unpack (
     const Pass *pass, Area extent, bool looks_ahead, const Planes *to);
 
-/* The same for bytes out of samples of 2 to 4, as one plane after the other.
- * Several planes are less 128. The extent's width is a multiple of 32. */
+/* Reads an extent whose samples have 2 to 4 bytes, as one plane of bytes after
+ * another. If there are several, each byte is less 128. The extent's width is a
+ * multiple of 32. */
 void cr_unpack_bytes (const Pass *pass, Area extent, uint8_t *to);
 
 /* Replaces unpacked values by those of cr_premultiplied. */
@@ -83,7 +84,7 @@ turned_columns (int bytes)
   return bytes == 1 ? 16 : 8;
 }
 
-/* Reads the raster of an extent. The result's rows are whole vectors. */
+/* Unpacks an extent, turned and times each gain. The rows are whole vectors. */
 void cr_unpack_turned (
     const Pass *pass, Raster raster, Area extent, const Turned *turned);
 

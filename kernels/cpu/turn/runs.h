@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Transposed blocks gather in a tile that stays in the cache, and are written
- * out in whole cache lines. */
+/* Transposed blocks are collected in runs that stay in the cache, and are
+ * written out in whole cache lines. */
 #pragma once
 
 #include "cpu/simd/vector.h"
@@ -10,7 +10,8 @@
 #define COLUMNS 64
 #define RUN_BYTES 512
 
-/* The part lines at an output row's ends are read before they are written. */
+/* Cache lines that an output row's ends fill only partly have to be read first,
+ * so they are asked for this many rows ahead. */
 #define PREFETCH_OUTPUT_ROWS 16
 
 /* A row of a buffer: what is left over from the run before, the run, and room
@@ -27,7 +28,8 @@ even_run (int row_bytes, int step)
   return CR_CEIL_DIV (steps, CR_CEIL_DIV (steps, RUN_BYTES / step)) * step;
 }
 
-/* Output bytes `start` to `end` of output rows `top` to `bottom`. */
+/* A tile of a transposed plane: output bytes `start` to `end` of output rows
+ * `top` to `bottom`. */
 typedef struct
 {
   int start, end, top, bottom;

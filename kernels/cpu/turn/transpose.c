@@ -115,8 +115,7 @@ pad_block (const CrPlane *src, int start, int top, int rows, uint8_t *padded)
 }
 
 /* Asks for `count` of a strip's cache lines, from number `first` on. A row's
- * first part line came with the strip before, but wide strips push it far out.
- */
+ * first line came with the strip before, but may have left the cache since. */
 CR_INLINE void
 prefetch_lines (const uint8_t *strip, intptr_t stride, unsigned lines_in_row,
     unsigned first, unsigned count)

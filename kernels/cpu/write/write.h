@@ -51,7 +51,8 @@ output_address (const Writer *writer, const CrOutputLayer *layer, int x, int y)
       (intptr_t) x * cr_output_sample_bytes (&writer->output, layer);
 }
 
-/* The first prefetch that is left on a grid, or none. */
+/* Hands one of a grid's prefetches to a stage that has time for it. The rest
+ * are left to the stores. */
 CR_INLINE Prefetch
 take_prefetch (Writer *writer, int grid)
 {
