@@ -27,28 +27,51 @@ span_of (const CrWindow *windows, int count)
   return span;
 }
 
+/* Of a channel within a sample; the lower one, if it is split. */
+CR_INLINE int
+column_of (const Strip *strip, int c)
+{
+  return strip->splits ? 2 * c + 1
+      : strip->unpacks ? c
+                       : strip->pass->channel[c].low;
+}
+
+/* What keeping values less SIGN takes from a window's sum. */
+CR_INLINE Ints
+lost_by_sign (const Strip *strip)
+{
+  return (Ints){ 0 } +
+      (strip->unpacks && !strip->splits ? SIGN << CR_WEIGHT_BITS : 0);
+}
+
 /* Adds a piece of a window along the strip, for each of `n` channels. */
 CR_INLINE void
-add_piece (int n, bool unpacks, const Strip *strip, const CrWindow *window,
+add_piece (int n, bool splits, const Strip *strip, const CrWindow *window,
     Span piece, Wide *to)
 {
   const Pass *pass = strip->pass;
   const int16_t *weights = weights_of (pass, window);
-  const intptr_t step = (unpacks ? 2 * n : pass->bytes) * LANES;
+  const intptr_t step = (intptr_t) strip->step * LANES;
   const uint16_t *taps = (const uint16_t *) strip->columns +
       (window->first + piece.first - strip->cache.kept.first) * step;
   Wide sums[CR_MAX_CHANNELS];
+  int columns[CR_MAX_CHANNELS];
 
   CR_UNROLL
   for (int c = 0; c < n; c++)
-    sums[c] = piece.first ? to[c] : (Wide){ 0 };
+    columns[c] = column_of (strip, c);
+  CR_UNROLL
+  for (int c = 0; c < n; c++)
+    sums[c] = piece.first
+        ? to[c]
+        : (Wide){ { lost_by_sign (strip), lost_by_sign (strip) } };
   for (int i = piece.first; i < piece.end; i += 2, taps += 2 * step) {
     CR_UNROLL
     for (int c = 0; c < n; c++) {
-      int column = unpacks ? 2 * c + 1 : pass->channel[c].low;
-
-      sums[c] = add_taps (sums[c], taps + column * LANES, step, weights + i, 2);
-      if (unpacks) {
+      sums[c] =
+          add_taps (sums[c], taps + (splits ? 2 * c + 1 : columns[c]) * LANES,
+              step, weights + i, 2);
+      if (splits) {
         Wide high =
             add_taps ((Wide){ 0 }, taps + 2 * c * LANES, step, weights + i, 2);
 
@@ -64,7 +87,7 @@ add_piece (int n, bool unpacks, const Strip *strip, const CrWindow *window,
 }
 
 CR_INLINE void
-filter_along (int n, bool unpacks, Strip *strip, const CrWindow *windows,
+filter_along (int n, bool splits, Strip *strip, const CrWindow *windows,
     int count, Sums *sums)
 {
   Cache *cache = &strip->cache;
@@ -83,7 +106,7 @@ filter_along (int n, bool unpacks, Strip *strip, const CrWindow *windows,
         held < window->count ? held & -2 : window->count };
 
       if (piece.first < piece.end) {
-        add_piece (n, unpacks, strip, window, piece, sums->at[i]);
+        add_piece (n, splits, strip, window, piece, sums->at[i]);
         done[i] = skip_gap (
             weights_of (strip->pass, window), window->count, piece.end);
       }
@@ -107,8 +130,8 @@ filter_premultiplied (
 
 /* Gives each window one vector of each channel, `pitch` after the last. */
 CR_INLINE void
-mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
-    int count, uint16_t *const *to, intptr_t pitch)
+mix_strip (int n, bool splits, Strip *strips, const CrWindow *across, int count,
+    uint16_t *const *to, intptr_t pitch)
 {
   const Pass *pass = strips->pass;
   const int drop = CR_WEIGHT_BITS - CR_FINE_BITS +
@@ -119,7 +142,7 @@ mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
     const int size = CR_MIN (count - first, GROUP);
     bool has_weighted = false;
 
-    filter_along (n, unpacks, &strips[0], across + first, size, &plain);
+    filter_along (n, splits, &strips[0], across + first, size, &plain);
     for (int i = 0; i < size; i++) {
       Wide *fine = plain.at[i];
 
@@ -143,24 +166,26 @@ mix_strip (int n, bool unpacks, Strip *strips, const CrWindow *across,
   }
 }
 
-/* The same for one channel of bytes that needs no weighing, once the strip
+/* The same for one channel that is neither split nor weighed, once the strip
  * holds all of its columns. Both roundings and the clamp then fold into one. */
 static __attribute__ ((noinline)) void
-mix_channel (const Strip *strip, const Channel *channel, const CrWindow *across,
-    int count, uint16_t *to, intptr_t pitch)
+mix_channel (const Strip *strip, int c, const CrWindow *across, int count,
+    uint16_t *to, intptr_t pitch)
 {
   const Pass *pass = strip->pass;
+  const Channel *channel = &pass->channel[c];
   const uint8_t *tables = pass->tile->tables;
   const int to_fine = CR_WEIGHT_BITS - CR_FINE_BITS +
       cr_scale_fraction_bits (&pass->plan.layer);
-  const Ints bias = (Ints){ 0 } + (channel->rounding.bias << to_fine),
+  const Ints bias = lost_by_sign (strip) + (channel->rounding.bias << to_fine),
              drop = (Ints){ 0 } + to_fine + channel->rounding.drop;
   const Wide start = { { bias, bias } };
   const Halves most = splat (
       cr_working_value (&channel->rounding, channel->max << CR_FINE_BITS));
-  const intptr_t step = (intptr_t) pass->bytes * LANES,
+  const intptr_t step = (intptr_t) strip->step * LANES,
                  first = strip->cache.kept.first;
-  const uint16_t *columns = (const uint16_t *) (strip->columns + channel->low);
+  const uint16_t *columns =
+      (const uint16_t *) (strip->columns + column_of (strip, c));
 
   for (const CrWindow *window = across; window < across + count;
        window++, to += pitch) {
@@ -189,15 +214,17 @@ start_strip (Strip *strip, const Pass *pass, bool premultiplied,
       (pass->bytes != pass->plane_bytes &&
           strip->rows.end - strip->rows.first > COPY_BYTES / BATCH_BYTES) ||
       pass->source.plane.row_bytes < VECTOR_BYTES;
+  strip->splits = strip->unpacks &&
+      (premultiplied || pass->plan.filter >= CR_FILTER_BICUBIC);
+  strip->step =
+      strip->unpacks ? pass->n_channels << strip->splits : pass->bytes;
   strip->cache = (Cache){ .needed = needed,
-    .capacity =
-        KEPT_COLUMNS / (strip->unpacks ? 2 * pass->n_channels : pass->bytes) &
-        -LANES };
+    .capacity = KEPT_COLUMNS / strip->step & -LANES };
 }
 
 #define MIX_STRIP(n, ...) \
-  (strips[0].unpacks ? mix_strip (n, true, __VA_ARGS__) \
-                     : mix_strip (n, false, __VA_ARGS__))
+  (strips[0].splits ? mix_strip (n, true, __VA_ARGS__) \
+                    : mix_strip (n, false, __VA_ARGS__))
 
 void
 cr_mix_scale (const Pass *pass)
@@ -232,12 +259,12 @@ cr_mix_scale (const Pass *pass)
     if (pass->alpha >= 0)
       start_strip (&strips[1], pass, true, down + i, n_down - i, needed);
 
-    if (pass->alpha < 0 && !strips->unpacks &&
+    if (pass->alpha < 0 && !strips->splits &&
         needed.end - needed.first <= strips->cache.capacity) {
       strips->cache.kept = needed;
       cr_fill_strip (strips);
       for (int c = 0; c < pass->n_channels; c++)
-        mix_channel (strips, &pass->channel[c], across, n_across, to[c], pitch);
+        mix_channel (strips, c, across, n_across, to[c], pitch);
     } else if (pass->n_channels == 1) {
       MIX_STRIP (1, strips, across, n_across, to, pitch);
     } else if (pass->n_channels == 2) {

@@ -12,7 +12,7 @@
 /* The columns of bytes that are filtered and transposed at once. */
 #define BATCH_BYTES 256
 
-/* Values that outgrow 16 signed bits are kept as two columns. */
+/* A split value is kept as two columns: its upper bits, and this many. */
 #define SPLIT_BITS 8
 
 typedef struct
@@ -34,7 +34,11 @@ typedef struct
   const CrWindow *down;
   int n_down;
   Span rows;
-  bool premultiplied, unpacks;
+  bool premultiplied;
+  /* Bytes are filtered where they lie. Other values are unpacked, and kept less
+   * SIGN, or split if the filter can overshoot their 16 bits. */
+  bool unpacks, splits;
+  int step; /* the columns that one sample takes */
   Cache cache;
   Halves columns[KEPT_COLUMNS + VECTOR_BYTES + 8];
 } Strip;

@@ -182,7 +182,8 @@ next_piece (const CrWindow *window, const int16_t *weights, int start)
   return (Span){ start, CR_MIN (start + KEPT_ROWS / 2, window->count) };
 }
 
-/* Filters one window down unpacked samples, into two rows for each channel. */
+/* Filters one window down unpacked samples, into a row for each channel, or
+ * two if it is split. */
 static void
 filter_samples (const Strip *strip, const CrWindow *window, Area extent,
     Cache *cache, const Planes *kept, uint16_t *to)
@@ -191,8 +192,10 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
   const int16_t *weights = weights_of (pass, window);
   const int drop = CR_WEIGHT_BITS -
       (strip->premultiplied ? 0 : cr_scale_fraction_bits (&pass->plan.layer));
+  /* Shallower values fit 16 signed bits as they are. */
+  const bool signs = strip->premultiplied || pass->channel[0].max >= SIGN;
   const Ints start =
-      (Ints){ 0 } + ((SIGN << CR_WEIGHT_BITS) + (1 << (drop - 1)));
+      (Ints){ 0 } + (signs * (SIGN << CR_WEIGHT_BITS) + (1 << (drop - 1)));
   Wide sums[CR_MAX_CHANNELS][BATCH_SAMPLES / LANES];
 
   for (Span piece = { 0, 0 }; piece.end < window->count;) {
@@ -208,7 +211,7 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
       for (int c = 0; c < pass->n_channels; c++) {
         uint16_t *plane = kept->data + c * kept->channel_pitch;
 
-        for (int i = 0; i < extent.height * extent.width; i += LANES)
+        for (int i = 0; signs && i < extent.height * extent.width; i += LANES)
           store (plane + i, load (plane + i) ^ SIGN);
         clear_unused (plane + extent.height * extent.width, 2 * extent.width);
       }
@@ -217,7 +220,7 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
     for (int c = 0; c < pass->n_channels; c++) {
       const uint16_t *top = kept->data + c * kept->channel_pitch +
           (window->first + piece.first - cache->kept.first) * kept->pitch;
-      uint16_t *high = to + 2 * c * LANES * BATCH_SAMPLES,
+      uint16_t *high = to + (c << strip->splits) * LANES * BATCH_SAMPLES,
                *low = high + LANES * BATCH_SAMPLES;
 
       for (int x = 0; x < extent.width; x += LANES) {
@@ -227,6 +230,10 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
 
         EACH_HALF (h)
           sum.half[h] >>= drop;
+        if (!strip->splits) {
+          store (high + x, narrow (sum.half[0], sum.half[1]) ^ SIGN);
+          continue;
+        }
         store (high + x,
             narrow_signed (
                 sum.half[0] >> SPLIT_BITS, sum.half[1] >> SPLIT_BITS));
@@ -238,12 +245,11 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
   }
 }
 
-/* Each sample gets a high and a low column for each channel. */
 static void
 fill_from_samples (Strip *strip)
 {
   const Span span = strip->cache.kept;
-  const int n = 2 * strip->pass->n_channels;
+  const int n = strip->step;
   _Alignas(CR_CACHE_LINE)
       uint16_t kept[CR_MAX_CHANNELS][(KEPT_ROWS + 1) * BATCH_SAMPLES],
       rows[2 * CR_MAX_CHANNELS][LANES][BATCH_SAMPLES];

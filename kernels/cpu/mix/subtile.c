@@ -248,8 +248,7 @@ look_ahead (Subtile *subtile)
   for (int i = 0; pass->looks_ahead && i < pass->n_planes; i++)
     subtile->ahead[subtile->n_ahead++] =
         (Rows){ address_ahead (pass, i, extent.x, extent.y),
-          pass->planes[i].stride, (extent.width + SPARE_COLUMNS) * read,
-          extent.height };
+          pass->planes[i].stride, extent.width * read, extent.height };
 }
 
 static __attribute__ ((noinline)) void
