@@ -5,7 +5,7 @@ root=$(realpath "$(dirname "$0")/../..")
 . "$(dirname "$0")/common.sh"
 
 gives_the_native_bytes() {
-  aarch64-linux-gnu-gcc -std=c11 -O2 -Wall -Werror -static -DCR_ISA=baseline -I"$root/kernels" \
+  aarch64-linux-gnu-gcc -std=c11 -O2 -Wall -Werror -static -DCR_ISA=baseline -DCR_TURNS -I"$root/kernels" \
     "$root/tests/kernels/isa.c" "$root"/kernels/{core,cpu,cpu/*,geometry,plan,reference}/*.c -lm -o isa
   qemu-aarch64 ./isa >arm64.hash
   "$build/tests/isa" | cmp - arm64.hash

@@ -63,8 +63,12 @@ copy_ribbons (int n, const Pass *pass, Raster raster, int count, int rows,
     const uint8_t *from = raster.data;
 
     if (n == 1 && pass->bytes == 1) {
-      CR_UNROLL
-      for (int y = 0; y < rows; y++, from += raster.stride, to += RIBBON_WIDTH)
+      int y = 0;
+
+      for (; y + BLOCKS <= rows;
+           y += BLOCKS, from += BLOCKS * raster.stride, to += VECTOR_BYTES)
+        store (to, repeat_spaced (16, from, raster.stride));
+      for (; y < rows; y++, from += raster.stride, to += RIBBON_WIDTH)
         store_16 (to, load_16 (from));
       continue;
     }

@@ -110,13 +110,13 @@ step_down (Wide first, Wide step, int rows, uint16_t *to)
                lower_step = lower_halves (step);
   Halves upper = upper_halves (first), lower = lower_halves (first) ^ SIGN;
 
+  CR_UNROLL
   for (int y = 0; y < rows; y++, to += TILE_WIDTH) {
     const Halves before = lower;
 
     store (to, upper);
     lower += lower_step;
-    upper =
-        reduce_where_greater (upper + upper_step, splat (-1), before, lower);
+    upper += reduce_where_greater (upper_step, splat (-1), before, lower);
   }
 }
 
