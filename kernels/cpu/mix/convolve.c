@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tabled filters at any position, for values of up to 16 bits: the footprint
- * mixer, and bicubic. Each channel has pairs of its own, less SIGN. */
+/* The general convolution, for the footprint mixer and for bicubic. Each
+ * channel of up to 16 bits has pairs of its own, less SIGN. */
 #include "cpu/mix/convolve.h"
 #include "cpu/mix/weigh.h"
 
@@ -20,6 +20,7 @@ pair_rows (const Planes *planes, int n_channels, Pairs *pairs)
   for (intptr_t i = 0; i < size; i += LANES)
     store_zipped (2, pairs->at + i, load (from + i) ^ SIGN,
         load (from + i + pitch) ^ SIGN);
+  clear_unused (pairs->at + size, SPILLED_PAIRS * sizeof *pairs->at);
 }
 
 /* Gives each channel two parts of its low sum and two of its high sum. A

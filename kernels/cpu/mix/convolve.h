@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How a tabled filter finds its taps and weights. Each value of the source is
- * stored beside the one below it, so that one multiplication takes two rows. */
+/* How a convolution, which takes its weights from a Kernel, finds its taps.
+ * Each value of the source is stored beside the one below it, so that one
+ * multiplication takes two rows. */
 #pragma once
 
 #include "cpu/mix/subtile.h"
 
-/* The source's extent as such pairs. Columns without weight run over. */
+/* Columns without weight run over the last row by up to this many pairs. */
+#define SPILLED_PAIRS 16
+
+/* The source's extent as such pairs. */
 typedef struct
 {
-  _Alignas(CR_CACHE_LINE) uint32_t at[MAX_CONVOLVED_VALUES + LANES];
+  _Alignas(CR_CACHE_LINE) uint32_t at[MAX_CONVOLVED_VALUES + SPILLED_PAIRS];
 } Pairs;
 
 /* For a row of samples: their first pair, and their runs of weights. */

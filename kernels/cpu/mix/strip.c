@@ -141,6 +141,7 @@ fill_from_bytes (Strip *strip)
   int pairs = 0;
   Copy copy;
 
+  clear_unused (filtered + n * batch, 2 * ((LANES - n) * batch + 8));
   for (int done = 0; done < total; done += batch) {
     const int count = CR_MIN (total - done, batch),
               read = CR_MAX (count, VECTOR_BYTES);
@@ -153,7 +154,7 @@ fill_from_bytes (Strip *strip)
         : (Raster){ cr_row (plane, rows.first) + first, plane->stride };
     const uintptr_t ahead = joins || !pass->looks_ahead || done % CR_CACHE_LINE
         ? 0
-        : (uintptr_t) raster.data + pass->ahead + CR_CACHE_LINE - 1;
+        : address_ahead (pass, 0, 0, rows.first) + first + CR_CACHE_LINE - 1;
 
     if (done == 0 || joins)
       pairs = prepare_columns (strip, raster.stride, columns);
@@ -168,6 +169,7 @@ fill_from_bytes (Strip *strip)
     cr_transpose_halves (filtered + (start + done - first), batch,
         (uint16_t *) (strip->columns + done), LANES, count, LANES);
   }
+  clear_unused (strip->columns + total, pass->bytes * VECTOR_BYTES);
 }
 
 /* The next taps of a window, from number `start` on, that fit the kept rows. */
@@ -180,7 +182,8 @@ next_piece (const CrWindow *window, const int16_t *weights, int start)
   return (Span){ start, CR_MIN (start + KEPT_ROWS / 2, window->count) };
 }
 
-/* Filters one window down unpacked samples, into two rows for each channel. */
+/* Filters one window down unpacked samples, into a row for each channel, or
+ * two if it is split. */
 static void
 filter_samples (const Strip *strip, const CrWindow *window, Area extent,
     Cache *cache, const Planes *kept, uint16_t *to)
@@ -189,8 +192,10 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
   const int16_t *weights = weights_of (pass, window);
   const int drop = CR_WEIGHT_BITS -
       (strip->premultiplied ? 0 : cr_scale_fraction_bits (&pass->plan.layer));
+  /* Shallower values fit 16 signed bits as they are. */
+  const bool signs = strip->premultiplied || pass->channel[0].max >= SIGN;
   const Ints start =
-      (Ints){ 0 } + ((SIGN << CR_WEIGHT_BITS) + (1 << (drop - 1)));
+      (Ints){ 0 } + (signs * (SIGN << CR_WEIGHT_BITS) + (1 << (drop - 1)));
   Wide sums[CR_MAX_CHANNELS][BATCH_SAMPLES / LANES];
 
   for (Span piece = { 0, 0 }; piece.end < window->count;) {
@@ -206,15 +211,16 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
       for (int c = 0; c < pass->n_channels; c++) {
         uint16_t *plane = kept->data + c * kept->channel_pitch;
 
-        for (int i = 0; i < extent.height * extent.width; i += LANES)
+        for (int i = 0; signs && i < extent.height * extent.width; i += LANES)
           store (plane + i, load (plane + i) ^ SIGN);
+        clear_unused (plane + extent.height * extent.width, 2 * extent.width);
       }
     }
 
     for (int c = 0; c < pass->n_channels; c++) {
       const uint16_t *top = kept->data + c * kept->channel_pitch +
           (window->first + piece.first - cache->kept.first) * kept->pitch;
-      uint16_t *high = to + 2 * c * LANES * BATCH_SAMPLES,
+      uint16_t *high = to + (c << strip->splits) * LANES * BATCH_SAMPLES,
                *low = high + LANES * BATCH_SAMPLES;
 
       for (int x = 0; x < extent.width; x += LANES) {
@@ -224,6 +230,10 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
 
         EACH_HALF (h)
           sum.half[h] >>= drop;
+        if (!strip->splits) {
+          store (high + x, narrow (sum.half[0], sum.half[1]) ^ SIGN);
+          continue;
+        }
         store (high + x,
             narrow_signed (
                 sum.half[0] >> SPLIT_BITS, sum.half[1] >> SPLIT_BITS));
@@ -235,16 +245,18 @@ filter_samples (const Strip *strip, const CrWindow *window, Area extent,
   }
 }
 
-/* Each sample gets a high and a low column for each channel. */
 static void
 fill_from_samples (Strip *strip)
 {
   const Span span = strip->cache.kept;
-  const int n = 2 * strip->pass->n_channels;
+  const int n = strip->step;
   _Alignas(CR_CACHE_LINE)
       uint16_t kept[CR_MAX_CHANNELS][(KEPT_ROWS + 1) * BATCH_SAMPLES],
       rows[2 * CR_MAX_CHANNELS][LANES][BATCH_SAMPLES];
 
+  for (int i = 0; i < n; i++)
+    clear_unused (rows[i][0] + strip->n_down * BATCH_SAMPLES,
+        (LANES - strip->n_down) * 2 * BATCH_SAMPLES);
   for (int x = span.first; x < span.end; x += BATCH_SAMPLES) {
     Area extent = { x, 0, CR_MIN (WHOLE_VECTORS (span.end - x), BATCH_SAMPLES),
       0 };
@@ -259,6 +271,7 @@ fill_from_samples (Strip *strip)
           (uint16_t *) (strip->columns + (x - span.first) * n + i), n * LANES,
           extent.width, LANES);
   }
+  clear_unused (strip->columns + (span.end - span.first) * n, n * VECTOR_BYTES);
 }
 
 void

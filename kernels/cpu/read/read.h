@@ -5,6 +5,7 @@
 #include "cpu/tile.h"
 
 #define cr_prepare_pass CR_FOR_ISA (cr_prepare_pass)
+#define cr_join_pass CR_FOR_ISA (cr_join_pass)
 #define cr_read_extent CR_FOR_ISA (cr_read_extent)
 #define cr_unpack CR_FOR_ISA (cr_unpack)
 #define cr_unpack_bytes CR_FOR_ISA (cr_unpack_bytes)
@@ -14,7 +15,7 @@
 
 /* extent.c */
 
-/* Samples as they lie in memory, but with any planar alpha beside each. */
+/* Samples as they lie in memory, but with any joined planes side by side. */
 typedef struct
 {
   const uint8_t *data;
@@ -42,18 +43,23 @@ typedef struct
 void cr_prepare_pass (
     const CrJob *job, int index, const Tile *tile, Slot *slots, Pass *pass);
 
-/* Any extent of the source that would fit a Copy. The border fills in round it.
- */
+/* Adds the one channel of `next` to `pass`, or returns false unless their
+ * planes are resampled alike. */
+bool cr_join_pass (Pass *pass, const Pass *next);
+
+/* Points into the source, or else copies the extent, with the border round it.
+ * The extent must fit a Copy. */
 Raster cr_read_extent (const Pass *pass, Area extent, Copy *copy);
 
 /* unpack.c */
 
-/* Reads such an extent, whose width is in whole vectors. */
+/* Reads an extent, whose width is in whole vectors, as 16-bit values. */
 void cr_unpack (
     const Pass *pass, Area extent, bool looks_ahead, const Planes *to);
 
-/* The same for bytes out of samples of 2 to 4, as one plane after the other.
- * Several planes are less 128. The extent's width is a multiple of 32. */
+/* Reads an extent whose samples have 2 to 4 bytes, as one plane of bytes after
+ * another. If there are several, each byte is less 128. The extent's width is a
+ * multiple of 32. */
 void cr_unpack_bytes (const Pass *pass, Area extent, uint8_t *to);
 
 /* Replaces unpacked values by those of cr_premultiplied. */
@@ -78,7 +84,7 @@ turned_columns (int bytes)
   return bytes == 1 ? 16 : 8;
 }
 
-/* Reads the raster of an extent. The result's rows are whole vectors. */
+/* Unpacks an extent, turned and times each gain. The rows are whole vectors. */
 void cr_unpack_turned (
     const Pass *pass, Raster raster, Area extent, const Turned *turned);
 
@@ -86,15 +92,20 @@ void cr_unpack_turned (
 void cr_transpose_halves (const uint16_t *from, intptr_t from_pitch,
     uint16_t *to, intptr_t to_pitch, int columns, int rows);
 
+/* What the next tile reads of a plane in place of sample (x, y). */
+CR_INLINE uintptr_t
+address_ahead (const Pass *pass, int plane, intptr_t x, intptr_t y)
+{
+  return (uintptr_t) pass->planes[plane].data +
+      (y + pass->ahead_y) * pass->planes[plane].stride +
+      (x + pass->ahead_x) * pass->plane_bytes;
+}
+
 /* Asks for what a later tile will read in place of one row of an extent. */
 CR_INLINE void
 prefetch_ahead (const Pass *pass, Area extent, intptr_t row)
 {
-  const CrPlane *plane = &pass->source.plane;
-  const intptr_t bytes = pass->plane_bytes;
-
-  if (pass->looks_ahead)
-    prefetch_run ((uintptr_t) plane->data + pass->ahead +
-            (extent.y + row) * plane->stride + extent.x * bytes,
-        extent.width * bytes);
+  for (int i = 0; pass->looks_ahead && i < pass->n_planes; i++)
+    prefetch_run (address_ahead (pass, i, extent.x, extent.y + row),
+        (intptr_t) extent.width * pass->plane_bytes);
 }
