@@ -2,8 +2,8 @@
 #include <locale.h>
 #include <stdlib.h>
 
-#include "commands.h"
-#include "problem.h"
+#include "commands/commands.h"
+#include "system/problem.h"
 
 static Options options;
 

@@ -12,21 +12,21 @@ camera_parts = declare_dependency(
   include_directories: '.',
   compile_args: '-D_GNU_SOURCE',
   dependencies: camera_deps,
-  sources: files('corners.c', 'correction.c', 'mode.c', 'problem.c', 'reorient.c', 'settings.c'),
+  sources: files('correction/corners.c', 'correction/correction.c', 'input/mode.c', 'system/problem.c', 'correction/reorient.c', 'correction/settings.c'),
 )
 
 tools += {'camera': executable('cudarotate-camera',
-  'camera.c', 'capture.c', 'controls.c', 'corrector.c', 'level.c', 'list.c', 'loopback.c',
-  'main.c', 'node.c', 'pipewire.c', 'preview.c', 'relay.c', 'run.c', 'setup.c', 'source.c',
+  'input/camera.c', 'input/capture.c', 'window/controls.c', 'correction/corrector.c', 'commands/level.c', 'commands/list.c', 'output/loopback.c',
+  'main.c', 'output/node.c', 'system/pipewire.c', 'window/preview.c', 'output/relay.c', 'commands/run.c', 'window/setup.c', 'input/source.c',
   # Later GTKs deprecate the only file chooser that this one has.
   c_args: '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6',
   dependencies: camera_parts,
   install: true,
 )}
 
-install_man('cudarotate-camera.1')
+install_man('data/cudarotate-camera.1')
 configure_file(
-  input: 'cudarotate-camera.service.in',
+  input: 'data/cudarotate-camera.service.in',
   output: 'cudarotate-camera.service',
   configuration: {'bindir': get_option('prefix') / get_option('bindir')},
   install_dir: 'lib/systemd/user',

@@ -11,7 +11,7 @@ is_near() {
 help_names_what_the_manual_does() {
   local word
   for word in $(for command in run level; do camera "$command" --help; done | grep -oE -- '--[a-z]+' | sort -u); do
-    grep -qF -- "${word//-/\\-}" "$here/../../../tools/camera/cudarotate-camera.1"
+    grep -qF -- "${word//-/\\-}" "$here/../../../tools/camera/data/cudarotate-camera.1"
   done
   [[ $(camera --help | grep -cE '^  (list|setup|run|level) ') == 4 ]]
   camera --version | grep -E '^cudarotate-camera [0-9]'

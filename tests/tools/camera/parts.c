@@ -5,10 +5,10 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "mode.h"
+#include "input/mode.h"
 #include "properties.h"
-#include "reorient.h"
-#include "settings.h"
+#include "correction/reorient.h"
+#include "correction/settings.h"
 #include "verticals.h"
 
 #define WEBCAM "usb-046d_HD_Pro_Webcam_C920_8F2B6A1F-video-index0"

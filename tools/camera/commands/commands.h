@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "input/source.h"
+
+typedef struct
+{
+  gchar *device, *source, *name, *size, *loopback;
+  gboolean save;
+  GStrv assignments;
+} Options;
+
+gboolean command_list (Source *source, const Options *options, GError **error);
+gboolean command_setup (Source *source, const Options *options, GError **error);
+gboolean command_run (Source *source, const Options *options, GError **error);
+gboolean command_level (Source *source, const Options *options, GError **error);
+
+/* The angle that levels a camera's frame, after the steps that come before the
+ * angle in this correction. */
+gboolean level_frame (
+    Correction *correction, GstSample *frame, gdouble *angle, GError **error);
