@@ -10,8 +10,9 @@ static Options options;
 /* G_OPTION_ARG_STRING would refuse any text but ASCII in a service's locale. */
 static const GOptionEntry source_entries[] = {
   { "device", 0, 0, G_OPTION_ARG_FILENAME, &options.device,
-      "The camera (default: the first with saved settings, or the first)",
-      "PATH" },
+      "The camera's path or id (default: the one that was set up, or the "
+      "first)",
+      "CAMERA" },
   { "source", 0, 0, G_OPTION_ARG_FILENAME, &options.source,
       "A GStreamer pipeline in place of a camera; it has no saved settings",
       "PIPELINE" },
@@ -24,7 +25,9 @@ static const GOptionEntry run_entries[] = {
   { "size", 0, 0, G_OPTION_ARG_FILENAME, &options.size,
       "The output's size (default: the camera's)", "WxH" },
   { "loopback", 0, 0, G_OPTION_ARG_FILENAME, &options.loopback,
-      "Also write to this v4l2loopback device", "PATH" },
+      "The v4l2loopback device to write to (default: the one that loopback "
+      "made)",
+      "PATH" },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.assignments,
       NULL, "[PROPERTY=VALUE...]" },
   G_OPTION_ENTRY_NULL,
@@ -33,6 +36,14 @@ static const GOptionEntry run_entries[] = {
 static const GOptionEntry level_entries[] = {
   { "save", 0, 0, G_OPTION_ARG_NONE, &options.save,
       "Also save the angle for this camera", NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+static const GOptionEntry loopback_entries[] = {
+  { "remove", 0, 0, G_OPTION_ARG_NONE, &options.remove,
+      "Take the device away again", NULL },
+  { "once", 0, 0, G_OPTION_ARG_NONE, &options.once,
+      "Change nothing of what happens at boot", NULL },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -46,12 +57,14 @@ typedef struct
 static const Command commands[] = {
   { "list", "Show the cameras, their best modes and their saved settings",
       command_list, { NULL } },
-  { "setup", "Correct a camera in a window, and save that", command_setup,
+  { "setup", "Correct and publish a camera in a window", command_setup,
       { source_entries } },
   { "run", "Offer the corrected camera to every app", command_run,
       { source_entries, run_entries } },
   { "level", "Print the angle that makes the scene's verticals vertical",
       command_level, { source_entries, level_entries } },
+  { "loopback", "Make the device that Zoom and browsers need (as root)",
+      command_loopback, { loopback_entries } },
 };
 
 static gchar *
@@ -62,7 +75,7 @@ describe_commands (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     g_string_append_printf (
-        text, "\n  %-7s%s", commands[i].name, commands[i].summary);
+        text, "\n  %-10s%s", commands[i].name, commands[i].summary);
   return g_string_free (text, FALSE);
 }
 
@@ -132,6 +145,9 @@ perform (const Command *command, GError **error)
   g_auto (Source) source = { options.source, options.device, NULL };
   g_autoptr (GstElement) rotate = NULL;
 
+  /* Root, and the boot, should not scan GStreamer's plugins. */
+  if (command->perform == command_loopback)
+    return command_loopback (&source, &options, error);
   if (!gst_init_check (NULL, NULL, error))
     return FALSE;
   rotate = gst_element_factory_make ("cudarotate", NULL);

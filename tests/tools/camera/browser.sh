@@ -9,12 +9,8 @@ start_pipewire
 gdbus call --session -d org.freedesktop.impl.portal.PermissionStore -o /org/freedesktop/impl/portal/PermissionStore \
   -m org.freedesktop.impl.portal.PermissionStore.SetPermission devices true camera '' "['yes']" >/dev/null
 
-mkdir firefox
-cat >firefox/user.js <<'EOF'
-user_pref("media.webrtc.camera.allow-pipewire", true);
-user_pref("media.navigator.permission.disabled", true);
-user_pref("devtools.console.stdout.content", true);
-EOF
+set_up_browsers
+echo 'user_pref("media.webrtc.camera.allow-pipewire", true);' >>firefox/user.js
 
 # The browser gets no network.
 sees_the_corrected_camera() {
@@ -40,6 +36,5 @@ try_browser() {
   fi
 }
 
-try_browser firefox-esr --no-remote --profile firefox
-try_browser chromium --no-sandbox --no-first-run --disable-gpu --user-data-dir=chromium --password-store=basic \
-  --enable-features=WebRtcPipeWireCamera --use-fake-ui-for-media-stream --enable-logging=stderr
+try_browser "${firefox[@]}"
+try_browser "${chromium[@]}" --enable-features=WebRtcPipeWireCamera

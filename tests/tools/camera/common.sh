@@ -71,6 +71,16 @@ start_display() {
   export DISPLAY GDK_BACKEND=x11 GSK_RENDERER=cairo GTK_A11Y=none GTK_USE_PORTAL=0 GIO_USE_VFS=local GSETTINGS_BACKEND=memory
 }
 
+# Their commands, with the camera allowed and the page's log on standard error.
+# shellcheck disable=SC2034 # for the callers
+set_up_browsers() {
+  mkdir firefox
+  printf 'user_pref("%s", true);\n' media.navigator.permission.disabled devtools.console.stdout.content >firefox/user.js
+  firefox=(firefox-esr --no-remote --profile firefox)
+  chromium=(chromium --no-sandbox --no-first-run --disable-gpu --user-data-dir=chromium --password-store=basic
+    --use-fake-ui-for-media-stream --enable-logging=stderr)
+}
+
 # Like check, with a new camera and no settings; it stops what the test started.
 check_afresh() {
   check "$1" afresh "${@:2}"
@@ -86,6 +96,44 @@ afresh() {
   cp quarters.yuv dev/YUYV
   ln -s /dev/zero dev/video0
   "$@"
+}
+
+# add_sensor CARD MODE: a second one, which is listed before the first.
+add_sensor() {
+  mkdir dev/second
+  printf %s "$1" >dev/second/card
+  echo "$2" >dev/second/modes
+  mv dev/video0 dev/video2
+  ln -s /dev/full dev/video0
+}
+
+# publish_node NAME [ROLE]: a camera that only PipeWire offers, as libcamera's are.
+# shellcheck disable=SC2034 # for the callers
+publish_node() {
+  gst-launch-1.0 -q filesrc location=quarters.yuv ! rawvideoparse format=yuy2 width=320 height=180 ! \
+    imagefreeze is-live=true ! video/x-raw,framerate=30/1 ! pipewiresink mode=provide \
+    stream-properties="p,media.class=Video/Source,media.role=${2:-Camera},node.name=$1,node.description=Front" &
+  node=$!
+  eventually pipewire_has "\"node.name\": \"$1\""
+}
+
+start_systemd() {
+  rm -f enabled systemd.log
+  "$build/tests/tools/camera/camera-systemd" "${with_standin[@]}" "$program" run >systemd.log 2>>run.log &
+  eventually grep -q ready systemd.log
+}
+
+# The window's controls have keys, but without a window manager nothing gives it the focus.
+focus_window() {
+  eventually xdotool search --onlyvisible --name "$1" windowfocus
+}
+
+# shellcheck disable=SC2034,SC2120 # for the callers; the title is optional
+start_setup() {
+  "${with_standin[@]}" "$program" setup 2>>run.log &
+  setup=$!
+  focus_window "^${1:-Test Cam}\$"
+  xdotool mousemove 370 300
 }
 
 camera() {

@@ -5,7 +5,8 @@ endif
 
 camera_environment = environments['cpu']
 camera_environment.set('G_TEST_SRCDIR', meson.current_source_dir())
-test('camera-parts', executable('camera-parts', 'parts.c', dependencies: camera_parts),
+test('camera-parts', executable('camera-parts', 'parts.c',
+    dependencies: [camera_parts, dependency('gstreamer-check-1.0')]),
   args: fixed_seed,
   suite: ['cpu', 'programs'],
   env: camera_environment,
@@ -15,6 +16,7 @@ test('camera-parts', executable('camera-parts', 'parts.c', dependencies: camera_
 )
 
 camera_standin = shared_module('camerastandin', 'standin.c', c_args: '-D_GNU_SOURCE', dependencies: dependency('dl'))
+camera_systemd = executable('camera-systemd', 'systemd.c', dependencies: dependency('gio-2.0'))
 everyday = ['cpu', 'programs']
 foreach name, suite : {'commands': everyday, 'run': everyday, 'window': everyday,
     'browser': 'guest', 'guest': 'guest'}
@@ -22,7 +24,7 @@ foreach name, suite : {'commands': everyday, 'run': everyday, 'window': everyday
     args: meson.project_build_root(),
     suite: suite,
     env: environments['cpu'],
-    depends: [plugin, tools['camera'], camera_standin],
+    depends: [plugin, tools['camera'], camera_standin, camera_systemd],
     protocol: 'tap',
     timeout: 1800,
   )

@@ -2,11 +2,13 @@
 /* The settings file, the choice of a mode, turns and mirrors, and the search
  * for verticals. */
 #include <glib/gstdio.h>
+#include <gst/check/gstharness.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "input/mode.h"
 #include "properties.h"
+#include "correction/corners.h"
 #include "correction/reorient.h"
 #include "correction/settings.h"
 #include "verticals.h"
@@ -40,8 +42,9 @@ static Correction *
 load (const gchar *id, GError **error)
 {
   g_autoptr (Settings) settings = settings_read (error);
+  g_autoptr (Camera) camera = camera_new (CAMERA_V4L2, "", "", id, NULL);
 
-  return settings ? settings_get (settings, id, error) : NULL;
+  return settings ? settings_get (settings, camera, error) : NULL;
 }
 
 static void
@@ -66,7 +69,8 @@ test_version_1 (void)
     { WEBCAM, "pan-y", "-0.25" }, { WEBCAM, "lens-k1", "-0.08" },
     { WEBCAM, "lens-k2", "0.01" }, { DESK, "video-direction", "180" },
     { DESK, "corners", "<0.1,0.12,0.9,0.1,0.98,0.95,0.02,0.9>" },
-    { DESK, "canvas", "fit" }, { "unknown", "angle", "0" }
+    { DESK, "canvas", "fit" }, { "unknown", "angle", "0" },
+    { "unknown", "canvas", "crop-fit" }
   };
   g_autofree gchar *sample =
       read_text (g_test_get_filename (G_TEST_DIST, "camera-1.conf", NULL));
@@ -104,7 +108,7 @@ test_typed_by_hand (void)
 
     correction = load ("cam", NULL);
     g_object_set (correction, "angle", 4.0, "video-direction", 2, NULL);
-    g_assert_true (settings_save (&cam, correction, NULL));
+    g_assert_true (settings_save (&cam, correction, FALSE, NULL));
     assert_saved ("cam", "angle", "4");
     assert_saved ("cam", "video-direction", "180");
   }
@@ -135,7 +139,7 @@ test_bad_files (void)
     g_assert_null (load ("cam", &error));
     g_assert_nonnull (strstr (error->message, "camera.conf"));
     g_assert_nonnull (strstr (error->message, files[i][1]));
-    g_assert_false (settings_save (&cam, correction, NULL));
+    g_assert_false (settings_save (&cam, correction, FALSE, NULL));
     after = read_text (NULL);
     g_assert_cmpstr (after, ==, files[i][0]);
   }
@@ -152,13 +156,47 @@ test_saving_keeps_the_rest (void)
   g_assert_cmpint (g_rename (path, target), ==, 0);
   g_assert_cmpint (symlink (target, path), ==, 0);
   g_object_set (correction, "lens-file", "/a #1 ;\\n 'b'.yml ", NULL);
-  g_assert_true (settings_save (&cam, correction, NULL));
+  g_assert_true (settings_save (&cam, correction, FALSE, NULL));
 
   assert_saved ("cam", "lens-file", "/a #1 ;\\n 'b'.yml ");
   after = read_text (target);
   g_assert_nonnull (strstr (after, "[other]\n# Why\nzoom=?\n"));
   g_assert_nonnull (strstr (after, "# Note\nzoom=1\n"));
   g_assert_nonnull (strstr (after, "[cudarotate-camera]\nversion=1\n"));
+}
+
+static void
+test_canvas_is_always_saved (void)
+{
+  static const gchar *const cases[][2] = { { "", "canvas=crop-fit\n" },
+    { "[cam]\nangle=3\n", "canvas=fit\n" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Correction) correction = NULL;
+    g_autofree gchar *after = NULL;
+
+    write_settings (cases[i][0], -1);
+    correction = load ("cam", NULL);
+    g_assert_true (settings_save (&cam, correction, FALSE, NULL));
+    after = read_text (NULL);
+    g_assert_nonnull (strstr (after, cases[i][1]));
+  }
+}
+
+static void
+test_other_id (void)
+{
+  const Camera renamed = { .name = "A cam", .id = "new", .other_id = "cam" };
+  g_autoptr (Correction) correction = correction_new ();
+  g_autoptr (Settings) settings = NULL;
+
+  write_settings ("[cam]\nzoom=2\n", -1);
+  g_object_set (correction, "zoom", 3.0, NULL);
+  g_assert_true (settings_save (&renamed, correction, TRUE, NULL));
+  assert_saved ("cam", "zoom", "3");
+  settings = settings_read (NULL);
+  g_assert_true (settings_prefer_camera (settings, &renamed));
+  g_assert_false (settings_prefer_camera (settings, &cam));
 }
 
 static void
@@ -181,7 +219,8 @@ test_modes (void)
         "YUY2 640x480 at 30 fps" },
     { RAW "width=[2,9000],height=[2,9000],framerate=[1/1,90/1]",
         "YUY2 1920x1080 at 30 fps" },
-    { "video/x-bayer," VGA "30/1", NULL },
+    { "video/x-h264," VGA "30/1", "H.264 640x480 at 30 fps" },
+    { "video/mpegts", NULL },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
@@ -227,6 +266,74 @@ test_mirrors (void)
 
   check_mirror (added);
   check_mirror (vertical_removed);
+}
+
+static Spot
+map_to_input (Correction *correction, Spot at)
+{
+  g_autoptr (Correction) element = correction_copy (correction);
+  GstHarness *harness;
+  GValueArray *point;
+  Spot found;
+
+  harness = gst_harness_new_with_element (element, "sink", "src");
+  gst_harness_set_caps_str (harness,
+      "video/x-raw,format=GRAY8,width=200,height=200,framerate=1/1",
+      "video/x-raw,width=200,height=200,pixel-aspect-ratio=1/1");
+  g_signal_emit_by_name (element, "map-to-input", at.x, at.y, &point);
+  g_assert_cmpuint (point->n_values, ==, 2);
+  found = (Spot){ g_value_get_double (&point->values[0]),
+    g_value_get_double (&point->values[1]) };
+  g_boxed_free (g_type_from_name ("GValueArray"), point);
+  gst_harness_teardown (harness);
+  return found;
+}
+
+static void
+assert_shows (Correction *correction, Spot at, Spot scene)
+{
+  Spot found = map_to_input (correction, at);
+
+  g_assert_cmpfloat_with_epsilon (found.x, scene.x, 0.01);
+  g_assert_cmpfloat_with_epsilon (found.y, scene.y, 0.01);
+}
+
+static Correction *
+frame_at_random (void)
+{
+  const gchar *view = g_test_rand_bit () ? "yaw" : "pitch";
+  const struct
+  {
+    const gchar *name;
+    gdouble low, high;
+  } ranges[] = { { "crop-left", 0, 40 }, { "crop-right", 0, 40 },
+    { "crop-top", 0, 40 }, { "crop-bottom", 0, 40 }, { "angle", -9, 9 },
+    { "zoom", 2, 3 }, { "pan-x", -1, 1 }, { "pan-y", -1, 1 }, { view, -9, 9 } };
+  Correction *correction = correction_new_initial ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ranges); i++)
+    correction_set_number (correction, ranges[i].name,
+        g_test_rand_double_range (ranges[i].low, ranges[i].high));
+  g_object_set (correction, "video-direction", g_test_rand_int_range (0, 8),
+      "flip", g_test_rand_int_range (0, 2), NULL);
+  return correction;
+}
+
+/* The element's own map tells what part of the scene a point shows. */
+static void
+test_same_scene (void)
+{
+  for (gint i = 0; i < 20; i++) {
+    g_autoptr (Correction) correction = frame_at_random ();
+    Spot scene = map_to_input (correction, (Spot){ 80, 70 });
+
+    reorient_turn (correction, 1);
+    assert_shows (correction, (Spot){ 130, 80 }, scene);
+    reorient_mirror (correction);
+    assert_shows (correction, (Spot){ 70, 80 }, scene);
+    reorient_turn (correction, 3);
+    assert_shows (correction, (Spot){ 80, 130 }, scene);
+  }
 }
 
 /* The shade that a ray meets in a round room of panels, with a slanting rail.
@@ -330,6 +437,9 @@ main (int argc, char **argv)
   g_test_add_func ("/settings/typed-by-hand", test_typed_by_hand);
   g_test_add_func ("/settings/bad-files", test_bad_files);
   g_test_add_func ("/settings/saving", test_saving_keeps_the_rest);
+  g_test_add_func ("/settings/canvas", test_canvas_is_always_saved);
+  g_test_add_func ("/settings/other-id", test_other_id);
+  g_test_add_func ("/same-scene", test_same_scene);
   g_test_add_func ("/modes", test_modes);
   g_test_add_func ("/mirrors", test_mirrors);
   g_test_add_func ("/verticals/room", test_verticals);

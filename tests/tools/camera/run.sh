@@ -21,7 +21,9 @@ camera_is_open_only_while_watched() {
     start_app
     app_sees 320 180 RGBW
     camera_is_open
+    eventually pipewire_has '"cudarotate.output": "watched"'
     stop_app
+    eventually pipewire_has '"cudarotate.output": "idle"'
   done
   eventually fails camera_is_open
   kill "$run"
@@ -91,6 +93,50 @@ takes_mjpeg() {
   (($(od -An -tu1 -j 600 -N1 frame.yuv) == 235))
 }
 
+takes_h264() {
+  echo 'H264 320 180 30' >dev/modes
+  draw "$quarters" -pix_fmt yuv420p -profile:v baseline -f h264 dev/H264
+  start_run flip=vertical
+  start_app
+  app_sees 320 180 BWRG
+}
+
+prefers_bayer_to_grey() {
+  printf '%s\n' 'GREY 320 180 30' 'GRBG 320 180 30' >dev/modes
+  gst-launch-1.0 -q filesrc location=quarters.yuv ! rawvideoparse format=yuy2 width=320 height=180 ! videoconvert ! \
+    rgb2bayer ! video/x-bayer,format=grbg ! filesink location=dev/GRBG
+  start_run
+  start_app
+  app_sees 320 180 RGBW
+}
+
+corrects_a_camera_in_pipewire() {
+  rm dev/video0
+  publish_node screen Screen
+  publish_node libcamera_input.front
+  camera_id=libcamera_input.front save_settings video-direction=180
+  start_run --name Mine
+  [[ $(camera list | xargs) == 'PipeWire: Front id: libcamera_input.front mode: YUY2 320x180 at 30 fps settings: saved'* ]]
+  [[ $(camera list | grep -c id:) == 1 ]]
+  name=Mine start_app
+  app_sees 320 180 WBGR
+  kill "$node"
+  app_sees 320 180 ----
+  publish_node libcamera_input.front
+  app_sees 320 180 WBGR
+  [[ $(camera level --device libcamera_input.front) == 0.0* ]]
+}
+
+follows_the_preferred_camera() {
+  publish_node desk
+  save_settings flip=vertical '[desk]' flip=horizontal
+  start_run
+  start_app
+  app_sees 320 180 BWRG
+  sed -i '/^version/a camera=desk' "$settings"
+  app_sees 320 180 GRWB
+}
+
 takes_a_pipeline_and_any_name() {
   name='Büro ! x=1, {%s}'
   draw "$quarters,scale=322:182" still.png
@@ -132,6 +178,10 @@ check_afresh "a busy or unplugged camera" placeholder_covers_for_the_camera
 check_afresh "a camera that comes late" waits_for_the_camera_that_was_set_up
 check_afresh "another camera is set up" follows_setup_to_another_camera
 check_afresh "an MJPEG camera" takes_mjpeg
+check_afresh "an H.264 camera" takes_h264
+check_afresh "a camera with grey and Bayer" prefers_bayer_to_grey
+check_afresh "a camera that only PipeWire offers" corrects_a_camera_in_pipewire
+check_afresh "the preferred camera" follows_the_preferred_camera
 check_afresh "--source and --name" takes_a_pipeline_and_any_name
 check_afresh "level during a call" level_borrows_the_picture
 check_afresh "PipeWire stops" ends_when_pipewire_does

@@ -5,9 +5,12 @@
  *   video0 to video9  a link to /dev/zero, there while it is plugged in
  *   card              its name
  *   modes             lines such as "YUYV 640 360 30", each of another format
- *   YUYV, MJPG        the picture
+ *   YUYV, MJPG, ...   the picture
+ *   loopback, port    it is v4l2loopback's; it is a port of an image processor
  *   busy, locked      another program streams it; it may not be opened
  *   stamped           a YUYV picture's centre tells when it was taken
+ *
+ * /dev/full is a second sensor on the same bus, steered from the folder second.
  */
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
@@ -22,6 +25,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -37,7 +41,10 @@ typedef struct
   unsigned width, height, rate;
 } Mode;
 
-static Mode chosen;
+/* The sensor that the present call is about. */
+static _Thread_local bool is_second;
+static Mode chosen_modes[2];
+#define chosen chosen_modes[is_second]
 
 static const char *
 in_folder (const char *name)
@@ -48,10 +55,25 @@ in_folder (const char *name)
   return path;
 }
 
+static const char *
+of_sensor (const char *name)
+{
+  char place[NAME_MAX];
+
+  snprintf (place, sizeof place, "%s%s", is_second ? "second/" : "", name);
+  return in_folder (place);
+}
+
+static bool
+is_marked (const char *name)
+{
+  return access (of_sensor (name), F_OK) == 0;
+}
+
 static ssize_t
 read_file (const char *name, void *bytes, size_t room)
 {
-  FILE *file = fopen (in_folder (name), "rb");
+  FILE *file = fopen (of_sensor (name), "rb");
   size_t size = fread (bytes, 1, room, file);
 
   fclose (file);
@@ -63,7 +85,10 @@ is_camera (int fd)
 {
   struct stat file;
 
-  return fstat (fd, &file) == 0 && file.st_rdev == makedev (1, 5);
+  if (fstat (fd, &file) != 0)
+    return false;
+  is_second = file.st_rdev == makedev (1, 7);
+  return is_second || file.st_rdev == makedev (1, 5);
 }
 
 static int
@@ -85,7 +110,7 @@ fourcc (const Mode *mode)
 static bool
 find_mode (unsigned format, unsigned place, Mode *mode)
 {
-  FILE *file = fopen (in_folder ("modes"), "r");
+  FILE *file = fopen (of_sensor ("modes"), "r");
   bool is_found = false;
 
   for (unsigned i = 0; !is_found &&
@@ -100,14 +125,17 @@ find_mode (unsigned format, unsigned place, Mode *mode)
 static int
 try_format (struct v4l2_pix_format *picture, Mode *mode)
 {
+  unsigned pixel_size;
+
   if (!find_mode (picture->pixelformat, 0, mode))
     find_mode (0, 0, mode);
+  pixel_size = fourcc (mode) == V4L2_PIX_FMT_YUYV ? 2 : 1;
   *picture = (struct v4l2_pix_format){ .width = mode->width,
     .height = mode->height,
     .pixelformat = fourcc (mode),
     .field = V4L2_FIELD_NONE,
-    .bytesperline = fourcc (mode) == V4L2_PIX_FMT_YUYV ? 2 * mode->width : 0,
-    .sizeimage = 2 * mode->width * mode->height,
+    .bytesperline = pixel_size * mode->width,
+    .sizeimage = pixel_size * mode->width * mode->height,
     .colorspace = V4L2_COLORSPACE_SRGB };
   return 0;
 }
@@ -127,6 +155,10 @@ answer (unsigned request, void *argument)
       *about = (struct v4l2_capability){ .driver = "standin",
         .bus_info = "usb-1",
         .device_caps = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_READWRITE };
+      if (is_marked ("loopback"))
+        memcpy (about->driver, "v4l2 loopback", sizeof "v4l2 loopback");
+      if (is_marked ("port"))
+        about->device_caps |= V4L2_CAP_IO_MC;
       about->capabilities = about->device_caps | V4L2_CAP_DEVICE_CAPS;
       read_file ("card", about->card, sizeof about->card - 1);
       return 0;
@@ -152,7 +184,7 @@ answer (unsigned request, void *argument)
     case VIDIOC_TRY_FMT:
       return try_format (&picture->fmt.pix, &mode);
     case VIDIOC_S_FMT:
-      if (access (in_folder ("busy"), F_OK) == 0)
+      if (is_marked ("busy"))
         return refuse (EBUSY);
       return try_format (&picture->fmt.pix, &chosen);
     case VIDIOC_G_PARM:
@@ -205,10 +237,10 @@ read (int fd, void *bytes, size_t room)
   globfree (&links);
   if (!is_plugged_in)
     return refuse (ENODEV);
-  /* v4l2src takes no short read, so a JPEG is padded. */
+  /* v4l2src takes no short read, so a coded picture is padded. */
   size = read_file (chosen.format, bytes, room);
   memset ((char *) bytes + size, 0, room - size);
-  if (access (in_folder ("stamped"), F_OK) == 0)
+  if (is_marked ("stamped"))
     stamp (bytes, taken);
   return room;
 }
@@ -236,4 +268,11 @@ glob64 (const char *pattern, int flags, int (*failed) (const char *, int),
   if (strncmp (pattern, "/dev/", 5) == 0)
     pattern = in_folder (pattern + 5);
   return REAL (glob64) (pattern, flags, failed, found);
+}
+
+int
+inotify_add_watch (int fd, const char *path, uint32_t mask)
+{
+  return REAL (inotify_add_watch) (
+      fd, strcmp (path, "/dev/") == 0 ? in_folder ("") : path, mask);
 }

@@ -6,7 +6,7 @@
 typedef struct
 {
   gchar *device, *source, *name, *size, *loopback;
-  gboolean save;
+  gboolean save, remove, once;
   GStrv assignments;
 } Options;
 
@@ -14,8 +14,5 @@ gboolean command_list (Source *source, const Options *options, GError **error);
 gboolean command_setup (Source *source, const Options *options, GError **error);
 gboolean command_run (Source *source, const Options *options, GError **error);
 gboolean command_level (Source *source, const Options *options, GError **error);
-
-/* The angle that levels a camera's frame, after the steps that come before the
- * angle in this correction. */
-gboolean level_frame (
-    Correction *correction, GstSample *frame, gdouble *angle, GError **error);
+gboolean command_loopback (
+    Source *source, const Options *options, GError **error);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "commands/commands.h"
+#include "input/discovery.h"
 #include "input/mode.h"
 #include "system/problem.h"
 #include "correction/settings.h"
@@ -10,20 +11,22 @@ static void
 print_settings (const Settings *settings, const Camera *camera)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (Correction) saved = settings_get (settings, camera->id, &error);
+  g_autoptr (Correction) saved = settings_get (settings, camera, &error);
   g_autoptr (Correction) defaults = correction_new ();
   g_autoptr (GPtrArray) properties = correction_list_properties (defaults);
 
-  printf ("  settings: %s",
-      settings_have_camera (settings, camera->id) ? "saved" : "none");
+  if (!settings_have_camera (settings, camera)) {
+    printf ("  settings: none\n");
+    return;
+  }
+  printf ("  settings: saved");
   if (!saved)
     printf (", but %s", error->message);
   for (guint i = 0; saved && i < properties->len; i++) {
     const gchar *name = g_param_spec_get_name (properties->pdata[i]);
-    g_autofree gchar *text = correction_get_text (saved, name),
-                     *usual = correction_get_text (defaults, name);
+    g_autofree gchar *text = correction_get_text (saved, name);
 
-    if (g_strcmp0 (text, usual) != 0)
+    if (!correction_agrees (saved, defaults, name))
       printf (", %s=%s", name, text);
   }
   printf ("\n");
@@ -36,15 +39,16 @@ print_camera (const Camera *camera)
   g_autoptr (GstCaps) mode = camera_choose_mode (camera, &error);
   g_autofree gchar *description = mode ? mode_describe (mode) : NULL;
 
-  printf ("%s: %s\n  id:       %s\n  mode:     %s\n", camera->path,
-      camera->name, camera->id, mode ? description : error->message);
+  printf ("%s: %s\n  id:       %s\n  mode:     %s\n",
+      camera->kind == CAMERA_PIPEWIRE ? "PipeWire" : camera->path, camera->name,
+      camera->id, mode ? description : error->message);
 }
 
 gboolean
 command_list (Source *source, const Options *options, GError **error)
 {
   g_autoptr (GError) absence = NULL;
-  g_autoptr (GPtrArray) cameras = camera_find_all (&absence);
+  g_autoptr (GPtrArray) cameras = discover_cameras (&absence);
   g_autoptr (Settings) settings = NULL;
 
   if (g_error_matches (absence, PROBLEM, PROBLEM_LASTING))

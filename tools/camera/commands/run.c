@@ -3,16 +3,19 @@
 #include <glib-unix.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "input/capture.h"
 #include "commands/commands.h"
 #include "correction/corrector.h"
+#include "input/discovery.h"
+#include "system/device.h"
+#include "system/hotplug.h"
 #include "system/problem.h"
 #include "properties.h"
 #include "output/relay.h"
 #include "correction/settings.h"
 
-#define DEFAULT_NAME "Corrected camera"
 #define LONGEST_SIDE 8192
 /* An editor may save in several steps. */
 #define RELOAD_DELAY_MS 50
@@ -25,6 +28,8 @@ typedef struct
   Mode output;
   PipeWire *pipewire;
   Relay *relay;
+  gchar *loopback; /* the path of the device that is written to */
+  Hotplug *hotplug;
   GFileMonitor *monitors[2];
   guint reload;
   gboolean is_over, has_lost_pipewire;
@@ -94,15 +99,22 @@ lend_frames (Run *self, GError **error)
           lane, error));
 }
 
-/* Whether we chose this camera, but the user has set up another. */
+/* Whether we chose this camera, but the user has set up another, or prefers
+ * another that is there. */
 static gboolean
 is_wrong_camera (const Source *source)
 {
   g_autoptr (Settings) settings =
       source->camera && !source->device ? settings_read (NULL) : NULL;
+  g_autofree gchar *id = settings ? settings_get_preferred_id (settings) : NULL;
+  g_autoptr (Camera) preferred = NULL;
 
-  return settings && settings_have_any_camera (settings) &&
-      !settings_have_camera (settings, source->camera->id);
+  if (!settings || settings_prefer_camera (settings, source->camera))
+    return FALSE;
+  preferred = id ? discover_by_id (id) : NULL;
+  return preferred ||
+      (settings_have_any_camera (settings) &&
+          !settings_have_camera (settings, source->camera));
 }
 
 static void
@@ -118,6 +130,8 @@ forget_camera (Run *self)
 static gboolean
 find_source (Run *self, GError **error)
 {
+  if (is_wrong_camera (self->source))
+    forget_camera (self);
   if (!source_locate (self->source, error))
     return FALSE;
   if (!is_wrong_camera (self->source))
@@ -219,27 +233,68 @@ lose_pipewire (gpointer data)
 }
 
 static gboolean
+feed_loopback (Run *self, const gchar *path, GError **error)
+{
+  Lane *lane = relay_get_lane (self->relay, LANE_LOOPBACK);
+
+  if (!relay_attach (
+          lane, loopback_new (path, &self->output, relay_demand, lane, error)))
+    return FALSE;
+  self->loopback = g_strdup (path);
+  tell ("Apps that know only V4L2 find the picture at %s.", path);
+  return TRUE;
+}
+
+/* 'loopback --remove' takes the permissions away first, to ask for the device.
+ */
+static gboolean
+is_withdrawn (const gchar *path)
+{
+  struct stat file;
+
+  return stat (path, &file) != 0 || !(file.st_mode & ACCESSPERMS);
+}
+
+static void
+follow_our_loopback (gpointer data)
+{
+  Run *self = data;
+  g_autoptr (Device) device = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (self->loopback && is_withdrawn (self->loopback)) {
+    relay_attach (relay_get_lane (self->relay, LANE_LOOPBACK), NULL);
+    g_clear_pointer (&self->loopback, g_free);
+  }
+  device = self->loopback ? NULL : device_find_our_loopback ();
+  if (device && !is_withdrawn (device->path) &&
+      !feed_loopback (self, device->path, &error))
+    tell ("%s", error->message);
+}
+
+static gboolean
 publish (Run *self, GError **error)
 {
   const Options *options = self->options;
-  const gchar *name = options->name ? options->name : DEFAULT_NAME;
-  Lane *loopback = relay_get_lane (self->relay, LANE_LOOPBACK),
-       *camera = relay_get_lane (self->relay, LANE_CAMERA);
+  const gchar *name = options->name ? options->name : OUTPUT_NAME;
+  Lane *camera = relay_get_lane (self->relay, LANE_CAMERA);
   g_autoptr (GError) refusal = NULL;
 
   if (!*name)
     return fail (error, PROBLEM_LASTING, "--name cannot be empty.");
-  if (options->loopback &&
-      !relay_attach (loopback,
-          loopback_new (
-              options->loopback, &self->output, relay_demand, loopback, error)))
-    return FALSE;
+  if (options->loopback) {
+    if (!feed_loopback (self, options->loopback, error))
+      return FALSE;
+  } else {
+    self->hotplug = hotplug_new (follow_our_loopback, self);
+    follow_our_loopback (self);
+  }
 
   self->pipewire = pipewire_connect (lose_pipewire, self, &refusal);
-  if (!self->pipewire && !options->loopback)
+  if (!self->pipewire && !self->loopback)
     return fail (error, PROBLEM_LASTING, "%s", refusal->message);
   if (!self->pipewire) {
-    tell ("%s\nOnly %s gets the picture.", refusal->message, options->loopback);
+    tell ("%s\nOnly %s gets the picture.", refusal->message, self->loopback);
     return TRUE;
   }
   if (!relay_attach (camera,
@@ -296,6 +351,8 @@ command_run (Source *source, const Options *options, GError **error)
   g_clear_object (&self.monitors[0]);
   g_clear_object (&self.monitors[1]);
   g_clear_handle_id (&self.reload, g_source_remove);
+  g_clear_pointer (&self.hotplug, hotplug_free);
+  g_free (self.loopback);
   relay_free (self.relay);
   g_clear_pointer (&self.pipewire, pipewire_free);
   return is_ok;

@@ -12,6 +12,15 @@ correction_new (void)
   return gst_object_ref_sink (correction);
 }
 
+Correction *
+correction_new_initial (void)
+{
+  Correction *correction = correction_new ();
+
+  gst_util_set_object_arg (G_OBJECT (correction), "canvas", "crop-fit");
+  return correction;
+}
+
 GPtrArray *
 correction_list_properties (Correction *correction)
 {
@@ -38,16 +47,63 @@ copy_property (Correction *to, Correction *from, const gchar *name)
   g_object_set_property (G_OBJECT (to), name, &value);
 }
 
+void
+correction_assign (Correction *to, Correction *from)
+{
+  g_autoptr (GPtrArray) properties = correction_list_properties (from);
+
+  for (guint i = 0; i < properties->len; i++)
+    copy_property (to, from, g_param_spec_get_name (properties->pdata[i]));
+}
+
 Correction *
 correction_copy (Correction *correction)
 {
-  g_autoptr (GPtrArray) properties = correction_list_properties (correction);
   Correction *copy = correction_new ();
 
-  for (guint i = 0; i < properties->len; i++)
-    copy_property (
-        copy, correction, g_param_spec_get_name (properties->pdata[i]));
+  correction_assign (copy, correction);
   return copy;
+}
+
+gboolean
+correction_agrees (Correction *a, Correction *b, const gchar *name)
+{
+  g_autofree gchar *ours = correction_get_text (a, name),
+                   *theirs = correction_get_text (b, name);
+
+  return g_strcmp0 (ours, theirs) == 0;
+}
+
+gboolean
+correction_equals (Correction *a, Correction *b)
+{
+  g_autoptr (GPtrArray) properties = correction_list_properties (a);
+
+  for (guint i = 0; i < properties->len; i++)
+    if (!correction_agrees (a, b, g_param_spec_get_name (properties->pdata[i])))
+      return FALSE;
+  return TRUE;
+}
+
+gdouble
+correction_get_number (Correction *correction, const gchar *name)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (
+      G_OBJECT (correction), name, g_value_init (&value, G_TYPE_DOUBLE));
+  return g_value_get_double (&value);
+}
+
+void
+correction_set_number (
+    Correction *correction, const gchar *name, gdouble number)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  /* Adding 0 turns -0 into 0. */
+  g_value_set_double (g_value_init (&value, G_TYPE_DOUBLE), number + 0.0);
+  g_object_set_property (G_OBJECT (correction), name, &value);
 }
 
 void

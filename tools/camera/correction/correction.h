@@ -11,7 +11,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Correction, correction_free)
 
 /* The element's defaults, but for canvas=fit. The plugin must be there. */
 Correction *correction_new (void);
+
+/* What a camera without saved settings starts with: canvas=crop-fit, so that an
+ * angle leaves no black wedges. */
+Correction *correction_new_initial (void);
+
 Correction *correction_copy (Correction *correction);
+void correction_assign (Correction *to, Correction *from);
+
+/* Whether one property, or all of them, would be saved alike. */
+gboolean correction_agrees (Correction *a, Correction *b, const gchar *name);
+gboolean correction_equals (Correction *a, Correction *b);
+
+/* For a property of any numeric type. */
+gdouble correction_get_number (Correction *correction, const gchar *name);
+void correction_set_number (
+    Correction *correction, const gchar *name, gdouble number);
 
 /* The GParamSpecs that a correction holds. */
 GPtrArray *correction_list_properties (Correction *correction);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Turns or mirrors the corrected picture as it is seen. */
+/* Turns or mirrors the corrected picture as it is seen, so that it shows the
+ * same part of the scene. */
 #pragma once
 
 #include "correction/correction.h"

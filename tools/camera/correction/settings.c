@@ -8,6 +8,7 @@
 #include "properties.h"
 
 #define HEADER_GROUP "cudarotate-camera"
+#define PREFERENCE_KEY "camera"
 #define FORMAT_VERSION 1
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -64,6 +65,30 @@ find_group (const Settings *self, const gchar *name)
 }
 
 static gchar *
+find_key (const Settings *self, const gchar *group, const gchar *name)
+{
+  return find_name (g_key_file_get_keys (self->file, group, NULL, NULL), name);
+}
+
+static gboolean
+has_group (const Settings *self, const gchar *name)
+{
+  g_autofree gchar *group = find_group (self, name);
+
+  return group != NULL;
+}
+
+/* The id under which a camera's settings are, or will be. */
+static const gchar *
+choose_id (const Settings *self, const Camera *camera)
+{
+  return camera->other_id && has_group (self, camera->other_id) &&
+          !has_group (self, camera->id)
+      ? camera->other_id
+      : camera->id;
+}
+
+static gchar *
 replace (const gchar *text, const gchar *pattern, const gchar *replacement)
 {
   g_autoptr (GRegex) regex =
@@ -93,6 +118,8 @@ check_header (const Settings *self, GError **error)
     g_autofree gchar *text = get_text (self, group, *key);
     guint64 version;
 
+    if (is_same_name (*key, PREFERENCE_KEY))
+      continue;
     if (!is_same_name (*key, "version"))
       return fail (error, PROBLEM_LASTING,
           "%s belongs under a camera's id, not under [%s]", *key, group);
@@ -150,11 +177,26 @@ settings_read (GError **error)
 }
 
 gboolean
-settings_have_camera (const Settings *self, const gchar *id)
+settings_have_camera (const Settings *self, const Camera *camera)
 {
-  g_autofree gchar *group = find_group (self, id);
+  return has_group (self, choose_id (self, camera));
+}
 
-  return group != NULL;
+gchar *
+settings_get_preferred_id (const Settings *self)
+{
+  g_autofree gchar *group = find_group (self, HEADER_GROUP),
+                   *key = group ? find_key (self, group, PREFERENCE_KEY) : NULL;
+
+  return key ? get_text (self, group, key) : NULL;
+}
+
+gboolean
+settings_prefer_camera (const Settings *self, const Camera *camera)
+{
+  g_autofree gchar *id = settings_get_preferred_id (self);
+
+  return id && camera_has_id (camera, id);
 }
 
 gboolean
@@ -209,9 +251,11 @@ read_camera (const Settings *self, const gchar *id, Correction *correction,
 }
 
 Correction *
-settings_get (const Settings *self, const gchar *id, GError **error)
+settings_get (const Settings *self, const Camera *camera, GError **error)
 {
-  g_autoptr (Correction) correction = correction_new ();
+  const gchar *id = choose_id (self, camera);
+  g_autoptr (Correction) correction =
+      has_group (self, id) ? correction_new () : correction_new_initial ();
 
   if (read_camera (self, id, correction, error))
     return g_steal_pointer (&correction);
@@ -228,28 +272,30 @@ write_key (
   g_autofree gchar *spelling = find_group (self, group), *key = NULL;
 
   group = spelling ? spelling : group;
-  key = find_name (g_key_file_get_keys (self->file, group, NULL, NULL), name);
+  key = find_key (self, group, name);
   if (text)
     g_key_file_set_value (self->file, group, key ? key : name, text);
   else if (key)
     g_key_file_remove_key (self->file, group, key, NULL);
 }
 
-/* Only what has changed is written, so the rest stays as it was typed. */
+/* Only what has changed is written, so the rest stays as it was typed. The
+ * canvas always is, as its absence means another one than a new camera has. */
 static gboolean
-write_changes (
-    Settings *self, const gchar *id, Correction *correction, GError **error)
+write_changes (Settings *self, const Camera *camera, Correction *correction,
+    GError **error)
 {
-  g_autoptr (Correction) saved = settings_get (self, id, error);
+  const gchar *id = choose_id (self, camera);
+  g_autoptr (Correction) saved = settings_get (self, camera, error);
   g_autoptr (GPtrArray) properties = correction_list_properties (correction);
 
   for (guint i = 0; saved && i < properties->len; i++) {
     const GParamSpec *property = properties->pdata[i];
     g_autofree gchar *text = correction_get_text (correction, property->name),
-                     *old_text = correction_get_text (saved, property->name),
                      *quoted = g_strconcat ("\"", text, "\"", NULL);
 
-    if (g_strcmp0 (text, old_text) == 0)
+    if (correction_agrees (correction, saved, property->name) &&
+        !g_str_equal (property->name, "canvas"))
       continue;
     if (text && strpbrk (text, "\r\n"))
       return fail (error, PROBLEM_LASTING,
@@ -278,7 +324,8 @@ write_file (const Settings *self, GError **error)
 }
 
 gboolean
-settings_save (const Camera *camera, Correction *correction, GError **error)
+settings_save (const Camera *camera, Correction *correction,
+    gboolean is_preferred, GError **error)
 {
   Settings *self = settings_read (error);
   gboolean is_saved;
@@ -286,8 +333,10 @@ settings_save (const Camera *camera, Correction *correction, GError **error)
   if (!self)
     return FALSE;
   write_key (self, HEADER_GROUP, "version", G_STRINGIFY (FORMAT_VERSION));
-  write_key (self, camera->id, "name", camera->name);
-  is_saved = write_changes (self, camera->id, correction, error) &&
+  if (is_preferred)
+    write_key (self, HEADER_GROUP, PREFERENCE_KEY, camera->id);
+  write_key (self, choose_id (self, camera), "name", camera->name);
+  is_saved = write_changes (self, camera, correction, error) &&
       write_file (self, error);
   settings_free (self);
   return is_saved;

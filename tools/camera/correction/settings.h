@@ -14,14 +14,20 @@ Settings *settings_read (GError **error);
 void settings_free (Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Settings, settings_free)
 
-gboolean settings_have_camera (const Settings *settings, const gchar *id);
+gboolean settings_have_camera (const Settings *settings, const Camera *camera);
 gboolean settings_have_any_camera (const Settings *settings);
 
-/* The camera's correction, which is the default one if none is saved. */
+/* The camera that the user has chosen to publish. The id may be NULL. */
+gchar *settings_get_preferred_id (const Settings *settings);
+gboolean settings_prefer_camera (
+    const Settings *settings, const Camera *camera);
+
+/* The camera's correction, which is the initial one if none is saved. */
 Correction *settings_get (
-    const Settings *settings, const gchar *id, GError **error);
+    const Settings *settings, const Camera *camera, GError **error);
 
 /* Replaces one camera's values in the file as it is now, and keeps the rest.
- * It refuses a file that it cannot read in full. */
-gboolean settings_save (
-    const Camera *camera, Correction *correction, GError **error);
+ * It refuses a file that it cannot read in full. Without is_preferred, the
+ * preference stays as it is. */
+gboolean settings_save (const Camera *camera, Correction *correction,
+    gboolean is_preferred, GError **error);

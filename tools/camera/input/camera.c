@@ -1,39 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "input/camera.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
-#include <linux/videodev2.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "input/mode.h"
+#include "system/graph.h"
 #include "system/problem.h"
 
-gboolean
-camera_fail_to_open (const gchar *path, GError **error)
-{
-  if (errno == EACCES || errno == EPERM)
-    return fail (error, PROBLEM_LASTING,
-        "There is no permission to open %s. Join the video group with 'sudo "
-        "usermod -aG video $USER', and log in again.",
-        path);
-  if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
-    return fail (error, PROBLEM_PASSING,
-        "There is no camera at %s. Plug it in; 'cudarotate-camera list' shows "
-        "the cameras.",
-        path);
-  return fail (error, errno == EISDIR ? PROBLEM_LASTING : PROBLEM_PASSING,
-      "Cannot open %s: %s.", path, g_strerror (errno));
-}
+/* libcamera offers every size up to the sensor's, which no call needs. */
+#define CALL_SIZES "width=[1,1920],height=[1,1920]"
 
 /* A driver's string may be cut inside a character, or hold anything at all. */
 static gchar *
-printable (const guint8 *bytes)
+printable (const gchar *bytes)
 {
-  gchar *text = g_utf8_make_valid ((const gchar *) bytes, -1);
+  gchar *text = g_utf8_make_valid (bytes, -1);
 
   for (gchar *c = text; *c; c++)
     if (g_ascii_iscntrl (*c))
@@ -41,138 +20,117 @@ printable (const guint8 *bytes)
   return g_strstrip (text);
 }
 
-/* udev names a USB camera after its maker, model and serial number. */
 static gchar *
-find_udev_id (dev_t device)
+make_id (const gchar *bytes)
 {
-  gchar *id = NULL;
-  glob_t links = { 0 };
-  struct stat target;
-
-  glob ("/dev/v4l/by-id/*", 0, NULL, &links);
-  for (gsize i = 0; i < links.gl_pathc && !id; i++)
-    if (stat (links.gl_pathv[i], &target) == 0 && target.st_rdev == device)
-      id = g_path_get_basename (links.gl_pathv[i]);
-  globfree (&links);
-  return id;
-}
-
-static Camera *
-identify (const gchar *path, gboolean *is_loopback, GError **error)
-{
-  struct v4l2_capability about = { 0 };
-  struct stat file;
-  gint fd = open (path, O_RDWR | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-  gboolean captures;
-  Camera *camera;
-
-  if (fd < 0) {
-    camera_fail_to_open (path, error);
-    return NULL;
-  }
-  captures = fstat (fd, &file) == 0 &&
-      ioctl (fd, VIDIOC_QUERYCAP, &about) == 0 &&
-      about.device_caps &
-          (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE);
-  close (fd);
-  if (!captures) {
-    /* After a replug, the number may be another kind of video device's. */
-    fail (error, *about.driver ? PROBLEM_PASSING : PROBLEM_LASTING,
-        "%s is not a camera; 'cudarotate-camera list' shows the cameras.",
-        path);
-    return NULL;
-  }
-
-  *is_loopback = g_str_equal (about.driver, "v4l2 loopback");
-  camera = g_new0 (Camera, 1);
-  camera->path = g_strdup (path);
-  camera->name = printable (about.card);
-  camera->id = find_udev_id (file.st_rdev);
-  if (!camera->id)
-    camera->id = g_strdup_printf ("%s-%s", about.card, about.bus_info);
-  g_strcanon (camera->id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.:", '_');
-  return camera;
+  return bytes ? g_strcanon (g_strdup (bytes),
+                     G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.:", '_')
+               : NULL;
 }
 
 Camera *
-camera_new (const gchar *path, GError **error)
+camera_new (CameraKind kind, const gchar *path, const gchar *name,
+    const gchar *id, const gchar *other_id)
 {
-  gboolean is_loopback;
+  Camera *self = g_new (Camera, 1);
 
-  return identify (path, &is_loopback, error);
+  *self = (Camera){ kind, g_strdup (path), printable (name), make_id (id),
+    make_id (other_id) };
+  return self;
+}
+
+Camera *
+camera_copy (const Camera *self)
+{
+  return camera_new (
+      self->kind, self->path, self->name, self->id, self->other_id);
 }
 
 void
-camera_free (Camera *camera)
+camera_free (Camera *self)
 {
-  g_free (camera->path);
-  g_free (camera->name);
-  g_free (camera->id);
-  g_free (camera);
+  g_free (self->path);
+  g_free (self->name);
+  g_free (self->id);
+  g_free (self->other_id);
+  g_free (self);
+}
+
+gboolean
+camera_has_id (const Camera *self, const gchar *id)
+{
+  return g_ascii_strcasecmp (self->id, id) == 0 ||
+      (self->other_id && g_ascii_strcasecmp (self->other_id, id) == 0);
+}
+
+GstElement *
+add_node_reader (GstElement *bin, const gchar *node, GError **error)
+{
+  /* Were the node gone, the default camera might be our own output. */
+  g_autoptr (GstStructure) properties = gst_structure_new (
+      "properties", "node.dont-fallback", G_TYPE_STRING, "true", NULL);
+  GstElement *source = add_element (bin, "pipewiresrc", error);
+
+  /* A frame is kept for longer than PipeWire lends it. */
+  if (source)
+    g_object_set (source, "target-object", node, "always-copy", TRUE,
+        "stream-properties", properties, NULL);
+  return source;
+}
+
+static GstCaps *
+choose_node_mode (const Camera *self)
+{
+  g_autoptr (Graph) graph = graph_new (NULL, NULL);
+  const GraphNode *node = graph_find (graph, "node.name", self->path);
+  g_autoptr (GstCaps) offered =
+      node ? graph_node_query_caps (node) : gst_caps_new_empty ();
+  g_autoptr (GstCaps) limit = gst_caps_from_string (
+      "video/x-raw," CALL_SIZES ";image/jpeg," CALL_SIZES);
+  g_autoptr (GstCaps) modest =
+      gst_caps_intersect_full (offered, limit, GST_CAPS_INTERSECT_FIRST);
+
+  return mode_choose (gst_caps_is_empty (modest) ? offered : modest);
+}
+
+static GstCaps *
+choose_device_mode (const Camera *self, GstElement *bin, GstElement *source)
+{
+  g_autoptr (GstCaps) offered = NULL;
+
+  g_object_set (source, "device", self->path, NULL);
+  if (!gst_element_set_state (bin, GST_STATE_READY))
+    return NULL;
+  offered = gst_pad_query_caps (source->srcpads->data, NULL);
+  return mode_choose (offered);
 }
 
 GstElement *
 camera_add_source (
-    const Camera *camera, GstElement *bin, GstCaps **mode, GError **error)
+    const Camera *self, GstElement *bin, GstCaps **mode, GError **error)
 {
-  GstElement *source = add_element (bin, "v4l2src", error);
+  gboolean is_node = self->kind == CAMERA_PIPEWIRE;
+  GstElement *source = is_node ? add_node_reader (bin, self->path, error)
+                               : add_element (bin, "v4l2src", error);
 
   *mode = NULL;
   if (!source)
     return NULL;
-  g_object_set (source, "device", camera->path, NULL);
-  if (gst_element_set_state (bin, GST_STATE_READY)) {
-    g_autoptr (GstCaps) offered =
-        gst_pad_query_caps (source->srcpads->data, NULL);
-
-    *mode = mode_choose (offered);
-  }
+  *mode = is_node ? choose_node_mode (self)
+                  : choose_device_mode (self, bin, source);
   if (!*mode)
     fail (error, PROBLEM_PASSING,
-        "%s offers neither raw video nor MJPEG just now.", camera->path);
+        "%s offers no raw video, MJPEG, H.264 or Bayer just now.", self->path);
   return *mode ? source : NULL;
 }
 
 GstCaps *
-camera_choose_mode (const Camera *camera, GError **error)
+camera_choose_mode (const Camera *self, GError **error)
 {
   g_autoptr (GstElement) bin = gst_object_ref_sink (gst_bin_new (NULL));
   GstCaps *mode;
 
-  camera_add_source (camera, bin, &mode, error);
+  camera_add_source (self, bin, &mode, error);
   gst_element_set_state (bin, GST_STATE_NULL);
   return mode;
-}
-
-GPtrArray *
-camera_find_all (GError **error)
-{
-  g_autoptr (GPtrArray) cameras =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) camera_free);
-  g_autoptr (GError) refusal = NULL;
-  glob_t paths = { 0 };
-
-  glob ("/dev/video[0-9]", 0, NULL, &paths);
-  glob ("/dev/video[0-9][0-9]*", GLOB_APPEND, NULL, &paths);
-  for (gsize i = 0; i < paths.gl_pathc; i++) {
-    g_autoptr (GError) cause = NULL;
-    gboolean is_loopback = FALSE;
-    Camera *camera = identify (paths.gl_pathv[i], &is_loopback, &cause);
-
-    if (camera && is_loopback)
-      camera_free (camera);
-    else if (camera)
-      g_ptr_array_add (cameras, camera);
-    else if (!refusal && g_error_matches (cause, PROBLEM, PROBLEM_LASTING))
-      refusal = g_steal_pointer (&cause);
-  }
-  globfree (&paths);
-
-  if (cameras->len)
-    return g_steal_pointer (&cameras);
-  if (refusal)
-    g_propagate_error (error, g_steal_pointer (&refusal));
-  else
-    fail (error, PROBLEM_PASSING, "No camera is plugged in.");
-  return NULL;
 }

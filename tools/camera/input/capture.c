@@ -3,7 +3,7 @@
 
 #include <gst/app/gstappsink.h>
 
-#include "system/pipewire.h"
+#include "system/graph.h"
 #include "system/problem.h"
 
 #define END_OF_SOURCE "cudarotate-camera-source"
@@ -16,6 +16,10 @@ struct Capture
   gchar *camera_name;
   GstElement *pipeline, *sink;
   gchar *orientation;
+  gboolean is_borrowed;
+  /* pipewiresrc does not tell when its node goes away. */
+  Graph *graph;
+  gchar *node_serial;
   gint64 last_sign_of_life;
   guint bus_watch, watchdog;
 };
@@ -51,20 +55,44 @@ link_decoded (GstElement *decoder, GstPad *pad, GstElement *next)
   gst_pad_link (pad, next->sinkpads->data);
 }
 
+/* Adds a decodebin and returns it. What it decodes goes to a new last element.
+ */
+static GstElement *
+add_decodebin (Capture *self, GstElement **last, GError **error)
+{
+  GstElement *decoder = add_element (self->pipeline, "decodebin", error);
+
+  *last = decoder ? add_element (self->pipeline, "capsfilter", error) : NULL;
+  if (*last)
+    g_signal_connect (decoder, "pad-added", G_CALLBACK (link_decoded), *last);
+  return decoder;
+}
+
+/* GStreamer 1.26.2's bayer2rgb makes its buffers too small, unless it is given
+ * a pool. A videoconvert that has work to do offers one. */
+static GstElement *
+add_demosaic (Capture *self, GError **error)
+{
+  GstElement *bin = gst_parse_bin_from_description_full (
+      "bayer2rgb ! video/x-raw,format=BGRx ! videoconvert ! "
+      "capsfilter caps=video/x-raw,format=RGBx",
+      TRUE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+
+  if (bin)
+    gst_bin_add (GST_BIN (self->pipeline), bin);
+  return bin;
+}
+
 static GstElement *
 add_description (Capture *self, const gchar *text, GError **error)
 {
   GstElement *end = parse_description (text, &self->pipeline, error);
-  GstElement *decoder =
-      end ? add_element (self->pipeline, "decodebin", error) : NULL;
-  GstElement *decoded =
-      decoder ? add_element (self->pipeline, "capsfilter", error) : NULL;
+  GstElement *last = NULL,
+             *decoder = end ? add_decodebin (self, &last, error) : NULL;
 
-  if (decoded) {
+  if (last)
     gst_element_link (end, decoder);
-    g_signal_connect (decoder, "pad-added", G_CALLBACK (link_decoded), decoded);
-  }
-  return decoded;
+  return last;
 }
 
 static GstElement *
@@ -72,32 +100,41 @@ add_camera (Capture *self, const Camera *camera, GError **error)
 {
   g_autoptr (GstCaps) mode = NULL;
   GstElement *source = camera_add_source (camera, self->pipeline, &mode, error);
-  GstElement *next;
-  gboolean is_jpeg;
+  GstElement *decoder, *last;
+  const gchar *encoding;
 
   if (!source)
     return NULL;
-  is_jpeg =
-      gst_structure_has_name (gst_caps_get_structure (mode, 0), "image/jpeg");
-  next = add_element (self->pipeline, is_jpeg ? "jpegdec" : "identity", error);
-  if (!next)
-    return NULL;
-  /* USB damages a frame now and then. */
-  if (is_jpeg)
-    g_object_set (next, "max-errors", -1, NULL);
-  gst_element_link_filtered (source, next, mode);
-  return next;
+  encoding = mode_get_encoding (mode);
+  if (g_str_equal (encoding, "H.264")) {
+    decoder = add_decodebin (self, &last, error);
+  } else if (g_str_equal (encoding, "MJPEG")) {
+    decoder = last = add_element (self->pipeline, "jpegdec", error);
+    /* USB damages a frame now and then. */
+    if (decoder)
+      g_object_set (decoder, "max-errors", -1, NULL);
+  } else if (g_str_equal (encoding, "Bayer")) {
+    decoder = last = add_demosaic (self, error);
+  } else {
+    decoder = last = add_element (self->pipeline, "identity", error);
+  }
+  if (last)
+    gst_element_link_filtered (source, decoder, mode);
+  return last;
 }
 
-static GstElement *
-add_shared_stream (Capture *self, const gchar *name, GError **error)
+/* FALSE if there is no such node. */
+static gboolean
+watch_node (Capture *self, const gchar *name)
 {
-  GstElement *source = add_element (self->pipeline, "pipewiresrc", error);
+  const GraphNode *node;
 
-  /* A frame is kept for longer than PipeWire lends it. */
-  if (source)
-    g_object_set (source, "target-object", name, "always-copy", TRUE, NULL);
-  return source;
+  if (!self->graph)
+    self->graph = graph_new (NULL, NULL);
+  node = graph_find (self->graph, "node.name", name);
+  if (node)
+    self->node_serial = g_strdup (graph_node_get (node, "object.serial"));
+  return node != NULL;
 }
 
 static GstElement *
@@ -111,8 +148,12 @@ add_source (
   self->camera_name = g_strdup (source->camera->name);
   self->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   shared_name = source_get_shared_name (source);
-  if (route == CAPTURE_BESIDE_RUN && pipewire_has_node (shared_name))
-    return add_shared_stream (self, shared_name, error);
+  self->is_borrowed =
+      route == CAPTURE_BESIDE_RUN && watch_node (self, shared_name);
+  if (self->is_borrowed)
+    return add_node_reader (self->pipeline, shared_name, error);
+  if (source->camera->kind == CAMERA_PIPEWIRE)
+    watch_node (self, source->camera->path);
   return add_camera (self, source->camera, error);
 }
 
@@ -242,11 +283,14 @@ check_for_life (gpointer data)
   GError *reason = NULL;
 
   if (g_get_monotonic_time () - self->last_sign_of_life >
-      PATIENCE_SECONDS * G_TIME_SPAN_SECOND) {
+      PATIENCE_SECONDS * G_TIME_SPAN_SECOND)
     fail (&reason, PROBLEM_PASSING, "No picture has come for %d seconds.",
         PATIENCE_SECONDS);
+  else if (self->node_serial &&
+      !graph_find (self->graph, "object.serial", self->node_serial))
+    fail (&reason, PROBLEM_PASSING, "%s has left PipeWire.", self->camera_name);
+  if (reason)
     end (self, reason);
-  }
   return G_SOURCE_CONTINUE;
 }
 
@@ -285,9 +329,17 @@ capture_free (Capture *self)
   if (self->pipeline)
     gst_element_set_state (self->pipeline, GST_STATE_NULL);
   gst_clear_object (&self->pipeline);
+  g_clear_pointer (&self->graph, graph_free);
+  g_free (self->node_serial);
   g_free (self->camera_name);
   g_free (self->orientation);
   g_free (self);
+}
+
+gboolean
+capture_is_borrowed (const Capture *self)
+{
+  return self->is_borrowed;
 }
 
 typedef struct

@@ -29,6 +29,9 @@ Capture *capture_new (const Source *source, CaptureRoute route,
     const CaptureEvents *events, gpointer data, GError **error);
 void capture_free (Capture *capture);
 
+/* Whether its frames come from run. */
+gboolean capture_is_borrowed (const Capture *capture);
+
 /* Returns the latest frame, this long after the first has come. */
 GstSample *capture_one (const Source *source, CaptureRoute route,
     guint milliseconds, GError **error);

@@ -31,26 +31,46 @@ mode_to_caps (const Mode *mode, const gchar *format)
       "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
 }
 
-static const gchar *
-format_name (const GstCaps *caps)
+const gchar *
+mode_get_encoding (const GstCaps *caps)
 {
-  return gst_structure_get_string (gst_caps_get_structure (caps, 0), "format");
+  const GstStructure *fields = gst_caps_get_structure (caps, 0);
+
+  if (gst_structure_has_name (fields, "image/jpeg"))
+    return "MJPEG";
+  if (gst_structure_has_name (fields, "video/x-h264"))
+    return "H.264";
+  if (gst_structure_has_name (fields, "video/x-bayer"))
+    return "Bayer";
+  return gst_structure_get_string (fields, "format");
+}
+
+/* H.264 adds delay, and Bayer has had no white balance, but both have colour.
+ */
+static gint
+grade_encoding (const gchar *encoding, const GstVideoFormatInfo *raw)
+{
+  if (raw && GST_VIDEO_FORMAT_INFO_IS_GRAY (raw))
+    return 0;
+  if (g_str_equal (encoding, "Bayer"))
+    return 1;
+  return g_str_equal (encoding, "H.264") ? 2 : 3;
 }
 
 /* What makes a mode good, most important first. */
 static void
 list_merits (const GstCaps *caps, gdouble merits[N_MERITS])
 {
-  const gchar *format = format_name (caps);
-  const GstVideoFormatInfo *raw = format
-      ? gst_video_format_get_info (gst_video_format_from_string (format))
-      : NULL;
+  const gchar *encoding = mode_get_encoding (caps);
+  GstVideoFormat format = gst_video_format_from_string (encoding);
+  const GstVideoFormatInfo *raw =
+      format ? gst_video_format_get_info (format) : NULL;
   Mode mode = { 0 };
   gdouble rate;
 
   mode_from_caps (&mode, caps);
   rate = round ((gdouble) mode.fps_n / mode.fps_d);
-  merits[0] = !raw || !GST_VIDEO_FORMAT_INFO_IS_GRAY (raw);
+  merits[0] = grade_encoding (encoding, raw);
   merits[1] = MIN (rate, FULL_RATE);
   merits[2] = (gdouble) mode.width * mode.height;
   merits[3] = -rate;
@@ -71,10 +91,24 @@ is_better (const GstCaps *caps, const GstCaps *than)
   return FALSE;
 }
 
+static GstCaps *
+list_usable (void)
+{
+  g_autoptr (GstElement) bayer = gst_element_factory_make ("bayer2rgb", NULL);
+  GstCaps *usable = gst_caps_from_string (
+      "video/x-raw,format=" GST_VIDEO_FORMATS_ALL "; image/jpeg; video/x-h264");
+
+  if (!bayer)
+    return usable;
+  gst_object_ref_sink (bayer);
+  return gst_caps_merge (
+      usable, gst_pad_get_pad_template_caps (bayer->sinkpads->data));
+}
+
 GstCaps *
 mode_choose (const GstCaps *offered)
 {
-  g_autoptr (GstCaps) usable = gst_caps_from_string ("video/x-raw; image/jpeg");
+  g_autoptr (GstCaps) usable = list_usable ();
   g_autoptr (GstCaps) modes = gst_caps_normalize (gst_caps_intersect_full (
       (GstCaps *) offered, usable, GST_CAPS_INTERSECT_FIRST));
   GstCaps *best = NULL;
@@ -103,7 +137,6 @@ mode_describe (const GstCaps *caps)
   Mode mode = { 0 };
 
   mode_from_caps (&mode, caps);
-  return g_strdup_printf ("%s %dx%d at %.4g fps",
-      format_name (caps) ? format_name (caps) : "MJPEG", mode.width,
-      mode.height, (gdouble) mode.fps_n / mode.fps_d);
+  return g_strdup_printf ("%s %dx%d at %.4g fps", mode_get_encoding (caps),
+      mode.width, mode.height, (gdouble) mode.fps_n / mode.fps_d);
 }

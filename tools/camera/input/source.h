@@ -8,19 +8,25 @@
 typedef struct
 {
   const gchar *description; /* --source */
-  const gchar *device; /* --device */
+  const gchar *device; /* --device: a path, or an id */
   /* Once found, it is followed by its id to whatever path it gets next. */
   Camera *camera;
 } Source;
 
+/* Locates a source before each try to open it. */
+typedef gboolean (*LocateFunc) (gpointer data, GError **error);
+
 void source_clear (Source *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Source, source_clear)
 
-/* Finds the camera, or finds it again. With no --device, that is the first with
- * saved settings, or else the first. */
+/* The camera that is meant without --device: the one that the settings prefer,
+ * or else the first with saved settings, or else the first. */
+Camera *source_find_default (GError **error);
+
+/* Finds the camera, or finds it again. */
 gboolean source_locate (Source *source, GError **error);
 
-/* Its saved correction; the default one for a pipeline, or an unknown camera.
+/* Its saved correction; the initial one for a pipeline, or an unknown camera.
  */
 Correction *source_read_correction (const Source *source, GError **error);
 

@@ -11,17 +11,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "input/camera.h"
 #include "correction/corrector.h"
 #include "output/output.h"
+#include "system/device.h"
 #include "system/problem.h"
 
 /* An app that only lists the cameras has closed the device again by then. */
 #define SETTLING_MS 300
-
-#define REMEDY \
-  "Install v4l2loopback-dkms, and make the device with 'sudo modprobe " \
-  "v4l2loopback exclusive_caps=1 video_nr=10', for /dev/video10."
 
 typedef struct
 {
@@ -123,12 +119,16 @@ open_device (Loopback *self, const gchar *path, GError **error)
 
   self->device = open (path, O_RDWR | O_CLOEXEC | O_NOCTTY);
   if (self->device < 0 && (errno == EACCES || errno == EPERM))
-    return camera_fail_to_open (path, error);
+    return device_fail_to_open (path, error);
   if (self->device < 0 || ioctl (self->device, VIDIOC_QUERYCAP, &about) != 0 ||
       !g_str_equal (about.driver, "v4l2 loopback"))
     return fail (error, PROBLEM_LASTING,
-        "There is no v4l2loopback device at %s. " REMEDY, path);
-  return TRUE;
+        "There is no v4l2loopback device at %s. Make one with 'sudo "
+        "cudarotate-camera loopback', and leave out --loopback.",
+        path);
+  return device_claim (self->device) ||
+      fail (error, PROBLEM_LASTING,
+          "Another 'cudarotate-camera run' writes to %s.", path);
 }
 
 static gboolean
@@ -195,5 +195,7 @@ loopback_new (const gchar *path, const Mode *mode, DemandFunc demand,
     return NULL;
   }
   blank (self);
+  /* Without this, version 0.12 with exclusive_caps takes no writer after us. */
+  ioctl (self->device, VIDIOC_STREAMON, &(gint){ V4L2_BUF_TYPE_VIDEO_OUTPUT });
   return &self->output;
 }

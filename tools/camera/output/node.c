@@ -6,6 +6,7 @@
 #include <spa/param/video/format-utils.h>
 
 #include "output/output.h"
+#include "system/graph.h"
 #include "system/problem.h"
 
 static const struct
@@ -184,9 +185,21 @@ describe (NodeKind kind, const gchar *name)
           PW_KEY_MEDIA_TYPE, "Video", PW_KEY_MEDIA_CLASS,
           kind == NODE_CAMERA ? "Video/Source" : "Stream/Output/Video", NULL);
 
-  if (kind == NODE_CAMERA)
+  if (kind == NODE_CAMERA) {
     pw_properties_set (properties, PW_KEY_MEDIA_ROLE, "Camera");
+    pw_properties_set (properties, OUTPUT_STATE_KEY, "idle");
+  }
   return properties;
+}
+
+void
+node_announce (Output *output, gboolean is_watched)
+{
+  struct spa_dict_item state = { OUTPUT_STATE_KEY,
+    is_watched ? "watched" : "idle" };
+
+  pw_stream_update_properties (
+      ((Node *) output)->stream, &SPA_DICT_INIT (&state, 1));
 }
 
 Output *

@@ -27,5 +27,8 @@ typedef enum
 Output *node_new (PipeWire *pipewire, NodeKind kind, const gchar *name,
     const Mode *mode, DemandFunc demand, gpointer data, GError **error);
 
+/* Tells the window, through PipeWire, whether any app watches the camera. */
+void node_announce (Output *node, gboolean is_watched);
+
 Output *loopback_new (const gchar *path, const Mode *mode, DemandFunc demand,
     gpointer data, GError **error);

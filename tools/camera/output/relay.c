@@ -181,6 +181,9 @@ review_demand (gpointer data)
   gboolean is_watched = FALSE;
 
   self->review = 0;
+  if (self->lanes[LANE_CAMERA].output)
+    node_announce (self->lanes[LANE_CAMERA].output,
+        self->lanes[LANE_CAMERA].caps || self->lanes[LANE_LOOPBACK].caps);
   for (Lane *lane = self->lanes; lane < self->lanes + N_LANES; lane++)
     is_watched |= lane->caps != NULL;
   if (!is_watched) {
@@ -230,7 +233,7 @@ relay_get_lane (Relay *self, LaneId id)
 gboolean
 relay_attach (Lane *lane, Output *output)
 {
-  set_caps (lane, NULL);
+  relay_demand (NULL, lane);
   if (lane->output)
     lane->output->free (lane->output);
   lane->output = output;
@@ -266,9 +269,9 @@ void
 relay_free (Relay *self)
 {
   rest (self);
-  g_clear_handle_id (&self->review, g_source_remove);
   for (Lane *lane = self->lanes; lane < self->lanes + N_LANES; lane++)
     relay_attach (lane, NULL);
+  g_clear_handle_id (&self->review, g_source_remove);
   correction_free (self->correction);
   g_free (self);
 }

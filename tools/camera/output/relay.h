@@ -18,9 +18,6 @@ typedef enum
 
 typedef struct Lane Lane;
 
-/* Locates the source before each try to open it. */
-typedef gboolean (*LocateFunc) (gpointer data, GError **error);
-
 Relay *relay_new (
     const Source *source, const Mode *mode, LocateFunc locate, gpointer data);
 void relay_free (Relay *relay);

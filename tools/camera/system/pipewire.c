@@ -95,42 +95,12 @@ pipewire_get_core (const PipeWire *self)
   return self->core;
 }
 
-typedef struct
+void
+pipewire_wait (PipeWire *self)
 {
-  const gchar *name;
-  gboolean is_found;
-} Search;
-
-static void
-compare_name (void *data, uint32_t id, uint32_t permissions, const char *type,
-    uint32_t version, const struct spa_dict *properties)
-{
-  Search *search = data;
-
-  search->is_found |= properties &&
-      spa_streq (spa_dict_lookup (properties, PW_KEY_NODE_NAME), search->name);
-}
-
-gboolean
-pipewire_has_node (const gchar *name)
-{
-  static const struct pw_registry_events events = { PW_VERSION_REGISTRY_EVENTS,
-    .global = compare_name };
-  PipeWire *self = pipewire_connect (NULL, NULL, NULL);
-  Search search = { name, FALSE };
-  struct spa_hook listener = { 0 };
-  struct pw_registry *registry;
-
-  if (!self)
-    return FALSE;
-  registry = pw_core_get_registry (self->core, PW_VERSION_REGISTRY, 0);
-  pw_registry_add_listener (registry, &listener, &events, &search);
+  self->has_answered = FALSE;
   pw_core_sync (self->core, PW_ID_CORE, 0);
   while (!self->has_answered)
     if (pw_loop_iterate (self->loop, ANSWER_TIMEOUT_MS) <= 0)
       break;
-  spa_hook_remove (&listener);
-  pw_proxy_destroy ((struct pw_proxy *) registry);
-  pipewire_free (self);
-  return search.is_found;
 }

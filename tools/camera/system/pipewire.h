@@ -13,5 +13,6 @@ void pipewire_free (PipeWire *pipewire);
 
 struct pw_core *pipewire_get_core (const PipeWire *pipewire);
 
-/* Asks over a connection of its own. FALSE too if there is no daemon. */
-gboolean pipewire_has_node (const gchar *name);
+/* Returns once the daemon has answered all that was asked, or has had its time.
+ */
+void pipewire_wait (PipeWire *pipewire);

@@ -40,8 +40,8 @@ add_element (GstElement *bin, const gchar *factory, GError **error)
     gst_bin_add (GST_BIN (bin), element);
   else
     fail (error, PROBLEM_LASTING,
-        "GStreamer has no %s. Install gstreamer1.0-plugins-base, "
-        "gstreamer1.0-plugins-good and gstreamer1.0-pipewire.",
+        "GStreamer has no %s. Install gstreamer1.0-plugins-base, -good and "
+        "-bad, and gstreamer1.0-pipewire.",
         factory);
   return element;
 }

@@ -3,6 +3,6 @@
 
 #include "window/preview.h"
 
-/* The setup window's panel, which is bound to the correction's properties. Its
+/* The window's panel, which is bound to the correction's properties. Its
  * Level button activates the action "setup.level". */
 GtkWidget *controls_new (Correction *correction, PreviewArea *preview);

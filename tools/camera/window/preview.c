@@ -12,6 +12,7 @@
 #define HANDLE_RADIUS 11
 #define MARGIN (HANDLE_RADIUS + 3)
 #define GRID_PITCH 60
+#define GUIDING_US (2 * G_TIME_SPAN_SECOND)
 #define TALLEST_PICTURE 720
 
 struct _PreviewArea
@@ -19,6 +20,8 @@ struct _PreviewArea
   GtkDrawingArea parent;
   Correction *correction;
   gboolean shows_grid, edits_corners;
+  gdouble angle;
+  gint64 guides_until; /* the grid also shows while the angle is being set */
   Corrector *corrector;
   GstSample *picture;
   graphene_rect_t place; /* of the picture, as last drawn */
@@ -38,6 +41,16 @@ static void
 forget_corrector (PreviewArea *self)
 {
   g_clear_pointer (&self->corrector, corrector_free);
+}
+
+static void
+guide (PreviewArea *self)
+{
+  gdouble angle = correction_get_number (self->correction, "angle");
+
+  if (self->picture && angle != self->angle)
+    self->guides_until = g_get_monotonic_time () + GUIDING_US;
+  self->angle = angle;
 }
 
 /* The picture has the camera's shape, as run's has. Corners are fractions of
@@ -203,7 +216,7 @@ draw (GtkDrawingArea *area, cairo_t *cairo, gint width, gint height,
     return;
   if (self->edits_corners)
     draw_corners (self, cairo);
-  else if (self->shows_grid)
+  else if (self->shows_grid || g_get_monotonic_time () < self->guides_until)
     draw_grid (&self->place, cairo);
 }
 
@@ -348,5 +361,7 @@ preview_area_new (Correction *correction)
   self->correction = gst_object_ref (correction);
   g_signal_connect_object (correction, "notify", G_CALLBACK (forget_corrector),
       self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (
+      correction, "notify::angle", G_CALLBACK (guide), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

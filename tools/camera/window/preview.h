@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The live picture in the setup window. The pointer and the arrow keys pan it,
+/* The live picture in the window. The pointer and the arrow keys pan it,
  * or move its corners, by setting the correction's properties. */
 #pragma once
 
