@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "convert.h"
 
-#include "clip.h"
-#include "marks.h"
+#include "clip/clip.h"
+#include "source/marks.h"
 #include "partial.h"
-#include "photo.h"
-#include "turner.h"
+#include "photo/photo.h"
+#include "frames/turner.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 /* One file's conversion: what was asked for, and what there is to tell. */
 #pragma once
 
-#include "av.h"
+#include "frames/av.h"
 
 #include <gst/gst.h>
 

@@ -2,7 +2,7 @@
 /* cudarotate-upright: turns photos and clips as their orientation marks ask. */
 #include "batch.h"
 #include "convert.h"
-#include "exif.h"
+#include "photo/exif.h"
 #include "partial.h"
 
 #include <locale.h>

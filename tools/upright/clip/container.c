@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "container.h"
+#include "clip/container.h"
 
 AVFormatContext *
 container_create (const FileType *type, const gchar *path, GError **error)

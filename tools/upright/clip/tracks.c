@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tracks.h"
+#include "clip/tracks.h"
 
-#include "container.h"
-#include "tags.h"
+#include "clip/container.h"
+#include "clip/tags.h"
 
 /* Sound that a container without edit lists may have before its start, so that
  * the decoder has warmed up by then. */

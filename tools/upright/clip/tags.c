@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tags.h"
+#include "clip/tags.h"
 
-#include "container.h"
+#include "clip/container.h"
 
 #include <libavutil/avstring.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "codecs.h"
+#include "clip/codecs.h"
 
-#include "pixels.h"
+#include "frames/pixels.h"
 
 #include <libavutil/mastering_display_metadata.h>
 #include <math.h>

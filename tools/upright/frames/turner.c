@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "turner.h"
+#include "frames/turner.h"
 
-#include "bridge.h"
-#include "pixels.h"
+#include "frames/bridge.h"
+#include "frames/pixels.h"
 
 #include <gst/app/app.h>
 

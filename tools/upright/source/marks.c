@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "marks.h"
+#include "source/marks.h"
 
-#include "matroska.h"
+#include "source/matroska.h"
 
 #include <libavutil/display.h>
 #include <math.h>

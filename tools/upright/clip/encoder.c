@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "encoder.h"
+#include "clip/encoder.h"
 
-#include "codecs.h"
-#include "container.h"
+#include "clip/codecs.h"
+#include "clip/container.h"
 
 #define MAX_REORDERING 64
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "clip.h"
+#include "clip/clip.h"
 
-#include "container.h"
-#include "tags.h"
+#include "clip/container.h"
+#include "clip/tags.h"
 
 Clip *
 clip_new (const Source *source, const gchar *path, GError **error)

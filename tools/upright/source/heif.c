@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "heif.h"
+#include "source/heif.h"
 
-#include "source.h"
+#include "source/source.h"
 
 gboolean
 heif_is_photo (const guint8 *head)

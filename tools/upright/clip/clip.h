@@ -2,8 +2,8 @@
 /* Writes a clip: the turned picture, with the input's other tracks and tags. */
 #pragma once
 
-#include "encoder.h"
-#include "tracks.h"
+#include "clip/encoder.h"
+#include "clip/tracks.h"
 
 typedef struct
 {

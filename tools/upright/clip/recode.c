@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "recode.h"
+#include "clip/recode.h"
 
-#include "container.h"
+#include "clip/container.h"
 
 #include <libswresample/swresample.h>
 

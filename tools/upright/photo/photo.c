@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "photo.h"
+#include "photo/photo.h"
 
-#include "encoder.h"
-#include "tags.h"
-#include "tracks.h"
+#include "clip/encoder.h"
+#include "clip/tags.h"
+#include "clip/tracks.h"
 
 #include <webp/mux.h>
 

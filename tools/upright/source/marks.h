@@ -2,7 +2,7 @@
 /* How a file says that it should be turned. */
 #pragma once
 
-#include "source.h"
+#include "source/source.h"
 
 /* Fails, naming the option to give, on a mark that is no lossless turn. */
 gboolean marks_find_direction (

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Reads a finished clip back, before it replaces anything. */
-#include "clip.h"
+#include "clip/clip.h"
 
-#include "tags.h"
+#include "clip/tags.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 /* Frames and packets between FFmpeg and GStreamer, without copies. */
 #pragma once
 
-#include "av.h"
+#include "frames/av.h"
 
 #include <gst/video/video.h>
 

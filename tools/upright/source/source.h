@@ -3,7 +3,7 @@
  * and an early end are errors. */
 #pragma once
 
-#include "exif.h"
+#include "photo/exif.h"
 #include "job.h"
 
 #define MAX_SIDE 16384

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "matroska.h"
+#include "source/matroska.h"
 
 #include <libavutil/display.h>
 #include <libavutil/intfloat.h>

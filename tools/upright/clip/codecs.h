@@ -2,7 +2,7 @@
 /* The encoders that are known, and their settings. */
 #pragma once
 
-#include "source.h"
+#include "source/source.h"
 
 /* The AVCodecs to try, best first: the input's family, then the file type's. */
 GPtrArray *codecs_list (const Source *source, const AVFrame *turned);

@@ -2,8 +2,8 @@
 /* Encodes turned frames, fitted to what the codec takes. */
 #pragma once
 
-#include "pixels.h"
-#include "source.h"
+#include "frames/pixels.h"
+#include "source/source.h"
 
 typedef struct
 {

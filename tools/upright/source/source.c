@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "source.h"
+#include "source/source.h"
 
-#include "heif.h"
-#include "pixels.h"
+#include "source/heif.h"
+#include "frames/pixels.h"
 
 #define DAMAGED "it is cut short or damaged"
 

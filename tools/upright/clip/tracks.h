@@ -2,8 +2,8 @@
 /* The tracks beside the picture: copied, converted, or named as left out. */
 #pragma once
 
-#include "recode.h"
-#include "source.h"
+#include "clip/recode.h"
+#include "source/source.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "bridge.h"
+#include "frames/bridge.h"
 
-#include "pixels.h"
+#include "frames/pixels.h"
 
 #define FORMAT(av, gst) \
   { \

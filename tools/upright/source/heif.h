@@ -2,7 +2,7 @@
 /* HEIC and AVIF photos, through libheif. */
 #pragma once
 
-#include "exif.h"
+#include "photo/exif.h"
 
 /* By a file's first 12 bytes. */
 gboolean heif_is_photo (const guint8 *head);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "exif.h"
+#include "photo/exif.h"
 
 #include <gexiv2/gexiv2.h>
 

@@ -3,7 +3,7 @@
  * and GStreamer 1.22 not at all. */
 #pragma once
 
-#include "av.h"
+#include "frames/av.h"
 
 /* Gives the first flat video track's pose as a display matrix, if it has one.
  * The demuxer's place in the file stays. */

@@ -7,7 +7,7 @@
  * Every frame comes out once, at its own time, or there is an error. */
 #pragma once
 
-#include "source.h"
+#include "source/source.h"
 
 typedef struct Turner Turner;
 

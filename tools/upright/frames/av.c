@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "av.h"
+#include "frames/av.h"
 
 #define HAS_CODED_SIDE_DATA \
   (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT (60, 30, 100))

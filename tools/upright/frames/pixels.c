@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "pixels.h"
+#include "frames/pixels.h"
 
 #include <libavutil/imgutils.h>
 #include <libswscale/swscale.h>

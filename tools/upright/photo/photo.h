@@ -2,7 +2,7 @@
 /* Writes a photo: one turned frame, with the input's metadata. */
 #pragma once
 
-#include "source.h"
+#include "source/source.h"
 
 /* Also reads it back, and fails unless it decodes. */
 gboolean photo_write (const Source *source, const AVFrame *turned,
