@@ -92,3 +92,12 @@ tool_assign_property (
       "'%s' is not PROPERTY=VALUE, such as angle=-3", assignment);
   return FALSE;
 }
+
+gchar *
+tool_get_property (GstElement *element, const gchar *name)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (G_OBJECT (element), name, &value);
+  return gst_value_serialize (&value);
+}

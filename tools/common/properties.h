@@ -11,3 +11,6 @@ gboolean tool_set_property (
 /* The same for one PROPERTY=VALUE argument. */
 gboolean tool_assign_property (
     GstElement *element, const gchar *assignment, GError **error);
+
+/* A property's value as a user would write it. */
+gchar *tool_get_property (GstElement *element, const gchar *name);

@@ -4,6 +4,15 @@
 #include "convert.h"
 
 #include <glib/gstdio.h>
+#include <libavutil/cpu.h>
+
+typedef struct
+{
+  const Options *options;
+  const GPtrArray *inputs;
+  GPtrArray *outputs;
+  gint failed;
+} Batch;
 
 /* The input's own, where that can be written. */
 static const gchar *
@@ -13,7 +22,9 @@ choose_extension (const gchar *name)
     return strrchr (name, '.');
   if (av_match_ext (name, "heic,heif,hif,avif,jfif,jpe,mpo"))
     return ".jpg";
-  return av_match_ext (name, "tif,tiff,bmp,jxl,ppm,pgm") ? ".png" : ".mp4";
+  return av_match_ext (name, "apng,tif,tiff,bmp,dib,jxl,jp2,pbm,ppm,pgm,tga")
+      ? ".png"
+      : ".mp4";
 }
 
 /* NULL if there is no such file. */
@@ -57,13 +68,34 @@ choose_output (const gchar *input, const gchar *folder, GHashTable *taken)
   }
 }
 
+static void
+convert_one (gpointer number, gpointer data)
+{
+  Batch *batch = data;
+  guint i = GPOINTER_TO_UINT (number) - 1;
+  const gchar *input = batch->inputs->pdata[i],
+              *output = batch->outputs->pdata[i];
+  g_autofree gchar *from = g_filename_display_name (input),
+                   *to = g_filename_display_name (output);
+  gboolean is_in_the_way =
+      !batch->options->overwrite && g_lstat (output, &(GStatBuf){ 0 }) == 0;
+
+  g_printerr ("[%u/%u] %s -> %s\n", i + 1, batch->inputs->len, from, to);
+  if (is_in_the_way)
+    tell (input, "failed: its output is there already; give --overwrite");
+  if (is_in_the_way || !convert (batch->options, input, output))
+    g_atomic_int_inc (&batch->failed);
+}
+
 gboolean
 batch_convert (
     const Options *options, const GPtrArray *inputs, const gchar *folder)
 {
   g_autoptr (GHashTable) taken =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint failed = 0;
+  g_autoptr (GPtrArray) outputs = g_ptr_array_new_with_free_func (g_free);
+  Batch batch = { options, inputs, outputs, 0 };
+  GThreadPool *workers;
 
   if (g_mkdir_with_parents (folder, 0777) != 0) {
     tell (folder, g_strerror (errno));
@@ -75,21 +107,15 @@ batch_convert (
     if (identity)
       g_hash_table_add (taken, identity);
   }
-  for (guint i = 0; i < inputs->len; i++) {
-    const gchar *input = inputs->pdata[i];
-    g_autofree gchar *output = choose_output (input, folder, taken);
-    g_autofree gchar *from = g_filename_display_name (input),
-                     *to = g_filename_display_name (output);
+  for (guint i = 0; i < inputs->len; i++)
+    g_ptr_array_add (outputs, choose_output (inputs->pdata[i], folder, taken));
 
-    g_printerr ("[%u/%u] %s -> %s\n", i + 1, inputs->len, from, to);
-    if (!options->overwrite && g_lstat (output, &(GStatBuf){ 0 }) == 0) {
-      tell (input, "failed: its output is there already; give --overwrite");
-      failed++;
-    } else {
-      failed += !convert (options, input, output);
-    }
-  }
-  g_printerr ("%u of %u written, %u failed\n", inputs->len - failed,
-      inputs->len, failed);
-  return failed == 0;
+  workers = g_thread_pool_new (
+      convert_one, &batch, MIN (av_cpu_count (), MAX_PARTIALS), FALSE, NULL);
+  for (guint number = 1; number <= inputs->len; number++)
+    g_thread_pool_push (workers, GUINT_TO_POINTER (number), NULL);
+  g_thread_pool_free (workers, FALSE, TRUE);
+  g_printerr ("%u of %u written, %d failed\n", inputs->len - batch.failed,
+      inputs->len, batch.failed);
+  return batch.failed == 0;
 }

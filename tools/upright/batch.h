@@ -4,6 +4,7 @@
 
 #include "job.h"
 
-/* Goes on after a failure, and returns whether there was none. */
+/* Works on one file for each core, goes on after a failure, and returns whether
+ * there was none. */
 gboolean batch_convert (
     const Options *options, const GPtrArray *inputs, const gchar *folder);

@@ -4,10 +4,7 @@
 
 #include "job.h"
 
-/* Tells on standard error why it failed, or what it could not carry over. The
- * output's name must have a FileType. */
+/* Tells on standard error why it failed, or what it changed and could not carry
+ * over. The output's name must have a FileType. Any thread may call this. */
 gboolean convert (
     const Options *options, const gchar *input, const gchar *output);
-
-/* Prints one line about a file, whose name may be any bytes. */
-void tell (const gchar *path, const gchar *text);

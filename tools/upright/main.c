@@ -29,11 +29,33 @@ read_quality (
   return TRUE;
 }
 
+static gboolean
+read_size (const gchar *name, const gchar *text, gpointer data, GError **error)
+{
+  g_auto (GStrv) sides = g_strsplit_set (text, "xX", -1);
+  guint64 width, height;
+
+  if (g_strv_length (sides) != 2 ||
+      !g_ascii_string_to_unsigned (sides[0], 10, 2, G_MAXINT, &width, NULL) ||
+      !g_ascii_string_to_unsigned (sides[1], 10, 2, G_MAXINT, &height, NULL))
+    return FAIL (error,
+        "--size cannot be '%s': it takes a width and a height from 2 up, as in "
+        "1920x1080",
+        text);
+  options.width = (gint) width;
+  options.height = (gint) height;
+  return TRUE;
+}
+
 static const GOptionEntry entries[] = {
   { "output-dir", 'd', 0, G_OPTION_ARG_FILENAME, &folder,
       "Write each INPUT into DIR, under its own name", "DIR" },
   { "overwrite", 0, 0, G_OPTION_ARG_NONE, &options.overwrite,
       "Let --output-dir replace files that are there already", NULL },
+  { "size", 0, 0, G_OPTION_ARG_CALLBACK, read_size,
+      "Shrink the result to fit this size", "WxH" },
+  { "level", 0, 0, G_OPTION_ARG_NONE, &options.level,
+      "Find the angle that makes upright edges upright", NULL },
   { "quality", 'q', 0, G_OPTION_ARG_CALLBACK, read_quality,
       "From 1 to 100 (default: 95 for photos, 80 for clips)", "N" },
   { "encoder", 0, 0, G_OPTION_ARG_STRING, &options.encoder,
@@ -41,7 +63,8 @@ static const GOptionEntry entries[] = {
   { "decoder", 0, 0, G_OPTION_ARG_STRING, &options.decoder,
       "GStreamer's decoder for H.264 or HEVC, in place of NVDEC", "NAME" },
   { "verbose", 'v', 0, G_OPTION_ARG_NONE, &options.verbose,
-      "Name the decoder, back end and encoder", NULL },
+      "Name the way taken: a copy, or the decoder, back end and encoder",
+      NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, "Print the version",
       NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL, NULL },
@@ -100,6 +123,8 @@ check_options (GError **error)
 
   if (!trial)
     return FALSE;
+  if (options.level && options_give (&options, "angle"))
+    return FAIL (error, "--level finds the angle, so give only one of them");
   if (options.decoder &&
       !(decoder &&
           gst_element_factory_list_is_type (

@@ -1,4 +1,4 @@
-upright_deps = [tools_common_dep, gst_video_dep, libm]
+upright_deps = [tools_common_dep, gst_video_dep]
 foreach name, version : {
   'gstreamer-app-1.0': gst_version,
   'libavformat': '>= 59.27',
@@ -6,16 +6,19 @@ foreach name, version : {
   'libavutil': '>= 57.28',
   'libswresample': '>= 4.7',
   'libswscale': '>= 6.7',
-  'libwebpmux': '>= 1.2',
-  'libwebp': '>= 1.2',
-  'gexiv2': '>= 0.14',
+  'libavfilter': '>= 8.44',
+  'libheif': '>= 1.15',
+  'libjpeg': '>= 2.1',
+  'libtiff-4': '>= 4.3',
+  'libturbojpeg': '>= 2.1',
+  'vips': '>= 8.14',
+  'gexiv2-0.16 gexiv2': '>= 0.14',
 }
-  upright_deps += dependency(name, version: version, required: get_option('tools'))
+  upright_deps += dependency(name.split(), version: version, required: get_option('tools'), include_type: 'system')
   if not upright_deps[-1].found()
     subdir_done()
   endif
 endforeach
-heif_dep = dependency('libheif', version: '>= 1.15', required: false)
 
 tools += {'upright': executable('cudarotate-upright',
   'batch.c',
@@ -23,26 +26,42 @@ tools += {'upright': executable('cudarotate-upright',
   'job.c',
   'main.c',
   'partial.c',
+  'clip/boxes.c',
   'clip/check.c',
   'clip/clip.c',
   'clip/codecs.c',
   'clip/container.c',
   'clip/encoder.c',
+  'clip/pump.c',
   'clip/recode.c',
   'clip/tags.c',
   'clip/tracks.c',
   'frames/av.c',
   'frames/bridge.c',
+  'frames/deinterlacer.c',
+  'frames/image.c',
+  'frames/level.c',
   'frames/pixels.c',
+  'frames/turn.c',
   'frames/turner.c',
+  'layout/inventory.c',
+  'layout/layout.c',
+  'layout/walks.c',
   'photo/exif.c',
+  'photo/fields.c',
+  'photo/jpeg.c',
+  'photo/lossless.c',
   'photo/photo.c',
+  'photo/regions.c',
   'source/heif.c',
   'source/marks.c',
   'source/matroska.c',
   'source/source.c',
-  c_args: ['-D_GNU_SOURCE', heif_dep.found() ? '-DHAVE_LIBHEIF' : []],
-  dependencies: [upright_deps, heif_dep],
+  'source/still.c',
+  'source/tiff.c',
+  # gexiv2 0.16 deprecates the only names that 0.14 has.
+  c_args: ['-D_GNU_SOURCE', upright_deps[-1].version().version_compare('>= 0.15') ? '-Wno-deprecated-declarations' : []],
+  dependencies: upright_deps,
   install: true,
 )}
 install_man('cudarotate-upright.1')

@@ -20,6 +20,8 @@ wrong_words_are_named() {
     refuses 2 "${word%%=*}" missing.mp4 safe/out.mp4 "$word"
   done
   refuses 2 quality --quality 0 missing.mp4 safe/out.mp4
+  refuses 2 size --size 640 missing.mp4 safe/out.mp4
+  refuses 2 angle --level missing.mp4 safe/out.mp4 angle=3
   refuses 2 nope --encoder nope missing.mp4 safe/out.mp4
   refuses 2 fakesink --decoder fakesink missing.mp4 safe/out.mp4
   refuses 2 'must end in' missing.mp4 safe/out.txt
@@ -43,16 +45,24 @@ any_name_stays_text() {
 cut_short_fails() {
   local percent
   make_earlier "out.${output:=mp4}"
-  if [[ $output == mp4 ]]; then with_sound 2 25 "${@:2}" "$1"; else picture 0.04 25 "$1"; fi
+  if [[ $1 == *.@(gif|y4m) ]]; then
+    picture 2 25 "$1"
+  elif [[ $output == mp4 ]]; then
+    with_sound 2 25 "${@:2}" "$1"
+  else
+    picture 0.04 25 "$1"
+  fi
   for percent in 40 70 90; do
     head -c $(($(stat -c %s "$1") * percent / 100)) "$1" >"cut-$1"
     refuses 1 'cut short' "cut-$1" "safe/out.$output"
   done
+  truncate -s "$(size_of "$1")" "cut-$1"
+  [[ $1 == *.@(y4m|webp) ]] || refuses 1 'cut short' "cut-$1" "safe/out.$output"
   assert_untouched "out.$output"
 }
 
 cut_photo_fails() {
-  output=jpg cut_short_fails "$1"
+  output=${1#*.} cut_short_fails "$1"
 }
 
 bad_input_is_named() {
@@ -62,21 +72,19 @@ bad_input_is_named() {
   printf 'ffconcat version 1.0\nfile good.mp4\n' >list.mp4
   picture 0.2 25 good.mp4
   ff -f lavfi -i sine=d=0.2 sound.mp4
-  picture 0.2 25 moving.webp
   ff -f lavfi -i color=s=16386x2:d=0.04 wide.png
   mkfifo pipe.mp4
   refuses 1 empty empty.mp4 safe/out.mp4
   refuses 1 'not a photo or clip' text.mp4 safe/out.mp4
-  refuses 1 failed list.mp4 safe/out.mp4
+  refuses 1 playlist list.mp4 safe/out.mp4
   refuses 1 'no picture' sound.mp4 safe/out.mp4
-  refuses 1 animated moving.webp safe/out.mp4
   refuses 1 16384 wide.png safe/out.mp4
   refuses 1 'not a plain file' pipe.mp4 safe/out.mp4
   refuses 1 'not a plain file' good.mp4 pipe.mp4
   refuses 1 'no such file' missing.mp4 safe/out.mp4
   refuses 1 'no such file' good.mp4 missing/out.mp4
   refuses 1 'must not be the input' safe/out.mp4 safe/../safe/out.mp4
-  refuses 1 'cuda|gpu' good.mp4 safe/out.mp4 backend=cuda cuda-device-id=99
+  refuses 1 'cuda|gpu' good.mp4 safe/out.mp4 angle=180 backend=cuda cuda-device-id=99
   assert_untouched out.mp4
 }
 
@@ -98,7 +106,7 @@ signal_leaves_nothing() {
   ff -stream_loop 999 -i second.mp4 -c copy in.mp4
   for signal in HUP INT TERM KILL; do
     : >told
-    env --default-signal "$program" --verbose in.mp4 safe/out.mp4 2>told &
+    env --default-signal "$program" --verbose in.mp4 safe/out.mp4 angle=180 2>told &
     pid=$!
     until said encoder:; do
       kill -0 $pid
@@ -146,9 +154,22 @@ other_files_stay_without_overwrite() {
   assert_shows safe/scan.png scan.tif
 }
 
+output_is_like_the_input_file() {
+  picture 0.04 25 in.png
+  chmod 640 in.png
+  touch -d 2015-06-01 in.png
+  ln -s target.jpg link.jpg
+  upright in.png link.jpg
+  [[ -L link.jpg && $(stat -c '%a %Y' target.jpg) == "$(stat -c '%a %Y' in.png)" ]]
+  make_earlier out.jpg
+  chmod a-w safe/out.jpg
+  refuses 1 read-only in.png safe/out.jpg
+  assert_untouched out.jpg
+}
+
 failed_decoder_is_replaced() {
   picture 0.2 25 in.mp4
-  upright --decoder jpegdec in.mp4 out.mp4
+  upright --decoder jpegdec --quality 80 in.mp4 out.mp4
   said 'FFmpeg decoded it'
   assert_same_clip out.mp4 in.mp4
 }
@@ -158,8 +179,10 @@ run_case -- any_name_stays_text
 run_case -- cut_short_fails in.mp4
 run_case -- cut_short_fails in.mp4 -movflags faststart
 run_case -- cut_short_fails in.mp4 -movflags empty_moov -frag_duration 300000
-run_case -- cut_short_fails in.mkv
-run_case -- cut_short_fails in.avi
+for extension in mkv avi gif ogv y4m wmv; do
+  run_case -- cut_short_fails in.$extension
+done
+run_case -- cut_short_fails in.flv -ar 44100
 for extension in jpg png webp; do
   run_case -- cut_photo_fails in.$extension
 done
@@ -171,4 +194,5 @@ run_case -- signal_leaves_nothing
 run_case -- many_files_go_on_after_a_bad_one
 run_case -- no_input_is_overwritten
 run_case -- other_files_stay_without_overwrite
+run_case -- output_is_like_the_input_file
 run_case -- failed_decoder_is_replaced

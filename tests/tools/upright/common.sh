@@ -3,13 +3,15 @@
 # shellcheck source=tests/programs/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../programs/common.sh"
 program=$build/tools/upright/cudarotate-upright
-export G_DEBUG=fatal-warnings
+# Not warnings: libvips gives them for odd files.
+export G_DEBUG=fatal-criticals
 
 # Keeps what it says for `said`.
 upright() {
   local status=0
   timeout 120 "$program" "$@" 2>told || status=$?
   cat told
+  ! grep -a WARNING told || status=99
   return "$status"
 }
 
@@ -86,14 +88,33 @@ packet_hash() {
   ff -i "$1" -map "0:$2" -c copy -f md5 -
 }
 
-# The least that passes for an ICC profile.
 make_profile() {
-  {
-    printf '\0\0\0\204none\4\0\0\0mntrRGB XYZ '
-    head -c 12 /dev/zero
-    printf acsp
-    head -c 92 /dev/zero
-  } >"$1"
+  vips black black.v 1 1 --bands 3
+  vips icc_export black.v 'profiled.jpg' --output-profile srgb
+  exiftool -b -ICC_Profile profiled.jpg >"$1"
+}
+
+mark() {
+  exiftool -q -n -overwrite_original "${@:2}" "$1"
+}
+
+# field FILE TAG...: as ExifTool reads them, on one line.
+field() {
+  exiftool -n -s3 "${@:2}" "$1" | paste -sd ' '
+}
+
+# pixel FILE X Y: red, green and blue.
+pixel() {
+  ff -i "$1" -vf "format=rgb24,crop=1:1:$2:$3" -frames:v 1 -f rawvideo - | od -An -tu1 | xargs
+}
+
+# bytes HEX...
+bytes() {
+  printf %b "$(printf %s "$@" | sed 's/../\\x&/g')"
+}
+
+size_of() {
+  stat -c %s "$1"
 }
 
 # run_case [PROGRAM...] -- TEST [ARGUMENT...]: in a folder of its own, or skipped if a program is missing.

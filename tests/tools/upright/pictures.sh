@@ -17,14 +17,16 @@ variable_rate_is_kept() {
 trimmed_clip_shows_the_same_frames() {
   with_sound 3 30 -g 60 whole.mp4
   ff -ss 0.71 -i whole.mp4 -t 1.5 -c copy in.mp4
-  upright in.mp4 "out.$1" "${@:2}"
+  upright --quality 80 in.mp4 "out.$1" "${@:2}"
   said_nothing
+  assert_same_clip "out.$1" in.mp4
+  upright in.mp4 "out.$1" "${@:2}"
   assert_same_clip "out.$1" in.mp4
 }
 
 late_start_and_long_pause_are_kept() {
   picture 1 30 -vf 'setpts=PTS+(2+600*gte(N\,20))/TB' -vsync vfr in.mkv
-  upright in.mkv out.mp4
+  upright --quality 80 in.mkv out.mp4
   assert_same_clip out.mp4 in.mkv
 }
 
@@ -127,7 +129,7 @@ hdr10_is_kept() {
 
 odd_size_is_made_even() {
   ff -f lavfi -i testsrc=s=321x241:d=0.2 -c:v libvpx -b:v 5M -pix_fmt yuv420p in.webm
-  upright in.webm out.mp4
+  upright --encoder libx264 in.webm out.mp4
   said '321x241 was cropped.* 320x240'
   assert_same_clip out.mp4 in.webm crop=320:240:0:0
 }
@@ -135,11 +137,11 @@ odd_size_is_made_even() {
 range_of_the_container_counts() {
   picture 0.2 25 plain.mp4
   ff -i plain.mp4 -c copy -color_range pc -colorspace bt709 -color_primaries bt709 -color_trc bt709 "in.$1"
-  upright "in.$1" out.mp4
+  upright --quality 80 "in.$1" out.mp4
   [[ $(probe out.mp4 v stream=color_range,color_space) == 'pc bt709' ]]
   assert_shows out.mp4 "in.$1"
   upright "in.$1" out.png
-  ff -i "in.$1" -frames:v 1 shown.png
+  ff -i "in.$1" -frames:v 1 -sws_flags bilinear+accurate_rnd+full_chroma_int shown.png
   assert_shows out.png shown.png
 }
 
@@ -149,6 +151,10 @@ pixel_shape_is_kept() {
   [[ $(probe out.mp4 v stream=width,height,sample_aspect_ratio) == '96 160 1:2' ]]
   upright in.mp4 out.png video-direction=90r
   assert_shows out.png in.mp4 transpose=clock,scale=96:320 28
+  picture 0.2 25 in.mp4
+  set_matrix in.mp4 0 2 -1 0
+  upright in.mp4 out.mp4
+  [[ $(probe out.mp4 v stream=sample_aspect_ratio) == 1:2 ]]
 }
 
 change_of_size_is_fitted() {
@@ -159,6 +165,45 @@ change_of_size_is_fitted() {
   said 'fitted into 160x96'
   ff -i out.mp4 -vf trim=start_frame=5,setpts=PTS-STARTPTS end.y4m
   assert_shows end.y4m tall.h264 pad=160:96:56:0 26
+}
+
+container_crop_is_applied() {
+  picture 0.2 25 plain.mkv
+  mkvmerge -q -o in.mkv --cropping 0:8,16,0,32 plain.mkv
+  upright in.mkv out.mkv
+  assert_same_clip out.mkv plain.mkv crop=152:48:8:16
+}
+
+interlaced_clip_is_right() {
+  local fields=frame=interlaced_frame,top_field_first
+  picture 0.4 50 -vf interlace=scan=tff -flags +ildct+ilme -crf 10 in.mp4
+  upright in.mp4 out.mp4 angle=180
+  said_nothing
+  [[ $(probe out.mp4 v $fields) == '1 0 1 0'* ]]
+  assert_same_clip out.mp4 in.mp4 hflip,vflip
+  upright in.mp4 out.mp4 video-direction=90r
+  said deinterlaced
+  [[ $(probe out.mp4 v $fields) == '0 0 0 0'* ]]
+  assert_same_clip out.mp4 in.mp4 bwdif=send_frame,transpose=clock
+}
+
+inexact_samples_are_named() {
+  picture 0.2 25 -c:v ffv1 -pix_fmt yuv411p in.mkv
+  upright in.mkv out.mkv angle=180
+  said 'yuv411p samples are not exact'
+}
+
+transparency_is_kept() {
+  ff -f lavfi -i color=red@0:s=32x32:d=0.08,format=yuva420p -c:v libvpx-vp9 in.webm
+  upright in.webm out.webm angle=180
+  [[ $(ff -c:v libvpx-vp9 -i out.webm -vf alphaextract,crop=1:1 -frames:v 1 -f rawvideo - | od -An -tu1 | xargs) == 0 ]]
+}
+
+joined_segments_are_read() {
+  with_sound 2 25 -g 25 -c:v libx264 -f segment -segment_time 1 part%d.ts
+  cat part0.ts part1.ts >in.ts
+  upright in.ts out.mp4
+  (($(frame_times out.mp4 | wc -l) == 50))
 }
 
 quality_sets_the_size() {
@@ -188,6 +233,7 @@ run_case -- orientation_sei_is_followed
 run_case mkvmerge -- matroska_roll_is_followed
 run_case -- codec_is_kept mp4 libx265 yuv420p10le
 run_case -- codec_is_kept mp4 libx264 yuv444p
+run_case -- codec_is_kept mp4 libx264rgb rgb24
 run_case -- codec_is_kept webm libvpx-vp9 yuv420p
 run_case -- codec_is_kept webm libvpx yuv420p
 run_case -- codec_is_kept mkv libaom-av1 yuv420p10le
@@ -204,6 +250,11 @@ run_case -- range_of_the_container_counts mp4
 run_case -- range_of_the_container_counts mkv
 run_case -- pixel_shape_is_kept
 run_case -- change_of_size_is_fitted
+run_case mkvmerge -- container_crop_is_applied
+run_case -- interlaced_clip_is_right
+run_case -- inexact_samples_are_named
+run_case -- transparency_is_kept
+run_case -- joined_segments_are_read
 for extension in mp4 jpg webp; do
   run_case -- quality_sets_the_size $extension
 done

@@ -34,7 +34,7 @@ apple_tags_are_kept() {
   local key=com.apple.quicktime
   picture 0.2 25 -movflags use_metadata_tags -metadata $key.location.ISO6709=-33.8568+151.2153+012.000/ \
     -metadata $key.creationdate=2021-05-04T13:02:01+1000 -timecode 01:02:03:04 in.mov
-  upright in.mov "out.$1"
+  upright in.mov "out.$1" angle=180
   said_nothing
   [[ $(tag "out.$1" $key.location.ISO6709) == -33.8568+151.2153+012.000/ ]]
   [[ $(tag "out.$1" $key.creationdate) == 2021-05-04T13:02:01+1000 ]]
@@ -59,7 +59,7 @@ sound_stays_in_step() {
 cover_is_kept() {
   picture 0.04 25 cover.jpg
   picture 0.2 25 -i cover.jpg -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic in.mp4
-  upright in.mp4 "out.$1"
+  upright in.mp4 "out.$1" angle=180
   said_nothing
   [[ $(packet_hash "out.$1" v:1) == "$(packet_hash cover.jpg v)" ]]
 }
@@ -68,11 +68,16 @@ what_has_no_place_is_named() {
   echo font >font.ttf
   picture 0.2 25 -map 0 -map 0 -attach font.ttf -metadata:s:t mimetype=font/ttf -metadata:s:v:0 mood=calm in.mkv
   upright in.mkv out.mp4
-  said 'track 2 \(video, h264\) is left out'
-  said 'track 3 \(attachment.* left out'
-  said 'left out .* mood'
-  upright in.mkv out.mkv
+  said 'left out .*mood.*track 2 \(video, h264\), 3 \(attachment'
+  upright in.mkv out.mkv angle=180
   [[ $(probe out.mkv t stream_tags=filename) == font.ttf ]]
+}
+
+overlapping_subtitles_are_named() {
+  printf '1\n00:00:00,000 --> 00:00:00,700\nOne\n\n2\n00:00:00,300 --> 00:00:00,900\nTwo\n\n' >text.srt
+  picture 1 25 -i text.srt in.mkv
+  upright in.mkv out.mp4
+  said overlap
 }
 
 profile_is_kept_or_named() {
@@ -105,5 +110,6 @@ run_case -- sound_stays_in_step mp4 aac mkv aac
 run_case -- sound_stays_in_step ts aac mp4 aac
 run_case -- cover_is_kept mp4
 run_case -- cover_is_kept mkv
+run_case -- overlapping_subtitles_are_named
 run_case -- what_has_no_place_is_named
-run_case exiv2 -- profile_is_kept_or_named
+run_case exiv2 exiftool vips -- profile_is_kept_or_named

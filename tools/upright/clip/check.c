@@ -22,12 +22,13 @@ compare_times (gconstpointer a, gconstpointer b)
 static gboolean
 check_times (const Clip *clip, GArray *times, AVRational unit, GError **error)
 {
-  const GArray *wanted = clip->encoder->times;
+  GArray *wanted = clip->times;
 
   if (times->len != wanted->len)
     return FAIL (
         error, WRONG "it shows %u frames of %u", times->len, wanted->len);
   g_array_sort (times, compare_times);
+  g_array_sort (wanted, compare_times);
   for (guint i = 0; i < times->len; i++) {
     gdouble is = g_array_index (times, gint64, i) * av_q2d (unit);
     gdouble was = g_array_index (wanted, gint64, i) *
@@ -86,27 +87,52 @@ check_packets (const Clip *clip, AVFormatContext *written,
       check_counts (clip, counts, error);
 }
 
-static void
-note_lost_colours (const Clip *clip, const AVStream *video)
+/* Whether the packets have it, where the container has not. */
+static gboolean
+is_in_packets (const Clip *clip, enum AVPacketSideDataType type)
 {
-  const gchar *encoder = clip->encoder->context->codec->name;
+  return type != AV_PKT_DATA_ICC_PROFILE &&
+      (!clip->encoder ||
+          g_str_has_prefix (clip->encoder->context->codec->name, "libx26"));
+}
+
+static void
+note_lost_side_data (const Clip *clip, const AVStream *video)
+{
+  const Source *source = clip->source;
+  gint count;
+  const AVPacketSideData *data = stream_side_data (source->video, &count);
 
   for (guint i = 0; i < G_N_ELEMENTS (colour_data); i++) {
-    const ColourData *data = &colour_data[i];
-    gboolean is_in_stream = data->of_frame != AV_FRAME_DATA_ICC_PROFILE &&
-        g_str_has_prefix (encoder, "libx26");
+    const ColourData *row = &colour_data[i];
 
-    if (av_frame_get_side_data (clip->source->first, data->of_frame) &&
-        !is_in_stream && !stream_find_side_data (video, data->of_stream))
-      job_note (clip->source->job, "left out the %s",
-          av_frame_side_data_name (data->of_frame));
+    if (av_frame_get_side_data (source->first, row->of_frame) &&
+        !source_is_tone_mapped (source) &&
+        !is_in_packets (clip, row->of_stream) &&
+        !stream_find_side_data (video, row->of_stream) &&
+        source->job->type->kind != KIND_PNG)
+      job_lose (source->job, "the %s", av_frame_side_data_name (row->of_frame));
+  }
+  for (gint i = 0; i < count; i++) {
+    const gchar *name = av_packet_side_data_name (data[i].type);
+
+    /* The first three are spent, and the rest are looked for above. */
+    if (name &&
+        !av_match_name (name,
+            "Display Matrix,Frame Cropping,CPB properties,ICC "
+            "Profile,Mastering display metadata,Content light level "
+            "metadata") &&
+        !stream_find_side_data (video, data[i].type))
+      job_lose (source->job, "the %s", name);
   }
 }
 
 static gboolean
 check_opened (const Clip *clip, AVFormatContext *written, GError **error)
 {
-  const AVCodecContext *encoder = clip->encoder->context;
+  const AVCodecParameters *wanted =
+      g_array_index (clip->tracks, Track, clip->source->video->index)
+          .output->codecpar;
   gint index =
       av_find_best_stream (written, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
   const AVStream *video = index >= 0 ? written->streams[index] : NULL;
@@ -114,10 +140,10 @@ check_opened (const Clip *clip, AVFormatContext *written, GError **error)
   /* Some codecs tell their size only in the frames. */
   if (video && !video->codecpar->width)
     avformat_find_stream_info (written, NULL);
-  if (!video || video->codecpar->width != encoder->width ||
-      video->codecpar->height != encoder->height)
+  if (!video || video->codecpar->width != wanted->width ||
+      video->codecpar->height != wanted->height)
     return FAIL (error, WRONG "it has no picture of the right size");
-  note_lost_colours (clip, video);
+  note_lost_side_data (clip, video);
   tags_note_lost (
       clip->source->job, clip->source->format, clip->muxer, written);
   return check_packets (clip, written, video, error);
@@ -126,14 +152,12 @@ check_opened (const Clip *clip, AVFormatContext *written, GError **error)
 gboolean
 clip_check (const Clip *clip, GError **error)
 {
-  g_autoptr (AVDictionary) options = NULL;
   AVFormatContext *written = NULL;
   gboolean is_right;
   gint status;
 
-  av_dict_set (&options, "export_xmp", "1", 0);
   status = avformat_open_input (&written, clip->muxer->url,
-      av_find_input_format (clip->source->job->type->muxer), &options);
+      av_find_input_format (clip->source->job->type->muxer), NULL);
   if (status < 0)
     return FAIL_AV (error, status, WRONG "it cannot be opened");
   is_right = check_opened (clip, written, error);

@@ -10,17 +10,19 @@ typedef struct
   const Source *source;
   AVFormatContext *muxer;
   GArray *tracks;
-  Encoder *encoder; /* from the first frame on */
-  GQueue waiting; /* the packets that came before it */
+  Encoder *encoder; /* from the first frame on; NULL for a copy */
+  GArray *times; /* of the frames that are shown, in the input's unit */
+  gboolean has_header;
+  GQueue waiting; /* the packets that came before the header */
 } Clip;
 
-Clip *clip_new (const Source *source, const gchar *path, GError **error);
+Clip *clip_new (const Source *source, gboolean copies_picture, GError **error);
 void clip_free (Clip *clip);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Clip, clip_free)
 
 gboolean clip_add_frame (gpointer clip, AVFrame *turned, GError **error);
-/* A packet of any track but the picture's. */
+/* A packet of any track, but of the picture's only if that is copied. */
 gboolean clip_add_packet (Clip *clip, AVPacket *packet, GError **error);
 gboolean clip_finish (Clip *clip, GError **error);
 

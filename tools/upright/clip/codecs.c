@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "clip/codecs.h"
 
+#include "clip/container.h"
+#include "frames/bridge.h"
 #include "frames/pixels.h"
 
-#include <libavutil/mastering_display_metadata.h>
 #include <math.h>
 
 #define CLIP_QUALITY 80
-#define PHOTO_QUALITY 95
+#define MJPEG_QUALITY 95
 
 /* `level` is the option that sets the quality, with its values at 0 and 100;
  * "q" is FFmpeg's quantiser scale. */
@@ -17,6 +18,7 @@ static const struct Settings
   gdouble worst, best;
 } encoders[] = {
   { "libx264", "preset=veryfast", "crf", 51, 11 },
+  { "libx264rgb", "preset=veryfast", "crf", 51, 11 },
   { "libx265", "preset=veryfast", "crf", 51, 11 },
   { "libvpx-vp9", "b=0:cpu-used=4:row-mt=1", "crf", 63, 13 },
   { "libvpx", "b=1G:cpu-used=4:auto-alt-ref=0", "crf", 44, 4 },
@@ -27,8 +29,7 @@ static const struct Settings
   { "mpeg4", "", "q", 11, 0 },
   { "mpeg2video", "", "q", 11, 0 },
   { "mjpeg", "", "q", 24, 0 },
-  { "png", "pred=mixed", NULL, 0, 0 },
-  { "libwebp", "", "quality", 0, 100 },
+  { "apng", "pred=mixed", NULL, 0, 0 },
   /* Only on request. */
   { "h264_nvenc", "b=0:rc=vbr", "cq", 51, 11 },
   { "hevc_nvenc", "b=0:rc=vbr", "cq", 51, 11 },
@@ -36,13 +37,14 @@ static const struct Settings
 };
 
 static void
-add_family (GPtrArray *list, enum AVCodecID family)
+add_family (GPtrArray *list, enum AVCodecID family, gboolean is_rgb)
 {
   for (guint i = 0; i < G_N_ELEMENTS (encoders); i++) {
     const AVCodec *codec = avcodec_find_encoder_by_name (encoders[i].name);
 
     if (codec && codec->id == family &&
-        !g_str_has_suffix (codec->name, "_nvenc"))
+        !g_str_has_suffix (codec->name, "_nvenc") &&
+        !g_str_equal (codec->name, is_rgb ? "libx264" : "libx264rgb"))
       g_ptr_array_add (list, (gpointer) codec);
   }
 }
@@ -59,61 +61,41 @@ codecs_list (const Source *source, const AVFrame *turned)
 {
   const Job *job = source->job;
   GPtrArray *list = g_ptr_array_new ();
+  enum AVCodecID own = family_of (source);
+  gboolean is_deep = pixels_depth (turned->format) > 8;
 
-  if (job->type->muxer && job->options->encoder) {
+  if (job->type->kind == KIND_PNG) {
+    add_family (list, AV_CODEC_ID_APNG, FALSE);
+    return list;
+  }
+  if (job->options->encoder) {
     g_ptr_array_add (
         list, (gpointer) avcodec_find_encoder_by_name (job->options->encoder));
     return list;
   }
-  if (job->type->muxer) {
-    add_family (list, family_of (source));
-    /* Few players take H.264 at 10 bits. */
-    if (pixels_depth (turned->format) > 8)
-      add_family (list, AV_CODEC_ID_HEVC);
-  }
-  add_family (list, job->type->codec);
-  if (job->type->muxer)
-    add_family (list, AV_CODEC_ID_MPEG4);
+  /* Only x264 writes captions. */
+  if (av_frame_get_side_data (turned, AV_FRAME_DATA_A53_CC) && !is_deep)
+    add_family (list, AV_CODEC_ID_H264, FALSE);
+  if (own != AV_CODEC_ID_APNG)
+    add_family (list, own, pixels_are_rgb (turned->format));
+  /* Few players take H.264 at 10 bits. */
+  if (is_deep)
+    add_family (list, AV_CODEC_ID_HEVC, FALSE);
+  add_family (list, job->type->codec, FALSE);
+  add_family (list, AV_CODEC_ID_MPEG4, FALSE);
   return list;
 }
 
-static gboolean
-wants_lossless_webp (const Source *source)
+gboolean
+codecs_keep_fields (const Source *source)
 {
-  enum AVCodecID input = source->video->codecpar->codec_id;
-  gint quality = source->job->options->quality;
+  g_autoptr (GPtrArray) own = g_ptr_array_new ();
 
-  return quality == 100 ||
-      (quality == 0 &&
-          (input == AV_CODEC_ID_PNG ||
-              (input == AV_CODEC_ID_WEBP &&
-                  pixels_are_rgb (source->first->format))));
-}
-
-static enum AVPixelFormat
-choose_for_photo (
-    const Source *source, const AVCodec *codec, const AVFrame *turned)
-{
-  const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (turned->format);
-  enum AVPixelFormat stored = source->first->format;
-  gboolean is_deep = pixels_depth (turned->format) > 8;
-  gboolean has_alpha =
-      (pixels_have_alpha (stored) && stored != AV_PIX_FMT_PAL8) ||
-      pixels_are_translucent (turned);
-
-  if (codec->id == AV_CODEC_ID_WEBP && wants_lossless_webp (source))
-    return AV_PIX_FMT_RGB32;
-  if (codec->id == AV_CODEC_ID_WEBP)
-    return has_alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
-  if (codec->id == AV_CODEC_ID_MJPEG && format->log2_chroma_w == 0)
-    return AV_PIX_FMT_YUV444P;
-  if (codec->id == AV_CODEC_ID_MJPEG)
-    return format->log2_chroma_h ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV422P;
-  if (has_alpha)
-    return is_deep ? AV_PIX_FMT_RGBA64BE : AV_PIX_FMT_RGBA;
-  if (format->nb_components == 1)
-    return is_deep ? AV_PIX_FMT_GRAY16BE : AV_PIX_FMT_GRAY8;
-  return is_deep ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGB24;
+  add_family (own, family_of (source), FALSE);
+  return own->len > 0 && !source->job->options->encoder &&
+      container_takes_picture (source) &&
+      av_match_name (avcodec_get_name (family_of (source)),
+          "h264,mpeg2video,mpeg4,prores,ffv1");
 }
 
 enum AVPixelFormat
@@ -123,11 +105,14 @@ codecs_choose_format (
   const enum AVPixelFormat *offered = codec_pixel_formats (codec);
   enum AVPixelFormat wanted = source->first->format;
 
-  if (!source->job->type->muxer || codec->id == AV_CODEC_ID_MJPEG)
-    return choose_for_photo (source, codec, turned);
-  if (codec->id != family_of (source))
+  if (source_is_tone_mapped (source) || codec->id == AV_CODEC_ID_APNG)
+    wanted = turned->format;
+  else if (codec->id != family_of (source))
     wanted =
         pixels_depth (wanted) > 8 ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV420P;
+  /* VP8 and VP9 have their transparency beside their packets. */
+  if (wanted == AV_PIX_FMT_YUVA420P && container_is_iso (source->job->type))
+    wanted = AV_PIX_FMT_YUV420P;
   if (!offered)
     return wanted;
   /* NVDEC's layout is x264's own. */
@@ -139,39 +124,28 @@ codecs_choose_format (
       offered, wanted, pixels_have_alpha (wanted), NULL);
 }
 
-static glong
-in_units (AVRational value, gint per_one)
-{
-  return lrint (av_q2d (value) * per_one);
-}
-
 /* x264 and x265 write HDR10 data into the stream if their parameters say so. */
 static void
-pass_hdr10 (AVCodecContext *context, const AVFrame *first)
+pass_hdr10 (AVCodecContext *context, const AVFrame *model)
 {
-  const AVFrameSideData *display =
-      av_frame_get_side_data (first, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
-  const AVFrameSideData *light =
-      av_frame_get_side_data (first, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
-  const AVMasteringDisplayMetadata *m = display ? (void *) display->data : NULL;
-  const AVContentLightMetadata *level = light ? (void *) light->data : NULL;
   gboolean is_x265 = g_str_equal (context->codec->name, "libx265");
   g_autoptr (GString) text = g_string_new (is_x265 ? "log-level=none:" : "");
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel light;
 
-  if (m && m->has_primaries && m->has_luminance) {
+  if (bridge_mastering_display (model, &display)) {
     g_string_append (text, is_x265 ? "master-display=" : "mastering-display=");
     for (guint i = 1; i <= 3; i++)
-      g_string_append_printf (text, "%c(%ld,%ld)", "RGB"[i % 3],
-          in_units (m->display_primaries[i % 3][0], 50000),
-          in_units (m->display_primaries[i % 3][1], 50000));
-    g_string_append_printf (text,
-        "WP(%ld,%ld)L(%ld,%ld):", in_units (m->white_point[0], 50000),
-        in_units (m->white_point[1], 50000), in_units (m->max_luminance, 10000),
-        in_units (m->min_luminance, 10000));
+      g_string_append_printf (text, "%c(%u,%u)", "RGB"[i % 3],
+          display.display_primaries[i % 3].x,
+          display.display_primaries[i % 3].y);
+    g_string_append_printf (text, "WP(%u,%u)L(%u,%u):", display.white_point.x,
+        display.white_point.y, display.max_display_mastering_luminance,
+        display.min_display_mastering_luminance);
   }
-  if (level)
+  if (bridge_light_level (model, &light))
     g_string_append_printf (text, "%s=%u,%u", is_x265 ? "max-cll" : "cll",
-        level->MaxCLL, level->MaxFALL);
+        light.max_content_light_level, light.max_frame_average_light_level);
   av_opt_set (context, is_x265 ? "x265-params" : "x264-params", text->str,
       AV_OPT_SEARCH_CHILDREN);
 }
@@ -180,9 +154,8 @@ static void
 set_quality (
     const Job *job, AVCodecContext *context, const struct Settings *row)
 {
-  gint usual = !job->type->muxer || context->codec_id == AV_CODEC_ID_MJPEG
-      ? PHOTO_QUALITY
-      : CLIP_QUALITY;
+  gint usual =
+      context->codec_id == AV_CODEC_ID_MJPEG ? MJPEG_QUALITY : CLIP_QUALITY;
   gint quality = job->options->quality ? job->options->quality : usual;
   gdouble level = row->worst + (row->best - row->worst) * quality / 100;
 
@@ -196,7 +169,8 @@ set_quality (
 }
 
 void
-codecs_configure (const Source *source, AVCodecContext *context)
+codecs_configure (
+    const Source *source, AVCodecContext *context, const AVFrame *model)
 {
   const Job *job = source->job;
   const struct Settings *row = NULL;
@@ -210,13 +184,11 @@ codecs_configure (const Source *source, AVCodecContext *context)
     av_set_options_string (context, row->options, "=", ":");
   if (row && row->level)
     set_quality (job, context, row);
-  else if (job->type->muxer && (job->options->quality || !row))
+  else if (job->type->kind != KIND_PNG && (job->options->quality || !row))
     job_note (job, "%s ran at its own quality", context->codec->name);
 
-  if (context->codec_id == AV_CODEC_ID_WEBP && wants_lossless_webp (source))
-    av_set_options_string (context, "lossless=1:quality=75", "=", ":");
   if (context->codec_id == AV_CODEC_ID_PRORES &&
       family_of (source) == AV_CODEC_ID_PRORES && profile >= 0)
     av_opt_set_int (context->priv_data, "profile", profile, 0);
-  pass_hdr10 (context, source->first);
+  pass_hdr10 (context, model);
 }

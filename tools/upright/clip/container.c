@@ -32,22 +32,25 @@ container_free (AVFormatContext *muxer)
 gboolean
 container_is_iso (const FileType *type)
 {
-  return g_str_equal (type->muxer, "mp4") || g_str_equal (type->muxer, "mov");
+  return type->kind == KIND_MP4 || type->kind == KIND_MOV;
 }
 
 /* avformat_query_codec() is wrong both ways, so this writes a header. */
 gboolean
 container_holds (const FileType *type, const AVCodecParameters *parameters)
 {
-  const struct AVCodecTag *quicktime[] = { avformat_get_mov_audio_tags (),
-    NULL };
+  gboolean is_sound = parameters->codec_type == AVMEDIA_TYPE_AUDIO;
+  const struct AVCodecTag *quicktime[] = {
+    is_sound ? avformat_get_mov_audio_tags () : avformat_get_mov_video_tags (),
+    NULL
+  };
   AVFormatContext *trial;
   AVStream *stream;
   gboolean holds;
 
-  /* This muxer takes sound of WAV's kinds too, but it does not play then. */
-  if (g_str_equal (type->muxer, "mov") &&
-      parameters->codec_type == AVMEDIA_TYPE_AUDIO &&
+  /* This muxer takes AVI's codecs too, but they do not play then. */
+  if (type->kind == KIND_MOV &&
+      (is_sound || parameters->codec_type == AVMEDIA_TYPE_VIDEO) &&
       !av_codec_get_tag (quicktime, parameters->codec_id))
     return FALSE;
   trial = container_create (type, "/dev/null", NULL);
@@ -68,4 +71,25 @@ container_holds_encoded (const FileType *type, const AVCodecContext *encoder)
 
   return avcodec_parameters_from_context (parameters, encoder) >= 0 &&
       container_holds (type, parameters);
+}
+
+/* Containers take the codecs of images too, but players do not. */
+gboolean
+container_takes_picture (const Source *source)
+{
+  g_autoptr (AVCodecParameters) parameters =
+      allocated (avcodec_parameters_alloc ());
+  const FileType *type = source->job->type;
+
+  if (avcodec_parameters_copy (parameters, source->video->codecpar) < 0 ||
+      av_match_name (avcodec_get_name (parameters->codec_id), "gif,apng") ||
+      (source->format->iformat->flags & AVFMT_NOTIMESTAMPS))
+    return FALSE;
+  /* Their layout, or their transparency, is in the container. */
+  if (parameters->codec_id == AV_CODEC_ID_RAWVIDEO ||
+      (tag_value (source->video->metadata, "alpha_mode") &&
+          container_is_iso (type)))
+    return FALSE;
+  parameters->codec_tag = 0;
+  return container_holds (type, parameters);
 }

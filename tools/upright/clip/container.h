@@ -2,7 +2,7 @@
 /* What the output's container can hold. */
 #pragma once
 
-#include "job.h"
+#include "source/source.h"
 
 /* A muxer that has the file open. */
 AVFormatContext *container_create (
@@ -16,3 +16,5 @@ gboolean container_holds (
     const FileType *type, const AVCodecParameters *parameters);
 gboolean container_holds_encoded (
     const FileType *type, const AVCodecContext *encoder);
+/* Whether the output can hold the picture's packets as they are. */
+gboolean container_takes_picture (const Source *source);

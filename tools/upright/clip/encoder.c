@@ -3,54 +3,28 @@
 
 #include "clip/codecs.h"
 #include "clip/container.h"
+#include "frames/bridge.h"
+#include "frames/image.h"
 
 #define MAX_REORDERING 64
-
-static void
-choose_size (const Source *source, AVFrame *model)
-{
-  const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (model->format);
-  AVRational shape = model->sample_aspect_ratio;
-
-  if (source->job->type->muxer) {
-    if (format->log2_chroma_w)
-      model->width = MAX (2, model->width & ~1);
-    if (format->log2_chroma_h)
-      model->height = MAX (2, model->height & ~1);
-  } else if (!source->is_photo && shape.num > 0) {
-    /* Viewers of photos take pixels to be square. */
-    if (shape.num > shape.den)
-      model->width = av_rescale (model->width, shape.num, shape.den);
-    else
-      model->height = av_rescale (model->height, shape.den, shape.num);
-    model->sample_aspect_ratio = (AVRational){ 1, 1 };
-  }
-}
-
-/* The size from which players take an unnamed matrix to be BT.709. */
-static gboolean
-is_high_definition (const AVFrame *frame)
-{
-  return frame->width >= 1280 || frame->height > 576;
-}
 
 static AVFrame *
 make_model (const Source *source, const AVCodec *codec, const AVFrame *turned)
 {
   AVFrame *model =
       pixels_describe (turned, codecs_choose_format (source, codec, turned));
+  const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (model->format);
 
   pixels_normalise (model);
-  choose_size (source, model);
-  if (codec->id == AV_CODEC_ID_PNG) {
-    model->color_range = AVCOL_RANGE_JPEG;
-  } else if (codec->id == AV_CODEC_ID_MJPEG ||
-      (codec->id == AV_CODEC_ID_WEBP && !pixels_are_rgb (model->format))) {
+  if (format->log2_chroma_w)
+    model->width = MAX (2, model->width & ~1);
+  if (format->log2_chroma_h)
+    model->height = MAX (2, model->height & ~1);
+  if (codec->id == AV_CODEC_ID_MJPEG) {
     model->colorspace = AVCOL_SPC_BT470BG;
-    model->color_range =
-        codec->id == AV_CODEC_ID_MJPEG ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    model->color_range = AVCOL_RANGE_JPEG;
   } else if (model->colorspace == AVCOL_SPC_UNSPECIFIED &&
-      !is_high_definition (source->first) && is_high_definition (model)) {
+      pixels_are_high_definition (model)) {
     model->colorspace = AVCOL_SPC_SMPTE170M;
   }
   return model;
@@ -75,28 +49,55 @@ open_codec (const Source *source, const AVCodec *codec, const AVFrame *model,
   context->color_primaries = model->color_primaries;
   context->color_trc = model->color_trc;
   context->chroma_sample_location = model->chroma_location;
-  context->field_order = AV_FIELD_PROGRESSIVE;
+  context->field_order = MAX (AV_FIELD_PROGRESSIVE, frame_fields (model));
+  if (frame_fields (model))
+    context->flags |=
+        AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
   /* A clip without a steady rate may name its clock's. */
   context->framerate =
       av_d2q (av_q2d (rate) > 240 ? 240 : av_q2d (rate), G_MAXUINT16);
   context->time_base = av_inv_q (context->framerate);
-  context->thread_count = type->muxer ? 0 : 1;
-  /* Otherwise a JPEG's comment would be FFmpeg's version. */
-  context->flags |=
-      type->muxer ? AV_CODEC_FLAG_GLOBAL_HEADER : AV_CODEC_FLAG_BITEXACT;
-  codecs_configure (source, context);
+  context->thread_count = 0;
+  context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  codecs_configure (source, context, model);
 
   status = avcodec_open2 (context, codec, NULL);
   if (status < 0)
     (void) FAIL (error, "%s cannot encode %dx%d in %s: %s", codec->name,
         model->width, model->height, av_get_pix_fmt_name (model->format),
         av_err2str (status));
-  else if (type->muxer && !container_holds_encoded (type, context))
+  else if (type->kind != KIND_PNG && !container_holds_encoded (type, context))
     (void) FAIL (error, "%s cannot hold %s", type->extension,
         avcodec_get_name (codec->id));
   else
     return g_steal_pointer (&context);
   return NULL;
+}
+
+static gboolean
+have_same_planes (enum AVPixelFormat first, enum AVPixelFormat second)
+{
+  const AVPixFmtDescriptor *a = av_pix_fmt_desc_get (first);
+  const AVPixFmtDescriptor *b = av_pix_fmt_desc_get (second);
+
+  return a->log2_chroma_w == b->log2_chroma_w &&
+      a->log2_chroma_h == b->log2_chroma_h &&
+      pixels_are_rgb (first) == pixels_are_rgb (second);
+}
+
+/* On the way through cudarotate, and into the codec. A quarter turn averages
+ * the chroma of 4:2:2, which matters where the codec loses nothing. */
+static gboolean
+keeps_samples (const Encoder *encoder)
+{
+  enum AVPixelFormat stored = encoder->source->first->format;
+  const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (stored);
+
+  return have_same_planes (stored, bridge_format (stored)) &&
+      have_same_planes (stored, encoder->model->format) &&
+      !(encoder->context->codec_id == AV_CODEC_ID_FFV1 &&
+          job_swaps_axes (encoder->source->job) &&
+          format->log2_chroma_w != format->log2_chroma_h);
 }
 
 static void
@@ -109,29 +110,29 @@ note_changes (const Encoder *encoder, const GError *first_choice)
   enum AVCodecID after = encoder->context->codec_id;
   gint depth = pixels_depth (source->first->format);
 
-  if (job->type->muxer && !source->is_photo && before != after)
+  if (!source->is_photo && before != after)
     job_note (job, "the picture was %s and is now %s%s%s",
         avcodec_get_name (before), avcodec_get_name (after),
         first_choice ? ": " : "", first_choice ? first_choice->message : "");
   if (pixels_depth (model->format) < depth)
     job_note (job, "the depth went from %d to %d bits", depth,
         pixels_depth (model->format));
-  if (job->type->muxer &&
-      (model->width != encoder->turned_width ||
-          model->height != encoder->turned_height))
+  else if (!source->is_photo && before == after && !keeps_samples (encoder))
+    job_note (job, "its %s samples are not exact, as they were converted",
+        av_get_pix_fmt_name (source->first->format));
+  if (model->width != encoder->turned_width ||
+      model->height != encoder->turned_height)
     job_note (job, "%dx%d was %s to %dx%d, as the codec needs an even size",
         encoder->turned_width, encoder->turned_height,
         MIN (encoder->turned_width, encoder->turned_height) > 1
             ? "cropped at the right or bottom"
             : "stretched",
         model->width, model->height);
-  if (source->video->codecpar->field_order > AV_FIELD_PROGRESSIVE)
-    job_note (job,
-        "it was interlaced and is now progressive, so motion may show combs");
 }
 
 Encoder *
-encoder_new (const Source *source, const AVFrame *turned, GError **error)
+encoder_new (
+    const Source *source, const AVFrame *turned, GArray *times, GError **error)
 {
   g_autoptr (GPtrArray) codecs = codecs_list (source, turned);
   Encoder *encoder = g_new0 (Encoder, 1);
@@ -140,7 +141,7 @@ encoder_new (const Source *source, const AVFrame *turned, GError **error)
   encoder->source = source;
   encoder->turned_width = turned->width;
   encoder->turned_height = turned->height;
-  encoder->times = g_array_new (FALSE, FALSE, sizeof (gint64));
+  encoder->times = times;
   for (guint i = 0; i < codecs->len && !encoder->context; i++) {
     frame_free (encoder->model);
     encoder->model = make_model (source, codecs->pdata[i], turned);
@@ -176,6 +177,7 @@ sift_side_data (const Encoder *encoder, AVFrame *frame)
       /* These are spent, or describe the input's coding. */
       case AV_FRAME_DATA_DISPLAYMATRIX:
       case AV_FRAME_DATA_SEI_UNREGISTERED:
+      case AV_FRAME_DATA_SPHERICAL:
       case AV_FRAME_DATA_PANSCAN:
       case AV_FRAME_DATA_GOP_TIMECODE:
         break;
@@ -185,7 +187,7 @@ sift_side_data (const Encoder *encoder, AVFrame *frame)
         G_GNUC_FALLTHROUGH;
       default:
         if (name && !encoder->source->is_photo)
-          job_note (encoder->source->job, "left out the %s", name);
+          job_lose (encoder->source->job, "the %s", name);
     }
     /* This removes every one of that type. */
     av_frame_remove_side_data (frame, type);
@@ -194,14 +196,37 @@ sift_side_data (const Encoder *encoder, AVFrame *frame)
 }
 
 static AVFrame *
+flatten (Encoder *encoder, const AVFrame *frame, GError **error)
+{
+  g_autoptr (AVFrame) model = pixels_describe (frame,
+      pixels_depth (frame->format) > 8 ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_RGBA);
+  g_autoptr (AVFrame) rgba =
+      scaler_convert (&encoder->to_rgba, frame, model, FALSE, error);
+  g_autoptr (Image) image = rgba ? image_from_frame (rgba) : NULL;
+  AVFrame *flat = NULL;
+
+  job_lose (encoder->source->job, "the transparency");
+  if (image && !image_flatten (encoder->source->job, &image))
+    image_fail ("it cannot be flattened", error);
+  else if (image && (flat = image_to_frame (image, error)))
+    av_frame_copy_props (flat, rgba);
+  return flat;
+}
+
+static AVFrame *
 fit (Encoder *encoder, const AVFrame *turned, GError **error)
 {
   const Job *job = encoder->source->job;
   const AVFrame *model = encoder->model;
-  g_autoptr (AVFrame) frame = allocated (av_frame_clone (turned));
+  g_autoptr (AVFrame) frame =
+      !pixels_have_alpha (model->format) && pixels_are_translucent (turned)
+      ? flatten (encoder, turned, error)
+      : allocated (av_frame_clone (turned));
   gboolean has_changed = turned->width != encoder->turned_width ||
       turned->height != encoder->turned_height;
 
+  if (!frame)
+    return NULL;
   if (has_changed) {
     job_note (job, "its size changes on the way; all is fitted into %dx%d",
         model->width, model->height);
@@ -209,8 +234,6 @@ fit (Encoder *encoder, const AVFrame *turned, GError **error)
     frame->width = MIN (frame->width, model->width);
     frame->height = MIN (frame->height, model->height);
   }
-  if (!pixels_have_alpha (model->format) && pixels_are_translucent (turned))
-    job_note (job, "left out the transparency");
   sift_side_data (encoder, frame);
   return scaler_convert (&encoder->scaler, frame, model, has_changed, error);
 }
@@ -273,6 +296,6 @@ encoder_free (Encoder *encoder)
   avcodec_free_context (&encoder->context);
   av_frame_free (&encoder->model);
   scaler_clear (&encoder->scaler);
-  g_array_unref (encoder->times);
+  scaler_clear (&encoder->to_rgba);
   g_free (encoder);
 }

@@ -11,7 +11,7 @@ typedef struct
   AVCodecContext *context;
   AVFrame *model; /* what the codec is given */
   gint turned_width, turned_height;
-  Scaler scaler;
+  Scaler scaler, to_rgba;
 
   /* The codec counts frames, since some take only steady rates. This is each
    * one's time in the input's unit, and how long the last one lasts. */
@@ -19,8 +19,9 @@ typedef struct
   gint64 last_duration;
 } Encoder;
 
+/* It adds to `times`, which must outlive it. */
 Encoder *encoder_new (
-    const Source *source, const AVFrame *turned, GError **error);
+    const Source *source, const AVFrame *turned, GArray *times, GError **error);
 void encoder_free (Encoder *encoder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Encoder, encoder_free)

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "clip/tags.h"
 
+#include "clip/boxes.h"
 #include "clip/container.h"
-
-#include <libavutil/avstring.h>
 
 AVDictionary *
 tags_select (const AVDictionary *tags)
@@ -36,6 +35,15 @@ tags_matter (const AVDictionary *tags, const AVDictionaryEntry *tag)
       !(plain && g_strcmp0 (tag_value (tags, plain), tag->value) == 0);
 }
 
+gchar *
+tags_name (const gchar *key)
+{
+  static const gchar apple[] = "com.apple.quicktime.";
+
+  return g_strconcat (
+      "tag ", key + (g_str_has_prefix (key, apple) ? strlen (apple) : 0), NULL);
+}
+
 /* The ISO muxers write either the tags that every player knows, in their usual
  * boxes, or all tags under their own names and no cover. */
 static gboolean
@@ -51,11 +59,14 @@ needs_named_tags (const AVFormatContext *muxer)
   }
   FOR_EACH_TAG (tag, muxer->metadata)
   {
+    if (av_match_name (tag->key, "location") &&
+        strlen (tag->value) > MAX_PLACE_LENGTH)
+      return TRUE;
     if (tags_matter (muxer->metadata, tag) &&
         !av_match_name (tag->key, usual) &&
         !av_match_name (tag->key,
             "creation_time,location,timecode,title,artist,album,date,comment,"
-            "genre,copyright,keywords,xmp"))
+            "genre,copyright,keywords"))
       return TRUE;
   }
   return FALSE;
@@ -117,8 +128,8 @@ note_lost_of_track (const Job *job, const AVStream *stream,
         !tag_value (written->metadata, tag->key) &&
         count_tracks_with (written, type, tag->key) <
             count_tracks_with (muxer, type, tag->key))
-      job_note (job, "left out a %s track's tag %s",
-          av_get_media_type_string (type), tag->key);
+      job_lose (job, "tag %s (of a %s track)", tag->key,
+          av_get_media_type_string (type));
   }
 }
 
@@ -131,10 +142,10 @@ tags_note_lost (const Job *job, const AVFormatContext *input,
   FOR_EACH_TAG (tag, wanted)
   {
     if (tags_matter (wanted, tag) && !tag_value (written->metadata, tag->key))
-      job_note (job, "left out the tag %s", tag->key);
+      g_hash_table_add (job->losses, tags_name (tag->key));
   }
   for (guint i = 0; i < muxer->nb_streams; i++)
     note_lost_of_track (job, muxer->streams[i], muxer, written);
   if (written->nb_chapters < input->nb_chapters)
-    job_note (job, "left out chapters");
+    job_lose (job, "the chapters");
 }

@@ -10,6 +10,9 @@ AVDictionary *tags_select (const AVDictionary *tags);
 /* Whether its loss is worth a note: it says something, and is no repeat. */
 gboolean tags_matter (const AVDictionary *tags, const AVDictionaryEntry *tag);
 
+/* Its name among the losses. */
+gchar *tags_name (const gchar *key);
+
 /* Gives the muxer the file's tags and chapters, the latter moved back by
  * `origin`. */
 void tags_copy (const Job *job, const AVFormatContext *input, gint64 origin,

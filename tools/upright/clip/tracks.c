@@ -19,20 +19,19 @@ is_derived (const Source *source, const AVStream *stream)
           (stream->discard == AVDISCARD_ALL && source->format->nb_chapters));
 }
 
-static void
-note_track (const Job *job, const AVStream *stream, const gchar *fate)
+static gchar *
+name_track (const AVStream *stream)
 {
   const AVCodecParameters *parameters = stream->codecpar;
   const gchar *kind = av_get_media_type_string (parameters->codec_type);
 
-  job_note (job, "track %d (%s, %s) %s", stream->index + 1,
+  return g_strdup_printf ("track %d (%s, %s)", stream->index + 1,
       stream_is_cover (stream) ? "cover"
           : kind               ? kind
                                : "data",
       parameters->codec_id && parameters->codec_id != AV_CODEC_ID_BIN_DATA
           ? avcodec_get_name (parameters->codec_id)
-          : av_fourcc2str (parameters->codec_tag),
-      fate);
+          : av_fourcc2str (parameters->codec_tag));
 }
 
 void
@@ -42,7 +41,7 @@ tracks_leave_out (const Source *source)
     const AVStream *stream = source->format->streams[i];
 
     if (stream != source->video && !is_derived (source, stream))
-      note_track (source->job, stream, "is left out");
+      g_hash_table_add (source->job->losses, name_track (stream));
   }
 }
 
@@ -103,7 +102,7 @@ place (Track *track, const Job *job, AVFormatContext *muxer)
       (codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_PNG);
   g_autoptr (AVCodecParameters) parameters =
       allocated (avcodec_parameters_alloc ());
-  g_autofree gchar *fate = NULL;
+  g_autofree gchar *name = name_track (input);
 
   if (avcodec_parameters_copy (parameters, input->codecpar) < 0)
     return FALSE;
@@ -118,7 +117,7 @@ place (Track *track, const Job *job, AVFormatContext *muxer)
   } else if (is_cover && g_str_equal (job->type->muxer, "mp4")) {
     track->output = add_copy (muxer, input, parameters);
   } else if (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_ATTACHMENT ||
-      codec == AV_CODEC_ID_NONE) {
+      codec == AV_CODEC_ID_NONE || job->type->kind == KIND_PNG) {
     return FALSE;
   } else if (container_holds (job->type, parameters)) {
     track->output = add_copy (muxer, input, parameters);
@@ -128,14 +127,37 @@ place (Track *track, const Job *job, AVFormatContext *muxer)
     if (avcodec_parameters_from_context (
             track->output->codecpar, track->recoder->encoder) < 0)
       allocated (NULL);
-    fate = g_strdup_printf ("is converted to %s, as %s cannot hold it",
+    job_note (job, "%s is converted to %s, as %s cannot hold it", name,
         avcodec_get_name (track->recoder->encoder->codec_id),
         job->type->extension);
-    note_track (job, input, fate);
   } else {
     return FALSE;
   }
   return TRUE;
+}
+
+/* The mark is spent, so the copy gets a matrix that does nothing. */
+static AVStream *
+add_picture_copy (AVFormatContext *muxer, const AVStream *input)
+{
+  static const gint32 no_turn[9] = {
+    [0] = 1 << 16, [4] = 1 << 16, [8] = 1 << 30
+  };
+  AVStream *output = add_copy (muxer, input, input->codecpar);
+  const gchar *alpha = tag_value (input->metadata, "alpha_mode");
+
+  /* These names say that parameters change within the packets. */
+  if (!av_match_name (av_fourcc2str (input->codecpar->codec_tag), "avc3,hev1"))
+    output->codecpar->codec_tag = 0;
+  if (input->sample_aspect_ratio.num > 0)
+    output->codecpar->sample_aspect_ratio = input->sample_aspect_ratio;
+  output->sample_aspect_ratio = output->codecpar->sample_aspect_ratio;
+  output->avg_frame_rate = input->avg_frame_rate;
+  av_dict_set (&output->metadata, "alpha_mode", alpha, 0);
+  if (stream_find_side_data (input, AV_PKT_DATA_DISPLAYMATRIX))
+    stream_add_side_data (output, AV_PKT_DATA_DISPLAYMATRIX,
+        (const guint8 *) no_turn, sizeof no_turn);
+  return output;
 }
 
 static void
@@ -145,20 +167,23 @@ clear_track (gpointer track)
 }
 
 GArray *
-tracks_plan (const Source *source, AVFormatContext *muxer)
+tracks_plan (
+    const Source *source, AVFormatContext *muxer, gboolean copies_picture)
 {
   GArray *tracks = g_array_new (FALSE, FALSE, sizeof (Track));
 
   g_array_set_clear_func (tracks, clear_track);
   for (guint i = 0; i < source->format->nb_streams; i++) {
     Track track = { .input = source->format->streams[i],
-      .last_dts = AV_NOPTS_VALUE };
+      .last_dts = AV_NOPTS_VALUE,
+      .last_end = G_MININT64 };
 
     if (track.input == source->video)
-      track.output = add_stream (muxer, track.input);
+      track.output =
+          (copies_picture ? add_picture_copy : add_stream) (muxer, track.input);
     else if (!is_derived (source, track.input) &&
         !place (&track, source->job, muxer))
-      note_track (source->job, track.input, "is left out");
+      g_hash_table_add (source->job->losses, name_track (track.input));
     g_array_append_val (tracks, track);
   }
   return tracks;
@@ -184,8 +209,12 @@ mux (Track *track, const Source *source, AVFormatContext *muxer,
 
   packet->pts -= packet->pts == AV_NOPTS_VALUE ? 0 : origin;
   packet->dts -= packet->dts == AV_NOPTS_VALUE ? 0 : origin;
-  if (is_hidden (job, packet, unit))
+  if (track->input != source->video && is_hidden (job, packet, unit))
     return TRUE;
+  if (output->codecpar->codec_id == AV_CODEC_ID_MOV_TEXT &&
+      packet->pts < track->last_end)
+    job_note (job, "subtitles that overlap now follow one another");
+  track->last_end = packet->pts + packet->duration;
   av_packet_rescale_ts (packet, unit, output->time_base);
 #if LIBAVFORMAT_VERSION_MAJOR < 60
   /* This Matroska muxer declares Opus's delay, but does not allow for it. */

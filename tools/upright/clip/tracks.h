@@ -15,13 +15,14 @@ typedef struct
   const AVStream *input;
   AVStream *output; /* NULL if it is left out */
   Recoder *recoder; /* NULL if it is copied */
-  gint64 last_dts;
+  gint64 last_dts, last_end;
   Amount shown;
 } Track;
 
-/* One Track for each of the source's streams. The picture's gets a stream
- * without parameters. */
-GArray *tracks_plan (const Source *source, AVFormatContext *muxer);
+/* One Track for each of the source's streams. Unless it is copied, the
+ * picture's gets a stream without parameters. */
+GArray *tracks_plan (
+    const Source *source, AVFormatContext *muxer, gboolean copies_picture);
 
 /* Notes every track but the picture, for an output that is a photo. */
 void tracks_leave_out (const Source *source);

@@ -63,15 +63,13 @@ complaint_of (void *context)
   return NULL;
 }
 
-/* A JPEG that ends between two scans gets no more than a warning. */
 G_GNUC_PRINTF (3, 0)
 static void
 handle_log (void *context, int level, const char *format, va_list arguments)
 {
   Complaint *complaint = context ? complaint_of (context) : NULL;
 
-  if (complaint &&
-      (level <= AV_LOG_ERROR || g_str_has_prefix (format, "EOI missing"))) {
+  if (complaint && level <= AV_LOG_ERROR) {
     g_mutex_lock (&complaint_lock);
     g_vsnprintf (complaint->text, sizeof complaint->text, format, arguments);
     g_mutex_unlock (&complaint_lock);
@@ -166,6 +164,34 @@ frame_add_side_data (AVFrame *frame, enum AVFrameSideDataType type,
       allocated (av_frame_new_side_data (frame, type, size));
 
   memcpy (added->data, data, size);
+}
+
+enum AVFieldOrder
+frame_fields (const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+  if (!(frame->flags & AV_FRAME_FLAG_INTERLACED))
+    return 0;
+  return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST ? AV_FIELD_TT
+                                                      : AV_FIELD_BB;
+#else
+  if (!frame->interlaced_frame)
+    return 0;
+  return frame->top_field_first ? AV_FIELD_TT : AV_FIELD_BB;
+#endif
+}
+
+void
+frame_set_fields (AVFrame *frame, enum AVFieldOrder order)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame->flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
+  frame->flags |= AV_FRAME_FLAG_INTERLACED |
+      (order == AV_FIELD_TT ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#else
+  frame->interlaced_frame = TRUE;
+  frame->top_field_first = order == AV_FIELD_TT;
+#endif
 }
 
 const enum AVPixelFormat *

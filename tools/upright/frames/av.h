@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 
@@ -57,6 +58,10 @@ void stream_add_side_data (AVStream *stream, enum AVPacketSideDataType type,
     const guint8 *data, gsize size);
 void frame_add_side_data (AVFrame *frame, enum AVFrameSideDataType type,
     const guint8 *data, gsize size);
+
+/* AV_FIELD_TT or AV_FIELD_BB; 0 for a progressive frame. */
+enum AVFieldOrder frame_fields (const AVFrame *frame);
+void frame_set_fields (AVFrame *frame, enum AVFieldOrder order);
 
 /* Ends with AV_PIX_FMT_NONE; NULL if the encoder does not say. */
 const enum AVPixelFormat *codec_pixel_formats (const AVCodec *codec);

@@ -3,6 +3,9 @@
 
 #include "frames/pixels.h"
 
+#include <libavutil/mastering_display_metadata.h>
+#include <math.h>
+
 #define FORMAT(av, gst) \
   { \
     AV_PIX_FMT_##av, GST_VIDEO_FORMAT_##gst \
@@ -32,8 +35,8 @@ static const GstVideoChromaSite sites[AVCHROMA_LOC_NB] = {
   [AVCHROMA_LOC_TOP] = GST_VIDEO_CHROMA_SITE_V_COSITED,
 };
 
-static GstVideoFormat
-to_gst (enum AVPixelFormat format)
+GstVideoFormat
+bridge_gst_format (enum AVPixelFormat format)
 {
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     if (formats[i].av == format)
@@ -53,28 +56,92 @@ to_av (GstVideoFormat format)
 }
 
 enum AVPixelFormat
-bridge_format (enum AVPixelFormat format, gboolean alpha)
+bridge_format (enum AVPixelFormat format)
 {
   gboolean is_deep = pixels_depth (format) > 8;
 
-  if (to_gst (format) && (!alpha || pixels_have_alpha (format)))
+  if (bridge_gst_format (format))
     return format;
-  if (alpha || pixels_have_alpha (format) || pixels_are_rgb (format))
+  if (pixels_have_alpha (format) || pixels_are_rgb (format))
     return is_deep ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_RGBA;
   if (av_pix_fmt_desc_get (format)->nb_components == 1)
     return is_deep ? AV_PIX_FMT_GRAY16LE : AV_PIX_FMT_GRAY8;
   return is_deep ? AV_PIX_FMT_YUV444P16LE : AV_PIX_FMT_YUV444P;
 }
 
-GstCaps *
-bridge_raw_caps (const AVFrame *frame)
+static guint
+in_units (AVRational value, gint per_one)
 {
+  return lrint (av_q2d (value) * per_one);
+}
+
+gboolean
+bridge_mastering_display (
+    const AVFrame *frame, GstVideoMasteringDisplayInfo *display)
+{
+  const AVFrameSideData *data =
+      av_frame_get_side_data (frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
+  const AVMasteringDisplayMetadata *m = data ? (void *) data->data : NULL;
+
+  if (!m || !m->has_primaries || !m->has_luminance)
+    return FALSE;
+  for (guint i = 0; i < 3; i++) {
+    display->display_primaries[i].x =
+        in_units (m->display_primaries[i][0], 50000);
+    display->display_primaries[i].y =
+        in_units (m->display_primaries[i][1], 50000);
+  }
+  display->white_point.x = in_units (m->white_point[0], 50000);
+  display->white_point.y = in_units (m->white_point[1], 50000);
+  display->max_display_mastering_luminance = in_units (m->max_luminance, 10000);
+  display->min_display_mastering_luminance = in_units (m->min_luminance, 10000);
+  return TRUE;
+}
+
+gboolean
+bridge_light_level (const AVFrame *frame, GstVideoContentLightLevel *light)
+{
+  const AVFrameSideData *data =
+      av_frame_get_side_data (frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
+  const AVContentLightMetadata *level = data ? (void *) data->data : NULL;
+
+  if (level) {
+    light->max_content_light_level = level->MaxCLL;
+    light->max_frame_average_light_level = level->MaxFALL;
+  }
+  return level != NULL;
+}
+
+/* A profile overrides the labels, and goes on with the pixels as they are. */
+static void
+set_colours (GstVideoColorimetry *colours, const AVFrame *first)
+{
+  gboolean has_profile = !pixels_are_hdr (first) &&
+      av_frame_get_side_data (first, AV_FRAME_DATA_ICC_PROFILE);
+
+  colours->primaries =
+      gst_video_color_primaries_from_iso (first->color_primaries);
+  colours->transfer = gst_video_transfer_function_from_iso (first->color_trc);
+  if (has_profile || !colours->primaries)
+    colours->primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
+  if (has_profile || !colours->transfer)
+    colours->transfer = colours->matrix == GST_VIDEO_COLOR_MATRIX_RGB
+        ? GST_VIDEO_TRANSFER_SRGB
+        : GST_VIDEO_TRANSFER_BT709;
+}
+
+GstCaps *
+bridge_raw_caps (const AVFrame *frame, const AVFrame *first)
+{
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel light;
+  GstCaps *caps;
   GstVideoInfo info;
   GstVideoColorMatrix matrix =
       gst_video_color_matrix_from_iso (frame->colorspace);
 
   gst_video_info_set_format (
-      &info, to_gst (frame->format), frame->width, frame->height);
+      &info, bridge_gst_format (frame->format), frame->width, frame->height);
   if (frame->sample_aspect_ratio.num > 0) {
     info.par_n = frame->sample_aspect_ratio.num;
     info.par_d = frame->sample_aspect_ratio.den;
@@ -88,14 +155,21 @@ bridge_raw_caps (const AVFrame *frame)
         : GST_VIDEO_COLOR_MATRIX_BT601;
     info.chroma_site = sites[frame->chroma_location];
   }
-  return gst_video_info_to_caps (&info);
+  if (!GST_VIDEO_INFO_IS_GRAY (&info))
+    set_colours (&info.colorimetry, first);
+  caps = gst_video_info_to_caps (&info);
+  if (bridge_mastering_display (first, &display))
+    gst_video_mastering_display_info_add_to_caps (&display, caps);
+  if (bridge_light_level (first, &light))
+    gst_video_content_light_level_add_to_caps (&light, caps);
+  return caps;
 }
 
 GstBuffer *
 bridge_frame_to_buffer (const AVFrame *frame)
 {
   const GstVideoFormatInfo *format =
-      gst_video_format_get_info (to_gst (frame->format));
+      gst_video_format_get_info (bridge_gst_format (frame->format));
   GstBuffer *buffer = gst_buffer_new ();
   gsize offsets[GST_VIDEO_MAX_PLANES] = { 0 };
   gint strides[GST_VIDEO_MAX_PLANES] = { 0 };
@@ -121,7 +195,8 @@ bridge_coded_caps (const AVStream *stream, const AVFrame *first,
     const gchar **parser, const gchar **decoder)
 {
   static const gchar *const from_raw[] = { "width", "height",
-    "pixel-aspect-ratio", "colorimetry", "chroma-site" };
+    "pixel-aspect-ratio", "colorimetry", "chroma-site",
+    "mastering-display-info", "content-light-level" };
   static const struct
   {
     enum AVCodecID id;
@@ -137,7 +212,7 @@ bridge_coded_caps (const AVStream *stream, const AVFrame *first,
 
   while (i < G_N_ELEMENTS (codecs) && codecs[i].id != track->codec_id)
     i++;
-  if (i == G_N_ELEMENTS (codecs) || !to_gst (first->format))
+  if (i == G_N_ELEMENTS (codecs) || !bridge_gst_format (first->format))
     return NULL;
   *parser = codecs[i].parser;
   *decoder = codecs[i].decoder;
@@ -151,7 +226,7 @@ bridge_coded_caps (const AVStream *stream, const AVFrame *first,
     gst_caps_set_simple (caps, "stream-format", G_TYPE_STRING, codecs[i].in_mp4,
         "codec_data", GST_TYPE_BUFFER, record, NULL);
   }
-  raw = bridge_raw_caps (first);
+  raw = bridge_raw_caps (first, first);
   for (i = 0; i < G_N_ELEMENTS (from_raw); i++) {
     const GValue *value =
         gst_structure_get_value (gst_caps_get_structure (raw, 0), from_raw[i]);

@@ -41,6 +41,28 @@ pixels_have_alpha (enum AVPixelFormat format)
 }
 
 gboolean
+pixels_are_high_definition (const AVFrame *frame)
+{
+  return frame->width >= 1280 || frame->height > 576;
+}
+
+gboolean
+pixels_are_hdr (const AVFrame *frame)
+{
+  return frame->color_trc == AVCOL_TRC_SMPTE2084 ||
+      frame->color_trc == AVCOL_TRC_ARIB_STD_B67;
+}
+
+void
+pixels_make_square (gint *width, gint *height, AVRational shape)
+{
+  if (shape.num > shape.den)
+    *width = av_rescale (*width, shape.num, shape.den);
+  else if (shape.num > 0)
+    *height = av_rescale (*height, shape.den, shape.num);
+}
+
+gboolean
 pixels_are_translucent (const AVFrame *frame)
 {
   const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (frame->format);

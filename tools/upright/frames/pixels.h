@@ -18,6 +18,11 @@ void pixels_normalise (AVFrame *frame);
 gint pixels_depth (enum AVPixelFormat format);
 gboolean pixels_are_rgb (enum AVPixelFormat format);
 gboolean pixels_have_alpha (enum AVPixelFormat format);
+/* The size from which players take an unnamed matrix to be BT.709. */
+gboolean pixels_are_high_definition (const AVFrame *frame);
+gboolean pixels_are_hdr (const AVFrame *frame);
+/* The size in square pixels, with no side shortened. */
+void pixels_make_square (gint *width, gint *height, AVRational shape);
 /* Whether any pixel is less than opaque. */
 gboolean pixels_are_translucent (const AVFrame *frame);
 

@@ -2,7 +2,9 @@
 #include "frames/turner.h"
 
 #include "frames/bridge.h"
+#include "frames/deinterlacer.h"
 #include "frames/pixels.h"
+#include "properties.h"
 
 #include <gst/app/app.h>
 
@@ -12,6 +14,7 @@
 struct Turner
 {
   const Source *source;
+  Target target;
   GstElement *pipeline, *cudarotate, *decoder;
   GstAppSrc *entry;
   GstAppSink *exit;
@@ -19,9 +22,10 @@ struct Turner
 
   /* By their buffers' times: the frames on their way, without pixels. */
   GHashTable *pending;
-  gboolean wants_alpha, has_output;
+  gboolean has_output;
   gint64 last_pts;
   Scaler scaler;
+  Deinterlacer deinterlacer;
 
   TakeFrame take;
   gpointer taker;
@@ -73,13 +77,76 @@ restore_chroma_site (GstPad *pad, GstPadProbeInfo *info, gpointer coded)
   return GST_PAD_PROBE_OK;
 }
 
-static gchar *
-get_nick (GstElement *cudarotate, const gchar *property)
+/* Only the first cudarotate knows the size that the second starts from. */
+static GstPadProbeReturn
+choose_size (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  g_auto (GValue) value = G_VALUE_INIT;
+  Turner *turner = data;
+  const Job *job = turner->source->job;
+  g_autoptr (GstCaps) wanted = NULL;
+  GstVideoInfo video;
+  GstCaps *caps;
+  gint width, height;
+  gboolean is_shrunk;
 
-  g_object_get_property (G_OBJECT (cudarotate), property, &value);
-  return gst_value_serialize (&value);
+  if (GST_EVENT_TYPE (info->data) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  gst_event_parse_caps (info->data, &caps);
+  gst_video_info_from_caps (&video, caps);
+  wanted = gst_caps_copy (caps);
+  width = video.width;
+  height = video.height;
+  pixels_make_square (
+      &width, &height, (AVRational){ video.par_n, video.par_d });
+  is_shrunk = job_shrink (job, &width, &height);
+  if (is_shrunk && job->type->muxer) {
+    width = MAX (2, width & ~1);
+    height = MAX (2, height & ~1);
+  }
+  if (is_shrunk || turner->target.is_square)
+    gst_caps_set_simple (wanted, "width", G_TYPE_INT, width, "height",
+        G_TYPE_INT, height, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1,
+        NULL);
+  gst_app_sink_set_caps (turner->exit, wanted);
+  return GST_PAD_PROBE_OK;
+}
+
+static GstElement *
+add_resizer (Turner *turner, GstElement *previous)
+{
+  GstElement *resizer = gst_element_factory_make ("cudarotate", NULL);
+  gint backend, device, threads;
+
+  g_object_get (turner->cudarotate, "backend", &backend, "cuda-device-id",
+      &device, "n-threads", &threads, NULL);
+  g_object_set (resizer, "backend", backend, "cuda-device-id", device,
+      "n-threads", threads, NULL);
+  gst_util_set_object_arg (G_OBJECT (resizer), "canvas", "stretch");
+  if (options_give (turner->source->job->options, "interpolation")) {
+    g_object_bind_property (turner->cudarotate, "interpolation", resizer,
+        "interpolation", G_BINDING_SYNC_CREATE);
+  } else {
+    gst_util_set_object_arg (G_OBJECT (resizer), "interpolation", "bicubic");
+  }
+  gst_bin_add (GST_BIN (turner->pipeline), resizer);
+  gst_element_link (previous, resizer);
+  gst_pad_add_probe (previous->srcpads->data,
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, choose_size, turner, NULL);
+  return resizer;
+}
+
+static GstElement *
+make_filter (const Target *target)
+{
+  g_autoptr (GstCaps) caps = gst_caps_new_empty_simple ("video/x-raw");
+
+  if (target->format != AV_PIX_FMT_NONE)
+    gst_caps_set_simple (caps, "format", G_TYPE_STRING,
+        gst_video_format_to_string (bridge_gst_format (target->format)), NULL);
+  if (target->is_sdr)
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING,
+        pixels_are_rgb (target->format) ? "sRGB" : "bt709", NULL);
+  return gst_element_factory_make_full ("capsfilter", "caps", caps, NULL);
 }
 
 /* Adds a parser and a decoder after appsrc, if there are any for the track. */
@@ -90,7 +157,7 @@ add_decoder (Turner *turner)
   const gchar *chosen = source->job->options->decoder, *parser_name, *nvdec;
   g_autoptr (GstCaps) caps =
       bridge_coded_caps (source->video, source->first, &parser_name, &nvdec);
-  g_autofree gchar *backend = get_nick (turner->cudarotate, "backend");
+  g_autofree gchar *backend = tool_get_property (turner->cudarotate, "backend");
   g_autoptr (GstElement) parser = NULL, decoder = NULL;
 
   if (caps && (chosen || !g_str_equal (backend, "cpu"))) {
@@ -115,37 +182,44 @@ add_decoder (Turner *turner)
     job_note (source->job, "%s does not take it, so FFmpeg decoded it", chosen);
 }
 
+gboolean
+turner_keep_frame (gpointer frames, AVFrame *frame, GError **error)
+{
+  g_ptr_array_add (frames, allocated (av_frame_clone (frame)));
+  return TRUE;
+}
+
 Turner *
-turner_new (const Source *source, GstElement *cudarotate, gboolean may_decode,
+turner_new (const Source *source, GstElement *cudarotate, const Target *target,
     TakeFrame take, gpointer taker)
 {
   Turner *turner = g_new0 (Turner, 1);
-  g_autoptr (GstCaps) in_host_memory = gst_caps_from_string ("video/x-raw");
-  enum AVCodecID codec = source->job->type->codec;
-  guint background;
+  GstElement *last = make_filter (target);
+  AVRational shape = source->first->sample_aspect_ratio;
 
   turner->source = source;
+  turner->target = *target;
   turner->take = take;
   turner->taker = taker;
   turner->pending =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, frame_free);
-  g_object_get (cudarotate, "background", &background, NULL);
-  turner->wants_alpha = background >> 24 != 0xff &&
-      (codec == AV_CODEC_ID_PNG || codec == AV_CODEC_ID_WEBP);
 
   turner->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   turner->cudarotate = cudarotate;
   turner->entry = g_object_new (GST_TYPE_APP_SRC, "format", GST_FORMAT_TIME,
       "block", TRUE, "max-buffers", (guint64) 1, NULL);
-  turner->exit = g_object_new (GST_TYPE_APP_SINK, "caps", in_host_memory,
-      "sync", FALSE, "async", FALSE, "enable-last-sample", FALSE, "wait-on-eos",
-      FALSE, NULL);
+  turner->exit = g_object_new (GST_TYPE_APP_SINK, "sync", FALSE, "async", FALSE,
+      "enable-last-sample", FALSE, "wait-on-eos", FALSE, NULL);
   gst_pad_add_probe (GST_BASE_SINK_PAD (turner->exit),
       GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, accept_strides, NULL, NULL);
   gst_bin_add_many (GST_BIN (turner->pipeline), GST_ELEMENT (turner->entry),
-      cudarotate, GST_ELEMENT (turner->exit), NULL);
-  gst_element_link (cudarotate, GST_ELEMENT (turner->exit));
-  if (may_decode)
+      cudarotate, last, GST_ELEMENT (turner->exit), NULL);
+  gst_element_link (cudarotate, last);
+  if (source->job->options->width > 0 ||
+      (target->is_square && shape.num > 0 && shape.num != shape.den))
+    last = add_resizer (turner, last);
+  gst_element_link (last, GST_ELEMENT (turner->exit));
+  if (target->may_decode)
     add_decoder (turner);
   if (!turner->decoder)
     gst_element_link (GST_ELEMENT (turner->entry), cudarotate);
@@ -205,13 +279,45 @@ describe (Turner *turner)
   g_autoptr (GstCaps) caps =
       gst_pad_get_current_caps (turner->cudarotate->sinkpads->data);
   g_autofree gchar *input = gst_caps_to_string (caps),
-                   *backend = get_nick (turner->cudarotate, "active-backend");
+                   *backend =
+                       tool_get_property (turner->cudarotate, "active-backend");
 
   g_printerr ("decoder: %s\nback end: %s, from %s\n",
       turner->decoder
           ? GST_OBJECT_NAME (gst_element_get_factory (turner->decoder))
           : "FFmpeg",
       backend, input);
+}
+
+/* Brings a frame's labels up to date with its pixels. */
+static void
+relabel (const Turner *turner, AVFrame *frame)
+{
+  const Job *job = turner->source->job;
+  gdouble x = 0, y = 0;
+
+  if (turner->target.is_sdr) {
+    gboolean is_rgb = pixels_are_rgb (frame->format);
+
+    frame->colorspace = is_rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
+    frame->color_range = is_rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    frame->color_primaries = AVCOL_PRI_BT709;
+    frame->color_trc = AVCOL_TRC_BT709;
+  }
+  /* All of it describes the HDR picture, but for captions. */
+  for (gint i = frame->nb_side_data - 1;
+       source_is_tone_mapped (turner->source) && i >= 0; i--) {
+    if (i < frame->nb_side_data &&
+        frame->side_data[i]->type != AV_FRAME_DATA_A53_CC)
+      av_frame_remove_side_data (frame, frame->side_data[i]->type);
+  }
+  if (!turner->target.keeps_fields || !frame_fields (frame))
+    return;
+  /* Upside down, the top field is the bottom one. */
+  turn_point (job->turn, &x, &y);
+  if (y > 0 && frame->height % 2 == 0)
+    frame_set_fields (
+        frame, frame_fields (frame) == AV_FIELD_TT ? AV_FIELD_BB : AV_FIELD_TT);
 }
 
 static gboolean
@@ -230,6 +336,7 @@ deliver (Turner *turner, GstSample *sample, GError **error)
     return fail (turner, "frames came out in another order", error);
   if (!bridge_sample_to_frame (sample, frame))
     return fail (turner, "a frame came out that cannot be read", error);
+  relabel (turner, frame);
   if (!turner->has_output && turner->source->job->options->verbose)
     describe (turner);
   turner->has_output = TRUE;
@@ -269,14 +376,15 @@ push (Turner *turner, GstBuffer *buffer, AVFrame *description, GError **error)
   return deliver_ready (turner, 0, error);
 }
 
-gboolean
-turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
+static gboolean
+push_whole_frame (Turner *turner, const AVFrame *frame, GError **error)
 {
-  g_autoptr (AVFrame) model = pixels_describe (
-      frame, bridge_format (frame->format, turner->wants_alpha));
+  g_autoptr (AVFrame) model =
+      pixels_describe (frame, bridge_format (frame->format));
   g_autoptr (AVFrame) usable =
       scaler_convert (&turner->scaler, frame, model, FALSE, error);
-  g_autoptr (GstCaps) caps = usable ? bridge_raw_caps (usable) : NULL;
+  g_autoptr (GstCaps) caps =
+      usable ? bridge_raw_caps (usable, turner->source->first) : NULL;
 
   if (!usable)
     return FALSE;
@@ -292,6 +400,23 @@ turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
   gst_app_src_set_caps (turner->entry, caps);
   return push (
       turner, bridge_frame_to_buffer (usable), g_steal_pointer (&model), error);
+}
+
+gboolean
+turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
+{
+  GQueue frames = G_QUEUE_INIT;
+  gboolean done;
+
+  if (turner->target.keeps_fields)
+    return !frame || push_whole_frame (turner, frame, error);
+  if (frame && frame_fields (frame))
+    job_note (turner->source->job, "it is deinterlaced");
+  done = deinterlacer_push (&turner->deinterlacer, frame, &frames, error);
+  for (GList *link = frames.head; done && link; link = link->next)
+    done = push_whole_frame (turner, link->data, error);
+  g_queue_clear_full (&frames, frame_free);
+  return done;
 }
 
 gboolean
@@ -322,6 +447,8 @@ is_shown (gpointer time, gpointer frame, gpointer data)
 gboolean
 turner_finish (Turner *turner, GError **error)
 {
+  if (!turner_push_frame (turner, NULL, error))
+    return FALSE;
   gst_app_src_end_of_stream (turner->entry);
   do {
     if (!deliver_ready (turner, 100 * GST_MSECOND, error))
@@ -331,6 +458,27 @@ turner_finish (Turner *turner, GError **error)
       fail (turner, "frames were lost", error);
 }
 
+gboolean
+turner_map_point (Turner *turner, gdouble *x, gdouble *y)
+{
+  const AVFrame *first = turner->source->first;
+  g_autoptr (GstCaps) caps =
+      gst_pad_get_current_caps (turner->cudarotate->srcpads->data);
+  GValueArray *point = NULL;
+  GstVideoInfo output;
+  gboolean is_mapped;
+
+  g_signal_emit_by_name (turner->cudarotate, "map-to-output", *x * first->width,
+      *y * first->height, &point);
+  is_mapped = point->n_values == 2 && gst_video_info_from_caps (&output, caps);
+  if (is_mapped) {
+    *x = g_value_get_double (&point->values[0]) / output.width;
+    *y = g_value_get_double (&point->values[1]) / output.height;
+  }
+  g_boxed_free (g_type_from_name ("GValueArray"), point);
+  return is_mapped;
+}
+
 void
 turner_free (Turner *turner)
 {
@@ -338,5 +486,6 @@ turner_free (Turner *turner)
   gst_object_unref (turner->pipeline);
   g_hash_table_unref (turner->pending);
   scaler_clear (&turner->scaler);
+  deinterlacer_clear (&turner->deinterlacer);
   g_free (turner);
 }

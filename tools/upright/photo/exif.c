@@ -1,13 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "photo/exif.h"
 
+#include "layout/markers.h"
+#include "photo/jpeg.h"
+#include "photo/regions.h"
+
 #include <gexiv2/gexiv2.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 struct Exif
 {
-  GMappedFile *file;
+  GBytes *photo;
   GExiv2Metadata *data;
+  gboolean has_new_xmp;
 };
+
+/* Exiv2's XMP parser has global state. */
+static GMutex parser_lock;
 
 /* Tags that would be wrong in the output, by the start of their names. Those
  * with no description say how the input was stored. */
@@ -15,9 +25,9 @@ static const struct
 {
   const gchar *prefix, *description;
 } outdated[] = {
-  { "Exif.Thumbnail.", "the EXIF thumbnail, which shows the old picture" },
-  { "Exif.Thumbnail.StripOffsets", "any further pages" },
-  { "Xmp.xmp.Thumbnails", "the XMP thumbnail, which shows the old picture" },
+  { "Exif.Thumbnail.JPEG", "the thumbnail" },
+  { "Exif.Thumbnail.Strip", "the thumbnail" },
+  { "Xmp.xmp.Thumbnails", "the thumbnail" },
   { "Xmp.GCamera.MotionPhoto", "the motion photo's tags" },
   { "Xmp.GCamera.MicroVideo", "the motion photo's tags" },
   { "Xmp.Camera.MotionPhoto", "the motion photo's tags" },
@@ -25,11 +35,20 @@ static const struct
   { "Xmp.Container.", "the XMP list of appended pictures and clips" },
   { "Xmp.GContainer.", "the XMP list of appended pictures and clips" },
   { "Xmp.xmpNote.HasExtendedXMP", "the extended XMP data" },
+  { "Exif.Image.ImageResources", "Photoshop's data" },
+  { "Exif.Image.ImageSourceData", "Photoshop's data" },
+  { "Exif.Thumbnail.", NULL },
+  { "Exif.Image2.", NULL },
+  { "Exif.Image3.", NULL },
+  { "Exif.SubImage", NULL },
   { "Exif.Image.BitsPerSample", NULL },
   { "Exif.Image.ColorMap", NULL },
   { "Exif.Image.Compression", NULL },
   { "Exif.Image.ExtraSamples", NULL },
+  { "Exif.Image.FillOrder", NULL },
   { "Exif.Image.InterColorProfile", NULL },
+  { "Exif.Image.IPTCNAA", NULL },
+  { "Exif.Image.JPEG", NULL },
   { "Exif.Image.NewSubfileType", NULL },
   { "Exif.Image.PhotometricInterpretation", NULL },
   { "Exif.Image.PlanarConfiguration", NULL },
@@ -37,6 +56,7 @@ static const struct
   { "Exif.Image.RowsPerStrip", NULL },
   { "Exif.Image.Sample", NULL },
   { "Exif.Image.Strip", NULL },
+  { "Exif.Image.SubIFDs", NULL },
   { "Exif.Image.Tile", NULL },
   { "Exif.Image.XMLPacket", NULL },
   { "Exif.Image.YCbCrSubSampling", NULL },
@@ -49,32 +69,46 @@ exif_set_up (void)
   gexiv2_log_set_level (GEXIV2_LOG_LEVEL_MUTE);
 }
 
-/* Exiv2 would take some file names for URLs. */
-static Exif *
-exif_open (const gchar *path, GError **error)
+Exif *
+exif_open (GBytes *photo)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&parser_lock);
   Exif *exif = g_new0 (Exif, 1);
+  Span all = span_of (photo);
 
   exif->data = gexiv2_metadata_new ();
-  exif->file = g_mapped_file_new (path, FALSE, error);
-  if (!exif->file ||
-      !gexiv2_metadata_open_buf (exif->data,
-          (const guint8 *) g_mapped_file_get_contents (exif->file),
-          (glong) g_mapped_file_get_length (exif->file), error))
+  exif->photo = g_bytes_ref (photo);
+  if (!gexiv2_metadata_open_buf (exif->data, all.data, (glong) all.size, NULL))
     g_clear_pointer (&exif, exif_free);
   return exif;
+}
+
+Exif *
+exif_from_blocks (Span tiff, Span xmp)
+{
+  GByteArray *file = g_byte_array_new ();
+  g_autoptr (GBytes) photo = NULL;
+
+  jpeg_add_marker (file, MARKER_SOI);
+  jpeg_add_app1 (file,
+      (Span){ (const guint8 *) EXIF_PREFIX "\0", EXIF_PREFIX_SIZE }, tiff);
+  jpeg_add_app1 (
+      file, (Span){ (const guint8 *) XMP_PREFIX, sizeof XMP_PREFIX }, xmp);
+  jpeg_add_marker (file, MARKER_EOI);
+  photo = g_byte_array_free_to_bytes (file);
+  return exif_open (photo);
 }
 
 void
 exif_free (Exif *exif)
 {
   g_object_unref (exif->data);
-  g_clear_pointer (&exif->file, g_mapped_file_unref);
+  g_bytes_unref (exif->photo);
   g_free (exif);
 }
 
-static GStrv
-list_tags (const Exif *exif)
+GStrv
+exif_list (const Exif *exif)
 {
   gchar **(*const families[]) (
       GExiv2Metadata *) = { gexiv2_metadata_get_exif_tags,
@@ -90,27 +124,66 @@ list_tags (const Exif *exif)
   return g_strv_builder_end (all);
 }
 
-Exif *
-exif_read (const Job *job, const gchar *path)
+gchar *
+exif_get (const Exif *exif, const gchar *key)
 {
-  g_autoptr (GError) error = NULL;
-  Exif *exif = exif_open (path, &error);
-  g_auto (GStrv) tags = exif ? list_tags (exif) : NULL;
-  g_autofree gchar *comment =
-      exif ? gexiv2_metadata_try_get_comment (exif->data, NULL) : NULL;
-
-  if (!exif)
-    job_note (job, "left out any EXIF and XMP data, which cannot be read: %s",
-        error->message);
-  else if (!*tags && !(comment && *comment))
-    g_clear_pointer (&exif, exif_free);
-  return exif;
+  return gexiv2_metadata_try_get_tag_string (exif->data, key, NULL);
 }
 
-static gboolean
-set_text (Exif *exif, const gchar *tag, const gchar *text)
+gboolean
+exif_set (Exif *exif, const gchar *key, const gchar *text)
 {
-  return gexiv2_metadata_try_set_tag_string (exif->data, tag, text, NULL);
+  g_autofree gchar *before = exif_get (exif, key);
+
+  if (g_strcmp0 (before, text) == 0)
+    return TRUE;
+  exif->has_new_xmp |= g_str_has_prefix (key, "Xmp.");
+  return text ? gexiv2_metadata_try_set_tag_string (exif->data, key, text, NULL)
+              : gexiv2_metadata_try_clear_tag (exif->data, key, NULL);
+}
+
+/* gexiv2 would prefer a maker note's, which players do not read. */
+Turn
+exif_turn (const Exif *exif)
+{
+  g_autofree gchar *own = exif_get (exif, "Exif.Image.Orientation"),
+                   *xmp = exif_get (exif, "Xmp.tiff.Orientation");
+
+  return own || xmp
+      ? turn_of_orientation (g_ascii_strtoull (own ? own : xmp, NULL, 10))
+      : TURN_NONE;
+}
+
+void
+exif_get_size (const Exif *exif, gint *width, gint *height)
+{
+  *width = gexiv2_metadata_get_pixel_width (exif->data);
+  *height = gexiv2_metadata_get_pixel_height (exif->data);
+}
+
+/* Most raw formats are TIFF files, whose first picture is only a preview. */
+gboolean
+exif_is_of_raw_photo (const Exif *exif)
+{
+  g_autofree gchar *dng = exif_get (exif, "Exif.Image.DNGVersion");
+  g_auto (GStrv) keys = exif_list (exif);
+
+  for (gchar **key = keys; *key; key++) {
+    if (g_str_has_prefix (*key, "Exif.SubImage") && strstr (*key, ".CFA"))
+      return TRUE;
+  }
+  return dng ||
+      !g_str_equal (gexiv2_metadata_get_mime_type (exif->data), "image/tiff");
+}
+
+gchar *
+exif_get_new_xmp (const Exif *exif)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&parser_lock);
+
+  return exif->has_new_xmp ? gexiv2_metadata_try_generate_xmp_packet (
+                                 exif->data, GEXIV2_USE_COMPACT_FORMAT, 1, NULL)
+                           : NULL;
 }
 
 static gboolean
@@ -122,8 +195,8 @@ set_date (Exif *exif, const gchar *tag, const gchar *iso_8601)
                        date ? g_date_time_format (date, "%Y:%m:%d %T") : NULL,
                    *zone = date ? g_date_time_format (date, "%:z") : NULL;
 
-  return date && set_text (exif, tag, time) &&
-      set_text (exif, "Exif.Photo.OffsetTimeOriginal", zone);
+  return date && exif_set (exif, tag, time) &&
+      exif_set (exif, "Exif.Photo.OffsetTimeOriginal", zone);
 }
 
 static gboolean
@@ -138,8 +211,8 @@ set_place (Exif *exif, const gchar *tag, const gchar *iso_6709)
           exif->data, longitude, latitude, g_ascii_strtod (third, NULL), NULL);
 }
 
-Exif *
-exif_from_tags (const gchar *photo, AVDictionary **tags)
+void
+exif_take_tags (Exif *exif, AVDictionary **tags)
 {
   /* Apple's are more exact, and so come last. */
   static const struct
@@ -149,129 +222,157 @@ exif_from_tags (const gchar *photo, AVDictionary **tags)
   } known[] = {
     { "creation_time", "Exif.Photo.DateTimeOriginal", set_date },
     { "location", NULL, set_place },
-    { "make", "Exif.Image.Make", set_text },
-    { "model", "Exif.Image.Model", set_text },
-    { "artist", "Exif.Image.Artist", set_text },
-    { "copyright", "Exif.Image.Copyright", set_text },
-    { "title", "Xmp.dc.title", set_text },
+    { "make", "Exif.Image.Make", exif_set },
+    { "model", "Exif.Image.Model", exif_set },
+    { "artist", "Exif.Image.Artist", exif_set },
+    { "copyright", "Exif.Image.Copyright", exif_set },
+    { "title", "Xmp.dc.title", exif_set },
     { "com.apple.quicktime.creationdate", "Exif.Photo.DateTimeOriginal",
         set_date },
     { "com.apple.quicktime.location.ISO6709", NULL, set_place },
-    { "com.apple.quicktime.make", "Exif.Image.Make", set_text },
-    { "com.apple.quicktime.model", "Exif.Image.Model", set_text },
+    { "com.apple.quicktime.make", "Exif.Image.Make", exif_set },
+    { "com.apple.quicktime.model", "Exif.Image.Model", exif_set },
   };
-  Exif *exif = exif_open (photo, NULL);
-  gint before = av_dict_count (*tags);
 
-  for (guint i = 0; exif && i < G_N_ELEMENTS (known); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (known); i++) {
     const gchar *text = tag_value (*tags, known[i].key);
 
     if (text && known[i].set (exif, known[i].tag, text))
       av_dict_set (tags, known[i].key, NULL, 0);
   }
-  if (av_dict_count (*tags) == before)
-    g_clear_pointer (&exif, exif_free);
-  return exif;
-}
-
-GstVideoOrientationMethod
-exif_direction (const Exif *exif)
-{
-  static const GstVideoOrientationMethod directions[] = {
-    [GEXIV2_ORIENTATION_HFLIP] = GST_VIDEO_ORIENTATION_HORIZ,
-    [GEXIV2_ORIENTATION_ROT_180] = GST_VIDEO_ORIENTATION_180,
-    [GEXIV2_ORIENTATION_VFLIP] = GST_VIDEO_ORIENTATION_VERT,
-    [GEXIV2_ORIENTATION_ROT_90_HFLIP] = GST_VIDEO_ORIENTATION_UL_LR,
-    [GEXIV2_ORIENTATION_ROT_90] = GST_VIDEO_ORIENTATION_90R,
-    [GEXIV2_ORIENTATION_ROT_90_VFLIP] = GST_VIDEO_ORIENTATION_UR_LL,
-    [GEXIV2_ORIENTATION_ROT_270] = GST_VIDEO_ORIENTATION_90L,
-  };
-  guint orientation = gexiv2_metadata_try_get_orientation (exif->data, NULL);
-
-  return directions[orientation < G_N_ELEMENTS (directions) ? orientation : 0];
-}
-
-gboolean
-exif_describes_plain_strips (const Exif *exif)
-{
-  glong compression = gexiv2_metadata_try_get_tag_long (
-      exif->data, "Exif.Image.Compression", NULL);
-
-  return compression != 6 && compression != 7 &&
-      !gexiv2_metadata_try_has_tag (exif->data, "Exif.Image.TileWidth", NULL);
 }
 
 static void
-update (Exif *exif, const gchar *tag, gint value)
+update (Exif *exif, const gchar *key, gint value)
 {
-  gchar text[16];
+  g_autofree gchar *before = exif_get (exif, key),
+                   *text = g_strdup_printf ("%d", value);
 
-  g_snprintf (text, sizeof text, "%d", value);
-  if (gexiv2_metadata_try_has_tag (exif->data, tag, NULL))
-    set_text (exif, tag, text);
+  if (before)
+    exif_set (exif, key, text);
+}
+
+static void
+swap (Exif *exif, const gchar *first, const gchar *second)
+{
+  g_autofree gchar *a = exif_get (exif, first), *b = exif_get (exif, second);
+
+  if (a && b && exif_set (exif, first, b))
+    exif_set (exif, second, a);
 }
 
 void
-exif_reset_orientation (Exif *exif)
-{
-  update (exif, "Exif.Image.Orientation", GEXIV2_ORIENTATION_NORMAL);
-  update (exif, "Xmp.tiff.Orientation", GEXIV2_ORIENTATION_NORMAL);
-  /* Some maker notes have their own. */
-  if (exif_direction (exif) != GST_VIDEO_ORIENTATION_IDENTITY)
-    gexiv2_metadata_try_set_orientation (
-        exif->data, GEXIV2_ORIENTATION_NORMAL, NULL);
-}
-
-static void
-bring_up_to_date (Exif *exif, const Job *job, gint width, gint height)
+exif_place (Exif *exif, const Job *job, const Placement *placement)
 {
   static const gchar *const sizes[][2] = {
     { "Exif.Image.ImageWidth", "Exif.Image.ImageLength" },
     { "Exif.Photo.PixelXDimension", "Exif.Photo.PixelYDimension" },
     { "Xmp.tiff.ImageWidth", "Xmp.tiff.ImageLength" },
     { "Xmp.exif.PixelXDimension", "Xmp.exif.PixelYDimension" },
+    { "Xmp.mwg-rs.Regions/mwg-rs:AppliedToDimensions/stDim:w",
+        "Xmp.mwg-rs.Regions/mwg-rs:AppliedToDimensions/stDim:h" },
   };
-  g_auto (GStrv) tags = list_tags (exif);
 
-  exif_reset_orientation (exif);
+  update (exif, "Exif.Image.Orientation", GEXIV2_ORIENTATION_NORMAL);
+  update (exif, "Exif.Thumbnail.Orientation", GEXIV2_ORIENTATION_NORMAL);
+  update (exif, "Xmp.tiff.Orientation", GEXIV2_ORIENTATION_NORMAL);
   for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
-    update (exif, sizes[i][0], width);
-    update (exif, sizes[i][1], height);
+    update (exif, sizes[i][0], placement->width);
+    update (exif, sizes[i][1], placement->height);
   }
-  for (gchar **tag = tags; *tag; tag++) {
-    for (guint i = 0; i < G_N_ELEMENTS (outdated); i++) {
-      if (!g_str_has_prefix (*tag, outdated[i].prefix))
-        continue;
-      gexiv2_metadata_try_clear_tag (exif->data, *tag, NULL);
-      if (outdated[i].description)
-        job_note (job, "left out %s", outdated[i].description);
-    }
+  if (job_swaps_axes (job)) {
+    swap (exif, "Exif.Image.XResolution", "Exif.Image.YResolution");
+    swap (exif, "Xmp.tiff.XResolution", "Xmp.tiff.YResolution");
+  }
+  regions_move (exif, job, placement);
+}
+
+void
+exif_drop_outdated (Exif *exif, const Job *job)
+{
+  g_auto (GStrv) keys = exif_list (exif);
+
+  for (gchar **key = keys; *key; key++) {
+    guint i = 0;
+
+    while (i < G_N_ELEMENTS (outdated) &&
+        !g_str_has_prefix (*key, outdated[i].prefix))
+      i++;
+    if (i == G_N_ELEMENTS (outdated))
+      continue;
+    gexiv2_metadata_try_clear_tag (exif->data, *key, NULL);
+    /* Exiv2 takes a TIFF's second page for its thumbnail. */
+    if (outdated[i].description &&
+        !(job->input->kind == KIND_TIFF && strstr (*key, "Exif.Thumbnail")))
+      job_lose (job, "%s", outdated[i].description);
   }
 }
 
-gboolean
-exif_write (Exif *exif, const Job *job, const gchar *photo, gint width,
-    gint height, GError **error)
+/* gexiv2 writes only into a file. */
+static GBytes *
+save (const Exif *exif, GBytes *photo, GError **error)
 {
-  Exif *written;
-  g_auto (GStrv) tags = NULL;
-  g_autofree gchar *comment = NULL, *written_comment = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&parser_lock);
+  int fd = memfd_create ("photo", MFD_CLOEXEC);
+  g_autofree gchar *path = g_strdup_printf ("/proc/self/fd/%d", fd);
+  Span all = span_of (photo);
+  gchar *saved = NULL;
 
-  bring_up_to_date (exif, job, width, height);
-  tags = list_tags (exif);
-  if (!gexiv2_metadata_save_file (exif->data, photo, error) ||
-      !(written = exif_open (photo, error))) {
-    g_prefix_error (error, "its EXIF and XMP data cannot be written: ");
-    return FALSE;
+  if (!write_all (fd, all.data, all.size))
+    (void) FAIL (error, "%s", g_strerror (errno));
+  else if (gexiv2_metadata_save_file (exif->data, path, error))
+    g_file_get_contents (path, &saved, &all.size, error);
+  close (fd);
+  return saved ? g_bytes_new_take (saved, all.size) : NULL;
+}
+
+/* A whole group goes by its name, and a structure by its outermost tag. */
+static void
+note_lost (const Job *job, GStrv wanted, const Exif *written)
+{
+  g_auto (GStrv) keys = exif_list (written);
+  g_autoptr (GHashTable) kept =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (gchar **key = keys; *key; key++) {
+    g_hash_table_add (kept, g_strdup (*key));
+    g_hash_table_add (kept, g_strndup (*key, strrchr (*key, '.') - *key));
   }
-  for (gchar **tag = tags; *tag; tag++) {
-    if (!gexiv2_metadata_try_has_tag (written->data, *tag, NULL))
-      job_note (job, "left out the tag %s", *tag);
+  for (gchar **key = wanted; *key; key++) {
+    g_autofree gchar *group = g_strndup (*key, strrchr (*key, '.') - *key);
+
+    /* These only point to directories. */
+    if (av_match_name (*key, "Exif.Image.ExifTag,Exif.Image.GPSTag"))
+      continue;
+    if (!g_hash_table_contains (kept, group))
+      job_lose (job, "tag %s.*", group);
+    else if (!g_hash_table_contains (kept, *key))
+      job_lose (job, "tag %.*s", (gint) strcspn (*key, "[/"), *key);
   }
-  comment = gexiv2_metadata_try_get_comment (exif->data, NULL);
-  written_comment = gexiv2_metadata_try_get_comment (written->data, NULL);
-  if (comment && *comment && !(written_comment && *written_comment))
-    job_note (job, "left out the comment");
+}
+
+GBytes *
+exif_write (Exif *exif, const Job *job, GBytes *photo, GError **error)
+{
+  g_auto (GStrv) wanted = exif_list (exif);
+  g_autoptr (GBytes) result = save (exif, photo, NULL);
+  Exif *written;
+
+  /* A JPEG has room for 64 KiB of XMP. */
+  if (!result) {
+    gexiv2_metadata_clear_xmp (exif->data);
+    result = save (exif, photo, error);
+  }
+  if (!result) {
+    g_prefix_error (error, "the output cannot be written: ");
+    return NULL;
+  }
+  written = exif_open (result);
+  if (!written) {
+    (void) FAIL (error, "the output failed its check: it cannot be read");
+    return NULL;
+  }
+  note_lost (job, wanted, written);
   exif_free (written);
-  return TRUE;
+  return g_steal_pointer (&result);
 }

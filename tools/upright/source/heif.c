@@ -1,160 +1,201 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "source/heif.h"
 
-#include "source/source.h"
-
-gboolean
-heif_is_photo (const guint8 *head)
-{
-  static const gchar *const brands[] = { "ftypheic", "ftypheix", "ftypmif1",
-    "ftypavif" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (brands); i++) {
-    if (memcmp (head + 4, brands[i], 8) == 0)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-#ifndef HAVE_LIBHEIF
-
-AVFrame *
-heif_read (const Job *job, const gchar *path, Exif *exif, gboolean as_stored,
-    GError **error)
-{
-  (void) FAIL (error, "it is HEIC or AVIF, and this build has no libheif");
-  return NULL;
-}
-
-#else
-
-#include <libavutil/imgutils.h>
 #include <libheif/heif.h>
+
+#define MAX_BLOCKS 16
 
 typedef struct heif_context HeifFile;
 typedef struct heif_image_handle HeifHandle;
 typedef struct heif_image HeifImage;
 typedef struct heif_decoding_options HeifOptions;
+typedef struct heif_color_profile_nclx HeifColours;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HeifFile, heif_context_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HeifHandle, heif_image_handle_release)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HeifImage, heif_image_release)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HeifOptions, heif_decoding_options_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HeifColours, heif_nclx_color_profile_free)
 
 static gboolean
 succeeded (struct heif_error status, GError **error)
 {
   return status.code == heif_error_Ok ||
-      FAIL (error, "it cannot be decoded (%s)", status.message);
+      FAIL (error, DAMAGED " (%s)", status.message);
 }
 
-/* libheif leaves deep samples in the low bits. */
-static void
-widen (guint16 *samples, gsize count, gint depth)
+static VipsImage *
+copy_plane (const HeifImage *decoded, enum heif_channel channel, gint bands,
+    gboolean is_deep)
 {
-  for (gsize i = 0; i < count; i++)
-    samples[i] = samples[i] << (16 - depth) | samples[i] >> (2 * depth - 16);
+  VipsImage *image = vips_image_new_memory ();
+  gint stride;
+  const guint8 *row = heif_image_get_plane_readonly (decoded, channel, &stride);
+
+  vips_image_init_fields (image, heif_image_get_width (decoded, channel),
+      heif_image_get_height (decoded, channel), bands,
+      is_deep ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
+      VIPS_INTERPRETATION_MULTIBAND, 1, 1);
+  for (gint y = 0; y < image->Ysize; y++, row += stride) {
+    if (vips_image_write_line (image, y, (VipsPel *) row) != 0)
+      allocated (NULL);
+  }
+  return image;
 }
 
-static AVFrame *
-decode (const HeifHandle *handle, gboolean as_stored, GError **error)
+/* libheif leaves deep samples in the low bits, and grey in its coded range. */
+static gboolean
+stretch (VipsImage **image, gint depth, gboolean is_limited)
 {
-  static const struct
+  VipsBandFormat samples = (*image)->BandFmt;
+  gdouble white = depth > 8 ? G_MAXUINT16 : G_MAXUINT8;
+  gint span = is_limited ? 219 << (depth - 8) : (1 << depth) - 1;
+  VipsImage *next;
+
+  return (depth == 8 && !is_limited) ||
+      (IMAGE_STEP (*image, vips_linear1, white / span,
+           0.5 - (is_limited ? 16 * white / 219 : 0), NULL) &&
+          IMAGE_STEP (*image, vips_cast, samples, NULL));
+}
+
+/* Such a picture's configuration has no chroma. */
+static gboolean
+is_grey (const Layout *layout)
+{
+  gboolean has_colour = FALSE;
+
+  FOR_EACH_PART (box, layout)
   {
-    enum heif_chroma chroma;
-    enum AVPixelFormat format;
-  } layouts[] = {
-    { heif_chroma_interleaved_RGB, AV_PIX_FMT_RGB24 },
-    { heif_chroma_interleaved_RGBA, AV_PIX_FMT_RGBA },
-    { heif_chroma_interleaved_RRGGBB_LE, AV_PIX_FMT_RGB48LE },
-    { heif_chroma_interleaved_RRGGBBAA_LE, AV_PIX_FMT_RGBA64LE },
-  };
-  gint depth = heif_image_handle_get_luma_bits_per_pixel (handle), stride, row;
-  gint layout =
-      2 * (depth > 8) + !!heif_image_handle_has_alpha_channel (handle);
-  g_autoptr (HeifOptions) options = allocated (heif_decoding_options_alloc ());
-  g_autoptr (HeifImage) image = NULL;
-  AVFrame *frame;
-  const guint8 *pixels;
+    if (g_str_equal (box->code, "av1C") && box->body.size > 2)
+      has_colour |= !(box->body.data[2] & 0x10);
+    if (g_str_equal (box->code, "hvcC") && box->body.size > 16)
+      has_colour |= box->body.data[16] & 3;
+  }
+  return !has_colour &&
+      (layout_find (layout, "av1C") || layout_find (layout, "hvcC"));
+}
 
-  options->ignore_transformations = as_stored;
-  if (!succeeded (heif_decode_image (handle, &image, heif_colorspace_RGB,
-                      layouts[layout].chroma, options),
+static VipsImage *
+decode (
+    const Job *job, const HeifHandle *handle, AVFrame *labels, GError **error)
+{
+  static const enum heif_chroma layouts[2][2] = {
+    { heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA },
+    { heif_chroma_interleaved_RRGGBB_LE, heif_chroma_interleaved_RRGGBBAA_LE },
+  };
+  gint depth =
+      CLAMP (heif_image_handle_get_luma_bits_per_pixel (handle), 8, 16);
+  gboolean has_alpha = !!heif_image_handle_has_alpha_channel (handle);
+  gboolean has_no_colour = !has_alpha && is_grey (job->input);
+  g_autoptr (HeifOptions) options = allocated (heif_decoding_options_alloc ());
+  g_autoptr (HeifColours) colours = NULL;
+  g_autoptr (HeifImage) decoded = NULL;
+  g_autoptr (Image) image = NULL;
+
+  options->ignore_transformations = !job->follows_marks;
+  if (!succeeded (
+          heif_decode_image (handle, &decoded,
+              has_no_colour ? heif_colorspace_monochrome : heif_colorspace_RGB,
+              has_no_colour ? heif_chroma_monochrome
+                            : layouts[depth > 8][has_alpha],
+              options),
           error))
     return NULL;
-  frame = allocated (av_frame_alloc ());
-  frame->format = layouts[layout].format;
-  frame->width = heif_image_get_width (image, heif_channel_interleaved);
-  frame->height = heif_image_get_height (image, heif_channel_interleaved);
-  if (av_frame_get_buffer (frame, 0) < 0) {
-    (void) FAIL (error, "there is no memory for its picture");
-    av_frame_free (&frame);
-    return NULL;
+  if (!heif_image_handle_get_nclx_color_profile (handle, &colours).code) {
+    labels->color_primaries = (enum AVColorPrimaries) colours->color_primaries;
+    labels->color_trc =
+        (enum AVColorTransferCharacteristic) colours->transfer_characteristics;
   }
-  pixels =
-      heif_image_get_plane_readonly (image, heif_channel_interleaved, &stride);
-  row = av_image_get_linesize (frame->format, frame->width, 0);
-  memset (frame->buf[0]->data, 0, frame->buf[0]->size);
-  av_image_copy_plane (
-      frame->data[0], frame->linesize[0], pixels, stride, row, frame->height);
-  if (depth > 8)
-    widen ((guint16 *) frame->data[0],
-        (gsize) frame->linesize[0] / 2 * frame->height, depth);
-  return frame;
+  image = has_no_colour ? copy_plane (decoded, heif_channel_Y, 1, depth > 8)
+                        : copy_plane (decoded, heif_channel_interleaved,
+                              3 + has_alpha, depth > 8);
+  if (stretch (
+          &image, depth, has_no_colour && colours && !colours->full_range_flag))
+    return g_steal_pointer (&image);
+  image_fail ("it cannot be decoded", error);
+  return NULL;
 }
 
 static void
-describe_colours (const HeifHandle *handle, AVFrame *frame)
+read_profile (const HeifHandle *handle, VipsImage *image)
 {
   gsize size = heif_image_handle_get_raw_color_profile_size (handle);
   g_autofree guint8 *profile = g_malloc (size);
-  struct heif_color_profile_nclx *nclx = NULL;
 
   if (size && !heif_image_handle_get_raw_color_profile (handle, profile).code)
-    frame_add_side_data (frame, AV_FRAME_DATA_ICC_PROFILE, profile, size);
-  if (!heif_image_handle_get_nclx_color_profile (handle, &nclx).code) {
-    frame->color_primaries = (enum AVColorPrimaries) nclx->color_primaries;
-    frame->color_trc =
-        (enum AVColorTransferCharacteristic) nclx->transfer_characteristics;
-    heif_nclx_color_profile_free (nclx);
+    vips_image_set_blob_copy (image, VIPS_META_ICC_NAME, profile, size);
+}
+
+/* The block starts with the distance to its header, which phones get wrong. */
+static Span
+find_tiff (Span rest)
+{
+  while (rest.size > 0 && !span_starts_with (rest, "II*") &&
+      !span_starts_with (rest, "MM"))
+    rest = span_after (rest, 1);
+  return rest;
+}
+
+static Exif *
+read_metadata (const Job *job, const HeifHandle *handle)
+{
+  g_autoptr (GPtrArray) blocks = g_ptr_array_new_with_free_func (g_free);
+  heif_item_id ids[MAX_BLOCKS];
+  gint count = heif_image_handle_get_list_of_metadata_block_IDs (
+      handle, NULL, ids, MAX_BLOCKS);
+  Span tiff = { 0 }, xmp = { 0 };
+  Exif *exif;
+
+  for (gint i = 0; i < count; i++) {
+    const gchar *type = heif_image_handle_get_metadata_type (handle, ids[i]);
+    gsize size = heif_image_handle_get_metadata_size (handle, ids[i]);
+    Span block = { g_malloc0 (size), size };
+
+    g_ptr_array_add (blocks, (gpointer) block.data);
+    heif_image_handle_get_metadata (handle, ids[i], (gpointer) block.data);
+    if (g_str_equal (type, "Exif") && !tiff.size && size < MAX_APP1_BLOCK)
+      tiff = find_tiff (block);
+    else if (g_str_equal (type, "mime") && !xmp.size && size < MAX_APP1_BLOCK &&
+        memmem (block.data, size, "rdf:RDF", 7))
+      xmp = block;
+    else
+      job_lose (job, "its metadata of the type %s", type);
   }
+  exif = exif_from_blocks (tiff, xmp);
+  if (!exif)
+    job_lose (job, "the EXIF and XMP data (which cannot be read)");
+  return exif;
 }
 
-/* Before 1.16, libheif does not tell whether it has turned a picture. */
-static gboolean
-was_turned (const HeifHandle *handle, const AVFrame *shown)
+VipsImage *
+heif_read (Source *source, AVFrame *labels, GError **error)
 {
-  g_autoptr (AVFrame) stored = decode (handle, TRUE, NULL);
-
-  return !stored || stored->width != shown->width ||
-      stored->height != shown->height ||
-      memcmp (stored->data[0], shown->data[0],
-          (gsize) shown->linesize[0] * shown->height) != 0;
-}
-
-AVFrame *
-heif_read (const Job *job, const gchar *path, Exif *exif, gboolean as_stored,
-    GError **error)
-{
+  const Job *job = source->job;
   g_autoptr (HeifFile) file = allocated (heif_context_alloc ());
   g_autoptr (HeifHandle) handle = NULL;
-  AVFrame *frame;
+  VipsImage *image;
+  Turn mark;
 
-  heif_context_set_maximum_image_size_limit (file, MAX_SIDE);
-  if (!succeeded (heif_context_read_from_file (file, path, NULL), error) ||
+  if (!succeeded (heif_context_read_from_memory_without_copy (
+                      file, job->input->all.data, job->input->all.size, NULL),
+          error) ||
       !succeeded (
           heif_context_get_primary_image_handle (file, &handle), error) ||
-      !(frame = decode (handle, as_stored, error)))
+      !source_check_size (heif_image_handle_get_width (handle),
+          heif_image_handle_get_height (handle), error) ||
+      !(image = decode (job, handle, labels, error)))
     return NULL;
-  describe_colours (handle, frame);
-  if (exif && exif_direction (exif) != GST_VIDEO_ORIENTATION_IDENTITY &&
-      was_turned (handle, frame))
-    exif_reset_orientation (exif);
+  read_profile (handle, image);
+  source->exif = read_metadata (job, handle);
+  mark = source->exif ? exif_turn (source->exif) : TURN_NONE;
+  /* Beside such a box, EXIF's orientation only repeats it. */
+  if (!layout_find (job->input, "irot") && !layout_find (job->input, "imir"))
+    source->photo.mark = mark;
+  else if (job->follows_marks)
+    source->photo.applied = mark;
   if (heif_context_get_number_of_top_level_images (file) > 1 ||
       heif_image_handle_get_number_of_auxiliary_images (
           handle, LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA) > 0)
-    job_note (job, "left out its other pictures, such as a gain or depth map");
-  return frame;
+    job_lose (job, "its other pictures (such as a gain or depth map)");
+  return image;
 }
-
-#endif

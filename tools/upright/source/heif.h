@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* HEIC and AVIF photos, through libheif. */
+/* HEIC and AVIF photos. libvips would neither give them as they are stored, nor
+ * tell their range and colours, so this calls libheif. */
 #pragma once
 
-#include "photo/exif.h"
+#include "frames/image.h"
+#include "source/source.h"
 
-/* By a file's first 12 bytes. */
-gboolean heif_is_photo (const guint8 *head);
-
-/* The primary picture. Where the file's own boxes have turned it, the
- * orientation in `exif`, which only repeats them, is reset. */
-AVFrame *heif_read (const Job *job, const gchar *path, Exif *exif,
-    gboolean as_stored, GError **error);
+/* The primary picture. Sets the source's `exif` and its turns, and the
+ * primaries and transfer of `labels`. */
+VipsImage *heif_read (Source *source, AVFrame *labels, GError **error);

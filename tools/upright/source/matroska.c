@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "source/matroska.h"
 
+#include <libavutil/common.h>
 #include <libavutil/display.h>
 #include <libavutil/intfloat.h>
 #include <math.h>
@@ -11,92 +12,110 @@ enum
   TRACKS = 0x1654ae6b,
   TRACK_ENTRY = 0xae,
   VIDEO = 0xe0,
+  PIXEL_WIDTH = 0xb0,
+  PIXEL_HEIGHT = 0xba,
+  CROP_BOTTOM = 0x54aa,
+  CROP_TOP = 0x54bb,
+  CROP_LEFT = 0x54cc,
+  CROP_RIGHT = 0x54dd,
   PROJECTION = 0x7670,
   PROJECTION_TYPE = 0x7671,
   POSE_YAW = 0x7673,
   POSE_ROLL = 0x7675,
 };
 
-typedef struct
-{
-  gboolean is_spherical, is_complete;
-  gdouble yaw, roll;
-} Pose;
-
+/* Takes a number off the front. Its highest bit that is set gives its length,
+ * and is part of an ID. */
 static guint64
-read_bytes (AVIOContext *file, guint64 value, gint64 count)
+take_number (Span *rest, gboolean is_id)
 {
-  for (gint i = 0; i < MIN (count, 8); i++)
-    value = value << 8 | avio_r8 (file);
+  guint first = rest->size > 0 ? rest->data[0] : 0;
+  gsize length = 8 - av_log2 (first);
+  guint64 value = is_id ? first : first ^ 0x100U >> length;
+
+  for (gsize i = 1; i < MIN (length, rest->size); i++)
+    value = value << 8 | rest->data[i];
+  *rest = span_after (*rest, length);
   return value;
 }
 
-/* The highest bit that is set gives the length. An ID includes it. */
-static gint64
-read_number (AVIOContext *file, gboolean is_id)
+/* The body of the first such element, which is empty if there is none. */
+static Span
+find (Span rest, guint64 wanted, Span *after)
 {
-  guint first = avio_r8 (file);
-  gint marker = av_log2 (first);
+  while (rest.size > 0) {
+    guint64 id = take_number (&rest, TRUE), size = take_number (&rest, FALSE);
+    Span body = { rest.data, MIN (size, rest.size) };
 
-  if (!first)
-    return -1;
-  return read_bytes (file, is_id ? first : first ^ 1U << marker, 7 - marker);
+    rest = span_after (rest, size);
+    if (after)
+      *after = rest;
+    if (id == wanted)
+      return body;
+  }
+  return rest;
+}
+
+static guint64
+find_whole (Span parent, guint64 id)
+{
+  Span body = find (parent, id, NULL);
+  guint64 value = 0;
+
+  for (gsize i = 0; i < MIN (body.size, 8); i++)
+    value = value << 8 | body.data[i];
+  return value;
 }
 
 static gdouble
-read_float (AVIOContext *file, gint64 size)
+find_float (Span parent, guint64 id)
 {
-  guint64 bits = read_bytes (file, 0, size);
+  guint64 bits = find_whole (parent, id);
 
-  return size == 4 ? av_int2float (bits) : av_int2double (bits);
+  return find (parent, id, NULL).size == 4 ? av_int2float (bits)
+                                           : av_int2double (bits);
 }
 
-/* `path` lists the elements still to be entered. */
-static void
-walk (AVIOContext *file, gint64 end, const gint64 *path, Pose *pose)
+static Span
+find_video (const Layout *layout)
 {
-  while (!pose->is_complete && avio_tell (file) < end) {
-    gint64 id = read_number (file, TRUE), size = read_number (file, FALSE);
-    gint64 next = MIN (end, avio_tell (file) + size);
+  Span video = { layout->all.data, 0 }, tracks = video;
 
-    if (id < 0 || size < 0)
-      return;
-    if (id == *path)
-      walk (file, next, path + 1, pose);
-    else if (!*path && id == PROJECTION_TYPE)
-      pose->is_spherical = read_bytes (file, 0, size) != 0;
-    else if (!*path && id == POSE_YAW)
-      pose->yaw = read_float (file, size);
-    else if (!*path && id == POSE_ROLL)
-      pose->roll = read_float (file, size);
-    pose->is_complete |= id == VIDEO || id == TRACKS;
-    if (!pose->is_complete && avio_seek (file, next, SEEK_SET) < 0)
-      return;
-  }
+  if (layout->kind == KIND_MATROSKA || layout->kind == KIND_WEBM)
+    tracks = find (find (layout->all, SEGMENT, NULL), TRACKS, NULL);
+  while (tracks.size > 0 && video.size == 0)
+    video = find (find (tracks, TRACK_ENTRY, &tracks), VIDEO, NULL);
+  return video;
 }
 
 gboolean
-matroska_read_pose (AVFormatContext *format, gint32 matrix[9])
+matroska_read_pose (const Layout *layout, gint32 matrix[9])
 {
-  static const gint64 path[] = { SEGMENT, TRACKS, TRACK_ENTRY, VIDEO,
-    PROJECTION, 0 };
-  Pose pose = { 0 };
-  gboolean is_mirrored;
-  gint64 place;
+  Span projection = find (find_video (layout), PROJECTION, NULL);
+  gdouble roll = find_float (projection, POSE_ROLL);
+  gboolean is_mirrored = fabs (find_float (projection, POSE_YAW)) == 180;
 
-  if (format->iformat != av_find_input_format ("matroska"))
-    return FALSE;
-  place = avio_tell (format->pb);
-  avio_seek (format->pb, 0, SEEK_SET);
-  walk (format->pb, avio_size (format->pb), path, &pose);
-  avio_seek (format->pb, place, SEEK_SET);
-
-  is_mirrored = fabs (pose.yaw) == 180;
-  if (pose.is_spherical || !isfinite (pose.roll) ||
-      (pose.roll == 0 && !is_mirrored))
+  if (find_whole (projection, PROJECTION_TYPE) != 0 || !isfinite (roll) ||
+      (roll == 0 && !is_mirrored))
     return FALSE;
   /* The roll is counter-clockwise, and follows the mirror. */
-  av_display_rotation_set (matrix, is_mirrored ? pose.roll : -pose.roll);
+  av_display_rotation_set (matrix, is_mirrored ? roll : -roll);
   av_display_matrix_flip (matrix, is_mirrored, FALSE);
   return TRUE;
+}
+
+GstVideoRectangle
+matroska_read_crop (const Layout *layout)
+{
+  Span video = find_video (layout);
+  guint64 left = find_whole (video, CROP_LEFT);
+  guint64 top = find_whole (video, CROP_TOP);
+  guint64 right = find_whole (video, CROP_RIGHT);
+  guint64 bottom = find_whole (video, CROP_BOTTOM);
+
+  if ((left | top | right | bottom) == 0)
+    return (GstVideoRectangle){ 0 };
+  return (GstVideoRectangle){ left, top,
+    find_whole (video, PIXEL_WIDTH) - left - right,
+    find_whole (video, PIXEL_HEIGHT) - top - bottom };
 }

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A Matroska track's roll and mirror, which libavformat reports from 6.1 on,
- * and GStreamer 1.22 not at all. */
+/* What a Matroska file says of its first video track, and libavformat reports
+ * only in later versions. */
 #pragma once
 
-#include "frames/av.h"
+#include "layout/layout.h"
 
-/* Gives the first flat video track's pose as a display matrix, if it has one.
- * The demuxer's place in the file stays. */
-gboolean matroska_read_pose (AVFormatContext *format, gint32 matrix[9]);
+#include <gst/video/video.h>
+
+/* Gives a flat track's roll and mirror as a display matrix, if it has any. */
+gboolean matroska_read_pose (const Layout *layout, gint32 matrix[9]);
+/* What is left of the frame; zeros if it is not cropped. */
+GstVideoRectangle matroska_read_crop (const Layout *layout);

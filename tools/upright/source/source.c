@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "source/source.h"
 
-#include "source/heif.h"
 #include "frames/pixels.h"
+#include "source/marks.h"
+#include "source/still.h"
 
-#define DAMAGED "it is cut short or damaged"
+/* How much longer than its packets a whole clip may say that it is. */
+#define SLACK_SECONDS 0.25
 
 static gboolean
 fail_as_damaged (Complaint *complaint, const gchar *otherwise, GError **error)
@@ -15,10 +17,10 @@ fail_as_damaged (Complaint *complaint, const gchar *otherwise, GError **error)
 }
 
 static gboolean
-open_demuxer (Source *source, const guint8 *head, GError **error)
+open_demuxer (Source *source, GError **error)
 {
   /* What phones append to a JPEG misleads the probe. */
-  const AVInputFormat *demuxer = memcmp (head, "\xff\xd8\xff", 3) == 0
+  const AVInputFormat *demuxer = source->job->input->kind == KIND_JPEG
       ? av_find_input_format ("jpeg_pipe")
       : NULL;
   g_autoptr (AVDictionary) options = NULL;
@@ -27,12 +29,13 @@ open_demuxer (Source *source, const guint8 *head, GError **error)
       av_probe_input_buffer2 (source->file, &demuxer, "", NULL, 0, 0) <=
           AVPROBE_SCORE_RETRY)
     return FAIL (error, "it is not a photo or clip of a known kind");
+  if (av_match_name (demuxer->name, "dash,hls,imf,concat"))
+    return FAIL (error, PLAYLIST);
   source->is_photo = g_str_has_suffix (demuxer->name, "_pipe");
   source->format->pb = source->file;
   source->format->opaque = &source->demuxer_complaint;
   /* A playlist must not lead to other files, nor to the network. */
   av_dict_set (&options, "protocol_whitelist", "none", 0);
-  av_dict_set (&options, "export_xmp", "1", 0);
   if (avformat_open_input (&source->format, "", demuxer, &options) < 0)
     return fail_as_damaged (
         &source->demuxer_complaint, "its header cannot be read", error);
@@ -63,8 +66,8 @@ check_index (Source *source, GError **error)
   return TRUE;
 }
 
-static gboolean
-check_size (gint width, gint height, GError **error)
+gboolean
+source_check_size (gint width, gint height, GError **error)
 {
   if (MAX (width, height) > MAX_SIDE)
     return FAIL (error, "it is %dx%d, and the limit is %d pixels a side", width,
@@ -85,12 +88,25 @@ open_decoder (Source *source, GError **error)
     return FAIL (error, "it has no picture");
   source->video = source->format->streams[index];
   parameters = source->video->codecpar;
-  if (!check_size (parameters->width, parameters->height, error))
+  if (!source_check_size (parameters->width, parameters->height, error))
     return FALSE;
   codec = avcodec_find_decoder (parameters->codec_id);
   if (!codec)
     return FAIL (error, "no decoder is installed for its picture (%s)",
         avcodec_get_name (parameters->codec_id));
+
+  /* FFmpeg's own decoders pass over WebM's transparency. */
+  if (g_strcmp0 (tag_value (source->video->metadata, "alpha_mode"), "1") == 0) {
+    const AVCodec *vpx = avcodec_find_decoder_by_name (
+        codec->id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : "libvpx");
+
+    if (vpx && vpx->id == codec->id)
+      codec = vpx;
+    else
+      job_lose (source->job, "the transparency");
+  }
+  marks_find_crop (source);
+  marks_correct_shape (source->video);
 
   source->decoder = allocated (avcodec_alloc_context3 (codec));
   status = avcodec_parameters_to_context (source->decoder, parameters);
@@ -120,14 +136,64 @@ find_origin (const Source *source)
           AV_TIME_BASE_Q, AV_ROUND_DOWN));
 }
 
+/* For the kinds of file that can end early and still look whole. */
+static gboolean
+check_end (const Source *source, GError **error)
+{
+  const AVFormatContext *format = source->format;
+  const Layout *layout = source->job->input;
+  gdouble declared = format->duration * av_q2d (AV_TIME_BASE_Q);
+  gdouble slack = SLACK_SECONDS + 1 / av_q2d (source_frame_rate (source));
+
+  if (g_str_equal (format->iformat->name, "yuv4mpegpipe") &&
+      source->last_byte < (gint64) layout->all.size)
+    return FAIL (error, "it is cut short: its last frame is incomplete");
+  if ((av_match_name (format->iformat->name, "flv,asf") ||
+          layout_find (layout, "mvex")) &&
+      format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+      source->last_end + slack < declared)
+    return FAIL (error,
+        "it is cut short: it ends at %.2f s, and says that it lasts %.2f s",
+        source->last_end, declared);
+  return TRUE;
+}
+
+static gboolean
+check_packet (Source *source, const AVPacket *packet, GError **error)
+{
+  const AVStream *stream = source->format->streams[packet->stream_index];
+  const AVCodecDescriptor *codec =
+      avcodec_descriptor_get (stream->codecpar->codec_id);
+  gint64 time = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
+  gboolean is_doubtful = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+
+  source->last_byte = MAX (source->last_byte, packet->pos + packet->size);
+  source->last_end = MAX (source->last_end,
+      ((gdouble) time + packet->duration) * av_q2d (stream->time_base));
+  /* A transport stream's counters also jump where whole segments meet. */
+  if (g_str_equal (source->format->iformat->name, "mpegts"))
+    source->has_gaps |= is_doubtful ||
+        (source->job->input->all.size % 188 &&
+            source->job->input->all.size % 192);
+  else if (is_doubtful ||
+      (stream == source->video && codec &&
+          (codec->props & AV_CODEC_PROP_LOSSY) && packet->size >= 8 &&
+          span_is_zeros ((Span){ packet->data, packet->size })))
+    return FAIL (error, DAMAGED " (track %d has an incomplete packet)",
+        packet->stream_index + 1);
+  return TRUE;
+}
+
 static gboolean
 read_packet (Source *source, AVPacket **result, GError **error)
 {
   g_autoptr (AVPacket) packet = allocated (av_packet_alloc ());
-  gint status =
-      source->is_at_end ? AVERROR_EOF : av_read_frame (source->format, packet);
+  gint status;
 
   *result = NULL;
+  if (source->is_at_end)
+    return TRUE;
+  status = av_read_frame (source->format, packet);
   if (source->demuxer_complaint.text[0] ||
       (status < 0 && status != AVERROR_EOF))
     return fail_as_damaged (
@@ -136,10 +202,9 @@ read_packet (Source *source, AVPacket **result, GError **error)
     return FAIL_AV (error, source->file->error, "it cannot be read");
   source->is_at_end = status == AVERROR_EOF;
   if (source->is_at_end)
-    return TRUE;
-  if (packet->flags & AV_PKT_FLAG_CORRUPT)
-    return FAIL (error, DAMAGED " (track %d has an incomplete packet)",
-        packet->stream_index + 1);
+    return source->is_photo || check_end (source, error);
+  if (!check_packet (source, packet, error))
+    return FALSE;
   *result = g_steal_pointer (&packet);
   return TRUE;
 }
@@ -184,18 +249,41 @@ set_time (Source *source, AVFrame *frame, GError **error)
   return TRUE;
 }
 
+/* Most codecs that code each frame alone leave this to the container. */
+static void
+inherit_fields (const Source *source, AVFrame *frame)
+{
+  const AVCodecParameters *track = source->video->codecpar;
+  const AVCodecDescriptor *codec = avcodec_descriptor_get (track->codec_id);
+
+  if (track->field_order > AV_FIELD_PROGRESSIVE && !frame_fields (frame) &&
+      (codec->props & AV_CODEC_PROP_INTRA_ONLY))
+    frame_set_fields (frame,
+        track->field_order == AV_FIELD_TT || track->field_order == AV_FIELD_TB
+            ? AV_FIELD_TT
+            : AV_FIELD_BB);
+}
+
 static gboolean
 accept_frame (Source *source, AVFrame *frame, GError **error)
 {
   if (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT))
     return fail_as_damaged (
         &source->decoder_complaint, "a frame is incomplete", error);
-  if (!check_size (frame->width, frame->height, error) ||
+  if (!source_check_size (frame->width, frame->height, error) ||
       !set_time (source, frame, error))
     return FALSE;
   pixels_normalise (frame);
-  frame->sample_aspect_ratio =
-      av_guess_sample_aspect_ratio (source->format, source->video, frame);
+  if (frame->colorspace == AVCOL_SPC_UNSPECIFIED &&
+      pixels_are_high_definition (frame))
+    frame->colorspace = AVCOL_SPC_BT709;
+  inherit_fields (source, frame);
+  source->is_cropped |= marks_apply_crop (source, frame);
+  /* Matroska's own shape is that of the cropped picture, which FFmpeg misses.
+   */
+  if (!source->is_cropped || source->aperture)
+    frame->sample_aspect_ratio =
+        av_guess_sample_aspect_ratio (source->format, source->video, frame);
   g_queue_push_tail (&source->frames, allocated (av_frame_clone (frame)));
   return TRUE;
 }
@@ -216,13 +304,12 @@ source_decode (Source *source, const AVPacket *packet, GError **error)
     if (status >= 0 && !accept_frame (source, frame, error))
       return FALSE;
   }
-  if (status != AVERROR (EAGAIN) && status != AVERROR_EOF)
-    return fail_as_damaged (
-        &source->decoder_complaint, av_err2str (status), error);
-
   complaint = complaint_take (&source->decoder_complaint);
-  if (complaint && g_str_has_prefix (complaint, "EOI") && source->is_photo)
-    return FAIL (error, "it is cut short: the picture has no end");
+  /* FFmpeg guesses its way through a BMP that is too short. */
+  if ((status != AVERROR (EAGAIN) && status != AVERROR_EOF) ||
+      (complaint && source->decoder->codec_id == AV_CODEC_ID_BMP))
+    return FAIL (error, DAMAGED ", or of a rare kind (%s)",
+        complaint ? complaint : av_err2str (status));
   if (complaint && !source->is_photo)
     job_note (source->job, "the decoder worked around faults in the picture");
   return TRUE;
@@ -237,12 +324,12 @@ decode_first (Source *source, GError **error)
     if (!read_packet (source, &packet, error))
       return FALSE;
     if (packet && packet->stream_index == source->video->index) {
-      source->has_key_frame |=
-          source->is_photo || (packet->flags & AV_PKT_FLAG_KEY);
+      source->has_key_frame |= source->is_photo ||
+          (packet->flags & AV_PKT_FLAG_KEY) ||
+          av_match_name (source->format->iformat->name, "apng,gif");
       if (!source->has_key_frame) {
-        job_note (source->job,
-            "left out the frames before the first key frame, which cannot be "
-            "decoded");
+        job_lose (source->job,
+            "the frames before the first key frame (which cannot be decoded)");
         packet_free (packet);
         continue;
       }
@@ -257,119 +344,113 @@ decode_first (Source *source, GError **error)
       FAIL (error, DAMAGED " (no picture in it can be decoded)");
 }
 
-/* Phones append gain maps, depth maps and clips to a photo. */
-static void
-end_photo (Source *source)
-{
-  const AVPacket *picture = g_queue_peek_head (&source->read_ahead);
-  gint size = picture->size;
-  gboolean has_more = size < avio_size (source->file);
-
-  if (source->decoder->codec_id == AV_CODEC_ID_MJPEG) {
-    while (size > 2 && picture->data[size - 1] == 0)
-      size--;
-    has_more |=
-        picture->data[size - 2] != 0xff || picture->data[size - 1] != 0xd9;
-  }
-  if (has_more)
-    job_note (source->job,
-        "left out what follows the first picture, such as a gain map or a "
-        "motion photo's clip");
-  source->is_at_end = TRUE;
-}
-
 static void
 inherit (Source *source, enum AVPacketSideDataType of_stream,
     enum AVFrameSideDataType of_frame)
 {
+  AVFrame *first = g_queue_peek_head (&source->frames);
   const AVPacketSideData *data =
       stream_find_side_data (source->video, of_stream);
 
-  if (data && !av_frame_get_side_data (source->first, of_frame))
-    frame_add_side_data (source->first, of_frame, data->data, data->size);
+  if (data && !av_frame_get_side_data (first, of_frame))
+    frame_add_side_data (first, of_frame, data->data, data->size);
+}
+
+static void
+describe_first_frame (Source *source)
+{
+  const AVFrame *first = g_queue_peek_head (&source->frames);
+  const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (first->format);
+  enum AVCodecID codec = source->decoder->codec_id;
+  PhotoTraits *photo = &source->photo;
+  Span all = source->job->input->all;
+
+  photo->is_grey = format->nb_components < 3 && !pixels_are_rgb (first->format);
+  photo->is_subsampled = format->log2_chroma_h > 0;
+  if (layout_is_photo (source->job->input))
+    source->exif = exif_open (source->job->input->bytes);
+  if (source->exif)
+    photo->mark = exif_turn (source->exif);
+  if (codec == AV_CODEC_ID_APNG &&
+      layout_find (source->job->input, "IDAT") <
+          layout_find (source->job->input, "fcTL"))
+    job_lose (source->job, "the picture for viewers that show no animation");
+  if (codec == AV_CODEC_ID_JPEGXL)
+    job_lose (source->job, "any EXIF and XMP data (which cannot be read)");
+  /* A Windows header has its pixels for each metre here. */
+  if (codec == AV_CODEC_ID_BMP && all.size > 46 && all.data[14] >= 40) {
+    photo->dpi_x = GST_READ_UINT32_LE (all.data + 38) * 0.0254;
+    photo->dpi_y = GST_READ_UINT32_LE (all.data + 42) * 0.0254;
+  }
 }
 
 static gboolean
-open_with_ffmpeg (Source *source, const guint8 *head, GError **error)
+open_with_ffmpeg (Source *source, GError **error)
 {
-  if (memcmp (head + 8, "WEBPVP8X", 8) == 0 && (head[20] & 2))
-    return FAIL (error, "it is an animated WebP, which cannot be decoded");
-  if (!open_demuxer (source, head, error) || !check_index (source, error) ||
+  gint status = file_open (&source->file, source->job->path, AVIO_FLAG_READ);
+
+  if (status < 0)
+    return FAIL_AV (error, status, "it cannot be read");
+  if (!open_demuxer (source, error) || !check_index (source, error) ||
       !open_decoder (source, error) || !decode_first (source, error))
     return FALSE;
-  if (source->is_photo)
-    end_photo (source);
+  describe_first_frame (source);
+  source->is_at_end |= source->is_photo;
   return TRUE;
 }
 
 /* It stands in as a file of one track, which has been read. */
 static gboolean
-open_heif (
-    Source *source, const gchar *path, gboolean as_stored, GError **error)
+open_still (Source *source, GError **error)
 {
-  g_autoptr (AVFrame) frame = NULL;
-
   source->is_photo = source->is_at_end = TRUE;
   source->video = allocated (avformat_new_stream (source->format, NULL));
-  source->video->time_base = (AVRational){ 1, 25 };
+  source->video->time_base = (AVRational){ 1, 1000 };
   source->video->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
-  source->exif = exif_read (source->job, path);
-  frame = heif_read (source->job, path, source->exif, as_stored, error);
-  return frame && accept_frame (source, frame, error);
-}
-
-static gboolean
-open_file (
-    Source *source, const gchar *path, gboolean as_stored, GError **error)
-{
-  guint8 head[32] = { 0 };
-  gint status;
-
-  if (g_file_test (path, G_FILE_TEST_EXISTS) &&
-      !g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    return FAIL (error, "it is not a plain file");
-  status = file_open (&source->file, path, AVIO_FLAG_READ);
-  if (status < 0)
-    return FAIL_AV (error, status, "it cannot be read");
-  if (avio_read (source->file, head, sizeof head) <= 0)
-    return FAIL (error, "it is empty");
-  avio_seek (source->file, 0, SEEK_SET);
-
-  if (heif_is_photo (head))
-    return open_heif (source, path, as_stored, error);
-  if (!open_with_ffmpeg (source, head, error))
-    return FALSE;
-  if (source->is_photo || source->decoder->codec_id == AV_CODEC_ID_APNG)
-    source->exif = exif_read (source->job, path);
-  /* FFmpeg would give an empty picture, and no error. */
-  if (source->decoder->codec_id == AV_CODEC_ID_TIFF &&
-      !(source->exif && exif_describes_plain_strips (source->exif)))
-    return FAIL (error, "a TIFF with tiles or JPEG inside cannot be decoded");
-  /* libjxl has turned it, and its EXIF only repeats that. */
-  if (source->exif && source->decoder->codec_id == AV_CODEC_ID_JPEGXL)
-    exif_reset_orientation (source->exif);
-  return TRUE;
+  return still_read (source, error);
 }
 
 Source *
-source_open (
-    const Job *job, const gchar *path, gboolean as_stored, GError **error)
+source_open (const Job *job, GError **error)
 {
-  Source *source = g_new0 (Source, 1);
+  g_autoptr (Source) source = g_new0 (Source, 1);
 
   source->job = job;
   source->format = allocated (avformat_alloc_context ());
-  if (!open_file (source, path, as_stored, error)) {
-    source_free (source);
+  if (!(still_can_read (job) ? open_still : open_with_ffmpeg) (source, error))
     return NULL;
-  }
-  source->first =
-      allocated (av_frame_clone (g_queue_peek_head (&source->frames)));
-  source->origin = find_origin (source);
   for (guint i = 0; i < G_N_ELEMENTS (colour_data); i++)
     inherit (source, colour_data[i].of_stream, colour_data[i].of_frame);
   inherit (source, AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX);
-  return source;
+  source->first =
+      allocated (av_frame_clone (g_queue_peek_head (&source->frames)));
+  source->origin = find_origin (source);
+  return g_steal_pointer (&source);
+}
+
+void
+source_get_size (const Source *source, gint *width, gint *height)
+{
+  *width = source->first->width;
+  *height = source->first->height;
+  pixels_make_square (width, height, source->first->sample_aspect_ratio);
+}
+
+gboolean
+source_keeps_rows (const Source *source)
+{
+  gint width, height;
+
+  source_get_size (source, &width, &height);
+  return source->job->turn != TURN_OTHER && !job_swaps_axes (source->job) &&
+      !job_shrink (source->job, &width, &height);
+}
+
+gboolean
+source_is_tone_mapped (const Source *source)
+{
+  return pixels_are_hdr (source->first) &&
+      (source->job->options->sdr || !source->job->type->muxer);
 }
 
 void

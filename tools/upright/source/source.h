@@ -8,6 +8,16 @@
 
 #define MAX_SIDE 16384
 
+/* What a picture's file says of it, beyond what its frame does. */
+typedef struct
+{
+  Turn mark;
+  Turn applied; /* by its decoder */
+  gboolean is_grey, has_alpha, is_subsampled;
+  gdouble dpi_x, dpi_y; /* 0 if it does not say */
+  gint plays; /* of an animation; 0 for ever */
+} PhotoTraits;
+
 typedef struct
 {
   const Job *job;
@@ -19,6 +29,11 @@ typedef struct
 
   gboolean is_photo;
   Exif *exif; /* a photo's, or NULL */
+  PhotoTraits photo;
+
+  GstVideoRectangle crop; /* Matroska's */
+  const guint8 *aperture; /* the body of a clap box */
+  gboolean is_cropped;
 
   /* The first picture, with the side data that the container has for it. */
   AVFrame *first;
@@ -27,12 +42,13 @@ typedef struct
 
   gint64 origin; /* the output's zero, in AV_TIME_BASE */
   gint64 last_pts, last_duration;
+  gdouble last_end; /* of any packet, in seconds */
+  gint64 last_byte;
   gboolean has_key_frame, is_at_end;
+  gboolean has_gaps; /* only decoding can tell whether it is whole */
 } Source;
 
-/* `as_stored` leaves out the turns that a format's decoder makes by itself. */
-Source *source_open (
-    const Job *job, const gchar *path, gboolean as_stored, GError **error);
+Source *source_open (const Job *job, GError **error);
 void source_free (Source *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Source, source_free)
@@ -47,5 +63,15 @@ gboolean source_read (Source *source, AVPacket **packet, GError **error);
 /* Adds to `frames`, with rising times. NULL drains the decoder. */
 gboolean source_decode (Source *source, const AVPacket *packet, GError **error);
 
+gboolean source_check_size (gint width, gint height, GError **error);
+
+/* As --size counts it: in square pixels, before any turn. */
+void source_get_size (const Source *source, gint *width, gint *height);
+/* Whether the job leaves each row a whole row. */
+gboolean source_keeps_rows (const Source *source);
+
 /* The nominal rate; never zero. */
 AVRational source_frame_rate (const Source *source);
+
+/* Whether it is HDR and the output is not. */
+gboolean source_is_tone_mapped (const Source *source);

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Turns a JPEG file and keeps the rest of it: every segment, the pictures that
+ * it lists after its own, such as a gain map, and any other trailer. */
+#pragma once
+
+#include "photo/exif.h"
+
+gboolean lossless_write (const Job *job, Exif *exif, GError **error);
