@@ -5,6 +5,7 @@
 
 #include <glib/gstdio.h>
 #include <libavutil/cpu.h>
+#include <malloc.h>
 
 typedef struct
 {
@@ -87,6 +88,17 @@ convert_one (gpointer number, gpointer data)
     g_atomic_int_inc (&batch->failed);
 }
 
+/* Otherwise each photo's memory goes back to the system, and faulting it in
+ * again takes a sixth of a lossless turn. */
+static void
+keep_memory (void)
+{
+#ifdef M_TOP_PAD
+  mallopt (M_MMAP_THRESHOLD, 32 << 20);
+  mallopt (M_TOP_PAD, 64 << 20);
+#endif
+}
+
 gboolean
 batch_convert (
     const Options *options, const GPtrArray *inputs, const gchar *folder)
@@ -110,6 +122,7 @@ batch_convert (
   for (guint i = 0; i < inputs->len; i++)
     g_ptr_array_add (outputs, choose_output (inputs->pdata[i], folder, taken));
 
+  keep_memory ();
   workers = g_thread_pool_new (
       convert_one, &batch, MIN (av_cpu_count (), MAX_PARTIALS), FALSE, NULL);
   for (guint number = 1; number <= inputs->len; number++)

@@ -22,6 +22,9 @@ typedef struct
   gboolean has_copied_packets;
 } Ways;
 
+/* One clip uses every core and much memory, and NVDEC has few sessions. */
+static GMutex clip_lock;
+
 static const FileType animated_png = { ".png", KIND_PNG, "apng",
   AV_CODEC_ID_APNG };
 
@@ -136,7 +139,8 @@ keeps_photo (const Job *job, const Exif *exif)
 static gboolean
 keep_photo (const Job *job, Exif *exif, GError **error)
 {
-  if (job->input->lacks_end && !jpeg_check (job->input, error))
+  if (job->input->kind == KIND_JPEG &&
+      !lossless_check (job->input, exif, error))
     return FALSE;
   if (job->turn == TURN_NONE && exif_turn (exif) == TURN_NONE)
     return copy (job, error);
@@ -187,6 +191,8 @@ attempt (Job *job, Ways *ways, GError **error)
 static gboolean
 try_each_way (Job *job, GError **error)
 {
+  g_autoptr (GMutexLocker) locker =
+      job->type->muxer ? g_mutex_locker_new (&clip_lock) : NULL;
   Ways ways = { .may_copy_packets = TRUE, .may_decode = TRUE };
 
   while (!attempt (job, &ways, error)) {

@@ -65,7 +65,7 @@ make_rich_jpeg() {
 <rdf:li rdf:parseType="Resource"><Container:Item Item:Semantic="GainMap" Item:Length="$(size_of map.jpg)"/></rdf:li>
 </rdf:Seq></Container:Directory></rdf:Description></rdf:RDF></x:xmpmeta>
 END
-  mark first.jpg '-xmp<=packet.xmp' '-ThumbnailImage<=map.jpg' -Orientation=6 -Make=Maker -IPTC:City=Oslo
+  mark first.jpg '-xmp<=packet.xmp' '-ThumbnailImage<=map.jpg' -Orientation="${1:-6}" -Make=Maker -IPTC:City=Oslo
   size=$(($(size_of first.jpg) + 66 + 12))
   {
     bytes ffd8 ffe2 0040 4d504600 4d4d002a00000008 0001 b002 0007 00000020 0000001a 00000000
@@ -88,6 +88,12 @@ everything_turns_with_a_jpeg() {
   cmp <(tail -c $(($(size_of new-map.jpg) + $(size_of clip.mp4))) out.jpg) <(cat new-map.jpg clip.mp4)
   grep -a Private out.jpg >/dev/null
   [[ -z $(lost_tags in.jpg out.jpg) ]]
+}
+
+cut_gain_map_is_refused() {
+  make_rich_jpeg 1
+  head -c -$(($(size_of clip.mp4) + 100)) in.jpg >cut.jpg
+  refuses 1 'cut short' cut.jpg out.jpg
 }
 
 lost_tags() {
@@ -144,5 +150,6 @@ run_case jpegtran exiv2 -- jpeg_turns_as_jpegtran_does -sample 2x1 -progressive
 run_case jpegtran exiftool -- ragged_jpeg_keeps_its_settings
 run_case jpegtran -- jpeg_without_its_end_is_whole
 run_case jpegtran exiftool -- everything_turns_with_a_jpeg
+run_case exiftool -- cut_gain_map_is_refused
 run_case exiftool -- losses_of_a_photo_are_named
 run_case exiftool -- losses_of_a_clip_are_named

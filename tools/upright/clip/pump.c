@@ -8,9 +8,6 @@
 
 #include <unistd.h>
 
-/* One clip uses every core, and NVDEC has only so many sessions. */
-static GMutex encoding_lock;
-
 /* A negative share wipes it. */
 static void
 show_progress (gint percent)
@@ -125,7 +122,6 @@ choose_target (const Source *source, gboolean may_decode)
 gboolean
 pump_frames (Source *source, gboolean may_decode, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&encoding_lock);
   g_autoptr (Clip) clip = clip_new (source, FALSE, error);
   g_autoptr (Turner) turner = NULL;
   Target target = choose_target (source, may_decode);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Takes a clip from its source to the output. */
+/* Takes a clip from its source to the output, for one thread at a time. */
 #pragma once
 
 #include "source/source.h"

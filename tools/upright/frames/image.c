@@ -41,6 +41,8 @@ image_fail (const gchar *what, GError **error)
 {
   g_autofree gchar *text = vips_error_buffer_copy ();
 
+  if (!*text)
+    return FAIL (error, "%s", what);
   return FAIL (error, "%s (%.*s)", what, (gint) strcspn (text, "\n"), text);
 }
 

@@ -44,6 +44,58 @@ find_index (const Layout *jpeg)
   return segment ? span_after (segment->body, 4) : (Span){ 0 };
 }
 
+/* A listed picture, and all that follows it. */
+static Span
+find_listed (const Layout *jpeg, gsize number)
+{
+  Span index = find_index (jpeg);
+  gsize entry = fields_find (index, MP_ENTRIES_TAG).at + number * MP_ENTRY_SIZE;
+
+  return span_after (jpeg->all,
+      index.data - jpeg->all.data +
+          fields_read (index, entry + MP_START_AT, 4));
+}
+
+static gsize
+count_listed (const Layout *jpeg)
+{
+  return fields_find (find_index (jpeg), MP_ENTRIES_TAG).count / MP_ENTRY_SIZE;
+}
+
+/* Editors remove a whole trailer and leave what points to it, so only one that
+ * is there in part counts as cut. */
+gboolean
+lossless_check (Layout *jpeg, const Exif *exif, GError **error)
+{
+  g_auto (GStrv) keys = jpeg->trailer.size > 0 ? exif_list (exif) : NULL;
+  gboolean has_clip =
+      keys && memmem (jpeg->trailer.data, jpeg->trailer.size, "ftyp", 4);
+  guint64 promised = 0;
+
+  if (jpeg->lacks_end)
+    return jpeg_check (jpeg, error);
+  for (gsize i = 1; i < count_listed (jpeg); i++) {
+    Span rest = find_listed (jpeg, i);
+    g_autoptr (GBytes) bytes = g_bytes_new_static (rest.data, rest.size);
+    g_autoptr (Layout) picture = NULL;
+
+    if (span_starts_with (rest, "\xff\xd8\xff") &&
+        (!(picture = layout_new (bytes, error)) ||
+            (picture->lacks_end && !jpeg_check (picture, error))))
+      return FALSE;
+  }
+  for (gchar **key = keys; has_clip && *key; key++) {
+    g_autofree gchar *text = g_str_has_suffix (*key, "Item:Length") ||
+            g_str_has_suffix (*key, "MicroVideoOffset")
+        ? exif_get (exif, *key)
+        : NULL;
+
+    promised = MAX (promised, text ? g_ascii_strtoull (text, NULL, 10) : 0);
+  }
+  return promised <= jpeg->trailer.size ||
+      FAIL (error, "it is cut short: its motion photo's clip is incomplete");
+}
+
 /* Google's XMP repeats each appended picture's size. */
 static void
 correct_length (Exif *exif, gsize before, gsize after)
@@ -68,15 +120,11 @@ turn_appended (const Job *job, Exif *exif, GByteArray *trailer, GArray *places,
     GError **error)
 {
   const Layout *jpeg = job->input;
-  Span index = find_index (jpeg), rest = jpeg->trailer;
-  Field entries = fields_find (index, MP_ENTRIES_TAG);
+  Span rest = jpeg->trailer;
 
-  g_array_set_size (places, entries.count / MP_ENTRY_SIZE);
+  g_array_set_size (places, count_listed (jpeg));
   for (gsize i = 1; i < places->len; i++) {
-    Span old = span_after (jpeg->all,
-        index.data - jpeg->all.data +
-            fields_read (
-                index, entries.at + i * MP_ENTRY_SIZE + MP_START_AT, 4));
+    Span old = find_listed (jpeg, i);
     g_autoptr (GBytes) bytes = NULL;
     g_autoptr (Layout) picture = NULL;
     g_autoptr (Exif) own = NULL;

@@ -5,4 +5,6 @@
 
 #include "photo/exif.h"
 
+/* Fails if the picture, or what it says that follows it, is cut short. */
+gboolean lossless_check (Layout *jpeg, const Exif *exif, GError **error);
 gboolean lossless_write (const Job *job, Exif *exif, GError **error);

@@ -148,9 +148,11 @@ check_end (const Source *source, GError **error)
   if (g_str_equal (format->iformat->name, "yuv4mpegpipe") &&
       source->last_byte < (gint64) layout->all.size)
     return FAIL (error, "it is cut short: its last frame is incomplete");
+  /* A fragmented file gives the largest number if it does not know. */
   if ((av_match_name (format->iformat->name, "flv,asf") ||
           layout_find (layout, "mvex")) &&
       format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+      source->video->duration < G_MAXUINT32 &&
       source->last_end + slack < declared)
     return FAIL (error,
         "it is cut short: it ends at %.2f s, and says that it lasts %.2f s",
