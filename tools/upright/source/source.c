@@ -2,11 +2,9 @@
 #include "source/source.h"
 
 #include "frames/pixels.h"
+#include "source/damage.h"
 #include "source/marks.h"
 #include "source/still.h"
-
-/* How much longer than its packets a whole clip may say that it is. */
-#define SLACK_SECONDS 0.25
 
 static gboolean
 fail_as_damaged (Complaint *complaint, const gchar *otherwise, GError **error)
@@ -44,25 +42,6 @@ open_demuxer (Source *source, GError **error)
   if (!source->is_photo && avformat_find_stream_info (source->format, NULL) < 0)
     return fail_as_damaged (
         &source->demuxer_complaint, "its tracks cannot be read", error);
-  return TRUE;
-}
-
-static gboolean
-check_index (Source *source, GError **error)
-{
-  gint64 size = avio_size (source->file);
-
-  for (guint i = 0; i < source->format->nb_streams; i++) {
-    AVStream *stream = source->format->streams[i];
-    const AVIndexEntry *last = avformat_index_get_entry (
-        stream, avformat_index_get_entries_count (stream) - 1);
-
-    if (last && last->pos + last->size > size)
-      return FAIL (error,
-          "it is cut short: it ends at byte %" G_GINT64_FORMAT
-          ", and its index goes on to %" G_GINT64_FORMAT,
-          size, last->pos + last->size);
-  }
   return TRUE;
 }
 
@@ -136,56 +115,6 @@ find_origin (const Source *source)
           AV_TIME_BASE_Q, AV_ROUND_DOWN));
 }
 
-/* For the kinds of file that can end early and still look whole. */
-static gboolean
-check_end (const Source *source, GError **error)
-{
-  const AVFormatContext *format = source->format;
-  const Layout *layout = source->job->input;
-  gdouble declared = format->duration * av_q2d (AV_TIME_BASE_Q);
-  gdouble slack = SLACK_SECONDS + 1 / av_q2d (source_frame_rate (source));
-
-  if (g_str_equal (format->iformat->name, "yuv4mpegpipe") &&
-      source->last_byte < (gint64) layout->all.size)
-    return FAIL (error, "it is cut short: its last frame is incomplete");
-  /* A fragmented file gives the largest number if it does not know. */
-  if ((av_match_name (format->iformat->name, "flv,asf") ||
-          layout_find (layout, "mvex")) &&
-      format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-      source->video->duration < G_MAXUINT32 &&
-      source->last_end + slack < declared)
-    return FAIL (error,
-        "it is cut short: it ends at %.2f s, and says that it lasts %.2f s",
-        source->last_end, declared);
-  return TRUE;
-}
-
-static gboolean
-check_packet (Source *source, const AVPacket *packet, GError **error)
-{
-  const AVStream *stream = source->format->streams[packet->stream_index];
-  const AVCodecDescriptor *codec =
-      avcodec_descriptor_get (stream->codecpar->codec_id);
-  gint64 time = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
-  gboolean is_doubtful = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
-
-  source->last_byte = MAX (source->last_byte, packet->pos + packet->size);
-  source->last_end = MAX (source->last_end,
-      ((gdouble) time + packet->duration) * av_q2d (stream->time_base));
-  /* A transport stream's counters also jump where whole segments meet. */
-  if (g_str_equal (source->format->iformat->name, "mpegts"))
-    source->has_gaps |= is_doubtful ||
-        (source->job->input->all.size % 188 &&
-            source->job->input->all.size % 192);
-  else if (is_doubtful ||
-      (stream == source->video && codec &&
-          (codec->props & AV_CODEC_PROP_LOSSY) && packet->size >= 8 &&
-          span_is_zeros ((Span){ packet->data, packet->size })))
-    return FAIL (error, DAMAGED " (track %d has an incomplete packet)",
-        packet->stream_index + 1);
-  return TRUE;
-}
-
 static gboolean
 read_packet (Source *source, AVPacket **result, GError **error)
 {
@@ -204,8 +133,8 @@ read_packet (Source *source, AVPacket **result, GError **error)
     return FAIL_AV (error, source->file->error, "it cannot be read");
   source->is_at_end = status == AVERROR_EOF;
   if (source->is_at_end)
-    return source->is_photo || check_end (source, error);
-  if (!check_packet (source, packet, error))
+    return source->is_photo || damage_check_end (source, error);
+  if (!damage_check_packet (source, packet, error))
     return FALSE;
   *result = g_steal_pointer (&packet);
   return TRUE;
@@ -358,14 +287,32 @@ inherit (Source *source, enum AVPacketSideDataType of_stream,
     frame_add_side_data (first, of_frame, data->data, data->size);
 }
 
+/* FFmpeg passes over the resolution, and the profile of the longest header. */
+static void
+read_bmp_header (Span file, AVFrame *frame, PhotoTraits *photo)
+{
+  Span header = span_after (file, 14);
+  gsize size = header.size >= 4 ? GST_READ_UINT32_LE (header.data) : 0;
+
+  if (size < 40 || size > header.size)
+    return;
+  photo->dpi_x = GST_READ_UINT32_LE (header.data + 24) * 0.0254;
+  photo->dpi_y = GST_READ_UINT32_LE (header.data + 28) * 0.0254;
+  if (size >= 124 && span_starts_with (span_after (header, 56), "DEBM")) {
+    Span profile = span_after (header, GST_READ_UINT32_LE (header.data + 112));
+
+    frame_add_side_data (frame, AV_FRAME_DATA_ICC_PROFILE, profile.data,
+        MIN (profile.size, GST_READ_UINT32_LE (header.data + 116)));
+  }
+}
+
 static void
 describe_first_frame (Source *source)
 {
-  const AVFrame *first = g_queue_peek_head (&source->frames);
+  AVFrame *first = g_queue_peek_head (&source->frames);
   const AVPixFmtDescriptor *format = av_pix_fmt_desc_get (first->format);
   enum AVCodecID codec = source->decoder->codec_id;
   PhotoTraits *photo = &source->photo;
-  Span all = source->job->input->all;
 
   photo->is_grey = format->nb_components < 3 && !pixels_are_rgb (first->format);
   photo->is_subsampled = format->log2_chroma_h > 0;
@@ -379,11 +326,8 @@ describe_first_frame (Source *source)
     job_lose (source->job, "the picture for viewers that show no animation");
   if (codec == AV_CODEC_ID_JPEGXL)
     job_lose (source->job, "any EXIF and XMP data (which cannot be read)");
-  /* A Windows header has its pixels for each metre here. */
-  if (codec == AV_CODEC_ID_BMP && all.size > 46 && all.data[14] >= 40) {
-    photo->dpi_x = GST_READ_UINT32_LE (all.data + 38) * 0.0254;
-    photo->dpi_y = GST_READ_UINT32_LE (all.data + 42) * 0.0254;
-  }
+  if (codec == AV_CODEC_ID_BMP)
+    read_bmp_header (source->job->input->all, first, photo);
 }
 
 static gboolean
@@ -393,7 +337,7 @@ open_with_ffmpeg (Source *source, GError **error)
 
   if (status < 0)
     return FAIL_AV (error, status, "it cannot be read");
-  if (!open_demuxer (source, error) || !check_index (source, error) ||
+  if (!open_demuxer (source, error) || !damage_check_index (source, error) ||
       !open_decoder (source, error) || !decode_first (source, error))
     return FALSE;
   describe_first_frame (source);
