@@ -14,14 +14,11 @@ plugin_sources += files(
   'gstcrwarnings.c',
 )
 
-lens_deps = [
-  dependency('yaml-0.1', required: get_option('lens-files')),
-  dependency('gio-2.0', required: get_option('lens-files')),
-]
-have_lens_files = lens_deps[0].found() and lens_deps[1].found()
+yaml_dep = dependency('yaml-0.1', required: get_option('lens-files'))
+have_lens_files = yaml_dep.found()
 if have_lens_files
   plugin_sources += files('lens/gstcrdocument.c', 'lens/gstcrlensfile.c')
-  plugin_deps += lens_deps
+  plugin_deps += yaml_dep
 else
   plugin_sources += files('lens/gstcrlensfile-none.c')
 endif

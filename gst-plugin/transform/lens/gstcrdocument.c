@@ -3,8 +3,9 @@
  * that OpenCV and Python write. */
 #include "gstcrdocument.h"
 
-#include <gio/gio.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <yaml.h>
 
 #define MAX_MEBIBYTES 16
@@ -38,22 +39,23 @@ gst_cr_document_refuse (GError **error, const gchar *format, ...)
 static gchar *
 load_text (const gchar *path, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInfo) info = g_file_query_info (file,
-      "standard::type,standard::size", G_FILE_QUERY_INFO_NONE, NULL, error);
+  struct stat file;
   g_autofree gchar *bytes = NULL;
   gsize size, mark;
 
-  if (!info)
+  if (stat (path, &file) != 0) {
+    g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (errno),
+        g_strerror (errno));
     return NULL;
-  if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR) {
+  }
+  if (!S_ISREG (file.st_mode)) {
     gst_cr_document_refuse (error, "it is not a regular file");
     return NULL;
   }
-  if (g_file_info_get_size (info) > MAX_MEBIBYTES << 20) {
+  if (file.st_size > MAX_MEBIBYTES << 20) {
     gst_cr_document_refuse (error,
         "it has %" G_GOFFSET_FORMAT " bytes, and the limit is %d MiB",
-        g_file_info_get_size (info), MAX_MEBIBYTES);
+        (goffset) file.st_size, MAX_MEBIBYTES);
     return NULL;
   }
   if (!g_file_get_contents (path, &bytes, &size, error))

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrlensfile.h"
 
-#include <gio/gio.h>
 #include <math.h>
 #include <string.h>
 
@@ -433,7 +432,7 @@ gst_cr_lens_file_read (const gchar *path, CrLens *lens, GError **error)
     g_autofree gchar *name = g_filename_display_name (path);
 
     g_set_error (error, GST_RESOURCE_ERROR,
-        g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)
+        g_error_matches (cause, G_FILE_ERROR, G_FILE_ERROR_NOENT)
             ? GST_RESOURCE_ERROR_NOT_FOUND
             : GST_RESOURCE_ERROR_SETTINGS,
         "Cannot use the lens file \"%s\": %s", name, cause->message);

@@ -59,7 +59,7 @@ measure_all() {
   touch dev/stamped
   # With nothing to correct, this is the cost of the rest.
   measure angle=0
-  measure video-direction=90r angle=3 canvas=fit
+  measure video-direction=90r angle=3
   measure video-direction=90r angle=3 canvas=fill
   measure video-direction=180 angle=3 canvas=fill
   measure_stock_elements

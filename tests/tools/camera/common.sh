@@ -120,7 +120,7 @@ publish_node() {
 start_systemd() {
   rm -f enabled systemd.log
   "$build/tests/tools/camera/camera-systemd" "${with_standin[@]}" "$program" run >systemd.log 2>>run.log &
-  eventually grep -q ready systemd.log
+  eventually grep -qs ready systemd.log
 }
 
 # The window's controls have keys, but without a window manager nothing gives it the focus.

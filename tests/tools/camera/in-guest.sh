@@ -169,6 +169,7 @@ run_finds_the_device_that_loopback_makes() {
 
 other_devices_stay() {
   local before
+  modprobe -r v4l2loopback
   modprobe v4l2loopback video_nr=7,3 'card_label="OBS Virtual Camera,Phone"' exclusive_caps=1,0 max_buffers=5
   before=$(list_loopbacks)
   camera loopback
@@ -186,10 +187,10 @@ other_devices_stay() {
   fi
   exec 5<&-
   [[ $(list_loopbacks) == "$before" ]]
-  modprobe -r v4l2loopback
 }
 
 browser_needs_no_flag() {
+  modprobe -r v4l2loopback
   camera loopback --once
   start_run flip=horizontal
   # The page takes any camera, so the real one is hidden from it.

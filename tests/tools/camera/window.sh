@@ -121,6 +121,22 @@ waits_for_a_camera_and_a_good_file() {
   eventually preview_is BWRG
 }
 
+keeps_settings_that_give_no_picture_unsaved() {
+  save_settings lens-file=gone.yml
+  cp "$settings" before
+  start_setup
+  run=$setup eventually camera_is_open
+  eventually refuses_to_save
+  cmp before "$settings"
+}
+
+# Until the first frame has come, nothing is known to be wrong.
+refuses_to_save() {
+  cp before "$settings"
+  xdotool key ctrl+s sleep 0.5 search --onlyvisible --name '^Cannot Save'
+}
+
+check_afresh "a missing lens file" keeps_settings_that_give_no_picture_unsaved
 check_afresh "the switch" switch_publishes_what_is_shown
 check_afresh "unsaved changes" asks_about_unsaved_changes
 check_afresh "no camera, and then a bad file" waits_for_a_camera_and_a_good_file

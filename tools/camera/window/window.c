@@ -167,6 +167,7 @@ save (Window *self, gboolean is_preferred)
 {
   g_autoptr (GError) error = NULL;
 
+  rows_commit_typing (self->window);
   if (!viewer_check_correction (self->viewer, &error) ||
       !settings_save (
           self->source->camera, self->correction, is_preferred, &error)) {
@@ -224,6 +225,7 @@ ask_to_leave (Window *self, const gchar *next_id)
     return;
   g_free (self->next_id);
   self->next_id = g_strdup (next_id);
+  rows_commit_typing (self->window);
   if (!has_changes (self)) {
     leave_camera (self);
     return;
@@ -286,7 +288,6 @@ act_on_save (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   Window *self = data;
 
-  rows_commit_typing (self->window);
   if (save (self, FALSE))
     say (self,
         graph_find (self->graph, OUTPUT_STATE_KEY, NULL)
