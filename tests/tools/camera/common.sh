@@ -161,7 +161,7 @@ start_run() {
   "${with_standin[@]}" "$program" run "$@" 2>>run.log &
   run=$!
   eventually grep -q 'Apps can now choose' run.log
-  eventually pipewire_has '"media.role": "Camera"'
+  eventually pipewire_has cudarotate.output
 }
 
 camera_is_open() {

@@ -126,12 +126,12 @@ switch_enables_the_unit() {
   rmdir /run/systemd/system
   eventually dbus-send --session --print-reply --dest=org.freedesktop.systemd1 / org.freedesktop.DBus.Peer.Ping
   flip_switch test -L "$units/default.target.wants/cudarotate-camera.service"
-  eventually pipewire_has '"media.role": "Camera"'
+  eventually pipewire_has cudarotate.output
   start_app
   app_sees 640 360 MGMG
   stop_app
   flip_switch test ! -L "$units/default.target.wants/cudarotate-camera.service"
-  eventually fails pipewire_has '"media.role": "Camera"'
+  eventually fails pipewire_has cudarotate.output
 }
 
 # Each loopback device's number, name and capabilities.

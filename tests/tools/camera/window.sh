@@ -77,7 +77,7 @@ switch_publishes_what_is_shown() {
   xdotool key alt+m
   eventually preview_is GRWB
   xdotool key alt+p
-  eventually pipewire_has '"media.role": "Camera"'
+  eventually pipewire_has cudarotate.output
   [[ -e enabled ]]
   # The window has handed the camera over.
   run=$setup eventually fails camera_is_open
@@ -85,7 +85,7 @@ switch_publishes_what_is_shown() {
   app_sees 320 180 GRWB
   stop_app
   xdotool key alt+p
-  eventually fails pipewire_has '"media.role": "Camera"'
+  eventually fails pipewire_has cudarotate.output
   [[ ! -e enabled ]]
   run=$setup eventually camera_is_open
 }
