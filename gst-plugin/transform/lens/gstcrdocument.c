@@ -295,7 +295,7 @@ GstCrDocument *
 gst_cr_document_load (const gchar *path, GError **error)
 {
   g_autofree gchar *text = load_text (path, error);
-  g_autoptr (GstCrDocument) document = NULL;
+  GstCrDocument *document;
   gchar first;
 
   if (!text)
@@ -307,7 +307,8 @@ gst_cr_document_load (const gchar *path, GError **error)
   if (first == '<'
           ? parse_xml (document, text, error)
           : parse_yaml (document, text, first == '{' || first == '/', error))
-    return g_steal_pointer (&document);
+    return document;
+  gst_cr_document_free (document);
   return NULL;
 }
 

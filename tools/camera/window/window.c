@@ -22,8 +22,6 @@ typedef struct
 
   GtkWindow *window;
   AdwWindowTitle *title;
-  AdwToastOverlay *toasts;
-  AdwToast *toast;
   GtkWidget *controls, *chooser;
   GMenu *cameras;
   GSimpleActionGroup *actions;
@@ -37,18 +35,6 @@ typedef struct
   gboolean is_asking, is_closed;
 } Window;
 
-static void
-say (Window *self, const gchar *text)
-{
-  g_autofree gchar *markup = g_markup_escape_text (text, -1);
-
-  if (self->toast)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
-  adw_toast_overlay_add_toast (self->toasts, self->toast);
-}
-
-/* A toast has room for only one line. */
 static void
 report (Window *self, const gchar *heading, const GError *error)
 {
@@ -175,7 +161,7 @@ save (Window *self, gboolean is_preferred)
     return FALSE;
   }
   correction_assign (self->saved, self->correction);
-  show_state (self);
+  adw_window_title_set_subtitle (self->title, "Saved");
   refresh_soon (self);
   return TRUE;
 }
@@ -286,13 +272,7 @@ act_on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 act_on_save (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  Window *self = data;
-
-  if (save (self, FALSE))
-    say (self,
-        graph_find (self->graph, OUTPUT_STATE_KEY, NULL)
-            ? "Saved"
-            : "Saved. Switch on Publish to use it in apps");
+  save (data, FALSE);
 }
 
 static void
@@ -350,9 +330,7 @@ make_page (Window *self)
   self->publisher = publisher_new (switch_publishing, refresh_soon, self);
   self->controls =
       controls_new (self->correction, viewer_get_preview (self->viewer));
-  self->toasts = ADW_TOAST_OVERLAY (adw_toast_overlay_new ());
-  adw_toast_overlay_set_child (self->toasts, viewer_get_widget (self->viewer));
-  gtk_box_append (GTK_BOX (left), GTK_WIDGET (self->toasts));
+  gtk_box_append (GTK_BOX (left), viewer_get_widget (self->viewer));
   gtk_box_append (GTK_BOX (left), publisher_get_widget (self->publisher));
   gtk_widget_set_visible (
       publisher_get_widget (self->publisher), !self->source->description);
@@ -389,7 +367,6 @@ window_run (Source *source)
   hotplug_free (self.hotplug);
   g_clear_pointer (&self.graph, graph_free);
   g_clear_handle_id (&self.refresh, g_source_remove);
-  g_clear_weak_pointer (&self.toast);
   gtk_window_destroy (self.window);
   g_object_unref (self.actions);
   g_object_unref (self.cameras);
