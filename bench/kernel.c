@@ -41,8 +41,8 @@ plan (Kernel *kernel, const CrTiling *tiling)
   const CrTensorFormat tensor = {
     .scale = 1.0 / 255, .std = { 1, 1, 1 }, .batch = 1
   };
-  const CrGpuTarget target = {
-    .multiprocessors = gpu_attribute (CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+  const CrGpuTarget target = { .multiprocessors = gpu_attribute (
+                                   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
     .skipped_path = g_getenv ("CUDAROTATE_SKIP_PATH"),
     .tiling = tiling };
   CrMap map = task_map (trial);

@@ -130,7 +130,7 @@ sweep (Task task)
     row_add (&row,
         kernel_contender (shapes[shape], task, &(CrTiling){ .shape = shape }));
 
-  for (gint i = 0; !turns && i < 48; i++) {
+  for (gint i = 0; !turns && i < 36; i++) {
     CrTiling tiling = {
       .width = 16 << i / 12, .height = 8 << i / 3 % 4, .threads = 64 << i % 3
     };
@@ -139,9 +139,8 @@ sweep (Task task)
 
     gint pixels = tiling.width * tiling.height / tiling.threads;
 
-    if (tiling.width <= tiling.threads &&
-        (task.tensor_side ? pixels >= 1 && pixels <= 4
-                          : pixels >= 4 && pixels <= 32))
+    if (task.tensor_side ? pixels >= 1 && pixels <= 4
+                         : pixels >= 4 && pixels <= 32)
       row_add (&row, kernel_contender (g_intern_string (name), task, &tiling));
   }
   row_measure (&row);

@@ -19,7 +19,7 @@ endforeach
 folders = {
   'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
     'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc'],
-  'kernels': ['cpupaths', 'kernels', 'scenes'],
+  'kernels': ['paths', 'kernels', 'scenes'],
   'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values'],
 }
 if have_cuda
@@ -29,7 +29,7 @@ endif
 
 # The targets that each suite has tests for.
 everywhere = ['cpu', 'standin', 'gpu']
-narrower = {'bounds': ['standin'], 'costs': ['standin'], 'cpupaths': ['cpu'], 'faults': ['cpu', 'standin'],
+narrower = {'bounds': ['standin'], 'costs': ['standin'], 'paths': ['cpu'], 'faults': ['cpu', 'standin'],
   'soak': ['gpu']}
 suites = {'pins': everywhere}
 foreach folder, names : folders

@@ -81,8 +81,8 @@ CR_INLINE void
 cr_box_apply_edges (const CrBoxEdges *box, CrGrid *grid)
 {
   for (int i = 0; i < 2; i++) {
-    grid->edges[i].offset = cr_linear_along (
-        i == 0, -box->middle[i] * (CR_ONE / CR_WHOLE), CR_ONE);
+    grid->edges[i].offset =
+        cr_linear_along (i == 0, -box->middle[i] * (CR_ONE / CR_WHOLE), CR_ONE);
     grid->edges[i].reach = box->reach[i];
   }
 }

@@ -26,7 +26,6 @@ typedef struct
   CrShape shape; /* of a lossless turn */
   /* The rest, in powers of two: a tile's pixels, and a block's threads. */
   int width, height, threads;
-  int experiment;
 } CrTiling;
 
 /* What a launch is planned for. */
@@ -34,8 +33,8 @@ typedef struct
 {
   int multiprocessors;
   bool over_bus; /* the output lies in host memory */
-  /* For the benchmark and the tests, or NULL: a path to pass over if a later one
-   * takes the job, and a tile in place of the rule's. */
+  /* For the benchmark and the tests, or NULL: a path to pass over if a later
+   * one takes the job, and a tile in place of the rule's. */
   const char *skipped_path;
   const CrTiling *tiling;
 } CrGpuTarget;

@@ -3,7 +3,7 @@
  *
  * Geometry alone picks the family. Within one, a row stays only if switching it
  * off costs a quarter, and none has a writer of its own. The tiles come from
- * `cudarotate-bench tile-sweep` on an H100. */
+ * `cudarotate-bench tile-sweep` on an H200. */
 #include "cuda/paths.h"
 
 #include <math.h>
@@ -26,15 +26,15 @@ is_pattern (const CrJob *job)
 }
 
 static bool
-is_turn (const CrJob *job)
+is_mirror (const CrJob *job)
 {
-  return job->kind == CR_JOB_TURN;
+  return job->kind == CR_JOB_TURN && !(job->turn.orientation & CR_TRANSPOSE);
 }
 
 static bool
 is_transpose (const CrJob *job)
 {
-  return is_turn (job) && (job->turn.orientation & CR_TRANSPOSE);
+  return job->kind == CR_JOB_TURN && (job->turn.orientation & CR_TRANSPOSE);
 }
 
 static bool
@@ -77,7 +77,7 @@ is_footprint (const CrJob *job)
 static const CrGpuPath paths[] = {
   { "pattern",      is_pattern,      .bind = cr_bind_pattern },
   { "transpose",    is_transpose,    .bind = cr_bind_transpose },
-  { "mirror",       is_turn,         .bind = cr_bind_mirror },
+  { "mirror",       is_mirror,       .bind = cr_bind_mirror },
   /*                                   largest  threads least shape bytes */
   { "one-to-one",   is_one_to_one,   { 64, 64,  128,    8, 8,  1,   300 },
     cr_prepare_point,        cr_bind_point },
@@ -85,7 +85,7 @@ static const CrGpuPath paths[] = {
     cr_prepare_sparse_point, cr_bind_point },
   { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   280 },
     cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,        { 64, 64, 256,    2, 2,  2,   190 },
+  { "scale",        is_scale,        { 64, 64,  256,    2, 2,  2,   190 },
     cr_prepare_scale,        cr_bind_scale },
   { "footprint",    is_footprint,    { 64, 64,  128,    4, 4,  1,   280 },
     cr_prepare_footprint,    cr_bind_footprint },
@@ -102,8 +102,6 @@ find_path (const CrJob *job, const char *skipped)
     if ((paths[i].prepare && job->kind != CR_JOB_RESAMPLE) ||
         !paths[i].accepts (job))
       continue;
-    if (found && !paths[i].prepare)
-      break;
     found = &paths[i];
     if (!skipped || strcmp (found->name, skipped) != 0)
       break;
@@ -136,7 +134,8 @@ halve (Sides sides, int lanes_per_step)
   const bool has_steps = *sides.steps > sides.least_steps,
              has_lanes = *sides.lanes > sides.least_lanes;
 
-  if (has_steps && (!has_lanes || *sides.steps * lanes_per_step >= *sides.lanes))
+  if (has_steps &&
+      (!has_lanes || *sides.steps * lanes_per_step >= *sides.lanes))
     *sides.steps /= 2;
   else if (has_lanes)
     *sides.lanes /= 2;

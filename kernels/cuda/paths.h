@@ -74,7 +74,8 @@ void cr_prepare_writer (
 
 /* Call it once the mixer has its room, which the colour curves then take over.
  * `wanted` and the result are as a path's `prepare` returns. */
-int64_t cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch);
+int64_t cr_finish_writer (
+    const CrWriter *writer, int64_t wanted, CrLaunch *launch);
 
 void cr_bind_writer (const CrJob *job, CrWriter *writer);
 

@@ -94,9 +94,9 @@ start_items (const CrScene *scene, int first, int count, CrTables *tables,
 
   for (int i = count - 1; i >= 0; i--) {
     const CrMap *map = i < scene->n_maps ? &scene->maps[first + i] : NULL;
-    CrItemContent content = !map    ? CR_CONTENT_ZEROS
-        : cr_map_is_empty (map) ? CR_CONTENT_BACKGROUND
-                                : CR_CONTENT_PICTURE;
+    CrItemContent content = !map ? CR_CONTENT_ZEROS
+        : cr_map_is_empty (map)  ? CR_CONTENT_BACKGROUND
+                                 : CR_CONTENT_PICTURE;
     CrMesh mesh = { 0 };
 
     if (content == CR_CONTENT_PICTURE) {

@@ -79,14 +79,16 @@ cr_scale_mix (CrLayout layout, const CrLayer *layer, const CrSource *source,
     const uint8_t *tables, const CrWindow *across, const CrWindow *down,
     int *fine)
 {
-  cr_scale_sums (layout, layer, source, tables, across, down, 0, 1, false, fine);
+  cr_scale_sums (
+      layout, layer, source, tables, across, down, 0, 1, false, fine);
   for (int c = 0; c < cr_layout_channels (layout); c++)
     fine[c] = cr_scale_fine (fine[c], cr_scale_fraction_bits (layer));
 
   if (cr_needs_weighing (layout, layer, fine)) {
     int weighted[CR_MAX_CHANNELS];
 
-    cr_scale_sums (layout, layer, source, tables, across, down, 0, 1, true, weighted);
+    cr_scale_sums (
+        layout, layer, source, tables, across, down, 0, 1, true, weighted);
     cr_unpremultiply (layout, layer, weighted, fine);
   }
   for (int c = 0; c < cr_layout_channels (layout); c++)

@@ -40,7 +40,8 @@ CR_INLINE int
 cr_premultiplied (
     CrLayout layout, const CrLayer *layer, CrSample sample, int channel)
 {
-  uint32_t alpha = cr_alpha (layout, layer, sample) << cr_alpha_headroom (layout);
+  uint32_t alpha = cr_alpha (layout, layer, sample)
+      << cr_alpha_headroom (layout);
 
   if (layer->component[channel] == CR_ALPHA)
     return (int) alpha;

@@ -159,13 +159,6 @@ copy_16_to_shared (uint8_t *to, const uint8_t *from)
       __ldca (reinterpret_cast<const uint4 *> (from));
 }
 
-/* A read, so that the sanitizers see an address outside the frame. */
-inline void
-prefetch_line (const uint8_t *address)
-{
-  [[maybe_unused]] volatile uint8_t byte = *address;
-}
-
 inline void
 finish_copies ()
 {

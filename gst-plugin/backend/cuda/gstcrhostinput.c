@@ -86,8 +86,7 @@ turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
   CrJob part;
 
   cr_turn_band (job, band.index, band.count, &part);
-  return gst_cr_queue_launch (
-      run->queue, &part, CR_ONLY_BAND, run->error);
+  return gst_cr_queue_launch (run->queue, &part, CR_ONLY_BAND, run->error);
 }
 
 static gboolean

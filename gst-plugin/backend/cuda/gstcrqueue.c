@@ -90,7 +90,8 @@ gst_cr_queue_plan (GstCrQueue *queue, const CrJob *job, gint multiprocessors,
 {
   /* Only a test pattern has no tables, and its launch takes no planning. */
   const guint64 serial = job->tables ? job->tables->serial : 0;
-  CrGpuTarget target = { .multiprocessors = multiprocessors, .over_bus = over_bus };
+  CrGpuTarget target = { .multiprocessors = multiprocessors,
+    .over_bus = over_bus };
 
   if (queue->launch.path && serial == queue->planned_serial &&
       over_bus == queue->is_planned_over_bus)
@@ -106,7 +107,8 @@ log_kernel (GstCrQueue *queue, const CrJob *job)
 {
   const CrLaunch *launch = &queue->launch;
 
-  if (launch->kernel == queue->logged_kernel && launch->path == queue->logged_path)
+  if (launch->kernel == queue->logged_kernel &&
+      launch->path == queue->logged_path)
     return;
   queue->logged_kernel = launch->kernel;
   queue->logged_path = launch->path;

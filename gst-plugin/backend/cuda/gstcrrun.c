@@ -125,8 +125,7 @@ launch (const GstCrRun *run, CrJob *job, const Side *in, GstCrStream *stream)
   if (stream && in->stream && in->stream != stream &&
       !gst_cr_queue_follow (run->queue, in->stream, run->error))
     return FALSE;
-  return gst_cr_queue_launch (
-      run->queue, job, CR_ONLY_BAND, run->error);
+  return gst_cr_queue_launch (run->queue, job, CR_ONLY_BAND, run->error);
 }
 
 static gboolean

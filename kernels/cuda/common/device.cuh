@@ -67,16 +67,6 @@ wait_for_earlier_kernel ()
 #endif
 }
 
-/* Asks the second-level cache for a line, before wait_for_earlier_kernel ().
- * Every write goes through that cache, so the line cannot turn stale. */
-CR_DEVICE void
-prefetch_line (const uint8_t *address)
-{
-#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 /* Both addresses are aligned. The bytes arrive by finish_copies (). */
 CR_DEVICE void
 copy_16_to_shared (uint8_t *to, const uint8_t *from)
@@ -146,7 +136,8 @@ saturate_halves (int low, int high)
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 720
   asm("cvt.pack.sat.u16.s32 %0, %1, %2;" : "=r"(word) : "r"(high), "r"(low));
 #else
-  word = cr_clamp_to (low, 0xffff) | (uint32_t) cr_clamp_to (high, 0xffff) << 16;
+  word =
+      cr_clamp_to (low, 0xffff) | (uint32_t) cr_clamp_to (high, 0xffff) << 16;
 #endif
   return word;
 }

@@ -77,7 +77,8 @@ struct SlotCursor
   const SlotSteps steps;
   uint32_t to, slot[CHANNELS];
 
-  CR_DEVICE SlotCursor (SlotSteps steps, const CrSink *sinks, int lane, int step)
+  CR_DEVICE SlotCursor (
+      SlotSteps steps, const CrSink *sinks, int lane, int step)
       : steps (steps), to (steps.address (lane, step))
   {
     CR_UNROLL

@@ -32,8 +32,7 @@ struct UnstagedSample
     exists = number < all.width * all.height;
     x = all.left + (tile.writer.transposed ? step : lane);
     y = all.top + (tile.writer.transposed ? lane : step);
-    to = shared_address () + (y - own.top) * CR_SLOT_PITCH +
-        (x - own.left) * 2;
+    to = shared_address () + (y - own.top) * CR_SLOT_PITCH + (x - own.left) * 2;
   }
 };
 

@@ -57,7 +57,8 @@ struct FootprintPlan
   Kernels widest[CR_MAX_PASSES];
 };
 
-static_assert (sizeof (StagedTilePlan) + sizeof (FootprintPlan) <= CR_TILE_PLAN_BYTES);
+static_assert (
+    sizeof (StagedTilePlan) + sizeof (FootprintPlan) <= CR_TILE_PLAN_BYTES);
 
 CR_DEVICE Kernels &
 widest_kernels (int index)
@@ -66,8 +67,8 @@ widest_kernels (int index)
 }
 
 CR_DEVICE Kernels
-find_kernels (const CrItem &item, const uint8_t *tables, int index, int across,
-    int down)
+find_kernels (
+    const CrItem &item, const uint8_t *tables, int index, int across, int down)
 {
   return { Kernel::of (item.axis[index][0].footprint, tables, across),
     Kernel::of (item.axis[index][1].footprint, tables, down) };
@@ -88,16 +89,19 @@ plan_kernels (const CrItem &item, const uint8_t *tables, int index)
 
 /* Those of the patch that a strip lies in. */
 CR_DEVICE_CALL Kernels
-find_patch_kernels (const CrItem &item, const uint8_t *tables, int index, int lane,
-    int step)
+find_patch_kernels (
+    const CrItem &item, const uint8_t *tables, int index, int lane, int step)
 {
   const MeshWalk walk = staged_plan ().pass[index].mesh;
-  const int aside = (walk.corner[0] + lane * (1 << walk.half_pixels_shift[0])) / 2,
-            ahead = (walk.corner[1] + step * (1 << walk.half_pixels_shift[1])) / 2;
+  const int aside =
+                (walk.corner[0] + lane * (1 << walk.half_pixels_shift[0])) / 2,
+            ahead =
+                (walk.corner[1] + step * (1 << walk.half_pixels_shift[1])) / 2;
   const CrPatch *patch = cr_patch_of (&item.mesh, tables, &item.grid[0],
       item.transposed ? ahead : aside, item.transposed ? aside : ahead);
 
-  return find_kernels (item, tables, index, patch->stretch[0], patch->stretch[1]);
+  return find_kernels (
+      item, tables, index, patch->stretch[0], patch->stretch[1]);
 }
 
 /* One sample's working values, with FEW taps or many. */
@@ -137,37 +141,40 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
   CR_UNROLL
   for (int c = 0; c < Reader::CHANNELS; c++)
     sinks[c] = hold_sink (sinks_of<Reader> (room)[c]);
-  plan.strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
-    lane += plan.strips.first_lane;
+  plan.strips.for_each (
+      (int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
+        lane += plan.strips.first_lane;
 
-    Cursor cursor = start_strip (plan, lane, step);
-    const Kernels kernels = plan.is_bent
-        ? find_patch_kernels (item, tables, index, lane, step)
-        : widest_kernels (index);
-    const KernelRuns across (kernels.across, tables), down (kernels.down, tables);
-    SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
-        { args.staged.writer.transposed }, sinks, lane, step);
+        Cursor cursor = start_strip (plan, lane, step);
+        const Kernels kernels = plan.is_bent
+            ? find_patch_kernels (item, tables, index, lane, step)
+            : widest_kernels (index);
+        const KernelRuns across (kernels.across, tables),
+            down (kernels.down, tables);
+        SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
+            { args.staged.writer.transposed }, sinks, lane, step);
 
-    cursor.at = cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
-    CR_NO_UNROLL
-    do {
-      int values[Reader::CHANNELS][RUN];
+        cursor.at =
+            cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
+        CR_NO_UNROLL
+        do {
+          int values[Reader::CHANNELS][RUN];
 
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++) {
-        const TapPlace place (cursor.next ());
+          CR_UNROLL
+          for (int k = 0; k < RUN; k++) {
+            const TapPlace place (cursor.next ());
 
-        mix_sample<FEW> (reader,
-            { reader.address (place), reader.pitch,
-                across.at (place.fraction_x ()),
-                down.at (place.fraction_y ()),
-                kernels.across.taps, kernels.down.taps },
-            sinks, k, values);
-      }
-      slots.put (values);
-      step += RUN;
-    } while (step < end);
-  });
+            mix_sample<FEW> (reader,
+                { reader.address (place), reader.pitch,
+                    across.at (place.fraction_x ()),
+                    down.at (place.fraction_y ()), kernels.across.taps,
+                    kernels.down.taps },
+                sinks, k, values);
+          }
+          slots.put (values);
+          step += RUN;
+        } while (step < end);
+      });
 }
 
 CR_DEVICE void
@@ -227,9 +234,12 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   const Tile tile (args.staged.writer);
   const CrItem &item = item_of (args, tile);
   const bool is_due = locate_tile (
-      args.staged, tile, item, CR_FOOTPRINT_RUN, [&] (int index, int axis) {
+      args.staged, tile, item, CR_FOOTPRINT_RUN,
+      [&] (int index, int axis) {
         return find_reach (item, args.staged.tables, index, axis);
-      }, [&] (int index) CR_INLINED { plan_kernels (item, args.staged.tables, index); });
+      },
+      [&] (int index)
+          CR_INLINED { plan_kernels (item, args.staged.tables, index); });
   const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
@@ -238,7 +248,8 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   if (content.shows_picture ()) {
     stage_tile (args.staged, item);
     mix_passes (
-        args.staged, [&] (int index) CR_INLINED { mix_staged (args, item, index); },
+        args.staged,
+        [&] (int index) CR_INLINED { mix_staged (args, item, index); },
         [&] (int index) CR_INLINED { mix_by_definition (args, index); });
   }
   write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });

@@ -19,9 +19,10 @@ weigh_by_definition (const Reader reader, TapPlace place, int4 plain)
 
   CR_UNROLL
   for (int i = 0; i < N * N; i++)
-    taps[i] = reader.sample (address + i / N * reader.pitch + i % N * Reader::BYTES);
-  cr_weigh_fine (Reader::LAYOUT, FILTER, &reader.layer, taps, place.fraction_x (),
-      place.fraction_y (), fine);
+    taps[i] =
+        reader.sample (address + i / N * reader.pitch + i % N * Reader::BYTES);
+  cr_weigh_fine (Reader::LAYOUT, FILTER, &reader.layer, taps,
+      place.fraction_x (), place.fraction_y (), fine);
   return { fine[0], fine[1], fine[2], fine[3] };
 }
 
@@ -120,8 +121,7 @@ struct Bilinear
       CR_UNROLL
       for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
         rows[j][c] = start[c];
-      common &= reader.add_two (
-          rows[j], place.weights_x (), address, j);
+      common &= reader.add_two (rows[j], place.weights_x (), address, j);
     }
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
@@ -167,8 +167,8 @@ struct Bicubic
       int parts[Reader::PARTS] = {};
 
       common &= reader.add_four (parts,
-          { join_halves (wx[0], wx[1]), join_halves (wx[2], wx[3]) },
-          address, j);
+          { join_halves (wx[0], wx[1]), join_halves (wx[2], wx[3]) }, address,
+          j);
       CR_UNROLL
       for (int c = 0; c < CHANNELS; c++)
         rows[c][j] = reader.template channel<int> (parts, c);
@@ -178,7 +178,8 @@ struct Bicubic
       sums[c] = Reader::HAS_BYTES
           ? cr_clamp_to (CR_CUBIC_8 (wy, rows[c]), 255 << CR_FINE_BITS)
           : cr_clamp_to (CR_CUBIC_16 (wy, rows[c]),
-                (int) reader.layer.max[Reader::CHANNELS == 4 ? c : 0] << CR_FINE_BITS);
+                (int) reader.layer.max[Reader::CHANNELS == 4 ? c : 0]
+                    << CR_FINE_BITS);
 
     if constexpr (Reader::MAY_HAVE_ALPHA) {
       if (!reader.is_opaque (common))

@@ -20,29 +20,31 @@ mix_strips (const CrPointArgs &args, int index)
   const CrSink *sinks = sinks_of<Reader> (room);
   const Strips strips = plan.strips;
 
-  strips.for_each ((int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
-    lane += strips.first_lane;
+  strips.for_each (
+      (int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
+        lane += strips.first_lane;
 
-    Runs runs (reader, args.item.pass[index], sinks, start_strip (plan, lane, step));
-    SlotCursor<CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
-        { args.staged.writer.transposed }, sinks, lane, step);
+        Runs runs (reader, args.item.pass[index], sinks,
+            start_strip (plan, lane, step));
+        SlotCursor<CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
+            { args.staged.writer.transposed }, sinks, lane, step);
 
-    CR_NO_UNROLL
-    do {
-      int values[CHANNELS][RUN];
+        CR_NO_UNROLL
+        do {
+          int values[CHANNELS][RUN];
 
-      runs.make (values);
-      CR_UNROLL
-      for (int c = 0; c < CHANNELS; c++) {
-        /* Only rounding to fewer bits can pass the limit. */
-        CR_UNROLL
-        for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
-          values[c][k] = CR_MIN (values[c][k], runs.sinks[c].limit);
-      }
-      slots.put (values);
-      step += RUN;
-    } while (step < end);
-  });
+          runs.make (values);
+          CR_UNROLL
+          for (int c = 0; c < CHANNELS; c++) {
+            /* Only rounding to fewer bits can pass the limit. */
+            CR_UNROLL
+            for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
+              values[c][k] = CR_MIN (values[c][k], runs.sinks[c].limit);
+          }
+          slots.put (values);
+          step += RUN;
+        } while (step < end);
+      });
 }
 
 /* For a pass that is not staged. With a layout that is no constant, this is
@@ -67,10 +69,10 @@ mix_by_definition (const CrPointArgs &args, int index)
     const CrPlace place = cr_place (&item.mesh, args.staged.tables,
         &item.grid[pass.grid], &pass, sample.x, sample.y);
 
-    cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border, place.x,
-        place.y, fine);
-    store_fine (pass.layer.layout, args.staged.pass[index].output.sink, sample.to,
-        fine);
+    cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border,
+        place.x, place.y, fine);
+    store_fine (pass.layer.layout, args.staged.pass[index].output.sink,
+        sample.to, fine);
   }
 }
 
@@ -83,11 +85,13 @@ make_point_tile (
   const CrItem &item = args.item;
   const Tile tile (args.staged.writer);
   const bool is_due = locate_tile (
-      args.staged, tile, item, CR_POINT_RUN, [&] (int index, int axis) {
+      args.staged, tile, item, CR_POINT_RUN,
+      [&] (int index, int axis) {
         const CrPass &pass = item.pass[index];
 
         return TapReach{ 0, pass.spread[axis], CR_FILTER_TAPS (pass.filter) };
-      }, [] (int) {});
+      },
+      [] (int) {});
   const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();

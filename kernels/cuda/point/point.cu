@@ -56,9 +56,10 @@ CR_KERNEL (point, CrPointArgs, CR_MAX_THREADS, 4)
   make_point_tile (
       args,
       [&] (int index) CR_INLINED {
-        with_reader (args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
-          mix_with<typename decltype (type)::type> (args, index);
-        });
+        with_reader (
+            args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
+              mix_with<typename decltype (type)::type> (args, index);
+            });
       },
       [&] (int index) CR_INLINED { mix_unstaged (args, index); });
 }

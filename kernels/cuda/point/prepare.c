@@ -16,7 +16,8 @@ static CrPointMethod
 choose_method (const CrItem *item, const CrPass *pass, const CrStagedPass *own)
 {
   const bool is_nearest = pass->filter == CR_FILTER_NEAREST,
-             is_chroma = pass->layer.sub_x && !pass->layer.alpha_max && own->rows;
+             is_chroma =
+                 pass->layer.sub_x && !pass->layer.alpha_max && own->rows;
   /* What a step along a strip adds to a position. */
   const int64_t across = item->transposed ? pass->x.per_x : pass->x.per_y,
                 down = llabs (item->transposed ? pass->y.per_x : pass->y.per_y);

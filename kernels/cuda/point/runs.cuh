@@ -80,7 +80,8 @@ struct ProbedRuns : Runs<typename Filter::Reader, RUN_>
         int sums[CHANNELS];
 
         Filter::filter (this->reader,
-            TapPlace (this->cursor.at.plus (offset).plus (this->cursor.step, k)),
+            TapPlace (
+                this->cursor.at.plus (offset).plus (this->cursor.step, k)),
             zeros, sums);
         CR_UNROLL
         for (int c = 0; c < CHANNELS; c++)
@@ -122,15 +123,17 @@ struct PickedRuns : Runs<Reader, RUN_>
         /* Bytes lose no bits. */
         values[c][k] = Reader::HAS_BYTES
             ? fields[c] * (int) opaque ((1 << CR_FINE_BITS) >> drop)
-            : (fields[c] * (int) opaque (this->reader.field_gain ()) + this->biases[c]) >> drop;
+            : (fields[c] * (int) opaque (this->reader.field_gain ()) +
+                  this->biases[c]) >>
+                drop;
       }
     }
   }
 };
 
 /* Bilinear, where two steps lead to the next row of the source, as for the
- * chroma of 4:2:0. Each row is then filtered across once, and three of them give
- * two samples. */
+ * chroma of 4:2:0. Each row is then filtered across once, and three of them
+ * give two samples. */
 template <class Reader, int RUN_>
 struct DoubledRuns : Runs<Reader, RUN_>
 {

@@ -39,8 +39,8 @@ cr_block_sample_bytes (CrLayout layout)
   return layout == CR_LAYOUT_BYTE_AND_ALPHA ? 2 : cr_layout_bytes (layout);
 }
 
-/* Passes over planes with the same positions are mixed as one, by the first. Its
- * reader and its sinks then take those planes for channels. */
+/* Passes over planes with the same positions are mixed as one, by the first.
+ * Its reader and its sinks then take those planes for channels. */
 typedef struct
 {
   CrPassOutput output;
@@ -52,7 +52,8 @@ typedef struct
   /* Its room in shared memory. Without one, it has no rows. */
   int32_t offset, pitch;
   uint16_t rows;
-  uint16_t seen_border; /* samples beside the source that a colour border shows */
+  uint16_t
+      seen_border; /* samples beside the source that a colour border shows */
 } CrStagedPass;
 
 typedef struct

@@ -108,7 +108,8 @@ in_whole_runs (const Tile &tile, int grid, int run)
 /* The extremes of a bilinear mesh lie on the lines between its cells, so each
  * thread tries one of their crossings. Ends with a barrier. */
 CR_DEVICE void
-bound_mesh (const Tile &tile, const CrItem &item, const uint8_t *tables, int run)
+bound_mesh (
+    const Tile &tile, const CrItem &item, const uint8_t *tables, int run)
 {
   const CrMesh &mesh = item.mesh;
   const CrGrid &last = item.grid[tile.writer.n_grids - 1];
@@ -153,7 +154,7 @@ bound_mesh (const Tile &tile, const CrItem &item, const uint8_t *tables, int run
 CR_DEVICE CrRegion
 mesh_region (const MeshBounds &bounds)
 {
-  return bounds.regions == 1u << CR_REGION_INSIDE  ? CR_REGION_INSIDE
+  return bounds.regions == 1u << CR_REGION_INSIDE ? CR_REGION_INSIDE
       : bounds.regions == 1u << CR_REGION_OUTSIDE ? CR_REGION_OUTSIDE
                                                   : CR_REGION_EDGE;
 }
@@ -227,7 +228,8 @@ plan_staging (const CrStagedArgs &args, const CrPass &pass,
   const BlockSource rows = { pass.layer, cr_pass_source (&pass, &args.src) };
   const int bytes = rows.sample_bytes (),
             skew = rows.skew ((source.left & 15) * bytes);
-  const bool is_small = CR_MAX (source.width, source.height) <= CR_MAX_STAGED_SIDE;
+  const bool is_small =
+      CR_MAX (source.width, source.height) <= CR_MAX_STAGED_SIDE;
   const int row_bytes = is_small ? source.width * bytes : 0;
   BlockCopy copy = {};
 
@@ -249,8 +251,8 @@ plan_staging (const CrStagedArgs &args, const CrPass &pass,
 }
 
 CR_DEVICE MeshWalk
-plan_mesh_walk (const CrStagedArgs &args, const CrItem &item, const CrPass &pass,
-    Rect own)
+plan_mesh_walk (
+    const CrStagedArgs &args, const CrItem &item, const CrPass &pass, Rect own)
 {
   const CrGrid &grid = item.grid[pass.grid];
   const bool transposed = args.writer.transposed;
@@ -264,7 +266,8 @@ plan_mesh_walk (const CrStagedArgs &args, const CrItem &item, const CrPass &pass
     { transposed ? v : u, transposed ? u : v },
     { (uint8_t) (1 + (transposed ? grid.sub_y : grid.sub_x)),
         (uint8_t) (1 + (transposed ? grid.sub_x : grid.sub_y)) },
-    { (uint8_t) (gain - pass.layer.sub_x), (uint8_t) (gain - pass.layer.sub_y) },
+    { (uint8_t) (gain - pass.layer.sub_x),
+        (uint8_t) (gain - pass.layer.sub_y) },
     bits };
 }
 
@@ -291,8 +294,8 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
   }
 
   const Rect source = { first[0], first[1], size[0], size[1] };
-  const Position origin = Position::of (pass.x.origin - first[0] * CR_ONE,
-      pass.y.origin - first[1] * CR_ONE);
+  const Position origin = Position::of (
+      pass.x.origin - first[0] * CR_ONE, pass.y.origin - first[1] * CR_ONE);
 
   plan.source = source;
   plan.is_bent = item.mesh.shift;

@@ -18,7 +18,8 @@ struct Cursor
   }
 };
 
-/* cr_mesh_place, in arithmetic that wraps round. The strip lies within one cell.
+/* cr_mesh_place, in arithmetic that wraps round. The strip lies within one
+ * cell.
  */
 CR_DEVICE Cursor
 start_in_mesh (const PassPlan &plan, int lane, int step)
@@ -30,7 +31,8 @@ start_in_mesh (const PassPlan &plan, int lane, int step)
   const uint32_t sideways = aside & ((1 << bits) - 1),
                  forwards = ahead & ((1 << bits) - 1);
   const CrNode *cell = walk.nodes +
-      ((aside >> bits) * walk.next_node[0] + (ahead >> bits) * walk.next_node[1]);
+      ((aside >> bits) * walk.next_node[0] +
+          (ahead >> bits) * walk.next_node[1]);
   uint32_t start[2], slope[2];
   int2 nodes[4];
 
@@ -41,7 +43,8 @@ start_in_mesh (const PassPlan &plan, int lane, int step)
   CR_UNROLL
   for (int axis = 0; axis < 2; axis++) {
     auto node = [&] (int i) {
-      return (uint32_t) ((axis ? nodes[i].y : nodes[i].x) >> CR_NODE_SPARE_BITS);
+      return (
+          uint32_t) ((axis ? nodes[i].y : nodes[i].x) >> CR_NODE_SPARE_BITS);
     };
     const uint32_t rest = (1u << bits) - sideways,
                    near = node (0) * rest + node (1) * sideways,

@@ -39,7 +39,8 @@ choose_reader (CrStagedPass *pass)
 
 /* The most whole samples that a tile's positions can span along one axis. */
 static int64_t
-count_positions (const CrWriter *writer, const CrItem *item, int index, int axis)
+count_positions (
+    const CrWriter *writer, const CrItem *item, int index, int axis)
 {
   const CrPass *pass = &item->pass[index];
   const CrRange range = cr_linear_range (cr_pass_position (pass, axis),
@@ -59,12 +60,13 @@ count_positions (const CrWriter *writer, const CrItem *item, int index, int axis
       3;
 }
 
-/* A soft edge, and the subsampling of its pixels, reach under four samples of the
- * output beyond the picture. */
+/* A soft edge, and the subsampling of its pixels, reach under four samples of
+ * the output beyond the picture. */
 static int64_t
 count_seen_border (const CrPass *pass, int taps)
 {
-  return taps + 4 * (cr_whole (llabs (pass->x.per_x) + llabs (pass->x.per_y)) + 1);
+  return taps +
+      4 * (cr_whole (llabs (pass->x.per_x) + llabs (pass->x.per_y)) + 1);
 }
 
 /* Sizes the pass's room, and returns its bytes. */
@@ -90,9 +92,9 @@ size_room (const CrJob *job, int index, CrCountTaps count_taps,
 
   /* A row starts up to 15 bytes early, to be aligned. An odd number of blocks
    * spreads a column over the banks. */
-  blocks = CR_CEIL_DIV (size[0] * bytes + 15, 16);
-  blocks = (launch->tiling.experiment & 1) && bytes >= 4 ? (blocks + 7) & ~7 : blocks | 1;
-  if (CR_MAX (size[0], size[1]) > CR_MAX_STAGED_SIDE || blocks > launch->threads)
+  blocks = CR_CEIL_DIV (size[0] * bytes + 15, 16) | 1;
+  if (CR_MAX (size[0], size[1]) > CR_MAX_STAGED_SIDE ||
+      blocks > launch->threads)
     return CR_MAX_SHARED_BYTES;
   pass->seen_border = CR_MIN (seen, UINT16_MAX);
   pass->pitch = (int32_t) (16 * blocks);
@@ -142,7 +144,8 @@ join_planes (const CrItem *model, int index, CrStagedArgs *args)
           &model->pass[index], &model->pass[index + first->planes])) {
     first->output.sink[first->planes] = first[first->planes].output.sink[0];
     first->planes++;
-    first->reader = (has_bytes ? CR_READ_2_BYTE_PLANES : CR_READ_2_WORD_PLANES) +
+    first->reader =
+        (has_bytes ? CR_READ_2_BYTE_PLANES : CR_READ_2_WORD_PLANES) +
         first->planes - 2;
   }
 }

@@ -93,7 +93,8 @@ struct Reader : Memory
   uint32_t to_plane[PLANES] = {}; /* from a tap of the first plane */
 
   CR_DEVICE Reader (const CrStagedPass &room, const PassPlan *plans)
-      : Memory (room, plans[0]), layer (room.layer), first_byte ((int) opaque (room.first_byte))
+      : Memory (room, plans[0]), layer (room.layer),
+        first_byte ((int) opaque (room.first_byte))
   {
     if (HAS_WORDS && CHANNELS < 4) {
       shift = (int) opaque (layer.shift[0]);
@@ -102,7 +103,8 @@ struct Reader : Memory
     if (MAY_HAVE_ALPHA) {
       alpha_bits = (CrSample) layer.alpha_max << layer.alpha_shift;
       alpha_bits = opaque ((uint32_t) alpha_bits) |
-          (BYTES == 8 ? (CrSample) opaque ((uint32_t) (alpha_bits >> 32)) << 32 : 0);
+          (BYTES == 8 ? (CrSample) opaque ((uint32_t) (alpha_bits >> 32)) << 32
+                      : 0);
     }
     CR_UNROLL
     for (int i = 1; i < PLANES; i++)
@@ -124,7 +126,8 @@ struct Reader : Memory
     CR_UNROLL
     for (int i = 0; 4 * i < COUNT + 3; i++) {
       /* A frame may end with the last byte that is needed. */
-      if (std::is_same_v<Memory, InStage> || 4 * i < (int) (address % 4) + COUNT)
+      if (std::is_same_v<Memory, InStage> ||
+          4 * i < (int) (address % 4) + COUNT)
         words.w[i] = this->template load<uint32_t> (first + 4 * i);
     }
     return skip_bytes (words, (int) address);
@@ -164,11 +167,14 @@ struct Reader : Memory
       if constexpr (HAS_BYTES && (BYTES == 1 || BYTES == 3 || IS_422))
         fields[c] = this->template load<uint8_t> (at + byte_of (own));
       else if constexpr (HAS_BYTES)
-        fields[c] = (int) __byte_perm ((uint32_t) sample (at), 0, 0x4440 + byte_of (c));
+        fields[c] =
+            (int) __byte_perm ((uint32_t) sample (at), 0, 0x4440 + byte_of (c));
       else if constexpr (HAS_WORDS)
-        fields[c] = (int) (__byte_perm ((uint32_t) (sample (at) >> own / 2 * 32), 0,
-                              0x4400 + byte_of (2 * own) + 16 * byte_of (2 * own + 1)) &
-            __byte_perm (mask, 0, 0x4420));
+        fields[c] =
+            (int) (__byte_perm ((uint32_t) (sample (at) >> own / 2 * 32), 0,
+                       0x4400 + byte_of (2 * own) +
+                           16 * byte_of (2 * own + 1)) &
+                __byte_perm (mask, 0, 0x4420));
       else
         fields[c] = (int) (sample (at) >> 10 * c & 0x3ff);
     }
@@ -205,7 +211,8 @@ struct Reader : Memory
         const uint32_t pairs = mask &
             __byte_perm ((uint32_t) (left >> i / 4 * 32),
                 (uint32_t) (right >> i / 4 * 32),
-                pairing (byte_of (i), byte_of (CR_MIN (i + 1, PLANE_PARTS - 1))));
+                pairing (
+                    byte_of (i), byte_of (CR_MIN (i + 1, PLANE_PARTS - 1))));
 
         if (i + 1 < PLANE_PARTS)
           add_byte_pairs (parts + i, weights, pairs);
@@ -237,7 +244,8 @@ struct Reader : Memory
     if constexpr (BYTES == 1) {
       CR_UNROLL
       for (int i = 0; i < PLANES; i++) {
-        const uint32_t taps = unaligned<4> (address + to_plane[i], row * pitch).w[0];
+        const uint32_t taps =
+            unaligned<4> (address + to_plane[i], row * pitch).w[0];
 
         parts[i] = dot_2<true, true> (
             weights.y, taps, dot_2<true, false> (weights.x, taps, parts[i]));
@@ -279,8 +287,8 @@ with_reader (int reader, Function function)
 {
 #define CASE(name, layout, channels) \
   case CR_READ_##name: \
-    return function ( \
-        TypeOf<Reader<Memory, CR_READ_##name, CR_LAYOUT_##layout, channels>>{})
+    return function (TypeOf< \
+        Reader<Memory, CR_READ_##name, CR_LAYOUT_##layout, channels>>{})
 
   switch ((CrReader) reader) {
     CASE (BYTE, BYTES_1, 1);

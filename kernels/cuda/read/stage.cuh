@@ -49,9 +49,11 @@ struct BorderStager
 
   /* Columns from `first` to before `end` are the source's own. The rest get
    * opaque bytes, for those that no sample shows. */
-  CR_DEVICE void copy_own (int first, int end, int first_seen, int end_seen) const
+  CR_DEVICE void copy_own (
+      int first, int end, int first_seen, int end_seen) const
   {
-    const int start = (int) ((uint32_t) rect.left * rows.sample_bytes ()) - skew;
+    const int start =
+        (int) ((uint32_t) rect.left * rows.sample_bytes ()) - skew;
     const CrPlane plane = rows.source.plane;
     const int column = (int) threadIdx.x -
         copy.by_blocks.divide ((int) threadIdx.x) * copy.blocks;
@@ -64,11 +66,13 @@ struct BorderStager
       return;
     } else if (rows.joins_alpha ()) {
       for_each_block<2> (copy, pitch, [&] (int row, int offset, uint8_t *to) {
-        store_aligned (to, rows.read_with_alpha (start + offset, source_row (row)));
+        store_aligned (
+            to, rows.read_with_alpha (start + offset, source_row (row)));
       });
     } else if (rows.aligned_bytes ()) {
       for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
-        copy_16_to_shared (to, address_of (plane, start + offset, source_row (row)));
+        copy_16_to_shared (
+            to, address_of (plane, start + offset, source_row (row)));
       });
     } else {
       for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
@@ -105,7 +109,8 @@ struct BorderStager
       for (int i = 0; i < 16; i++) {
         const int at = CR_MAX (lead + i, 0), x = by_bytes.divide (at);
 
-        places[i] = (cr_border_index (own, rect.left + x, width) - x) * bytes + at;
+        places[i] =
+            (cr_border_index (own, rect.left + x, width) - x) * bytes + at;
       }
       CR_UNROLL
       for (int i = 0; i < 16; i++)
@@ -122,7 +127,8 @@ struct BorderStager
   /* No sample shows what lies more than `seen` samples beside the source. */
   CR_DEVICE void stage (int64_t seen) const
   {
-    const int own_width = rows.joins_alpha () ? rows.aligned_bytes () / 2 : width;
+    const int own_width =
+        rows.joins_alpha () ? rows.aligned_bytes () / 2 : width;
     const int first_seen = column_of (-seen, false),
               end_seen = column_of (width + seen, true),
               first = column_of (0, true),
@@ -169,10 +175,10 @@ stage_tile (const CrStagedArgs &args, const CrItem &item)
     const BlockCopy copy = staged_plan ().pass[index].copy;
 
     if (copy.first)
-      for_each_block (copy, args.pass[index].pitch,
-          [&] (int row, int offset, uint8_t *to) {
-            copy_16_to_shared (
-                to, copy.first + offset + cr_wide_product (row, copy.stride, 0));
+      for_each_block (
+          copy, args.pass[index].pitch, [&] (int row, int offset, uint8_t *to) {
+            copy_16_to_shared (to,
+                copy.first + offset + cr_wide_product (row, copy.stride, 0));
           });
     else if (copy.rows)
       stage_with_border (args, item, index);
@@ -183,8 +189,8 @@ stage_tile (const CrStagedArgs &args, const CrItem &item)
 /* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
  * single one. Ends with a barrier.
  *
- * In loops as plain as these, nvcc sees that all threads take the same pass, and
- * keeps its constants out of their registers. */
+ * In loops as plain as these, nvcc sees that all threads take the same pass,
+ * and keeps its constants out of their registers. */
 template <class MixStaged, class MixUnstaged>
 CR_DEVICE void
 mix_passes (

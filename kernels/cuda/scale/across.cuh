@@ -7,12 +7,13 @@
 #include "cuda/scale/locate.cuh"
 #include "reference/scale.h"
 
-/* From byte `at` of the run's rows on. Sums may wrap round in rows past the last.
+/* From byte `at` of the run's rows on. Sums may wrap round in rows past the
+ * last.
  */
 template <class Column, int RUN>
 CR_DEVICE void
-sum_across (uint32_t run, uint32_t at, int sample_bytes, const uint32_t *weights,
-    int taps, uint32_t (&sums)[RUN])
+sum_across (uint32_t run, uint32_t at, int sample_bytes,
+    const uint32_t *weights, int taps, uint32_t (&sums)[RUN])
 {
   auto add_pair = [&] () CR_INLINED {
     const uint32_t pair = *weights++;
@@ -47,45 +48,49 @@ filter_across (const CrScaleArgs &args, int index)
   const int pitch = (int) opaque (pass.pitch),
             sample_bytes = (int) opaque (pass.sample_bytes);
 
-  strips.for_each (thread_for_pass (index), [&] (int lane, int step, int end) CR_INLINED {
-    const int sample = plan.by_channels.divide (lane),
-              channel = pass.first_channel + lane - sample * pass.n_channels;
-    const CrSink sink = pass.output.sink[channel];
-    const CrWindow window = windows.at (plan.windows[0], sample);
-    const int below = pass.below_fine, drop = (int) opaque (below + sink.drop);
-    const uint32_t start = sink.bias << below,
-                   at = plan.origin + window.first * sample_bytes +
-        channel * pass.channel_bytes;
-    /* Or 0, where the layer has no alpha that weighs. */
-    const uint32_t whole = opaque (pass.layer.alpha_max << (below + CR_FINE_BITS));
-    uint32_t run = shared_address () + pass.columns_offset +
-        (unsigned) (step - strips.first_step) / RUN * pitch;
-    SlotCursor<1, true> slots (
-        { args.writer.transposed }, &sink, strips.first_lane + sample, step);
-    uint32_t differences = 0;
+  strips.for_each (
+      thread_for_pass (index), [&] (int lane, int step, int end) CR_INLINED {
+        const int sample = plan.by_channels.divide (lane),
+                  channel =
+                      pass.first_channel + lane - sample * pass.n_channels;
+        const CrSink sink = pass.output.sink[channel];
+        const CrWindow window = windows.at (plan.windows[0], sample);
+        const int below = pass.below_fine,
+                  drop = (int) opaque (below + sink.drop);
+        const uint32_t start = sink.bias << below,
+                       at = plan.origin + window.first * sample_bytes +
+            channel * pass.channel_bytes;
+        /* Or 0, where the layer has no alpha that weighs. */
+        const uint32_t whole =
+            opaque (pass.layer.alpha_max << (below + CR_FINE_BITS));
+        uint32_t run = shared_address () + pass.columns_offset +
+            (unsigned) (step - strips.first_step) / RUN * pitch;
+        SlotCursor<1, true> slots ({ args.writer.transposed }, &sink,
+            strips.first_lane + sample, step);
+        uint32_t differences = 0;
 
-    CR_NO_UNROLL
-    do {
-      uint32_t sums[RUN];
-      int values[1][RUN];
+        CR_NO_UNROLL
+        do {
+          uint32_t sums[RUN];
+          int values[1][RUN];
 
-      CR_UNROLL
-      for (uint32_t &sum : sums)
-        sum = start;
-      sum_across<Column> (run, at, sample_bytes,
-          windows.weights<uint32_t> (window), window.count, sums);
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++) {
-        differences |= sums[k] ^ (start + whole);
-        values[0][k] = cr_clamp_to ((int32_t) sums[k] >> drop, sink.limit);
-      }
-      slots.put (values);
-      step += RUN;
-      run += pitch;
-    } while (step < end);
-    if (whole && differences && channel == pass.alpha_channel)
-      plan.is_translucent = true;
-  });
+          CR_UNROLL
+          for (uint32_t &sum : sums)
+            sum = start;
+          sum_across<Column> (run, at, sample_bytes,
+              windows.weights<uint32_t> (window), window.count, sums);
+          CR_UNROLL
+          for (int k = 0; k < RUN; k++) {
+            differences |= sums[k] ^ (start + whole);
+            values[0][k] = cr_clamp_to ((int32_t) sums[k] >> drop, sink.limit);
+          }
+          slots.put (values);
+          step += RUN;
+          run += pitch;
+        } while (step < end);
+        if (whole && differences && channel == pass.alpha_channel)
+          plan.is_translucent = true;
+      });
 }
 
 CR_DEVICE void

@@ -20,7 +20,8 @@ struct ColumnPlace
 
   CR_DEVICE void put (int index, const Words<4> &words) const
   {
-    store_aligned (shared_pointer (first + index / 2 * round + index % 2 * 16), words);
+    store_aligned (
+        shared_pointer (first + index / 2 * round + index % 2 * 16), words);
   }
 };
 
@@ -60,8 +61,9 @@ keep_ints (const int (&sums)[N], ColumnPlace to, Round round)
 {
   CR_UNROLL
   for (int i = 0; i < N; i += 4)
-    to.put (i / 4, { { (uint32_t) round (sums[i]), (uint32_t) round (sums[i + 1]),
-      (uint32_t) round (sums[i + 2]), (uint32_t) round (sums[i + 3]) } });
+    to.put (i / 4,
+        { { (uint32_t) round (sums[i]), (uint32_t) round (sums[i + 1]),
+            (uint32_t) round (sums[i + 2]), (uint32_t) round (sums[i + 3]) } });
 }
 
 /* Words are summed where they lie in their 16 bits, and as two bytes each. */
@@ -163,8 +165,8 @@ struct ColumnRows
   }
 };
 
-/* TAPS loads are under way at once. column_at (place) gives what reads a block of
- * any row there. */
+/* TAPS loads are under way at once. column_at (place) gives what reads a block
+ * of any row there. */
 template <int TAPS, bool IS_SHORT, class Columns, class ColumnAt>
 CR_DEVICE void
 filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
@@ -194,7 +196,8 @@ filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
       for (int j = 0; j < TAPS; j++) {
         taps[j] = read (j ? CR_MIN (y + j, last) : y);
         if (j % 2 == 0)
-          pairs[j / 2] = j == 0 || IS_SHORT || y + j <= last ? weights[j / 2] : 0;
+          pairs[j / 2] =
+              j == 0 || IS_SHORT || y + j <= last ? weights[j / 2] : 0;
       }
       CR_UNROLL
       for (int j = 0; j < TAPS; j += 2)
@@ -208,7 +211,8 @@ filter_down (const Windows &windows, const ScalePlan &plan, ColumnRows rows,
 
 /* A block that is not one aligned load. */
 static CR_DEVICE_CALL Words<4>
-read_awkward_block (const CrLayer &layer, const CrSource &source, int place, int y)
+read_awkward_block (
+    const CrLayer &layer, const CrSource &source, int place, int y)
 {
   const BlockSource rows = { layer, source };
 
@@ -241,7 +245,8 @@ filter_down (const Windows &windows, const CrScalePass &pass,
       return filter_down<CR_WEIGHT_RUN, true> (
           windows, plan, rows, thread, columns, aligned_column);
     if (is_plain)
-      return filter_down<6, false> (windows, plan, rows, thread, columns, aligned_column);
+      return filter_down<6, false> (
+          windows, plan, rows, thread, columns, aligned_column);
   }
   filter_down<2, false> (windows, plan, rows, thread, columns, [&] (int place) {
     return [&, place] (int y) {
@@ -261,7 +266,8 @@ filter_pass_down (const CrScaleArgs &args, int index)
   const int thread = thread_for_pass (index);
   const ColumnRows rows = { 0, plan.count[1],
     shared_address () + pass.columns_offset, pass.pitch,
-    cr_column_block_bytes ((CrColumns) pass.columns), cr_scale_has_runs (&pass) };
+    cr_column_block_bytes ((CrColumns) pass.columns),
+    cr_scale_has_runs (&pass) };
 
   if (pass.columns == CR_COLUMNS_OF_BYTES)
     filter_down<true> (windows, pass, plan, rows, thread, ByteColumns{});

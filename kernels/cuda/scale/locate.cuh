@@ -202,12 +202,12 @@ struct ScaleLocator
     plan.blocks = CR_CEIL_DIV (end - plan.first_place, 16);
     plan.by_blocks = Divisor::of (plan.blocks);
     plan.origin = pass.channel_offset -
-        plan.first_place * (cr_column_block_bytes ((CrColumns) pass.columns) / 16);
+        plan.first_place *
+            (cr_column_block_bytes ((CrColumns) pass.columns) / 16);
     plan.by_channels = Divisor::of (pass.n_channels);
     plan.is_aligned = end <= rows.aligned_bytes ();
     plan.is_translucent = false;
-    if (plan.blocks > pass.blocks ||
-        (!plan.is_aligned && rows.joins_alpha ()))
+    if (plan.blocks > pass.blocks || (!plan.is_aligned && rows.joins_alpha ()))
       plan.blocks = 0;
     scale_plan ().pass[index] = plan;
   }

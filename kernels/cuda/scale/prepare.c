@@ -24,7 +24,8 @@ lay_out_columns (CrScalePass *pass)
   pass->sample_bytes = cr_block_sample_bytes (layer->layout) *
       cr_column_block_bytes (pass->columns) / 16;
   /* Packed 4:2:2 has its channels in every other byte. */
-  pass->channel_bytes = has_bytes && cr_layout_is_bytewise (layer->layout) ? 2 : 4;
+  pass->channel_bytes =
+      has_bytes && cr_layout_is_bytewise (layer->layout) ? 2 : 4;
   pass->channel_offset = has_bytes ? layer->shift[0] / 4 : 0;
 }
 
@@ -78,7 +79,8 @@ count_rows (const CrScalePass *pass, int steps)
   return CR_MAX (steps, pass->layer.alpha_max ? 2 : 1);
 }
 
-/* Returns the bytes that the pass would like. With less room, some tiles may still fit. */
+/* Returns the bytes that the pass would like. With less room, some tiles may
+ * still fit. */
 static int64_t
 reserve_columns (const CrScaleBound *bound, int lanes, int steps,
     CrLaunch *launch, CrScalePass *pass)
@@ -86,12 +88,13 @@ reserve_columns (const CrScaleBound *bound, int lanes, int steps,
   const int64_t span = cr_scale_span (bound, lanes),
                 blocks = CR_CEIL_DIV (
                     span * cr_block_sample_bytes (pass->layer.layout) + 15, 16),
-                left =
-      (int64_t) CR_MAX_SHARED_BYTES - CR_COLUMNS_SLACK - launch->shared_bytes;
+                left = (int64_t) CR_MAX_SHARED_BYTES - CR_COLUMNS_SLACK -
+      launch->shared_bytes;
   const int block_bytes = cr_column_block_bytes (pass->columns);
   const bool has_runs = cr_scale_has_runs (pass);
   const int runs = has_runs ? steps / CR_SCALE_RUN : count_rows (pass, steps),
-            run_bytes = has_runs ? block_bytes / CR_TURN_BYTES * CR_ROUND_BYTES : block_bytes;
+            run_bytes = has_runs ? block_bytes / CR_TURN_BYTES * CR_ROUND_BYTES
+                                 : block_bytes;
   const int64_t wanted = blocks * run_bytes * runs;
 
   pass->blocks = (int32_t) CR_CLAMP (left / runs / run_bytes, 0, blocks);
@@ -124,14 +127,16 @@ prepare_pass (const CrJob *job, int index, CrLaunch *launch)
 
   *own = (CrScalePass){ .layer = pass->layer,
     .columns = choose_columns (&pass->layer),
-    .below_fine = CR_WEIGHT_BITS + cr_scale_fraction_bits (&pass->layer) - CR_FINE_BITS,
-    .has_short_windows = cr_scale_span (&bounds[1], 1) <= CR_WEIGHT_RUN &&
- !bounds[1].folds,
+    .below_fine =
+        CR_WEIGHT_BITS + cr_scale_fraction_bits (&pass->layer) - CR_FINE_BITS,
+    .has_short_windows =
+        cr_scale_span (&bounds[1], 1) <= CR_WEIGHT_RUN && !bounds[1].folds,
     .folds = bounds[0].folds };
   lay_out_columns (own);
   choose_channels (pass, own);
   own->output = cr_prepare_pass_output (writer, pass,
-      choose_run (1 << writer->grid[pass->grid].tile_shift[!writer->transposed]),
+      choose_run (
+          1 << writer->grid[pass->grid].tile_shift[!writer->transposed]),
       launch->tiling.threads / own->n_channels);
 }
 
@@ -174,9 +179,9 @@ cr_prepare_scale (const CrJob *job, CrLaunch *launch)
   for (int i = 0; i < model->n_passes; i++) {
     const int grid = model->pass[i].grid;
 
-    wanted += reserve_columns (&resample->bound[i][0],
-        count_lanes (writer, grid), count_steps (writer, grid), launch,
-        &args->pass[i]);
+    wanted +=
+        reserve_columns (&resample->bound[i][0], count_lanes (writer, grid),
+            count_steps (writer, grid), launch, &args->pass[i]);
   }
   cr_launch_reserve (launch, CR_COLUMNS_SLACK);
   return cr_finish_writer (writer, wanted, launch);

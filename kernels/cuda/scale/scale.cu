@@ -84,5 +84,6 @@ CR_KERNEL (scale, CrScaleArgs, CR_MAX_THREADS, 4)
   wait_for_earlier_kernel ();
   if (content.shows_picture ())
     mix_tile (args);
-  write_tile (tile, content, { locator.grids (), scale_plan ().no_mesh, args.tables });
+  write_tile (
+      tile, content, { locator.grids (), scale_plan ().no_mesh, args.tables });
 }

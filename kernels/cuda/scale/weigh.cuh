@@ -30,7 +30,8 @@ struct WeighedPass
     CR_NO_UNROLL
     for (int i = 0; i < window.count; i++, from += 4 * CHANNELS) {
       const int weight = windows.weights<int16_t> (window)[i];
-      const Words<CHANNELS> sums = load_shared<CHANNELS> (shared_pointer (from));
+      const Words<CHANNELS> sums =
+          load_shared<CHANNELS> (shared_pointer (from));
       const int of_alpha = (int) sums.w[layer.alpha_shift ? CHANNELS - 1 : 0];
 
       /* The first round's alpha again, as it decides whether to weigh. */
@@ -63,8 +64,8 @@ struct WeighedPass
       const int count = CR_MIN (at_once, plan.count[1] - first);
 
       filter_down<false> (windows, pass, plan,
-          { first, count, address, pitch, 4 * Columns::N, false }, (int) threadIdx.x,
-          Columns{ layer });
+          { first, count, address, pitch, 4 * Columns::N, false },
+          (int) threadIdx.x, Columns{ layer });
       __syncthreads ();
       CR_NO_UNROLL
       for (int i = (int) threadIdx.x; i < count * lanes; i += blockDim.x) {

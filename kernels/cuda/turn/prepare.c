@@ -5,8 +5,8 @@
 
 /* Larger tiles give longer runs to memory, which gains up to 4% at 8K, but need
  * enough tiles to keep every multiprocessor busy: at 720p they lose up to 7%.
- * These are the KiB of frame for each multiprocessor from which a shape wins, by
- * `cudarotate-bench turn-sweep` on an H100. */
+ * These are the KiB of frame for each multiprocessor from which a shape wins,
+ * by `cudarotate-bench turn-sweep` on an H100. */
 #define MEDIUM_FROM_KIB 32
 #define LARGE_FROM_KIB 56
 #define HUGE_FROM_KIB 512
@@ -106,8 +106,7 @@ cr_bind_mirror (
   for (int i = 0; i < job->dst.n_planes; i++) {
     const CrPlane *dst = &job->dst.plane[i];
 
-    stack_plane (launch, i,
-        CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
+    stack_plane (launch, i, CR_CEIL_DIV (dst->row_bytes, CR_MIRROR_TILE_BYTES),
         CR_CEIL_DIV (dst->rows, rows));
     if (!has_aligned_rows (dst))
       launch->shared_bytes = rows * CR_MIRROR_TILE_BYTES;

@@ -45,8 +45,8 @@ typedef enum
   CR_PACK_3_FLOAT32,
 } CrPacking;
 
-/* The samples of a row that one thread stores at once: its piece. Three channels
- * fill no vector, so there a piece is four values. */
+/* The samples of a row that one thread stores at once: its piece. Three
+ * channels fill no vector, so there a piece is four values. */
 CR_CONSTANT int
 cr_piece_samples (CrPacking packing)
 {

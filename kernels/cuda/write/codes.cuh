@@ -47,12 +47,13 @@ apply_matrix (const Tile &tile, int grid_index)
       const int32_t *w = component.weights;
 
       if (has_component (grid.mixed, c))
-        store_slot (at + grid.slot[c], make_codes (component, [&] (int k, uint32_t sum) {
-          CR_UNROLL
-          for (int j = 0; j < 3; j++)
-            sum = opaque (sum + w[j] * values[j][k]);
-          return sum;
-        }));
+        store_slot (at + grid.slot[c],
+            make_codes (component, [&] (int k, uint32_t sum) {
+              CR_UNROLL
+              for (int j = 0; j < 3; j++)
+                sum = opaque (sum + w[j] * values[j][k]);
+              return sum;
+            }));
     }
   });
 }

@@ -29,13 +29,15 @@ convert_pixels (const Tile &tile)
   const int before = all.left < own.left, above = all.top < own.top,
             columns = before + CR_CEIL_DIV (own.width, N);
   const Divisor by_columns = Divisor::of (columns);
-  const uint32_t first = shared_address () - above * CR_SLOT_PITCH - before * 2 * N;
+  const uint32_t first =
+      shared_address () - above * CR_SLOT_PITCH - before * 2 * N;
 
   CR_NO_UNROLL
   for (int i = (int) threadIdx.x; i < columns * (above + own.height);
        i += blockDim.x) {
     const int row = by_columns.divide (i);
-    const uint32_t at = first + row * CR_SLOT_PITCH + (i - row * columns) * 2 * N;
+    const uint32_t at =
+        first + row * CR_SLOT_PITCH + (i - row * columns) * 2 * N;
     int values[N][3];
 
     CR_UNROLL

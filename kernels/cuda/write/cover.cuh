@@ -78,8 +78,9 @@ cover_group (const CrWriter &writer, const CrSlotGrid &grid, uint32_t at,
 
         CR_UNROLL
         for (int k = 0; k < 4; k++)
-          covered[k] = cr_cover_code (half_at (own, k), background, coverage[k],
-              weighs, half_at (alphas, k), writer.component[CR_ALPHA].background);
+          covered[k] =
+              cr_cover_code (half_at (own, k), background, coverage[k], weighs,
+                  half_at (alphas, k), writer.component[CR_ALPHA].background);
         return Words<2>{ { join_halves (covered[0], covered[1]),
             join_halves (covered[2], covered[3]) } };
       };
@@ -113,7 +114,8 @@ cover_tile (const Tile &tile, int grid_index, const Outline &outline)
         grid_index, rect.left + x, rect.top + y, coverage);
 
     if (region != CR_REGION_INSIDE)
-      cover_group (tile.writer, grid, shared_address () + y * CR_SLOT_PITCH + 2 * x,
+      cover_group (tile.writer, grid,
+          shared_address () + y * CR_SLOT_PITCH + 2 * x,
           region == CR_REGION_OUTSIDE, coverage);
   }
 }

@@ -55,7 +55,8 @@ prepare_layer (const CrOutput *output, int index, CrWriter *writer)
   for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
     const int8_t component = layer->component[c];
 
-    if (component == CR_ALPHA && layer->alpha_max && is_always_opaque (output)) {
+    if (component == CR_ALPHA && layer->alpha_max &&
+        is_always_opaque (output)) {
       stored->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
     } else if (component != CR_NO_COMPONENT) {
       stored->component[c] = component;
@@ -90,17 +91,20 @@ lay_out_slots (unsigned slotted, int index, CrLaunch *launch, CrWriter *writer)
   CrSlotGrid *grid = &writer->grid[index];
   const int width = CR_MAX (1 << grid->tile_shift[0], CR_SLOT_GROUP),
             above = index ? 0 : writer->margin[1] * CR_SLOT_PITCH,
-            abreast = !index && writer->margin[0] ? 1 : CR_MAX_TILE_WIDTH / width;
+            abreast =
+                !index && writer->margin[0] ? 1 : CR_MAX_TILE_WIDTH / width;
   int32_t next = 0;
 
   grid->bytes = CR_SLOT_PITCH << grid->tile_shift[1];
   grid->groups_shift = cr_floor_log2 (width / CR_SLOT_GROUP);
-  grid->group_step = (int32_t) (launch->threads >> grid->groups_shift) * CR_SLOT_PITCH;
+  grid->group_step =
+      (int32_t) (launch->threads >> grid->groups_shift) * CR_SLOT_PITCH;
   for (int c = 0, count = 0; c < CR_N_COMPONENTS; c++) {
     if (!(slotted >> c & 1))
       continue;
     if (count++ % abreast == 0)
-      next = cr_launch_reserve (launch, above + grid->bytes) + above + 2 * CR_SLOT_GROUP;
+      next = cr_launch_reserve (launch, above + grid->bytes) + above +
+          2 * CR_SLOT_GROUP;
     grid->slot[c] = next;
     next += 2 * width;
   }
@@ -156,7 +160,8 @@ has_three_channels (CrPacking packing)
 }
 
 static void
-cut_into_pieces (const CrOutput *output, int index, int threads, CrWriter *writer)
+cut_into_pieces (
+    const CrOutput *output, int index, int threads, CrWriter *writer)
 {
   const CrSlotGrid *grid = &writer->grid[output->layer[index].grid];
   CrStoredLayer *layer = &writer->layer[index];
@@ -186,7 +191,8 @@ finish_layers (const CrOutput *output, int threads, CrWriter *writer)
 }
 
 void
-cr_prepare_writer (const CrJob *job, int run, CrLaunch *launch, CrWriter *writer)
+cr_prepare_writer (
+    const CrJob *job, int run, CrLaunch *launch, CrWriter *writer)
 {
   const CrOutput *output = &job->resample.output;
   const CrItem *model = cr_job_model (job);
@@ -269,8 +275,9 @@ cr_prepare_pass_output (
             share = grid->tile_shift[0] + grid->tile_shift[1] -
       cr_floor_log2 (threads);
   CrPassOutput output = { .grid = pass->grid,
-    .strip_shift = CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
-        cr_floor_log2 (run)) };
+    .strip_shift =
+        CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
+            cr_floor_log2 (run)) };
 
   for (int c = 0; c < CR_MAX_CHANNELS; c++) {
     const CrRounding *rounding = &pass->channel[c];

@@ -153,8 +153,8 @@ struct LayerStore
 
       CR_UNROLL
       for (int i = 0; i < 2; i++)
-        interleave_halves (
-            codes[2 * i].w[0], codes[2 * i + 1].w[0], words.w[i], words.w[2 + i]);
+        interleave_halves (codes[2 * i].w[0], codes[2 * i + 1].w[0], words.w[i],
+            words.w[2 + i]);
       CR_UNROLL
       for (int i = 0; i < 4; i++)
         words.w[i] |= (uint32_t) (padding >> i % 2 * 32);
@@ -191,21 +191,23 @@ struct LayerStore
       const uint32_t second = x + 2 * k + 1 < width ? 2 : 0,
                      chromas = 0x0504 + k % 2 * 0x0202;
 
-      orders[k] = layer.shift ? second << 12 | chromas
-                              : second << 8 | chromas << 4;
+      orders[k] =
+          layer.shift ? second << 12 | chromas : second << 8 | chromas << 4;
     }
-    store_pieces<4> (own_piece (), (int) (threadIdx.x >> layer.pieces_shift), [&] (int offset, int y) {
-      const uint32_t beside = shared_address () + y * CR_SLOT_PITCH + x;
-      const Words<2> first = load_slot<4> (beside + layer.slot[1]),
-                     second = load_slot<4> (beside + layer.slot[2]);
-      Words<4> words = load_slot<8> (shared_address () + offset + 2 * x + layer.slot[0]);
+    store_pieces<4> (own_piece (), (int) (threadIdx.x >> layer.pieces_shift),
+        [&] (int offset, int y) {
+          const uint32_t beside = shared_address () + y * CR_SLOT_PITCH + x;
+          const Words<2> first = load_slot<4> (beside + layer.slot[1]),
+                         second = load_slot<4> (beside + layer.slot[2]);
+          Words<4> words =
+              load_slot<8> (shared_address () + offset + 2 * x + layer.slot[0]);
 
-      CR_UNROLL
-      for (int k = 0; k < 4; k++)
-        words.w[k] = __byte_perm (words.w[k],
-            interleave_bytes (first.w[k / 2], second.w[k / 2]), orders[k]);
-      return words;
-    });
+          CR_UNROLL
+          for (int k = 0; k < 4; k++)
+            words.w[k] = __byte_perm (words.w[k],
+                interleave_bytes (first.w[k / 2], second.w[k / 2]), orders[k]);
+          return words;
+        });
   }
 
   CR_DEVICE CrNormalization normalization (int channel) const
@@ -264,7 +266,9 @@ struct LayerStore
       const unsigned x = (4 * piece + k) / 3u, channel = (4 * piece + k) % 3u;
 
       from[k] = shared_address () + 2 * x +
-          (channel == 0 ? layer.slot[0] : channel == 1 ? layer.slot[1] : layer.slot[2]);
+          (channel == 0          ? layer.slot[0]
+                  : channel == 1 ? layer.slot[1]
+                                 : layer.slot[2]);
       if (BYTES > 1)
         normalizations[k] = normalization (channel);
     }

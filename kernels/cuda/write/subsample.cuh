@@ -88,11 +88,14 @@ subsample_tile (const Tile &tile)
 
       if (!has_component (writer.subsampled, c))
         continue;
-      sums.add_row (middle + pixels.slot[c], first * down[1], weights * down[1]);
+      sums.add_row (
+          middle + pixels.slot[c], first * down[1], weights * down[1]);
       if (sub_y)
-        sums.add_row (below + pixels.slot[c], first * down[2], weights * down[2]);
+        sums.add_row (
+            below + pixels.slot[c], first * down[2], weights * down[2]);
       if (writer.margin[1])
-        sums.add_row (above + pixels.slot[c], first * down[0], weights * down[0]);
+        sums.add_row (
+            above + pixels.slot[c], first * down[0], weights * down[0]);
       store_slot (to + chroma.slot[c], sums.means ());
     }
   }

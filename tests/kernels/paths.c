@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The path that the CPU takes for each kind of job. All paths give the same
+/* The path that each back end takes for each kind of job. All give the same
  * bytes, so no other test would notice that a job has fallen to a slow one. */
 #include "cpu/cpu.h"
 #include "plan/plan.h"
 #include "reference/edges.h"
 #include "reference/footprint.h"
 #include "support/target.h"
+
+#ifdef HAVE_CUDA
+#include "cuda/launch.h"
+#endif
 
 typedef struct
 {
@@ -18,7 +22,7 @@ typedef struct
   const gchar *needs; /* the narrowest variant that has the path, on x86-64 */
 } Case;
 
-static const Case cases[] = {
+static const Case cpu_cases[] = {
   { "transpose", "scalar", "NV12", "NV12", .orientation = CR_TRANSPOSE },
   { "mirror", "scalar", "RGB", "RGB", .orientation = CR_FLIP_X },
   { "packed-422-turn", "lattice", "YUY2", "NV12", .orientation = CR_TRANSPOSE,
@@ -89,11 +93,12 @@ includes (const CrCpu *cpu, const gchar *name)
   return cpu != NULL;
 }
 
-TEST (cpupaths, each_kind_of_job_takes_its_path, ON_CPU)
+TEST (paths, each_kind_of_job_takes_its_path_on_the_cpu, ON_CPU)
 {
   CrTables tables = { 0 };
 
-  for (const Case *kind = cases; kind < cases + G_N_ELEMENTS (cases); kind++) {
+  for (const Case *kind = cpu_cases;
+       kind < cpu_cases + G_N_ELEMENTS (cpu_cases); kind++) {
     CrJob job = { 0 };
 
     g_test_message ("%s to %s, by %s", kind->from, kind->to, kind->path);
@@ -112,6 +117,44 @@ TEST (cpupaths, each_kind_of_job_takes_its_path, ON_CPU)
   }
   cr_tables_free (&tables);
 }
+
+#ifdef HAVE_CUDA
+/* A path with nothing behind it cannot be passed over. */
+static const Case gpu_cases[] = {
+  { "transpose", "transpose", "NV12", "NV12", .orientation = CR_TRANSPOSE },
+  { "mirror", "mirror", "RGB", "RGB", .orientation = CR_FLIP_X },
+  { "one-to-one", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
+  { "sparse-point", "point", "RGBA", "RGBA", .zoom = 0.2, .angle = 3,
+      .aliased = TRUE },
+  { "point", "point", "NV12", "RGBA", .angle = 3 },
+  { "point", "point", "RGBx", "NV12", .angle = 37,
+      .filter = CR_FILTER_BICUBIC },
+  { "scale", "scale", "P010_10LE", "RGBA", .zoom = 0.5 },
+  { "footprint", "footprint", "NV12", "NV12", .angle = 3, .zoom = 0.5 },
+};
+
+/* Planning a launch needs no GPU. */
+TEST (paths, each_kind_of_job_takes_its_path_on_the_gpu, ON_CPU)
+{
+  CrLaunch launch;
+  CrTables tables = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (gpu_cases); i++) {
+    const Case *kind = &gpu_cases[i];
+    CrGpuTarget target = { .multiprocessors = 132 };
+    CrJob job = { 0 };
+
+    g_test_message ("%s to %s, by %s", kind->from, kind->to, kind->path);
+    plan_case (kind, &tables, &job);
+    cr_launch_plan (&job, &target, &launch);
+    g_assert_cmpstr (cr_launch_path_name (&launch), ==, kind->path);
+    target.skipped_path = kind->path;
+    cr_launch_plan (&job, &target, &launch);
+    g_assert_cmpstr (cr_launch_path_name (&launch), ==, kind->behind);
+  }
+  cr_tables_free (&tables);
+}
+#endif
 
 /* Lanczos takes 36 taps for each pixel under a footprint. */
 static void
@@ -151,7 +194,7 @@ assert_taps_follow_pixels (const CrView *view, CrScene scene)
   cr_tables_free (&tables);
 }
 
-TEST (cpupaths, steep_views_cost_what_their_pixels_do, ON_CPU)
+TEST (paths, steep_views_cost_what_their_pixels_do, ON_CPU)
 {
   static const gdouble corners[] = { 0.49, 0, 0.51, 0, 1, 1, 0, 1 };
   CrView wedge = CR_VIEW_INIT, horizon = CR_VIEW_INIT;
