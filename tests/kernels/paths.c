@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The path that each back end takes for each kind of job. All give the same
  * bytes, so no other test would notice that a job has fallen to a slow one. */
+#include "config.h"
+
 #include "cpu/cpu.h"
 #include "plan/plan.h"
 #include "reference/edges.h"
