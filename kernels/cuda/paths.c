@@ -38,12 +38,6 @@ is_transpose (const CrJob *job)
 }
 
 static bool
-is_one_to_one (const CrJob *job)
-{
-  return job->resample.mixer == CR_MIXER_LATTICE;
-}
-
-static bool
 is_point (const CrJob *job)
 {
   return job->resample.mixer <= CR_MIXER_LATTICE;
@@ -75,20 +69,13 @@ is_footprint (const CrJob *job)
 
 /* clang-format off */
 static const CrGpuPath paths[] = {
-  { "pattern",      is_pattern,      .bind = cr_bind_pattern },
-  { "transpose",    is_transpose,    .bind = cr_bind_transpose },
-  { "mirror",       is_mirror,       .bind = cr_bind_mirror },
-  /*                                   largest  threads least shape bytes */
-  { "one-to-one",   is_one_to_one,   { 64, 64,  128,    8, 8,  1,   300 },
-    cr_prepare_point,        cr_bind_point },
-  { "sparse-point", is_sparse_point, { 32, 32,  128,    8, 8,  1,   220 },
-    cr_prepare_sparse_point, cr_bind_point },
-  { "point",        is_point,        { 64, 64,  128,    8, 8,  1,   280 },
-    cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,        { 64, 64,  256,    2, 2,  2,   190 },
-    cr_prepare_scale,        cr_bind_scale },
-  { "footprint",    is_footprint,    { 64, 64,  128,    4, 4,  1,   280 },
-    cr_prepare_footprint,    cr_bind_footprint },
+  { "pattern",      is_pattern,   .bind = cr_bind_pattern },
+  { "transpose",    is_transpose, .bind = cr_bind_transpose },
+  { "mirror",       is_mirror,    .bind = cr_bind_mirror },
+  { "sparse-point", is_sparse_point, 128, 8, cr_prepare_sparse_point, cr_bind_point },
+  { "point",        is_point,        128, 8, cr_prepare_point,        cr_bind_point },
+  { "scale",        is_scale,        256, 2, cr_prepare_scale,        cr_bind_scale },
+  { "footprint",    is_footprint,    128, 4, cr_prepare_footprint,    cr_bind_footprint },
 };
 /* clang-format on */
 
@@ -109,37 +96,23 @@ find_path (const CrJob *job, const char *skipped)
   return found;
 }
 
-/* The sides of a tiling, as lanes and steps. */
-typedef struct
-{
-  int *lanes, *steps;
-  int least_lanes, least_steps;
-} Sides;
+/* A tile keeps its full width down to this height, whichever way it is turned:
+ * slots have one pitch, and the writer's rows stay long. */
+#define LEAST_WIDE_HEIGHT 16
 
-static Sides
-find_sides (const CrJob *job, const CrTileRule *rule, CrTiling *tiling)
-{
-  /* The writer takes no less than a group across. */
-  if (cr_job_model (job)->transposed)
-    return (Sides){ &tiling->height, &tiling->width, rule->least_lanes,
-      CR_MAX (rule->least_steps, CR_SLOT_GROUP) };
-  return (Sides){ &tiling->width, &tiling->height,
-    CR_MAX (rule->least_lanes, CR_SLOT_GROUP), rule->least_steps };
-}
-
-/* Returns false if the tile is as small as it can be. */
+/* Returns false if the tile is as small as it can be. The writer takes no less
+ * than a group across. */
 static bool
-halve (Sides sides, int lanes_per_step)
+halve (CrTiling *tiling, int least_side)
 {
-  const bool has_steps = *sides.steps > sides.least_steps,
-             has_lanes = *sides.lanes > sides.least_lanes;
-
-  if (has_steps &&
-      (!has_lanes || *sides.steps * lanes_per_step >= *sides.lanes))
-    *sides.steps /= 2;
-  else if (has_lanes)
-    *sides.lanes /= 2;
-  return has_steps || has_lanes;
+  if (tiling->width > CR_SLOT_GROUP &&
+      tiling->height < CR_MIN (tiling->width, 2 * LEAST_WIDE_HEIGHT))
+    tiling->width /= 2;
+  else if (tiling->height > least_side)
+    tiling->height /= 2;
+  else
+    return false;
+  return true;
 }
 
 static bool
@@ -153,29 +126,27 @@ leaves_gpu_idle (const CrJob *job, const CrGpuTarget *target, CrTiling tiling)
       (int64_t) target->multiprocessors * THREADS_PER_MULTIPROCESSOR;
 }
 
+/* The largest tile that leaves no multiprocessor without work, and whose shared
+ * memory fits. */
 static void
 plan_resample (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
 {
-  const CrTileRule *rule = &launch->path->tile;
+  const CrGpuPath *path = launch->path;
   CrTiling *tiling = &launch->tiling;
-  const Sides sides = find_sides (job, rule, tiling);
-  int most_bytes = CR_MAX_SHARED_BYTES;
 
   if (target->tiling) {
     tiling->width = CR_MIN (tiling->width, CR_MAX_TILE_WIDTH);
-    *sides.lanes = CR_MAX (*sides.lanes, sides.least_lanes);
-    *sides.steps = CR_MAX (*sides.steps, sides.least_steps);
+    tiling->width = CR_MAX (tiling->width, CR_SLOT_GROUP);
+    tiling->height = CR_MAX (tiling->height, path->least_side);
   } else {
-    *sides.lanes = rule->lanes;
-    *sides.steps = rule->steps;
-    tiling->threads = rule->threads;
-    most_bytes = CR_MIN (rule->bytes_per_thread * rule->threads, most_bytes);
+    tiling->width = tiling->height = CR_MAX_TILE_WIDTH;
+    tiling->threads = path->threads;
     while (leaves_gpu_idle (job, target, *tiling) &&
-        halve (sides, rule->lanes_per_step))
+        halve (tiling, path->least_side))
       continue;
   }
-  while (launch->path->prepare (job, launch) > most_bytes &&
-      halve (sides, rule->lanes_per_step))
+  while (path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
+      halve (tiling, path->least_side))
     continue;
 }
 

@@ -7,17 +7,6 @@
 /* What every GPU gives a block without being asked. */
 #define CR_MAX_SHARED_BYTES (48 * 1024)
 
-/* A resampling's tile starts as large as this allows, and is halved until its
- * shared memory fits and every multiprocessor has work. Sides go by lanes and
- * steps, as common/strips.cuh explains. */
-typedef struct
-{
-  int lanes, steps, threads;
-  int least_lanes, least_steps;
-  int lanes_per_step; /* the shape that halving keeps to */
-  int bytes_per_thread; /* more would leave too few blocks to hide loads */
-} CrTileRule;
-
 struct CrGpuPath
 {
   const char *name;
@@ -25,7 +14,7 @@ struct CrGpuPath
   /* For a resampling. `prepare` fills in all of a launch but its frame, given
    * its tiling. It returns the shared memory that it would like, and does
    * without whatever a block cannot have. */
-  CrTileRule tile;
+  int threads, least_side; /* of a block, and of its tile */
   int64_t (*prepare) (const CrJob *job, CrLaunch *launch);
   void (*bind) (
       const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch);

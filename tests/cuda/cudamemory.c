@@ -110,7 +110,7 @@ TEST (cudamemory, all_pairings_of_memory_give_the_cpus_bytes, ON_CUDA)
 /* Large enough to arrive in bands. Each frame differs from the one that it
  * replaces in staging. A warp is launched for each band, and a conversion once,
  * after the last. */
-TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
+TEST (cudamemory, host_frames_resampled_in_bands_give_the_cpus_bytes, ON_CUDA)
 {
   static const gchar small[] = "video/x-raw,width=200,height=120";
   static const struct
@@ -150,10 +150,7 @@ TEST (cudamemory, warps_of_host_frames_in_bands_give_the_cpus_bytes, ON_CUDA)
       g_assert_cmpint (
           after.calls[STANDIN_UPLOAD] - before.calls[STANDIN_UPLOAD], >,
           planes * result->len);
-      if (cases[i / 2].output == small)
-        g_assert_cmpint (launches, >, result->len);
-      else
-        g_assert_cmpint (launches, ==, result->len);
+      g_assert_cmpint (launches, >, result->len);
     }
   }
 }

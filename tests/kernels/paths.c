@@ -125,7 +125,7 @@ TEST (paths, each_kind_of_job_takes_its_path_on_the_cpu, ON_CPU)
 static const Case gpu_cases[] = {
   { "transpose", "transpose", "NV12", "NV12", .orientation = CR_TRANSPOSE },
   { "mirror", "mirror", "RGB", "RGB", .orientation = CR_FLIP_X },
-  { "one-to-one", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
+  { "point", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
   { "sparse-point", "point", "RGBA", "RGBA", .zoom = 0.2, .angle = 3,
       .aliased = TRUE },
   { "point", "point", "NV12", "RGBA", .angle = 3 },
