@@ -93,6 +93,8 @@ note_lost_parts (const Source *source, GError **error)
     g_prefix_error (error, "the output failed its check: ");
     return FALSE;
   }
+  if (source_is_tone_mapped (source))
+    job_note (job, "its HDR colours are tone-mapped");
   inventory_note_lost (job, output, source->format->metadata);
   return TRUE;
 }

@@ -56,6 +56,7 @@ static const GOptionEntry entries[] = {
       "Shrink the result to fit this size", "WxH" },
   { "level", 0, 0, G_OPTION_ARG_NONE, &options.level,
       "Find the angle that makes upright edges upright", NULL },
+  { "sdr", 0, 0, G_OPTION_ARG_NONE, &options.sdr, "Tone-map an HDR clip", NULL },
   { "quality", 'q', 0, G_OPTION_ARG_CALLBACK, read_quality,
       "From 1 to 100 (default: 95 for photos, 80 for clips)", "N" },
   { "encoder", 0, 0, G_OPTION_ARG_STRING, &options.encoder,

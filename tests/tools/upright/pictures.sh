@@ -123,8 +123,23 @@ hdr10_is_kept() {
   said_nothing
   [[ $(probe "out.$1" v $colours) == 'hevc yuv420p10le tv bt2020nc smpte2084 bt2020' ]]
   [[ $(probe "out.$1" v $light) == "$(probe in.mp4 v $light)" && $(probe in.mp4 v $light) == *'1000 400' ]]
-  upright in.mp4 out.jpg
-  said 'HDR colours'
+}
+
+# Flat greys of 10 and 1000 cd/m² in PQ. BT.2446's method A takes them to 60 and 255; relabelling gives 76 and 192.
+hdr_is_tone_mapped() {
+  local dark light
+  ff -f lavfi -i 'nullsrc=s=64x64:d=0.08,format=yuv420p10le,geq=if(lt(X\,32)\,327\,723):512:512' -c:v libx265 \
+    -vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 -x265-params max-cll=1000,400 in.mp4
+  upright --sdr in.mp4 "out.$1"
+  said tone-mapped
+  read -r dark _ <<<"$(pixel "out.$1" 8 8)"
+  read -r light _ <<<"$(pixel "out.$1" 56 8)"
+  ((dark > 56 && dark < 64 && light > 251))
+  [[ $1 == mp4 ]] || return 0
+  [[ $(probe out.mp4 v stream=pix_fmt,color_space,color_transfer,color_primaries) == 'yuv420p bt709 bt709 bt709' ]]
+  [[ -z $(probe out.mp4 v frame_side_data=max_content | tr -d ' ') ]]
+  upright --sdr out.mp4 again.mp4
+  cmp out.mp4 again.mp4
 }
 
 odd_size_is_made_even() {
@@ -245,6 +260,9 @@ run_case -- other_codec_is_named avi rawvideo mkv h264
 run_case -- other_codec_is_named mp4 libx264 webm vp9
 run_case -- hdr10_is_kept mp4
 run_case -- hdr10_is_kept mkv
+for extension in mp4 jpg png; do
+  run_case -- hdr_is_tone_mapped $extension
+done
 run_case -- odd_size_is_made_even
 run_case -- range_of_the_container_counts mp4
 run_case -- range_of_the_container_counts mkv
