@@ -108,8 +108,7 @@ TEST (cudamemory, all_pairings_of_memory_give_the_cpus_bytes, ON_CUDA)
 }
 
 /* Large enough to arrive in bands. Each frame differs from the one that it
- * replaces in staging. A warp is launched for each band, and a conversion once,
- * after the last. */
+ * replaces in staging. */
 TEST (cudamemory, host_frames_resampled_in_bands_give_the_cpus_bytes, ON_CUDA)
 {
   static const gchar small[] = "video/x-raw,width=200,height=120";
