@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gpu.h"
 
-#include "cuda/gstcrdriver.h"
 #include "cuda/gstcrgpu-private.h"
 
 #define PITCH_ALIGNMENT 512
@@ -76,7 +75,7 @@ static void
 copy_plane (const CrPlane *to, CUmemorytype to_type, const CrPlane *from,
     CUmemorytype from_type)
 {
-  CUDA_MEMCPY2D copy = gst_cr_plane_copy (to, to_type, from, from_type);
+  CUDA_MEMCPY2D copy = cr_plane_copy (to, to_type, from, from_type);
 
   CHECK (CuMemcpy2D (&copy));
 }

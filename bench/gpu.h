@@ -2,7 +2,8 @@
 /* Rings of frames in device memory, and the contenders that work on them. */
 #pragma once
 
-#include "cuda/gstcrkernels.h"
+#include "cuda/driver/kernels.h"
+#include "cuda/gstcrdriver.h"
 #include "trial.h"
 
 #define CHECK(call) g_assert_cmpint (call, ==, 0)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Our kernels alone, below the elements. */
 #include "gpu.h"
-#include "gstcrsettings.h"
+#include "api/settings.h"
 #include "gstcrvideo.h"
 
 typedef struct
@@ -18,8 +18,8 @@ task_map (const Trial *trial)
 {
   static const gdouble corners[] = { CORNERS };
   Task task = trial->task;
-  CrView view = gst_cr_settings_view (
-      &(GstCrSettings){ .direction = task.direction, .view = CR_VIEW_INIT });
+  CrView view = cr_settings_view (
+      &(CrSettings){ .direction = task.direction, .view = CR_VIEW_INIT });
 
   view.canvas =
       task.tensor_side || task.to_width ? CR_CANVAS_FIT : CR_CANVAS_KEEP;
@@ -73,9 +73,9 @@ plan (Kernel *kernel, const CrTiling *tiling)
 static void
 run_kernel (gpointer data, gint frame)
 {
-  static GstCrKernels kernels;
+  static CrKernels kernels;
   Kernel *kernel = data;
-  GError *error = NULL;
+  CrFailure failure;
 
   for (gint i = 0; i < CR_MAX_PLANES; i++) {
     kernel->job.src.plane[i].data =
@@ -85,8 +85,8 @@ run_kernel (gpointer data, gint frame)
   }
   cr_launch_bind (&kernel->job, (const guint8 *) kernel->device_tables,
       CR_ONLY_BAND, &kernel->launch);
-  gst_cr_kernels_launch (&kernels, &kernel->launch, gpu_stream, &error);
-  g_assert_no_error (error);
+  if (!cr_kernels_launch (&kernels, &kernel->launch, gpu_stream, &failure))
+    g_error ("%s", failure.text);
 }
 
 static void

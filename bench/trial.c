@@ -41,7 +41,7 @@ task_filter (Task task)
 {
   return task_has (task, "lanczos")
       ? "lanczos"
-      : nick (gst_cr_interpolation_get_type (), task.filter);
+      : nick (gst_cr_enum_get_type (&cr_filters), task.filter);
 }
 
 gchar *
@@ -60,7 +60,7 @@ task_name (Task task)
     g_string_append_printf (name, " %g", task.angle);
   if ((task.angle != 0 || task.filter) && !task_has (task, "interpolation"))
     g_string_append_printf (
-        name, " %s", nick (gst_cr_interpolation_get_type (), task.filter));
+        name, " %s", nick (gst_cr_enum_get_type (&cr_filters), task.filter));
   if (task.settings)
     g_string_append_printf (name, " %s", task.settings);
   g_string_replace (name, WITH_LENS, "lens", 1);

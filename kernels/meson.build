@@ -64,13 +64,17 @@ foreach isa, flags : instruction_sets + stage_sets
 endforeach
 
 kernel_sources = files(
+  'api/settings.c',
+  'api/table.c',
   'core/color.c',
+  'core/failure.c',
   'core/format.c',
   'core/light.c',
   'core/tables.c',
   'core/turn.c',
   'cpu/cpu.c',
   'cpu/pattern.c',
+  'cpu/workers.c',
   'plan/axes.c',
   'plan/boxes.c',
   'plan/curves.c',
@@ -88,7 +92,7 @@ subdir('geometry')
 kernels_library = static_library('kernels', kernel_sources,
   link_whole: [vector_libraries, geometry_library, cuda_libraries],
   include_directories: kernels_include,
-  dependencies: libm,
+  dependencies: [libm, dependency('threads'), dependency('dl')],
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',
 )

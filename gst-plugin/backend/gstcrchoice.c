@@ -43,7 +43,7 @@ gst_cr_choose_for_caps (const GstCrSituation *situation, const CrJob *job)
 
 GstCrChoice
 gst_cr_choose_for_frame (const GstCrSituation *situation, const CrJob *job,
-    const GstCrWorkers *workers, GstCrGpu *gpu, GstBuffer *in, GstBuffer *out)
+    const CrWorkers *workers, GstCrGpu *gpu, GstBuffer *in, GstBuffer *out)
 {
   GstCrChoice choice = gst_cr_choose_for_caps (situation, job);
 
@@ -52,7 +52,7 @@ gst_cr_choose_for_frame (const GstCrSituation *situation, const CrJob *job,
   if (choice.on_gpu && situation->wanted == GST_CR_BACKEND_AUTO &&
       !situation->cuda_caps && in && job->kind == CR_JOB_TURN &&
       (!(job->turn.orientation & CR_TRANSPOSE) ||
-          gst_cr_workers_count (workers, job) >= THREADS_THAT_BEAT_STAGING) &&
+          cr_workers_count (workers, job) >= THREADS_THAT_BEAT_STAGING) &&
       !(gst_cr_gpu_can_reach (gpu, in) && gst_cr_gpu_can_reach (gpu, out)))
     return CPU ("copying pageable memory for the GPU would take as long");
   return choice;

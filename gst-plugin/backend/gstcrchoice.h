@@ -32,5 +32,5 @@ GstCrChoice gst_cr_choose_for_caps (
 /* The back end for one frame, since only a frame shows which memory the
  * neighbours took. `in` may be NULL. */
 GstCrChoice gst_cr_choose_for_frame (const GstCrSituation *situation,
-    const CrJob *job, const GstCrWorkers *workers, GstCrGpu *gpu, GstBuffer *in,
+    const CrJob *job, const CrWorkers *workers, GstCrGpu *gpu, GstBuffer *in,
     GstBuffer *out);

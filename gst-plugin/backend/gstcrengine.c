@@ -38,7 +38,7 @@ gst_cr_engine_install_properties (GObjectClass *klass)
   g_object_class_install_property (klass, PROP_N_THREADS,
       g_param_spec_uint ("n-threads", "Threads",
           "Number of CPU threads (0 = by frame size and processor count)", 0,
-          GST_CR_MAX_THREADS, 0, setting));
+          CR_MAX_WORKERS, 0, setting));
 }
 
 gboolean
@@ -146,7 +146,7 @@ void
 gst_cr_engine_stop (GstCrEngine *engine)
 {
   set_started (engine, FALSE);
-  gst_cr_workers_stop (&engine->workers);
+  cr_workers_stop (&engine->workers);
   gst_cr_gpu_close (engine->gpu);
 }
 
@@ -281,7 +281,7 @@ static void
 choose_cpu_path (GstCrEngine *engine, const CrJob *job)
 {
   const CrCpuChoice before = engine->cpu_choice, *now = &engine->cpu_choice;
-  const guint threads = gst_cr_workers_count (&engine->workers, job);
+  const guint threads = cr_workers_count (&engine->workers, job);
 
   if (!job->tables || job->tables->serial != engine->cpu_choice_serial) {
     engine->cpu_choice =
@@ -318,7 +318,7 @@ run_on_cpu (GstCrEngine *engine, CrJob *job, GstCrFrame *in, GstCrFrame *out,
     if (in)
       cr_job_set_source (job, &in->image);
     job->dst = out->image;
-    gst_cr_workers_run (&engine->workers, &engine->cpu_choice, job);
+    cr_workers_run (&engine->workers, &engine->cpu_choice, job);
     gst_cr_frame_unmap (out);
   }
   if (in)

@@ -22,7 +22,7 @@ typedef struct
   /* The streaming thread's. */
   GstCrSituation situation;
   gint wanted_device;
-  GstCrWorkers workers;
+  CrWorkers workers;
   gboolean pool_suits_gpu;
   gchar *last_error;
   const gchar *logged_choice;

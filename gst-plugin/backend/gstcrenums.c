@@ -3,9 +3,32 @@
 
 #include <gst/video/video.h>
 
-#include "geometry/view.h"
 #include "gstcrchoice.h"
-#include "plan/plan.h"
+
+static GType
+register_enum (const gchar *name, const CrEnumValue *values)
+{
+  GArray *copy = g_array_new (TRUE, TRUE, sizeof (GEnumValue));
+
+  for (; values->name; values++)
+    g_array_append_vals (
+        copy, &(GEnumValue){ values->value, values->meaning, values->name }, 1);
+  return g_enum_register_static (
+      name, (GEnumValue *) (gpointer) g_array_free (copy, FALSE));
+}
+
+GType
+gst_cr_enum_get_type (const CrEnum *values)
+{
+  static GMutex lock;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autofree gchar *name = g_strconcat ("GstCudaRotate", values->name, NULL);
+  const GType type = values == &cr_directions
+      ? GST_TYPE_VIDEO_ORIENTATION_METHOD
+      : g_type_from_name (name);
+
+  return type ? type : register_enum (name, values->values);
+}
 
 #define GST_CR_DEFINE_ENUM(name, Name, ...) \
   GType name##_get_type (void) \
@@ -23,51 +46,6 @@ GST_CR_DEFINE_ENUM (gst_cr_backend, GstCudaRotateBackend,
         "auto" },
     { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
     { GST_CR_BACKEND_CPU, "The CPU", "cpu" })
-
-GST_CR_DEFINE_ENUM (gst_cr_method, GstCudaRotateMethod,
-    { GST_VIDEO_ORIENTATION_IDENTITY, "No change", "none" },
-    { GST_VIDEO_ORIENTATION_90R, "A quarter turn clockwise", "clockwise" },
-    { GST_VIDEO_ORIENTATION_180, "A half turn", "rotate-180" },
-    { GST_VIDEO_ORIENTATION_90L, "A quarter turn counter-clockwise",
-        "counterclockwise" },
-    { GST_VIDEO_ORIENTATION_HORIZ, "Exchange left and right",
-        "horizontal-flip" },
-    { GST_VIDEO_ORIENTATION_VERT, "Exchange top and bottom", "vertical-flip" },
-    { GST_VIDEO_ORIENTATION_UL_LR, "Mirror in the diagonal from the upper left",
-        "upper-left-diagonal" },
-    { GST_VIDEO_ORIENTATION_UR_LL,
-        "Mirror in the diagonal from the upper right", "upper-right-diagonal" },
-    { GST_VIDEO_ORIENTATION_AUTO, "Follow the image-orientation tag",
-        "automatic" })
-
-GST_CR_DEFINE_ENUM (gst_cr_flip, GstCudaRotateFlip, { 0, "No mirror", "none" },
-    { CR_FLIP_X, "Exchange left and right", "horizontal" },
-    { CR_FLIP_Y, "Exchange top and bottom", "vertical" })
-
-GST_CR_DEFINE_ENUM (gst_cr_canvas, GstCudaRotateCanvas,
-    { CR_CANVAS_KEEP, "The upright frame's size; corners are cut", "keep" },
-    { CR_CANVAS_EXPAND, "Grow so that nothing is lost", "expand" },
-    { CR_CANVAS_CROP, "Shrink until no background shows, without scaling",
-        "crop" },
-    { CR_CANVAS_FIT, "Scale the whole picture into the output, with bars",
-        "fit" },
-    { CR_CANVAS_FILL, "Scale until no background shows", "fill" },
-    { CR_CANVAS_STRETCH, "Scale to the output, giving up the shape",
-        "stretch" },
-    { CR_CANVAS_CROP_FIT, "What crop leaves, scaled into the output, with bars",
-        "crop-fit" })
-
-GST_CR_DEFINE_ENUM (gst_cr_interpolation, GstCudaRotateInterpolation,
-    { CR_FILTER_BILINEAR, "Blend 2x2 pixels", "bilinear" },
-    { CR_FILTER_NEAREST, "Take the nearest pixel", "nearest" },
-    { CR_FILTER_BICUBIC, "Catmull-Rom over 4x4 pixels", "bicubic" },
-    { CR_FILTER_LANCZOS, "Three lobes over 6x6 pixels", "lanczos" })
-
-GST_CR_DEFINE_ENUM (gst_cr_border, GstCudaRotateBorder,
-    { CR_BORDER_COLOR, "The background colour", "color" },
-    { CR_BORDER_CLAMP, "The nearest edge pixel", "clamp" },
-    { CR_BORDER_MIRROR, "The picture, reflected", "mirror" },
-    { CR_BORDER_WRAP, "The picture, repeated", "wrap" })
 
 GST_CR_DEFINE_ENUM (gst_cr_channel_order, GstCudaTensorChannelOrder,
     { FALSE, "Red, green, blue", "rgb" }, { TRUE, "Blue, green, red", "bgr" })

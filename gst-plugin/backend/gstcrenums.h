@@ -4,12 +4,12 @@
 
 #include <gst/gst.h>
 
+#include "api/settings.h"
+
+/* For an enum of the table of settings. */
+GType gst_cr_enum_get_type (const CrEnum *values);
+
 GType gst_cr_backend_get_type (void);
-GType gst_cr_method_get_type (void);
-GType gst_cr_flip_get_type (void);
-GType gst_cr_canvas_get_type (void);
-GType gst_cr_interpolation_get_type (void);
-GType gst_cr_border_get_type (void);
 GType gst_cr_channel_order_get_type (void);
 GType gst_cr_tensor_type_get_type (void);
 GType gst_cr_tensor_layout_get_type (void);

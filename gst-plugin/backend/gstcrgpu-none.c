@@ -103,7 +103,7 @@ gst_cr_gpu_fit_output (GstCrFrame *out)
 
 gboolean
 gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
-    GstCrWorkers *workers, GError **error)
+    CrWorkers *workers, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }

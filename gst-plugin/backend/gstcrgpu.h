@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gstcrframe.h"
-#include "gstcrworkers.h"
+#include "cpu/workers.h"
 
 typedef struct _GstCrGpu GstCrGpu;
 
@@ -65,7 +65,7 @@ void gst_cr_gpu_fit_output (GstCrFrame *out);
  * pageable. Output in CUDA memory may leave unfinished, with `in`'s buffer kept
  * until it has been read. */
 gboolean gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in,
-    GstCrFrame *out, GstCrWorkers *workers, GError **error);
+    GstCrFrame *out, CrWorkers *workers, GError **error);
 
 /* Blocks until every frame is finished. */
 gboolean gst_cr_gpu_wait (GstCrGpu *gpu, GError **error);

@@ -6,23 +6,20 @@ plugin_sources += files(
   'gstcrformat.c',
   'gstcrframe.c',
   'gstcrpools.c',
-  'gstcrworkers.c',
 )
 
 if have_cuda
   plugin_sources += files(
-    'cuda/gstcrblock.c',
     'cuda/gstcrcontext.c',
     'cuda/gstcrdriver.c',
     'cuda/gstcrhostinput.c',
     'cuda/gstcrkeeper.c',
-    'cuda/gstcrkernels.c',
     'cuda/gstcrmemory.c',
     'cuda/gstcrpinned.c',
     'cuda/gstcrqueue.c',
     'cuda/gstcrrun.c',
   )
-  plugin_deps += [cuda_dep, dependency('gmodule-no-export-2.0')]
+  plugin_deps += cuda_dep
 else
   plugin_sources += files('gstcrgpu-none.c')
 endif

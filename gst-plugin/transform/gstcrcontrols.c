@@ -48,7 +48,7 @@ gst_cr_controls_init (
   static const gdouble whole[N_CORNER_NUMBERS] = { 0, 0, 1, 0, 1, 1, 0, 1 };
 
   *controls = (GstCrControls){ .element = element, .changed = TRUE };
-  gst_cr_settings_init (&controls->settings, canvas);
+  cr_settings_init (&controls->settings, canvas);
   gst_cr_array_append (g_value_init (&controls->corners, GST_TYPE_ARRAY), whole,
       N_CORNER_NUMBERS);
 }
@@ -66,14 +66,14 @@ begin_change (GstCrControls *controls)
 {
   GST_OBJECT_LOCK (controls->element);
   controls->changed = TRUE;
-  return gst_cr_settings_active_direction (&controls->settings);
+  return cr_settings_active_direction (&controls->settings);
 }
 
 static void
 end_change (GstCrControls *controls, GstVideoOrientationMethod before)
 {
   gboolean turned =
-      gst_cr_settings_active_direction (&controls->settings) != before;
+      cr_settings_active_direction (&controls->settings) != before;
 
   GST_OBJECT_UNLOCK (controls->element);
   if (turned)
@@ -160,7 +160,7 @@ gst_cr_controls_get_property (GstCrControls *controls, guint id, GValue *value)
   GST_OBJECT_LOCK (controls->element);
   if (id == PROP_ACTIVE_DIRECTION)
     g_value_set_enum (
-        value, gst_cr_settings_active_direction (&controls->settings));
+        value, cr_settings_active_direction (&controls->settings));
   else if (id == PROP_LENS_FILE)
     g_value_set_string (value, controls->lens_file);
   else if (id == PROP_CORNERS)
@@ -209,10 +209,10 @@ gst_cr_controls_set_tagged (
   end_change (controls, before);
 }
 
-GstCrSettings
+CrSettings
 gst_cr_controls_peek (GstCrControls *controls)
 {
-  GstCrSettings settings;
+  CrSettings settings;
 
   GST_OBJECT_LOCK (controls->element);
   settings = controls->settings;
@@ -221,7 +221,7 @@ gst_cr_controls_peek (GstCrControls *controls)
 }
 
 gboolean
-gst_cr_controls_latch (GstCrControls *controls, GstCrSettings *settings)
+gst_cr_controls_latch (GstCrControls *controls, CrSettings *settings)
 {
   gboolean changed;
 

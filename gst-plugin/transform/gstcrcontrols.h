@@ -13,7 +13,7 @@ typedef struct
   GstElement *element;
 
   /* Under the element's lock. */
-  GstCrSettings settings;
+  CrSettings settings;
   gboolean changed, started;
   gchar *lens_file;
   GValue corners; /* as given */
@@ -40,11 +40,10 @@ void gst_cr_controls_stop (GstCrControls *controls);
 void gst_cr_controls_set_tagged (
     GstCrControls *controls, GstVideoOrientationMethod tagged);
 
-GstCrSettings gst_cr_controls_peek (GstCrControls *controls);
+CrSettings gst_cr_controls_peek (GstCrControls *controls);
 
 /* Returns FALSE, and leaves `settings` alone, if nothing has changed. */
-gboolean gst_cr_controls_latch (
-    GstCrControls *controls, GstCrSettings *settings);
+gboolean gst_cr_controls_latch (GstCrControls *controls, CrSettings *settings);
 
 /* Makes the next latch find a change. */
 void gst_cr_controls_touch (GstCrControls *controls);

@@ -26,21 +26,21 @@ describe_fault (GstCrPlanner *planner, CrViewFault fault, const CrReason *why)
 }
 
 static gboolean
-restore_lens (GstCrPlanner *planner, GstCrSettings *settings, CrSize in)
+restore_lens (GstCrPlanner *planner, CrSettings *settings, CrSize in)
 {
   CrView view;
 
   if (!planner->has_good_view)
     return FALSE;
   settings->view.lens = planner->good_view.lens;
-  view = gst_cr_settings_view (settings);
+  view = cr_settings_view (settings);
   return cr_view_check (&view, in, NULL) != CR_VIEW_BAD_LENS;
 }
 
 gboolean
-gst_cr_planner_check (GstCrPlanner *planner, GstCrSettings *settings, CrSize in)
+gst_cr_planner_check (GstCrPlanner *planner, CrSettings *settings, CrSize in)
 {
-  CrView view = gst_cr_settings_view (settings);
+  CrView view = cr_settings_view (settings);
   g_autofree gchar *text = NULL;
   CrReason why;
   CrViewFault fault = cr_view_check (&view, in, &why);
@@ -67,25 +67,19 @@ gst_cr_planner_set_picture (GstCrPlanner *planner, CrRect picture)
 }
 
 void
-gst_cr_planner_describe_input (GstCrPlanner *planner,
-    const GstCrSettings *settings, const GstVideoInfo *in)
+gst_cr_planner_describe_input (
+    GstCrPlanner *planner, const CrSettings *settings, const GstVideoInfo *in)
 {
   const CrRect *picture = &planner->picture;
+  CrEncoding from = gst_cr_format_encoding (in);
 
-  planner->scene = (CrScene){
-    .from = gst_cr_format_encoding (in),
-    .in = { picture->width, picture->height, gst_cr_size_of (in).aspect },
-    .filter = settings->filter,
-    .antialias = settings->antialias,
-    .border = settings->border,
-    .background = settings->background,
-    .premultiplied =
-        GST_VIDEO_INFO_FLAG_IS_SET (in, GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA),
-    .phase_x = picture->x & 1,
-    .phase_y = picture->y & 1,
-  };
-  planner->scene.from.peak =
-      settings->source_peak > 0 ? settings->source_peak : planner->stated_peak;
+  from.peak = planner->stated_peak;
+  planner->scene = cr_settings_scene (settings, &from,
+      (CrSize){ picture->width, picture->height, gst_cr_size_of (in).aspect });
+  planner->scene.premultiplied =
+      GST_VIDEO_INFO_FLAG_IS_SET (in, GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA);
+  planner->scene.phase_x = picture->x & 1;
+  planner->scene.phase_y = picture->y & 1;
   planner->job.src = cr_format_image (
       planner->scene.from.format, picture->width, picture->height);
 }

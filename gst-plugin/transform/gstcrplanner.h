@@ -31,13 +31,13 @@ void gst_cr_planner_reset (GstCrPlanner *planner, GstCrEngine *engine);
 /* Puts the last good lens in place of one that does not suit the frame, with a
  * warning. Any other fault is an error. */
 gboolean gst_cr_planner_check (
-    GstCrPlanner *planner, GstCrSettings *settings, CrSize in);
+    GstCrPlanner *planner, CrSettings *settings, CrSize in);
 
 void gst_cr_planner_set_picture (GstCrPlanner *planner, CrRect picture);
 
 /* Fills the scene but for its output and its maps. */
-void gst_cr_planner_describe_input (GstCrPlanner *planner,
-    const GstCrSettings *settings, const GstVideoInfo *in);
+void gst_cr_planner_describe_input (
+    GstCrPlanner *planner, const CrSettings *settings, const GstVideoInfo *in);
 
 /* Plans the described scene, for the whole picture. */
 gboolean gst_cr_planner_plan (

@@ -76,7 +76,7 @@ update_plan (GstCrTransform *self)
   gst_cr_planner_describe_input (planner, &self->settings, &self->in_info);
   if (!gst_cr_planner_check (planner, &self->settings, *picture))
     return FALSE;
-  view = gst_cr_settings_view (&self->settings);
+  view = cr_settings_view (&self->settings);
   if (!GST_CR_TRANSFORM_GET_CLASS (self)->describe_output (
           self, &view, &planner->scene, &planner->job.dst) ||
       !gst_cr_planner_plan (planner, &view, &self->in_info))
@@ -119,7 +119,7 @@ gst_cr_transform_transform_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
-  CrView view = gst_cr_settings_view_for_caps (&self->settings);
+  CrView view = cr_settings_view_for_caps (&self->settings);
 
   return gst_cr_caps_map (
       trans, self->negotiation.rules, &view, direction, caps, filter);

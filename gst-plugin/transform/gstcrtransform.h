@@ -28,7 +28,7 @@ typedef struct
   GstCrPointer pointer;
 
   /* The streaming thread's. */
-  GstCrSettings settings;
+  CrSettings settings;
   GstCrTags tags;
   GstCrNegotiation negotiation;
   GstCrPlanner planner;

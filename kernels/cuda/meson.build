@@ -81,4 +81,7 @@ cuda_libraries = [
   static_library('images', 'images.c', images, include_directories: kernels_include, gnu_symbol_visibility: 'hidden'),
   static_library('launchers', launchers, include_directories: kernels_include, override_options: kernel_options,
     gnu_symbol_visibility: 'hidden'),
+  static_library('driver', 'driver/block.c', 'driver/driver.c', 'driver/kernels.c', 'driver/launcher.c',
+    c_args: cuda_args + ['-DEMBEDDED_CODE="@0@"'.format(embedded_code)],
+    include_directories: kernels_include, gnu_symbol_visibility: 'hidden'),
 ]

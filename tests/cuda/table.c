@@ -4,7 +4,7 @@
 #include "cuda/gstcrqueue.h"
 #include "support/device.h"
 
-#define N_FRAMES (3 * GST_CR_TABLES_IN_FLIGHT)
+#define N_FRAMES (3 * CR_TABLES_IN_FLIGHT)
 #define MAX_BYTES (2 << 20)
 
 typedef struct
@@ -12,7 +12,7 @@ typedef struct
   Producer *owner;
   GstCrStream *streams[2];
   GstCrQueue queue;
-  GstCrBlock seen; /* MAX_BYTES for each frame */
+  CrBlock seen; /* MAX_BYTES for each frame */
 } Bench;
 
 static void
@@ -24,15 +24,15 @@ bench_init (Bench *bench)
   for (gint i = 0; i < 2; i++)
     bench->streams[i] = gst_cr_stream_new (producer_context (bench->owner));
   g_assert_true (gst_cuda_context_push (producer_context (bench->owner)));
-  g_assert_true (gst_cr_block_reserve (
-      &bench->seen, GST_CR_BLOCK_PINNED, (gsize) N_FRAMES * MAX_BYTES, NULL));
+  g_assert_true (cr_block_reserve (
+      &bench->seen, CR_BLOCK_PINNED, (gsize) N_FRAMES * MAX_BYTES, NULL));
 }
 
 static void
 bench_clear (Bench *bench)
 {
   gst_cr_queue_clear (&bench->queue);
-  gst_cr_block_clear (&bench->seen);
+  g_assert_true (cr_block_clear (&bench->seen, NULL));
   gst_cuda_context_pop (NULL);
   for (gint i = 0; i < 2; i++)
     gst_cr_stream_replace (&bench->streams[i], NULL);
@@ -62,12 +62,12 @@ queue_frame (Bench *bench, gint frame, gint size, guint serial)
 
   if (!gst_cr_queue_begin (&bench->queue, bench->streams[frame % 2], NULL))
     return FALSE;
-  from.data = (guint8 *) gst_cr_queue_upload_table (
-      &bench->queue, bytes, size, serial, NULL);
+  from.data = (guint8 *) cr_device_table_upload (&bench->queue.launcher.table,
+      &(CrTables){ .bytes = bytes, .size = size, .serial = serial },
+      bench->queue.handle, NULL);
   if (!from.data)
     return FALSE;
-  copy =
-      gst_cr_plane_copy (&to, CU_MEMORYTYPE_HOST, &from, CU_MEMORYTYPE_DEVICE);
+  copy = cr_plane_copy (&to, CU_MEMORYTYPE_HOST, &from, CU_MEMORYTYPE_DEVICE);
   return CuMemcpy2DAsync (&copy, bench->queue.handle) == CUDA_SUCCESS;
 }
 
@@ -97,7 +97,7 @@ TEST (table, frames_in_flight_each_see_their_own, ON_CUDA)
 
 TEST (table, changes_neither_wait_nor_allocate, ON_CUDA)
 {
-  const gint n = GST_CR_TABLES_IN_FLIGHT;
+  const gint n = CR_TABLES_IN_FLIGHT;
   g_auto (Bench) bench;
   StandinCounts before;
   Gate *gate;

@@ -5,7 +5,7 @@
 
 #include "cpu/cpu.h"
 #include "gstcrformat.h"
-#include "gstcrsettings.h"
+#include "api/settings.h"
 #include "gstcrvideo.h"
 #include "support/backends.h"
 #include "support/rig.h"
@@ -65,8 +65,8 @@ check_view (const CrView *view, CrScene scene, const Picture *input,
 static CrView
 view_for (GstVideoOrientationMethod direction)
 {
-  return gst_cr_settings_view (
-      &(GstCrSettings){ .direction = direction, .view = CR_VIEW_INIT });
+  return cr_settings_view (
+      &(CrSettings){ .direction = direction, .view = CR_VIEW_INIT });
 }
 
 static gint

@@ -7,7 +7,7 @@
 
 #ifdef HAVE_CUDA
 #include "cuda/gstcrdriver.h"
-#include "cuda/gstcrkernels.h"
+#include "cuda/driver/kernels.h"
 #include "gstcrgpu.h"
 #endif
 
@@ -111,7 +111,7 @@ check_cpu_variants (const CrJob *job, const Arena *out, const guint8 *expected)
 
 #ifdef HAVE_CUDA
 static GstCudaContext *context;
-static GstCrKernels kernels;
+static CrKernels kernels;
 
 static void
 copy_arena (const Arena *arena, CUdeviceptr device, gboolean up)
@@ -119,10 +119,9 @@ copy_arena (const Arena *arena, CUdeviceptr device, gboolean up)
   gint size = (gint) arena->size;
   CrPlane host = { arena->data, size, size, 1 },
           gpu = { (guint8 *) device, size, size, 1 };
-  CUDA_MEMCPY2D copy = up ? gst_cr_plane_copy (&gpu, CU_MEMORYTYPE_DEVICE,
-                                &host, CU_MEMORYTYPE_HOST)
-                          : gst_cr_plane_copy (&host, CU_MEMORYTYPE_HOST, &gpu,
-                                CU_MEMORYTYPE_DEVICE);
+  CUDA_MEMCPY2D copy = up
+      ? cr_plane_copy (&gpu, CU_MEMORYTYPE_DEVICE, &host, CU_MEMORYTYPE_HOST)
+      : cr_plane_copy (&host, CU_MEMORYTYPE_HOST, &gpu, CU_MEMORYTYPE_DEVICE);
 
   g_assert_cmpint (CuMemcpy2D (&copy), ==, CUDA_SUCCESS);
 }
@@ -184,7 +183,7 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
   CrBand band = { 0,
     in && job.kind == CR_JOB_RESAMPLE ? random_int (1, 4) : 1 };
   CUdeviceptr source = 0, tables = 0, output;
-  GError *error = NULL;
+  CrFailure failure;
   CrLaunch launch;
 
   memset (out->data, CANARY, out->size);
@@ -200,8 +199,8 @@ check_gpu (CrJob job, const Arena *in, const Arena *out, const guint8 *expected)
     if (band.count > 1)
       upload_through_band (in, source, band);
     cr_launch_bind (&job, (const guint8 *) tables, band, &launch);
-    gst_cr_kernels_launch (&kernels, &launch, NULL, &error);
-    g_assert_no_error (error);
+    if (!cr_kernels_launch (&kernels, &launch, NULL, &failure))
+      g_error ("%s", failure.text);
   }
   copy_arena (out, output, FALSE);
   assert_same_bytes (launch.kernel, &job, out, expected);
@@ -228,7 +227,7 @@ backends_close (void)
 {
 #ifdef HAVE_CUDA
   if (target != ON_CPU) {
-    gst_cr_kernels_unload (&kernels);
+    g_assert_true (cr_kernels_unload (&kernels, NULL));
     gst_cuda_context_pop (NULL);
     gst_clear_object (&context);
   }

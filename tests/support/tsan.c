@@ -45,31 +45,3 @@ g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
   __tsan_acquire (mutex);
   return signalled;
 }
-
-typedef struct
-{
-  GstTaskPoolFunction function;
-  gpointer data;
-} Task;
-
-static void
-run_task (gpointer data)
-{
-  Task *task = data;
-
-  __tsan_acquire (task);
-  task->function (task->data);
-  g_free (task);
-}
-
-/* The pool's queue takes its lock inside GLib, past the wrappers above. */
-gpointer
-gst_task_pool_push (GstTaskPool *pool, GstTaskPoolFunction func,
-    gpointer user_data, GError **error)
-{
-  Task *task = g_new (Task, 1);
-
-  *task = (Task){ func, user_data };
-  __tsan_release (task);
-  return REAL (gst_task_pool_push) (pool, run_task, task, error);
-}

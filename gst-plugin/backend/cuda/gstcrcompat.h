@@ -50,21 +50,3 @@ gst_cr_stream_replace (GstCrStream **slot, GstCrStream *stream)
 {
   gst_mini_object_replace ((GstMiniObject **) slot, (GstMiniObject *) stream);
 }
-
-/* Sets `error` if `result` is a failure. `doing` completes "Could not ...". */
-static inline gboolean
-gst_cr_cuda_check (CUresult result, const gchar *doing, GError **error)
-{
-  const gchar *name = "unknown", *text = "unknown error";
-
-  if (G_LIKELY (result == CUDA_SUCCESS))
-    return TRUE;
-  if (CuGetErrorName (result, &name) != CUDA_SUCCESS ||
-      CuGetErrorString (result, &text) != CUDA_SUCCESS)
-    name = text = "unknown";
-  g_set_error (error, GST_RESOURCE_ERROR,
-      result == CUDA_ERROR_OUT_OF_MEMORY ? GST_RESOURCE_ERROR_NO_SPACE_LEFT
-                                         : GST_RESOURCE_ERROR_FAILED,
-      "Could not %s: %s (%s)", doing, text, name);
-  return FALSE;
-}

@@ -120,9 +120,12 @@ replace_context (GstCrGpu *gpu, GstCudaContext *context)
 {
   g_clear_pointer (&gpu->keeper, gst_cr_keeper_free);
   if (gpu->open && gst_cuda_context_push (gpu->context)) {
+    CrFailure failure;
+
     gst_cr_queue_clear (&gpu->queue);
     gst_cr_host_input_clear (&gpu->host_input);
-    gst_cr_block_clear (&gpu->host_output);
+    if (!cr_block_clear (&gpu->host_output, &failure))
+      gst_cr_log_failure (&failure);
     gst_cuda_context_pop (NULL);
   }
   gst_cr_stream_replace (&gpu->stream, NULL);

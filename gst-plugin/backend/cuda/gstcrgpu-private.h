@@ -30,7 +30,7 @@ struct _GstCrGpu
   GstCrConsumer consumer;
   GstCrQueue queue;
   GstCrHostInput host_input;
-  GstCrBlock host_output;
+  CrBlock host_output;
   GstCrKeeper *keeper; /* made when an input first needs it */
   const gchar *logged_waiting;
 };

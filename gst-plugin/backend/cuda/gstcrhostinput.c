@@ -21,9 +21,12 @@
 void
 gst_cr_host_input_clear (GstCrHostInput *input)
 {
-  gst_cr_block_clear (&input->pinned);
-  gst_cr_block_clear (&input->device);
-  gst_cr_event_clear (&input->uploaded);
+  CrFailure failure = { CR_OK };
+
+  cr_block_clear (&input->pinned, &failure);
+  cr_block_clear (&input->device, &failure);
+  cr_event_clear (&input->uploaded, &failure);
+  gst_cr_log_failure (&failure);
   if (input->stream)
     gst_cuda_result (CuStreamDestroy (g_steal_pointer (&input->stream)));
 }
@@ -46,12 +49,12 @@ static gboolean
 upload (const GstCrRun *run, const Copy *part, CUstream stream)
 {
   for (gint i = 0; i < part->src.n_planes; i++) {
-    CUDA_MEMCPY2D copy = gst_cr_plane_copy (&part->dst.plane[i],
+    CUDA_MEMCPY2D copy = cr_plane_copy (&part->dst.plane[i],
         CU_MEMORYTYPE_DEVICE, &part->src.plane[i], CU_MEMORYTYPE_HOST);
 
     if (copy.Height &&
-        !gst_cr_cuda_check (CuMemcpy2DAsync (&copy, stream),
-            "copy a frame to the GPU", run->error))
+        !cr_cuda_check (CuMemcpy2DAsync (&copy, stream),
+            "copy a frame to the GPU", run->failure))
       return FALSE;
   }
   return TRUE;
@@ -65,15 +68,14 @@ upload_aside (const GstCrRun *run, const Copy *part)
 
   /* A blocking stream would take turns with the NULL stream. */
   if (!input->stream &&
-      !gst_cr_cuda_check (
-          CuStreamCreate (&input->stream, CU_STREAM_NON_BLOCKING),
-          "create a CUDA stream for uploads", run->error)) {
+      !cr_cuda_check (CuStreamCreate (&input->stream, CU_STREAM_NON_BLOCKING),
+          "create a CUDA stream for uploads", run->failure)) {
     input->stream = NULL;
     return FALSE;
   }
   if (upload (run, part, input->stream) &&
-      gst_cr_streams_order (
-          input->stream, run->queue->handle, &input->uploaded, run->error))
+      cr_streams_order (
+          input->stream, run->queue->handle, &input->uploaded, run->failure))
     return TRUE;
   /* The copy must not outlive its buffer, and no kernel waits for it. */
   gst_cuda_result (CuStreamSynchronize (input->stream));
@@ -86,7 +88,7 @@ turn_band (const GstCrRun *run, const CrJob *job, CrBand band)
   CrJob part;
 
   cr_turn_band (job, band.index, band.count, &part);
-  return gst_cr_queue_launch (run->queue, &part, CR_ONLY_BAND, run->error);
+  return gst_cr_queue_launch (run->queue, &part, CR_ONLY_BAND, run->failure);
 }
 
 static gboolean
@@ -97,7 +99,7 @@ resample_band (
 
   return (band.count > 1 ? upload_aside (run, &part)
                          : upload (run, &part, run->queue->handle)) &&
-      gst_cr_queue_launch (run->queue, job, band, run->error);
+      gst_cr_queue_launch (run->queue, job, band, run->failure);
 }
 
 static gint
@@ -121,13 +123,13 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
         &source, copies ? COPIED_BAND_COST_BYTES : UPLOADED_BAND_COST_BYTES);
 
   if (copies &&
-      !gst_cr_block_lay_out (
-          &run->input->pinned, GST_CR_BLOCK_PINNED, &job->src, run->error))
+      !cr_block_lay_out (
+          &run->input->pinned, CR_BLOCK_PINNED, &job->src, run->failure))
     return FALSE;
   pinned = job->src;
   if (!is_turn &&
-      !gst_cr_block_lay_out (
-          &run->input->device, GST_CR_BLOCK_DEVICE, &job->src, run->error))
+      !cr_block_lay_out (
+          &run->input->device, CR_BLOCK_DEVICE, &job->src, run->failure))
     return FALSE;
 
   for (; band.index < band.count; band.index++) {
@@ -135,7 +137,7 @@ gst_cr_run_from_host (const GstCrRun *run, CrJob *job, gboolean is_pinned)
       Copy part = cut_copy (
           &source, &pinned, is_turn ? job->turn.orientation : 0, band);
 
-      gst_cr_workers_copy (run->workers, &part.dst, &part.src);
+      cr_workers_copy (run->workers, &part.dst, &part.src);
     }
     if (is_turn ? !turn_band (run, job, band)
                 : !resample_band (run, job, &pinned, band))

@@ -4,12 +4,12 @@
 #pragma once
 
 #include "gstcrqueue.h"
-#include "gstcrworkers.h"
+#include "cpu/workers.h"
 
 /* Each part is made at its first use. */
 typedef struct
 {
-  GstCrBlock pinned, device;
+  CrBlock pinned, device;
   CUstream stream;
   CUevent uploaded;
 } GstCrHostInput;
@@ -19,9 +19,9 @@ typedef struct
 {
   GstCrQueue *queue;
   GstCrHostInput *input;
-  GstCrWorkers *workers;
+  CrWorkers *workers;
   gboolean over_bus; /* the output lies in host memory */
-  GError **error;
+  CrFailure *failure;
 } GstCrRun;
 
 /* Queues the job, and may move its source. Pinned memory has no negative

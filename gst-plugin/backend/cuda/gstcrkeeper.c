@@ -40,9 +40,13 @@ wait_for_reads (GstCudaContext *context, GstCrStream *stream, CUevent *event)
   CUstream handle = gst_cr_stream_handle (stream);
 
   if (gst_cr_context_push (context, &error)) {
-    if (!gst_cr_event_record (event, handle, &error) ||
-        !gst_cr_event_wait (*event, &error))
+    CrFailure failure;
+
+    if (!cr_event_record (event, handle, &failure) ||
+        !cr_event_wait (*event, &failure)) {
+      gst_cr_log_failure (&failure);
       gst_cuda_result (CuStreamSynchronize (handle));
+    }
     gst_cuda_context_pop (NULL);
   }
   /* If the context is lost, the next launch reports it. */
@@ -123,7 +127,10 @@ run (gpointer data)
   g_mutex_unlock (&keeper->lock);
 
   if (gst_cuda_context_push (keeper->context)) {
-    gst_cr_event_clear (&event);
+    CrFailure failure;
+
+    if (!cr_event_clear (&event, &failure))
+      gst_cr_log_failure (&failure);
     gst_cuda_context_pop (NULL);
   }
   return NULL;

@@ -2,15 +2,12 @@
 #include "gstcrqueue.h"
 
 #include "gstcrdebug.h"
-#include "gstcrdriver.h"
-
-#define MIN_TABLE_BYTES 4096
 
 gboolean
-gst_cr_queue_begin (GstCrQueue *queue, GstCrStream *stream, GError **error)
+gst_cr_queue_begin (GstCrQueue *queue, GstCrStream *stream, CrFailure *failure)
 {
   if (stream != queue->stream) {
-    if (queue->is_busy && !gst_cr_queue_lead (queue, stream, error))
+    if (queue->is_busy && !gst_cr_queue_lead (queue, stream, failure))
       return FALSE;
     gst_cr_stream_replace (&queue->stream, stream);
     queue->handle = gst_cr_stream_handle (stream);
@@ -20,92 +17,34 @@ gst_cr_queue_begin (GstCrQueue *queue, GstCrStream *stream, GError **error)
 }
 
 gboolean
-gst_cr_queue_follow (GstCrQueue *queue, GstCrStream *other, GError **error)
+gst_cr_queue_follow (GstCrQueue *queue, GstCrStream *other, CrFailure *failure)
 {
-  return gst_cr_streams_order (
-      gst_cr_stream_handle (other), queue->handle, &queue->event, error);
+  return cr_streams_order (
+      gst_cr_stream_handle (other), queue->handle, &queue->event, failure);
 }
 
 gboolean
-gst_cr_queue_lead (GstCrQueue *queue, GstCrStream *other, GError **error)
+gst_cr_queue_lead (GstCrQueue *queue, GstCrStream *other, CrFailure *failure)
 {
-  return gst_cr_streams_order (
-      queue->handle, gst_cr_stream_handle (other), &queue->event, error);
+  return cr_streams_order (
+      queue->handle, gst_cr_stream_handle (other), &queue->event, failure);
 }
 
 gboolean
-gst_cr_queue_wait (GstCrQueue *queue, GError **error)
+gst_cr_queue_wait (GstCrQueue *queue, CrFailure *failure)
 {
   if (queue->is_busy &&
-      !gst_cr_cuda_check (CuStreamSynchronize (queue->handle),
-          "finish a frame on the GPU", error))
+      !cr_cuda_check (CuStreamSynchronize (queue->handle),
+          "finish a frame on the GPU", failure))
     return FALSE;
   queue->is_busy = FALSE;
   return TRUE;
 }
 
-/* One copy on the device is enough: an upload takes its turn behind the
- * launches that read the table before it. */
-const void *
-gst_cr_queue_upload_table (GstCrQueue *queue, const void *bytes, gsize size,
-    guint64 serial, GError **error)
-{
-  GstCrDeviceTable *table = &queue->table;
-  GstCrBlock *pinned = &table->slots[table->next_slot].pinned;
-  CUevent *uploaded = &table->slots[table->next_slot].uploaded;
-  CrPlane from, to;
-  CUDA_MEMCPY2D copy;
-  gsize room;
-
-  if (table->is_loaded && table->serial == serial)
-    return table->device.data;
-  table->is_loaded = FALSE;
-
-  /* Doubling keeps a table that grows with a slow zoom from allocating. */
-  room = (gsize) 1 << g_bit_storage (MAX (size, MIN_TABLE_BYTES) - 1);
-  if (!gst_cr_event_wait (*uploaded, error) ||
-      !gst_cr_block_reserve (pinned, GST_CR_BLOCK_PINNED, room, error) ||
-      !gst_cr_block_reserve (&table->device, GST_CR_BLOCK_DEVICE, room, error))
-    return NULL;
-
-  memcpy (pinned->data, bytes, size);
-  from = to = (CrPlane){ pinned->data, (gint32) size, (gint32) size, 1 };
-  to.data = table->device.data;
-  copy =
-      gst_cr_plane_copy (&to, CU_MEMORYTYPE_DEVICE, &from, CU_MEMORYTYPE_HOST);
-  if (!gst_cr_cuda_check (CuMemcpy2DAsync (&copy, queue->handle),
-          "copy a table to the GPU", error) ||
-      !gst_cr_event_record (uploaded, queue->handle, error))
-    return NULL;
-
-  table->next_slot = (table->next_slot + 1) % GST_CR_TABLES_IN_FLIGHT;
-  table->serial = serial;
-  table->is_loaded = TRUE;
-  return table->device.data;
-}
-
-void
-gst_cr_queue_plan (GstCrQueue *queue, const CrJob *job, gint multiprocessors,
-    gboolean over_bus)
-{
-  /* Only a test pattern has no tables, and its launch takes no planning. */
-  const guint64 serial = job->tables ? job->tables->serial : 0;
-  CrGpuTarget target = { .multiprocessors = multiprocessors,
-    .over_bus = over_bus };
-
-  if (queue->launch.path && serial == queue->planned_serial &&
-      over_bus == queue->is_planned_over_bus)
-    return;
-  target.skipped_path = g_getenv ("CUDAROTATE_SKIP_PATH");
-  cr_launch_plan (job, &target, &queue->launch);
-  queue->planned_serial = serial;
-  queue->is_planned_over_bus = over_bus;
-}
-
 static void
 log_kernel (GstCrQueue *queue, const CrJob *job)
 {
-  const CrLaunch *launch = &queue->launch;
+  const CrLaunch *launch = &queue->launcher.launch;
 
   if (launch->kernel == queue->logged_kernel &&
       launch->path == queue->logged_path)
@@ -123,36 +62,23 @@ log_kernel (GstCrQueue *queue, const CrJob *job)
 
 gboolean
 gst_cr_queue_launch (
-    GstCrQueue *queue, const CrJob *job, CrBand band, GError **error)
+    GstCrQueue *queue, const CrJob *job, CrBand band, CrFailure *failure)
 {
-  const guint8 *tables = NULL;
-
-  if (queue->launch.needs_tables) {
-    tables = gst_cr_queue_upload_table (queue, job->tables->bytes,
-        job->tables->size, job->tables->serial, error);
-    if (!tables)
-      return FALSE;
-  }
-  cr_launch_bind (job, tables, band, &queue->launch);
+  if (!cr_launcher_run (&queue->launcher, job, band, queue->handle, failure))
+    return FALSE;
   log_kernel (queue, job);
-  return gst_cr_kernels_launch (
-      &queue->kernels, &queue->launch, queue->handle, error);
+  return TRUE;
 }
 
 void
 gst_cr_queue_clear (GstCrQueue *queue)
 {
-  g_autoptr (GError) error = NULL;
+  CrFailure failure = { CR_OK };
 
-  if (!gst_cr_queue_wait (queue, &error))
-    GST_WARNING_OBJECT (queue->element, "%s", error->message);
-  for (gint i = 0; i < GST_CR_TABLES_IN_FLIGHT; i++) {
-    gst_cr_block_clear (&queue->table.slots[i].pinned);
-    gst_cr_event_clear (&queue->table.slots[i].uploaded);
-  }
-  gst_cr_block_clear (&queue->table.device);
-  gst_cr_kernels_unload (&queue->kernels);
-  gst_cr_event_clear (&queue->event);
+  gst_cr_queue_wait (queue, &failure);
+  cr_launcher_clear (&queue->launcher, &failure);
+  cr_event_clear (&queue->event, &failure);
+  gst_cr_log_failure (&failure);
   gst_cr_stream_replace (&queue->stream, NULL);
   *queue = (GstCrQueue){ .element = queue->element };
 }

@@ -87,12 +87,13 @@ static gboolean
 hand_over (GstCrGpu *gpu, const Side *in, const Side *out, GError **error)
 {
   const gchar *reason = find_reason_to_keep (in, gpu->queue.stream);
+  CrFailure failure;
 
   GST_CR_LOG_CHOICE (gpu->element, &gpu->logged_waiting, "waiting",
       reason ? reason : "never; streams keep the frames in order");
   if (gpu->queue.stream != out->stream &&
-      !gst_cr_queue_lead (&gpu->queue, out->stream, error))
-    return FALSE;
+      !gst_cr_queue_lead (&gpu->queue, out->stream, &failure))
+    return gst_cr_set_error (error, &failure);
   if (!reason)
     return TRUE;
 
@@ -115,7 +116,7 @@ choose_stream (GstCrGpu *gpu, const Side *in, const Side *out)
 static gboolean
 launch (const GstCrRun *run, CrJob *job, const Side *in, GstCrStream *stream)
 {
-  if (!gst_cr_queue_begin (run->queue, stream, run->error))
+  if (!gst_cr_queue_begin (run->queue, stream, run->failure))
     return FALSE;
   if (in->place != PLACE_DEVICE)
     return gst_cr_run_from_host (run, job, in->place == PLACE_PINNED);
@@ -123,30 +124,37 @@ launch (const GstCrRun *run, CrJob *job, const Side *in, GstCrStream *stream)
   /* NEED_SYNC is no guide: another branch of a tee clears it before it waits.
    */
   if (stream && in->stream && in->stream != stream &&
-      !gst_cr_queue_follow (run->queue, in->stream, run->error))
+      !gst_cr_queue_follow (run->queue, in->stream, run->failure))
     return FALSE;
-  return gst_cr_queue_launch (run->queue, job, CR_ONLY_BAND, run->error);
+  return gst_cr_queue_launch (run->queue, job, CR_ONLY_BAND, run->failure);
 }
 
 static gboolean
 run_mapped (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
-    GstCrWorkers *workers, GError **error)
+    CrWorkers *workers, GError **error)
 {
   const gchar *reason = find_reason_to_wait (gpu, in, out);
   GstCrStream *stream = choose_stream (gpu, in, out);
+  CrFailure failure;
   GstCrRun run = { &gpu->queue, &gpu->host_input, workers,
-    out->place != PLACE_DEVICE, error };
+    out->place != PLACE_DEVICE, &failure };
 
-  gst_cr_queue_plan (&gpu->queue, job, gpu->multiprocessors, run.over_bus);
+  if (out->place == PLACE_PAGEABLE &&
+      !cr_block_lay_out (
+          &gpu->host_output, CR_BLOCK_PINNED, &job->dst, &failure))
+    return gst_cr_set_error (error, &failure);
+  cr_launcher_plan (
+      &gpu->queue.launcher, job, gpu->multiprocessors, run.over_bus);
   if (!reason)
-    return launch (&run, job, in, stream) && hand_over (gpu, in, out, error);
+    return launch (&run, job, in, stream) ? hand_over (gpu, in, out, error)
+                                          : gst_cr_set_error (error, &failure);
 
   GST_CR_LOG_CHOICE (gpu->element, &gpu->logged_waiting, "waiting", reason);
   /* Earlier frames may have left unfinished, and still be reading staging. */
-  if (!gst_cr_queue_wait (&gpu->queue, error) ||
+  if (!gst_cr_queue_wait (&gpu->queue, &failure) ||
       !launch (&run, job, in, stream) ||
-      !gst_cr_queue_wait (&gpu->queue, error))
-    return FALSE;
+      !gst_cr_queue_wait (&gpu->queue, &failure))
+    return gst_cr_set_error (error, &failure);
   if (out->memory)
     GST_MEMORY_FLAG_UNSET (out->memory, GST_CR_NEED_SYNC);
   return TRUE;
@@ -156,24 +164,21 @@ run_mapped (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
  * a copy of that. */
 static gboolean
 run_in_context (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
-    GstCrWorkers *workers, GError **error)
+    CrWorkers *workers, GError **error)
 {
   const CrImage output = job->dst;
-  gboolean is_staged = out->place == PLACE_PAGEABLE, done;
+  gboolean done;
 
   if (!gst_cr_context_push (gpu->context, error))
     return FALSE;
-  done = (!is_staged ||
-             gst_cr_block_lay_out (
-                 &gpu->host_output, GST_CR_BLOCK_PINNED, &job->dst, error)) &&
-      run_mapped (gpu, job, in, out, workers, error);
+  done = run_mapped (gpu, job, in, out, workers, error);
   /* What was queued before a failure must not outlive its buffers. */
   if (!done)
     gst_cr_queue_wait (&gpu->queue, NULL);
   gst_cuda_context_pop (NULL);
 
-  if (done && is_staged)
-    gst_cr_workers_copy (workers, &output, &job->dst);
+  if (done && out->place == PLACE_PAGEABLE)
+    cr_workers_copy (workers, &output, &job->dst);
   return done;
 }
 
@@ -196,7 +201,7 @@ map (GstCrFrame *frame, Side *side, GstMapFlags flags, GError **error)
 
 gboolean
 gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
-    GstCrWorkers *workers, GError **error)
+    CrWorkers *workers, GError **error)
 {
   Side source = in ? inspect (gpu, in->buffer) : (Side){ 0 },
        target = inspect (gpu, out->buffer);
@@ -224,13 +229,14 @@ gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
 gboolean
 gst_cr_gpu_wait (GstCrGpu *gpu, GError **error)
 {
+  CrFailure failure;
   gboolean done;
 
   if (!gst_cr_context_push (gpu->context, error))
     return FALSE;
-  done = gst_cr_queue_wait (&gpu->queue, error);
+  done = gst_cr_queue_wait (&gpu->queue, &failure);
   gst_cuda_context_pop (NULL);
-  return done;
+  return done || gst_cr_set_error (error, &failure);
 }
 
 void

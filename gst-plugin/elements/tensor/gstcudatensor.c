@@ -227,7 +227,7 @@ plan_batch (GstCudaTensor *self, GstBuffer *output)
 {
   GstCrPlanner *planner = &self->parent.planner;
   GstCudaTensorBatch *batch = &self->batch;
-  CrView view = gst_cr_settings_view (&self->parent.settings);
+  CrView view = cr_settings_view (&self->parent.settings);
   const CrMap *maps;
 
   gst_cuda_tensor_batch_deal (

@@ -96,7 +96,7 @@ query_peer (
 /* The inputs that suit `downstream`, the best first. */
 static GstCaps *
 list_inputs (
-    Way way, GstCrSettings settings, GstCaps *downstream, GstCrFreedom freedom)
+    Way way, CrSettings settings, GstCaps *downstream, GstCrFreedom freedom)
 {
   GstCaps *inputs = map_caps (way, downstream, freedom);
   CrView other = CR_VIEW_INIT;
@@ -115,7 +115,7 @@ list_inputs (
     settings.tagged = way.view->orientation & CR_TRANSPOSE
         ? GST_VIDEO_ORIENTATION_IDENTITY
         : GST_VIDEO_ORIENTATION_90R;
-    other = gst_cr_settings_view_for_caps (&settings);
+    other = cr_settings_view_for_caps (&settings);
     inputs = gst_caps_merge (inputs, map_caps (other_way, downstream, freedom));
   }
   return inputs;
@@ -123,11 +123,11 @@ list_inputs (
 
 void
 gst_cr_caps_answer_query (GstBaseTransform *element,
-    const GstCrCapsRules *rules, GstCrSettings settings,
-    GstPadDirection direction, GstQuery *query)
+    const GstCrCapsRules *rules, CrSettings settings, GstPadDirection direction,
+    GstQuery *query)
 {
   const GstCrFreedom any = GST_CR_ANY_SIZE | GST_CR_ANY_FORMAT;
-  CrView view = gst_cr_settings_view_for_caps (&settings);
+  CrView view = cr_settings_view_for_caps (&settings);
   Way there = { element, rules, &view, direction },
       back = { element, rules, &view, opposite (direction) };
   g_autoptr (GstCaps) template =

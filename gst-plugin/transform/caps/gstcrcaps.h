@@ -45,8 +45,8 @@ struct GstCrCapsSearch
 };
 
 void gst_cr_caps_answer_query (GstBaseTransform *element,
-    const GstCrCapsRules *rules, GstCrSettings settings,
-    GstPadDirection direction, GstQuery *query);
+    const GstCrCapsRules *rules, CrSettings settings, GstPadDirection direction,
+    GstQuery *query);
 
 gboolean gst_cr_caps_accept (
     GstBaseTransform *element, GstPadDirection direction, GstCaps *caps);

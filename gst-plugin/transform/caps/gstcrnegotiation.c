@@ -9,7 +9,7 @@ begin_search (GstCrNegotiation *self, GstCaps *input, GstCrCapsSearch *search)
 {
   *search = (GstCrCapsSearch){ .element = self->element,
     .rules = self->rules,
-    .view = gst_cr_settings_view_for_caps (self->settings),
+    .view = cr_settings_view_for_caps (self->settings),
     .input = input };
   return gst_cr_video_info_from_caps (&search->in, input);
 }
@@ -66,7 +66,7 @@ gst_cr_negotiation_anticipate_tag (GstCrNegotiation *self, GstCaps *input)
 gboolean
 gst_cr_negotiation_update_basis (GstCrNegotiation *self, const GstVideoInfo *in)
 {
-  CrView view = gst_cr_settings_view_for_caps (self->settings);
+  CrView view = cr_settings_view_for_caps (self->settings);
   CrSize size = cr_view_natural_size (&view, gst_cr_size_of (in), false),
          even = cr_view_natural_size (&view, gst_cr_size_of (in), true);
   GstCrCapsBasis before = self->basis;

@@ -21,7 +21,7 @@ typedef struct
   GstBaseTransform *element;
   const GstCrCapsRules *rules;
   GstCrEngine *engine; /* posts the errors */
-  GstCrSettings *settings; /* as latched */
+  CrSettings *settings; /* as latched */
   GstCrCapsBasis basis;
 } GstCrNegotiation;
 
