@@ -103,7 +103,9 @@ cr_color_encode (
 
   for (int primary = 0; primary < 3; primary++)
     rgb[primary] = (argb >> (16 - 8 * primary) & 0xff) / 255.0;
-  cr_signals_from_srgb (encoding->transfer, encoding->primaries, rgb);
+  /* As for a picture, primaries mean nothing to SDR grey. */
+  if (encoding->transfer != CR_TRANSFER_SDR || format->model != CR_MODEL_GRAY)
+    cr_signals_from_srgb (encoding->transfer, encoding->primaries, rgb);
 
   for (int i = 0; i < 3; i++) {
     double value = cr_color_offset (encoding, i);

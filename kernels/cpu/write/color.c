@@ -133,7 +133,7 @@ by_exponent (const float *table, Floats value)
       _mm256_permutevar8x32_ps (
           (Floats) load (table + CR_EXPONENTS - 8), index);
 #else
-  Floats found;
+  Floats found = { 0 };
 
   CR_UNROLL
   for (int i = 0; i < FLOAT_LANES; i++)

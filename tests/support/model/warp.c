@@ -67,8 +67,10 @@ job_new (const Picture *in, const Recipe *recipe, const GstVideoInfo *out)
       job.shows_outside[i] |= map->bent || at < map->start.v[i] - NOISE ||
           at > map->end.v[i] + NOISE;
     }
+    /* The least angle counts, so this allows only for the rounding of a sine.
+     */
     job.aligned &=
-        fabs (map->across.v[i] * map->down.v[i]) < NOISE * step * step;
+        fabs (map->across.v[i] * map->down.v[i]) < 1e-12 * step * step;
     job.one_to_one &=
         job.aligned && fabs (step - 1) < NOISE && is_whole (map->origin.v[i]);
     job.shrinks |= step > map->turn_alone.v[i] + NOISE;
