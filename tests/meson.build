@@ -11,16 +11,17 @@ test_sources = files('pins/bytes.c', 'pins/caps.c')
 foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'target']
   test_sources += 'support' / part + '.c'
 endforeach
-foreach part : ['color', 'filter', 'lens', 'light', 'map', 'recipe', 'turn', 'warp']
+foreach part : ['color', 'filter', 'lens', 'light', 'map', 'rays', 'recipe', 'turn', 'warp']
   test_sources += 'support/model' / part + '.c'
 endforeach
 
 # Each folder's suites, one to a file.
 folders = {
   'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
-    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc'],
+    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc',
+    'viewing'],
   'kernels': ['paths', 'kernels', 'scenes'],
-  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values'],
+  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values', 'views'],
 }
 if have_cuda
   folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table']}

@@ -26,15 +26,31 @@ describe_fault (GstCrPlanner *planner, CrViewFault fault, const CrReason *why)
 }
 
 static gboolean
-restore_lens (GstCrPlanner *planner, CrSettings *settings, CrSize in)
+is_of_optics (CrViewFault fault)
 {
+  return fault == CR_VIEW_BAD_LENS || fault == CR_VIEW_BAD_PROJECTION;
+}
+
+/* Puts the last good lens and projections back. They only make sense together.
+ */
+static gboolean
+restore_optics (
+    GstCrPlanner *planner, CrSettings *settings, CrViewFault fault, CrSize in)
+{
+  const CrView *good = &planner->good_view;
   CrView view;
 
-  if (!planner->has_good_view)
+  if (!planner->has_good_view || !is_of_optics (fault))
     return FALSE;
-  settings->view.lens = planner->good_view.lens;
+  settings->view.lens = good->lens;
+  settings->view.input_projection = good->input_projection;
+  settings->view.input_fov = good->input_fov;
+  if (fault == CR_VIEW_BAD_PROJECTION) {
+    settings->view.output_projection = good->output_projection;
+    settings->view.output_fov = good->output_fov;
+  }
   view = cr_settings_view (settings);
-  return cr_view_check (&view, in, NULL) != CR_VIEW_BAD_LENS;
+  return !is_of_optics (cr_view_check (&view, in, NULL));
 }
 
 gboolean
@@ -48,10 +64,10 @@ gst_cr_planner_check (GstCrPlanner *planner, CrSettings *settings, CrSize in)
   if (fault == CR_VIEW_GOOD)
     return TRUE;
   text = describe_fault (planner, fault, &why);
-  if (fault != CR_VIEW_BAD_LENS || !restore_lens (planner, settings, in))
+  if (!restore_optics (planner, settings, fault, in))
     return gst_cr_engine_refuse (planner->engine, "%s", text);
 
-  /* Warn once: each change of another setting latches the bad lens again. */
+  /* Warn once: each change of another setting latches the bad one again. */
   if (!g_str_equal (planner->warned_of.text, why.text))
     GST_ELEMENT_WARNING (planner->engine->element, STREAM, FORMAT,
         ("The last good map stays: %s", text), (NULL));
@@ -104,7 +120,10 @@ gst_cr_planner_plan (
     GstCrPlanner *planner, const CrView *view, const GstVideoInfo *in)
 {
   const CrScene *scene = &planner->scene;
+  CrReason why;
 
+  if (!cr_view_check_output (view, scene->in, scene->out, &why))
+    return gst_cr_engine_refuse (planner->engine, "%s", why.text);
   planner->mapping = (GstCrMapping){ cr_map_new (view, scene->in, scene->out),
     { planner->picture.x, planner->picture.y }, scene->out };
   planner->fields = gst_cr_fields_find (in, &planner->mapping.map, scene->out);

@@ -28,8 +28,8 @@ typedef struct
 
 void gst_cr_planner_reset (GstCrPlanner *planner, GstCrEngine *engine);
 
-/* Puts the last good lens in place of one that does not suit the frame, with a
- * warning. Any other fault is an error. */
+/* Puts the last good lens or projection in place of one that cannot be used,
+ * with a warning. Any other fault is an error. */
 gboolean gst_cr_planner_check (
     GstCrPlanner *planner, CrSettings *settings, CrSize in);
 

@@ -61,6 +61,18 @@ static const CrEnum borders = { "Border", (const CrEnumValue[]){
   { CR_BORDER_MIRROR, "mirror", "The picture, reflected" },
   { CR_BORDER_WRAP, "wrap", "The picture, repeated" },
   { 0 } } };
+
+static const CrEnum input_projections = { "InputProjection", (const CrEnumValue[]){
+  { CR_INPUT_FLAT, "flat", "An ordinary picture, or one that lens-file describes" },
+  { CR_INPUT_FISHEYE, "fisheye", "An equidistant, centred fisheye of input-fov degrees" },
+  { CR_INPUT_EQUIRECT, "equirect", "A whole sphere, 360 by 180 degrees" },
+  { 0 } } };
+
+static const CrEnum output_projections = { "OutputProjection", (const CrEnumValue[]){
+  { CR_OUTPUT_FLAT, "flat", "An ordinary picture, in which straight lines stay straight" },
+  { CR_OUTPUT_CYLINDER, "cylinder", "A panorama, in which upright lines stay straight" },
+  { CR_OUTPUT_EQUIRECT, "equirect", "Longitude across and latitude down" },
+  { 0 } } };
 /* clang-format on */
 
 #define FIELD(field) offsetof (CrSettings, field)
@@ -134,6 +146,23 @@ const CrSetting cr_setting_table[] = {
       DOUBLE (view.yaw, -DBL_MAX, DBL_MAX) },
   { "pitch", "Pitch", "Turns the view up, in degrees",
       DOUBLE (view.pitch, -DBL_MAX, DBL_MAX) },
+  { "roll", "Roll", "Turns the view clockwise about its own axis, in degrees",
+      DOUBLE (view.roll, -DBL_MAX, DBL_MAX) },
+  { "mount-pitch", "Mount pitch",
+      "Degrees by which the camera itself looks up: -90 on a ceiling. yaw then "
+      "turns about the room's vertical",
+      DOUBLE (view.mount_pitch, -DBL_MAX, DBL_MAX) },
+  { "input-projection", "Input projection", "How the input shows the world",
+      ENUM (view.input_projection, input_projections) },
+  { "input-fov", "Input field of view",
+      "A fisheye's degrees across the frame's shorter side, up to 360",
+      DOUBLE (view.input_fov, -DBL_MAX, DBL_MAX) },
+  { "output-projection", "Output projection", "How the output shows the world",
+      ENUM (view.output_projection, output_projections) },
+  { "output-fov", "Output field of view",
+      "Degrees across the output's width: under 180 if flat, else up to 360 (0 "
+      "= the input's where both are flat, else 90 if flat, or 360)",
+      DOUBLE (view.output_fov, -DBL_MAX, DBL_MAX) },
   { "source-peak", "Source peak",
       "The light of HDR input, in cd/m2, that becomes SDR's white; lower is "
       "brighter (0 = what the caps state, or else 1000)",

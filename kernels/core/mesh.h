@@ -56,7 +56,10 @@ typedef struct __attribute__ ((aligned (16)))
   /* Along the source's x and y: how far its coordinate moves for one output
    * pixel, hypot (d/dx, d/dy), as a rounded stretch; 0 where it enlarges. */
   uint8_t stretch[2];
-  uint8_t unused[5];
+  /* Where interpolation would stray, as round a pole, a patch is exact: this is
+   * then the offset of every sample's own position, and its bounds are theirs.
+   * Otherwise it is 0. */
+  int32_t exact;
 } CrPatch;
 
 /* The nodes cover whole patches, so a patch at the output's edge has all its
@@ -66,6 +69,9 @@ typedef struct
   int32_t shift; /* 0 if the map is affine, and there is no mesh */
   int32_t node_columns, patch_columns, patch_rows;
   int32_t nodes, margins, patches;
-  /* The greatest of each among the patches that are not OUTSIDE. */
-  int32_t patch_width, patch_height, stretch[2];
+  int32_t exact_patches; /* how many */
+  int32_t stretch[2]; /* the greatest among the patches that are not OUTSIDE */
+  /* What to make room for: the greatest again, but for exact patches and the
+   * widest of those near a pole. */
+  int32_t patch_width, patch_height, patch_stretch[2];
 } CrMesh;

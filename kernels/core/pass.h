@@ -20,6 +20,9 @@ typedef enum
   CR_BORDER_CLAMP,
   CR_BORDER_MIRROR,
   CR_BORDER_WRAP,
+  /* No user's choice, but an equirectangular input's: columns wrap, and past a
+   * pole rows come back on the far side. */
+  CR_BORDER_SPHERE,
 } CrBorder;
 
 /* origin + x * per_x + y * per_y, in 32.32 fixed point. It is exact, so the
@@ -57,6 +60,21 @@ typedef struct
   bool hard_edges; /* as nearest has them */
   CrEdgePair edges[2]; /* unless there is a mesh */
 } CrGrid;
+
+/* An exact patch has the x of all its pixels, row by row and like a CrNode's,
+ * then their y, and then the same for any subsampled grid. */
+CR_INLINE int
+cr_exact_count (const CrGrid *grid)
+{
+  return 1 << (2 * CR_PATCH_SHIFT - grid->sub_x - grid->sub_y);
+}
+
+CR_INLINE int
+cr_exact_start (const CrGrid *grid, int axis)
+{
+  return (grid->sub_x << (2 * CR_PATCH_SHIFT + 1)) +
+      axis * cr_exact_count (grid);
+}
 
 /* Under an affine map: whether any background shows. */
 CR_INLINE bool

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define RADIANS_PER_DEGREE 0.017453292519943295
-
 uint32_t
 cr_orientation_then (uint32_t first, uint32_t second)
 {
@@ -46,7 +44,7 @@ cr_direction (double degrees)
 
   if (quarters >= 0)
     return axes[quarters];
-  radians = fmod (degrees, 360) * RADIANS_PER_DEGREE;
+  radians = fmod (degrees, 360) * CR_RADIANS_PER_DEGREE;
   return (CrPoint){ cos (radians), sin (radians) };
 }
 

@@ -10,6 +10,9 @@
 /* Rounding noise, in pixels; far below the 1/256 that filters resolve. */
 #define CR_NOISE 1e-9
 
+#define CR_PI 3.141592653589793
+#define CR_RADIANS_PER_DEGREE (CR_PI / 180)
+
 typedef struct
 {
   int width, height;
@@ -48,6 +51,12 @@ static inline double
 cr_length (double x, double y)
 {
   return x == 0 || y == 0 ? fabs (x + y) : hypot (x, y);
+}
+
+static inline CrPoint
+cr_point_between (CrPoint a, CrPoint b, double share)
+{
+  return (CrPoint){ a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
 }
 
 static inline CrBounds

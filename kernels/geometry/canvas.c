@@ -35,12 +35,18 @@ whole_orientation (const CrView *view)
   return cr_orientation_then (view->orientation, turns[CR_MAX (quarters, 0)]);
 }
 
+/* Whether the canvas takes its size from the turned picture. */
+static bool
+follows_picture (const CrView *view)
+{
+  return view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP;
+}
+
 /* Whether the angle alone can change the natural size. */
 static bool
 angle_resizes (const CrView *view)
 {
-  return (view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP) &&
-      followed_quarters (view) < 0;
+  return follows_picture (view) && followed_quarters (view) < 0;
 }
 
 static CrPoint
@@ -144,10 +150,30 @@ cr_view_natural_size (const CrView *view, CrSize in, bool even)
   /* Neither a pan nor a canvas that scales changes the size, and both would
    * cost the tracing of a bent outline. */
   sized.pan_x = sized.pan_y = 0;
-  if (cr_view_scales (view))
+  if (!follows_picture (view))
     sized.canvas = CR_CANVAS_KEEP;
-  content = cr_content_new (&sized, in);
+  content = cr_content_new (&sized, in, in);
   return size_around (&sized, &content, even);
+}
+
+static bool
+is_natural (const CrView *view, CrSize in, CrSize out, bool even)
+{
+  const CrSize natural = cr_view_natural_size (view, in, even);
+
+  return natural.width == out.width && natural.height == out.height &&
+      fabs (natural.aspect - out.aspect) < CR_NOISE * out.aspect;
+}
+
+CrSize
+cr_corrected_frame (const CrView *view, CrSize in, CrSize out)
+{
+  if (!cr_view_projects (view) || is_natural (view, in, out, false) ||
+      is_natural (view, in, out, true))
+    return in;
+  return cr_view_swaps_axes (view)
+      ? (CrSize){ out.height, out.width, 1 / out.aspect }
+      : out;
 }
 
 bool
@@ -159,11 +185,9 @@ cr_view_swaps_axes (const CrView *view)
 bool
 cr_view_keeps_size (const CrView *view)
 {
-  bool follows =
-      view->canvas == CR_CANVAS_EXPAND || view->canvas == CR_CANVAS_CROP;
-
   return !cr_view_crops (view) && !angle_resizes (view) &&
-      !(follows && cr_view_bends (view));
+      !(follows_picture (view) && cr_view_bends (view) &&
+          !cr_view_projects (view));
 }
 
 /* How much of the picture one output pixel height covers, in the picture's

@@ -13,3 +13,7 @@ typedef struct
 
 CrCanvasMap cr_canvas_map (
     const CrView *view, const CrContent *content, CrSize out);
+
+/* The size of the corrected frame: the input's, unless the view projects and
+ * another size than the natural one is demanded. */
+CrSize cr_corrected_frame (const CrView *view, CrSize in, CrSize out);

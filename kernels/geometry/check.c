@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "geometry/view.h"
+#include "geometry/canvas.h"
 
 /* In widths and heights of the frame. It keeps the homography's arithmetic
  * finite. */
@@ -44,11 +44,12 @@ cr_corners_check (const CrPoint corners[4], CrReason *why)
   return !fault;
 }
 
-static bool
-check_crop (const CrView *view, CrSize in, CrReason *why)
+bool
+cr_crop_check (const CrView *view, CrSize frame, CrReason *why)
 {
   bool swap = view->orientation & CR_TRANSPOSE;
-  int width = swap ? in.height : in.width, height = swap ? in.width : in.height;
+  int width = swap ? frame.height : frame.width,
+      height = swap ? frame.width : frame.height;
 
   if (view->crop_left < width - view->crop_right &&
       view->crop_top < height - view->crop_bottom)
@@ -84,12 +85,48 @@ check_lens (const CrLens *lens, CrSize in, CrReason *why)
   return false;
 }
 
+static bool
+check_projections (const CrView *view, CrReason *why)
+{
+  const bool is_flat = view->output_projection == CR_OUTPUT_FLAT;
+  CrReason unused, *reason = why ? why : &unused;
+
+  if (view->input_projection != CR_INPUT_FLAT &&
+      view->lens.model != CR_LENS_NONE)
+    snprintf (reason->text, sizeof reason->text,
+        "lens-file needs input-projection=flat: the file itself tells how the "
+        "lens projects");
+  else if (view->input_projection == CR_INPUT_FISHEYE &&
+      !(view->input_fov > 0 && view->input_fov <= 360))
+    snprintf (reason->text, sizeof reason->text,
+        "input-fov=%g is no fisheye's: it must be over 0 and at most 360",
+        view->input_fov);
+  else if (view->output_fov < 0 ||
+      (is_flat ? view->output_fov >= 180 : view->output_fov > 360))
+    snprintf (reason->text, sizeof reason->text,
+        "output-fov=%g cannot be shown: it must be %s", view->output_fov,
+        is_flat ? "from 0 to under 180, or with output-projection=cylinder up "
+                  "to 360"
+                : "from 0 to 360");
+  else
+    return true;
+  return false;
+}
+
 CrViewFault
 cr_view_check (const CrView *view, CrSize in, CrReason *why)
 {
+  if (!check_projections (view, why))
+    return CR_VIEW_BAD_PROJECTION;
   if (!check_lens (&view->lens, in, why))
     return CR_VIEW_BAD_LENS;
   if (cr_view_has_corners (view) && !cr_corners_check (view->corners, why))
     return CR_VIEW_BAD_CORNERS;
-  return check_crop (view, in, why) ? CR_VIEW_GOOD : CR_VIEW_BAD_CROP;
+  return cr_crop_check (view, in, why) ? CR_VIEW_GOOD : CR_VIEW_BAD_CROP;
+}
+
+bool
+cr_view_check_output (const CrView *view, CrSize in, CrSize out, CrReason *why)
+{
+  return cr_crop_check (view, cr_corrected_frame (view, in, out), why);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "geometry/content.h"
 
+#include "geometry/bounds.h"
 #include "geometry/outline.h"
 
 /* Rays near 90 degrees land ever farther out. Canvases that lose nothing stop
@@ -43,12 +44,11 @@ static CrBounds
 find_region (const CrContent *content, CrSize in, CrRect region)
 {
   CrBounds bounds = cr_bounds_clip (cr_bounds_of_rect (region), frame_of (in));
-  CrOutline outline;
 
   if (!content->bends || cr_bounds_is_empty (bounds))
     return cr_bounds_clip (bounds, content->limit);
-  cr_outline_trace (&outline, &content->bend, bounds, content->limit);
-  return cr_outline_bounds (&outline);
+  return cr_bend_bounds (
+      &content->bend, bounds, content->limit, &CR_IDENTITY, content->limit);
 }
 
 static CrRect
@@ -96,23 +96,24 @@ keep (CrContent *content, const CrView *view, CrSize in, CrBounds kept)
   content->kept = content->empty ? (CrRect){ 0, 0, in.width, in.height }
                                  : round_outward (kept);
   content->placed = content->inner = cr_bounds_of_rect (content->kept);
-  content->solid = !content->bent;
-  if (content->bent)
+  content->solid = !content->bent || content->bend.projects;
+  if (!content->solid)
     measure_bent (content, view, in);
 }
 
 CrContent
-cr_content_new (const CrView *view, CrSize in)
+cr_content_new (const CrView *view, CrSize in, CrSize frame)
 {
-  CrContent content = { .aspect = in.aspect,
-    .valid = cr_view_check (view, in, NULL) == CR_VIEW_GOOD };
+  CrContent content = { .aspect = frame.aspect,
+    .valid = cr_view_check (view, in, NULL) == CR_VIEW_GOOD &&
+        cr_crop_check (view, frame, NULL) };
 
-  content.cropped = cr_view_crops (view);
-  content.limit = content.cropped ? crop_of (view, in) : reach_of (view, in);
+  content.cropped = cr_view_crops (view) || cr_view_projects (view);
+  content.limit = content.cropped ? crop_of (view, frame) : reach_of (view, in);
   content.bends = content.valid && cr_view_bends (view);
   if (content.bends)
-    content.bend = cr_bend_new (view, in);
-  keep (&content, view, in, crop_of (view, in));
+    content.bend = cr_bend_new (view, in, frame);
+  keep (&content, view, in, crop_of (view, frame));
   return content;
 }
 

@@ -25,12 +25,14 @@ typedef struct
 
   /* A bent picture is no rectangle, so two stand for it. The canvas fits
    * `placed` to the output. `inner` holds no background if `solid`, and is
-   * searched for only where the canvas or a pan needs it. */
+   * searched for only where the canvas or a pan needs it. A view that projects
+   * counts as a plain frame, whatever it shows. */
   CrBounds placed, inner;
   bool solid;
 } CrContent;
 
-CrContent cr_content_new (const CrView *view, CrSize in);
+/* `frame` is the corrected frame's size. */
+CrContent cr_content_new (const CrView *view, CrSize in, CrSize frame);
 
 /* Narrows the content to one region of the input, in place of the frame or an
  * earlier region.

@@ -4,6 +4,9 @@
 /* The tangent of the widest ray, 89.94 degrees. */
 #define WIDEST 1000.0
 
+/* A widened fisheye stops as far short of straight behind. */
+#define WIDEST_ANGLE (CR_PI - 1 / WIDEST)
+
 /* Far beyond any lens; it keeps the polynomials finite. */
 #define MAX_COEFFICIENT 1e12
 
@@ -53,6 +56,13 @@ find_fold (const CrDistortion *lens, double widest)
   return good;
 }
 
+static void
+limit_fisheye (CrDistortion *lens, double angle)
+{
+  lens->limit = angle;
+  lens->cone = 1 / tan (angle);
+}
+
 CrDistortion
 cr_distortion_new (CrLensModel model, const double k[8])
 {
@@ -64,8 +74,7 @@ cr_distortion_new (CrLensModel model, const double k[8])
   if (model == CR_LENS_FISHEYE) {
     lens = (CrDistortion){ .fisheye = true,
       .numerator = { c[0], c[1], c[2], c[3] } };
-    lens.limit = find_fold (&lens, atan (WIDEST));
-    lens.cone = 1 / tan (lens.limit);
+    limit_fisheye (&lens, find_fold (&lens, atan (WIDEST)));
   } else {
     lens = (CrDistortion){ .numerator = { c[0], c[1], c[4] },
       .denominator = { c[5], c[6], c[7] },
@@ -97,6 +106,23 @@ undo_radius (const CrDistortion *lens, double radius, double t)
     t -= excess / slope (lens, t);
   }
   return t;
+}
+
+void
+cr_distortion_widen (CrDistortion *lens, double radius)
+{
+  if (!lens->fisheye || lens->limit < atan (WIDEST) - CR_NOISE ||
+      distorted_radius (lens, lens->limit) >= radius)
+    return;
+  lens->limit = find_fold (lens, WIDEST_ANGLE);
+  limit_fisheye (lens, undo_radius (lens, radius, CR_PI / 2));
+}
+
+void
+cr_distortion_narrow (CrDistortion *lens)
+{
+  if (lens->fisheye)
+    limit_fisheye (lens, fmin (lens->limit, atan (WIDEST)));
 }
 
 bool

@@ -14,8 +14,8 @@ typedef struct
   bool fisheye;
   double numerator[4], denominator[3];
   double p1, p2;
-  double limit; /* the greatest t: where the model folds back, or near 90
-                   degrees */
+  double limit; /* the greatest t: where the model folds back, or else near 90
+                   degrees or as far as a fisheye is widened */
   double cone; /* the cotangent of the angle at `limit` */
 } CrDistortion;
 
@@ -29,6 +29,13 @@ typedef struct
 
 /* The coefficients are a CrLens's. */
 CrDistortion cr_distortion_new (CrLensModel model, const double k[8]);
+
+/* Lets a fisheye see past 90 degrees, for as far as its rays land within
+ * `radius`. */
+void cr_distortion_widen (CrDistortion *lens, double radius);
+
+/* Takes that back. */
+void cr_distortion_narrow (CrDistortion *lens);
 
 /* Returns false if no ray lands there; `ray` is then the last one that the lens
  * sees on that side. */

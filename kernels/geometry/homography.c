@@ -24,12 +24,15 @@ cr_homography_of_corners (const CrPoint corners[4])
 }
 
 CrHomography
-cr_homography_of_turn (double yaw, double pitch)
+cr_homography_of_turn (double yaw, double pitch, double roll)
 {
-  CrPoint y = cr_direction (yaw), p = cr_direction (pitch);
+  CrPoint y = cr_direction (yaw), p = cr_direction (pitch),
+          r = cr_direction (roll);
 
   return cr_homography_then (
-      (CrHomography){ { 1, 0, 0, 0, p.x, -p.y, 0, p.y, p.x } },
+      cr_homography_then (
+          (CrHomography){ { r.x, -r.y, 0, r.y, r.x, 0, 0, 0, 1 } },
+          (CrHomography){ { 1, 0, 0, 0, p.x, -p.y, 0, p.y, p.x } }),
       (CrHomography){ { y.x, 0, y.y, 0, 1, 0, -y.y, 0, y.x } });
 }
 

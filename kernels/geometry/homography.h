@@ -31,8 +31,8 @@ CrHomography cr_homography_of_affine (CrAffine affine);
 /* From the unit square, clockwise from (0, 0), to a convex quadrilateral. */
 CrHomography cr_homography_of_corners (const CrPoint corners[4]);
 
-/* Ry (yaw) Rx (pitch), in degrees to the right and up. */
-CrHomography cr_homography_of_turn (double yaw, double pitch);
+/* Ry (yaw) Rx (pitch) Rz (roll), in degrees to the right, up and clockwise. */
+CrHomography cr_homography_of_turn (double yaw, double pitch, double roll);
 
 CrHomography cr_homography_then (CrHomography first, CrHomography second);
 CrHomography cr_homography_invert (CrHomography homography);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "geometry/map.h"
 
+#include "geometry/bounds.h"
 #include "geometry/canvas.h"
-#include "geometry/outline.h"
 
 static double
 snap (double value)
@@ -63,7 +63,7 @@ add_bend (CrMap *map, const CrContent *content, CrSize in, CrSize out)
   map->bend = content->bend;
   map->cropped = content->cropped;
   map->crop = cr_bounds_of_rect (content->kept);
-  map->covered = content->solid &&
+  map->covered = content->solid && !content->bend.projects &&
       holds (content->inner,
           cr_affine_bounds (&map->affine, shown_part (map, out)));
 }
@@ -99,7 +99,8 @@ fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
 CrMap
 cr_map_new (const CrView *view, CrSize in, CrSize out)
 {
-  CrContent content = cr_content_new (view, in);
+  CrContent content =
+      cr_content_new (view, in, cr_corrected_frame (view, in, out));
   CrMap map = { 0 };
 
   fill_map (&map, view, &content, in, out);
@@ -110,7 +111,7 @@ void
 cr_map_regions (const CrView *view, CrSize in, const CrRect *regions, int count,
     CrSize out, CrMap *maps)
 {
-  CrContent content = cr_content_new (view, in);
+  CrContent content = cr_content_new (view, in, in);
 
   for (int i = 0; i < count; i++) {
     cr_content_narrow (&content, view, in, regions[i]);
@@ -142,8 +143,7 @@ cr_map_to_input (const CrMap *map, CrPoint *point)
   CrPoint at = cr_affine_apply (&map->affine, point->x, point->y);
 
   if (map->bent) {
-    CrImagePoint seen = cr_bend_apply (&map->bend,
-        cr_homography_apply (&map->bend.to_ray, (CrRay){ at.x, at.y, 1 }));
+    CrImagePoint seen = cr_bend_apply (&map->bend, at);
 
     if (seen.visibility <= 0)
       return false;
@@ -156,17 +156,14 @@ bool
 cr_map_to_output (const CrMap *map, CrPoint *point)
 {
   CrAffine inverse = cr_affine_invert (&map->affine);
-  CrRay ray = { point->x, point->y, 1 };
+  CrPoint at = *point;
+  CrRay ray;
 
-  if (map->bent) {
-    CrHomography back = cr_homography_invert (map->bend.to_ray);
-
-    if (!cr_bend_undo (&map->bend, *point, &ray))
-      return false;
-    ray = cr_homography_apply (&back, ray);
-  }
-  return ray.z > 0 &&
-      deliver (cr_affine_apply (&inverse, ray.x / ray.z, ray.y / ray.z), point);
+  if (map->bent &&
+      !(cr_bend_undo (&map->bend, at, &ray) &&
+          cr_bend_place (&map->bend, ray, &at)))
+    return false;
+  return deliver (cr_affine_apply (&inverse, at.x, at.y), point);
 }
 
 bool
@@ -178,16 +175,12 @@ cr_map_bounds_to_output (const CrMap *map, CrSize out, CrBounds *bounds)
 
   if (cr_bounds_is_empty (part))
     return false;
-  if (map->bent) {
-    CrOutline outline;
-
-    cr_outline_trace (&outline, &map->bend, part,
-        map->cropped ? map->crop : cr_affine_bounds (&map->affine, shown));
-    cr_outline_move (&outline, cr_homography_of_affine (inverse), shown);
-    part = cr_outline_bounds (&outline);
-  } else {
+  if (map->bent)
+    part = cr_bend_bounds (&map->bend, part,
+        map->cropped ? map->crop : cr_affine_bounds (&map->affine, shown),
+        &map->affine, shown);
+  else
     part = cr_bounds_clip (cr_affine_bounds (&inverse, part), shown);
-  }
   if (cr_bounds_is_empty (part))
     return false;
   *bounds = part;

@@ -47,6 +47,13 @@ CrMap cr_map_new_for_region (
 void cr_map_regions (const CrView *view, CrSize in, const CrRect *regions,
     int count, CrSize out, CrMap *maps);
 
+/* Whether the input is a sphere, which has no edges. */
+static inline bool
+cr_map_reads_sphere (const CrMap *map)
+{
+  return map->bent && map->bend.optics == CR_OPTICS_SPHERE;
+}
+
 /* These return false, for a point that has no image. */
 bool cr_map_to_input (const CrMap *map, CrPoint *point);
 bool cr_map_to_output (const CrMap *map, CrPoint *point);

@@ -14,6 +14,7 @@ endforeach
 geometry_library = static_library('geometry',
   'affine.c',
   'bend.c',
+  'bounds.c',
   'canvas.c',
   'check.c',
   'content.c',

@@ -21,7 +21,7 @@ typedef struct
 
 typedef struct
 {
-  const CrBend *bend;
+  CrBend bend;
   CrOutline *outline;
   bool seen;
 } Tracer;
@@ -30,12 +30,6 @@ static double
 dot (CrRay a, CrRay b)
 {
   return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static CrPoint
-between (CrPoint a, CrPoint b, double share)
-{
-  return (CrPoint){ a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
 }
 
 static void
@@ -50,7 +44,7 @@ take_sample (Tracer *tracer, CrPoint point)
 {
   Sample sample = { .point = point };
 
-  tracer->seen |= cr_bend_undo (tracer->bend, point, &sample.ray);
+  tracer->seen |= cr_bend_undo (&tracer->bend, point, &sample.ray);
   return sample;
 }
 
@@ -58,7 +52,8 @@ take_sample (Tracer *tracer, CrPoint point)
 static void
 trace_piece (Tracer *tracer, Sample from, Sample to, int halvings)
 {
-  Sample middle = take_sample (tracer, between (from.point, to.point, 0.5));
+  Sample middle =
+      take_sample (tracer, cr_point_between (from.point, to.point, 0.5));
   CrRay a = from.ray, b = to.ray;
   CrRay normal = { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z,
     a.x * b.y - a.y * b.x };
@@ -72,37 +67,6 @@ trace_piece (Tracer *tracer, Sample from, Sample to, int halvings)
   append (tracer->outline, middle.ray);
   if (curved)
     trace_piece (tracer, middle, to, halvings + 1);
-}
-
-void
-cr_outline_trace (
-    CrOutline *outline, const CrBend *bend, CrBounds bounds, CrBounds clip)
-{
-  const CrPoint corners[5] = { bounds.start, { bounds.end.x, bounds.start.y },
-    bounds.end, { bounds.start.x, bounds.end.y }, bounds.start };
-  CrPoint center = bend->center;
-  /* A rectangle may hold all that the lens sees, with none of it on its edges.
-   */
-  Tracer tracer = { bend, outline,
-    center.x >= bounds.start.x && center.x <= bounds.end.x &&
-        center.y >= bounds.start.y && center.y <= bounds.end.y };
-  Sample last = take_sample (&tracer, bounds.start);
-
-  outline->count = 0;
-  for (int side = 0; side < 4; side++) {
-    for (int piece = 1; piece <= FIRST_PIECES; piece++) {
-      Sample next = take_sample (&tracer,
-          between (
-              corners[side], corners[side + 1], (double) piece / FIRST_PIECES));
-
-      trace_piece (&tracer, last, next, 1);
-      append (outline, next.ray);
-      last = next;
-    }
-  }
-  if (!tracer.seen)
-    outline->count = 0;
-  cr_outline_move (outline, cr_homography_invert (bend->to_ray), clip);
 }
 
 /* Sutherland and Hodgman's step: keeps the side that `normal` points to. */
@@ -127,8 +91,9 @@ cut (const CrOutline *outline, CrRay normal, CrOutline *kept)
   }
 }
 
-void
-cr_outline_move (CrOutline *outline, CrHomography map, CrBounds clip)
+/* Maps the outline, and keeps what then lies within `clip`. */
+static void
+move (CrOutline *outline, CrHomography map, CrBounds clip)
 {
   CrOutline spare;
 
@@ -148,6 +113,40 @@ cr_outline_move (CrOutline *outline, CrHomography map, CrBounds clip)
         (CrRay){ fmin (fmax (p.x / p.z, clip.start.x), clip.end.x),
           fmin (fmax (p.y / p.z, clip.start.y), clip.end.y), 1 };
   }
+}
+
+void
+cr_outline_trace (
+    CrOutline *outline, const CrBend *bend, CrBounds bounds, CrBounds clip)
+{
+  const CrPoint corners[5] = { bounds.start, { bounds.end.x, bounds.start.y },
+    bounds.end, { bounds.start.x, bounds.end.y }, bounds.start };
+  CrPoint center = bend->center;
+  /* A rectangle may hold all that the lens sees, with none of it on its edges.
+   */
+  Tracer tracer = { *bend, outline,
+    center.x >= bounds.start.x && center.x <= bounds.end.x &&
+        center.y >= bounds.start.y && center.y <= bounds.end.y };
+  Sample last;
+
+  /* A polygon of rays can only be cut while it fits a hemisphere. */
+  cr_distortion_narrow (&tracer.bend.lens);
+  last = take_sample (&tracer, bounds.start);
+  outline->count = 0;
+  for (int side = 0; side < 4; side++) {
+    for (int piece = 1; piece <= FIRST_PIECES; piece++) {
+      Sample next = take_sample (&tracer,
+          cr_point_between (
+              corners[side], corners[side + 1], (double) piece / FIRST_PIECES));
+
+      trace_piece (&tracer, last, next, 1);
+      append (outline, next.ray);
+      last = next;
+    }
+  }
+  if (!tracer.seen)
+    outline->count = 0;
+  move (outline, cr_homography_invert (bend->to_ray), clip);
 }
 
 CrBounds
@@ -209,7 +208,7 @@ centroid (const CrOutline *outline)
 bool
 cr_outline_inscribe (const CrOutline *outline, CrBounds *bounds)
 {
-  CrPoint center = between (bounds->start, bounds->end, 0.5);
+  CrPoint center = cr_point_between (bounds->start, bounds->end, 0.5);
   CrPoint half = { center.x - bounds->start.x, center.y - bounds->start.y };
   double scale;
 
@@ -226,7 +225,7 @@ cr_outline_inscribe (const CrOutline *outline, CrBounds *bounds)
 
     if (scale < fair) {
       for (int i = 0; i < 24; i++) {
-        center = between (outer, inner, 0.5);
+        center = cr_point_between (outer, inner, 0.5);
         *(largest_scale (outline, center, half) < fair ? &outer : &inner) =
             center;
       }

@@ -14,12 +14,10 @@ typedef struct
   CrRay point[CR_MAX_OUTLINE]; /* z is 1 once the outline is made */
 } CrOutline;
 
-/* The part of the image of `bounds` that lies within `clip`. */
+/* The part of the image of `bounds` that lies within `clip`, and within 90
+ * degrees of the lens's axis. The bend must not project. */
 void cr_outline_trace (
     CrOutline *outline, const CrBend *bend, CrBounds bounds, CrBounds clip);
-
-/* Maps the outline, and keeps what then lies within `clip`. */
-void cr_outline_move (CrOutline *outline, CrHomography map, CrBounds clip);
 
 CrBounds cr_outline_bounds (const CrOutline *outline);
 

@@ -17,9 +17,19 @@ lens_bends (const CrLens *lens)
 bool
 cr_view_bends (const CrView *view)
 {
-  return lens_bends (&view->lens) || view->lens_k1 != 0 || view->lens_k2 != 0 ||
+  return cr_view_projects (view) || lens_bends (&view->lens) ||
+      view->lens_k1 != 0 || view->lens_k2 != 0 ||
+      cr_whole_quarters (view->mount_pitch) != 0 ||
       cr_whole_quarters (view->yaw) != 0 ||
-      cr_whole_quarters (view->pitch) != 0 || cr_view_has_corners (view);
+      cr_whole_quarters (view->pitch) != 0 ||
+      cr_whole_quarters (view->roll) != 0 || cr_view_has_corners (view);
+}
+
+bool
+cr_view_projects (const CrView *view)
+{
+  return view->input_projection != CR_INPUT_FLAT ||
+      view->output_projection != CR_OUTPUT_FLAT || view->output_fov != 0;
 }
 
 bool
@@ -45,6 +55,7 @@ cr_view_crops (const CrView *view)
 bool
 cr_view_scales (const CrView *view)
 {
-  return view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_EXPAND &&
-      view->canvas != CR_CANVAS_CROP;
+  return cr_view_projects (view) ||
+      (view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_EXPAND &&
+          view->canvas != CR_CANVAS_CROP);
 }

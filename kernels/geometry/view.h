@@ -22,6 +22,20 @@ typedef enum
   CR_LENS_FISHEYE,
 } CrLensModel;
 
+typedef enum
+{
+  CR_INPUT_FLAT,
+  CR_INPUT_FISHEYE,
+  CR_INPUT_EQUIRECT,
+} CrInputProjection;
+
+typedef enum
+{
+  CR_OUTPUT_FLAT,
+  CR_OUTPUT_CYLINDER,
+  CR_OUTPUT_EQUIRECT,
+} CrOutputProjection;
+
 /* A calibration in OpenCV's terms, so here the first pixel's centre is (0, 0).
  * Matrices go row by row. All zeros is no lens. */
 typedef struct
@@ -38,10 +52,14 @@ typedef struct
 /* The steps, in their order. Numbers are finite; angles are in degrees. */
 typedef struct
 {
+  CrInputProjection input_projection;
+  double input_fov;
   CrLens lens;
   double lens_k1, lens_k2;
   uint32_t orientation;
-  double yaw, pitch;
+  double mount_pitch, yaw, pitch, roll;
+  CrOutputProjection output_projection;
+  double output_fov; /* 0 for the usual one */
   CrPoint corners[4]; /* clockwise from the top left, as fractions */
   int crop_left, crop_right, crop_top, crop_bottom; /* 0 or more */
   double angle; /* clockwise */
@@ -54,13 +72,14 @@ typedef struct
 /* The view that changes nothing. */
 #define CR_VIEW_INIT \
   { \
-    .corners = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }, .center_x = 0.5, \
-    .center_y = 0.5, .zoom = 1 \
+    .input_fov = 180, .corners = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }, \
+    .center_x = 0.5, .center_y = 0.5, .zoom = 1 \
   }
 
 typedef enum
 {
   CR_VIEW_GOOD,
+  CR_VIEW_BAD_PROJECTION,
   CR_VIEW_BAD_LENS,
   CR_VIEW_BAD_CORNERS,
   CR_VIEW_BAD_CROP,
@@ -79,11 +98,21 @@ CrViewFault cr_view_check (const CrView *view, CrSize in, CrReason *why);
 /* The part of that check which needs no size. */
 bool cr_corners_check (const CrPoint corners[4], CrReason *why);
 
+/* The part that needs only the size of the frame that is cropped. */
+bool cr_crop_check (const CrView *view, CrSize frame, CrReason *why);
+
+/* What can only be checked once the output's size is known. */
+bool cr_view_check_output (
+    const CrView *view, CrSize in, CrSize out, CrReason *why);
+
 /* Whether any step before the crop, other than the orientation, does anything.
  */
 bool cr_view_bends (const CrView *view);
 bool cr_view_has_corners (const CrView *view);
 bool cr_view_crops (const CrView *view);
+
+/* Whether a projection or output-fov makes a new picture, of any size. */
+bool cr_view_projects (const CrView *view);
 
 /* Whether the output takes its width and pixel shape from the input's other
  * axis. */

@@ -192,13 +192,21 @@ cr_plan_windows (CrTables *tables, CrItem *item)
   return plan_axes (NULL, tables, item, plan_window_axis);
 }
 
+/* Whether the output can show copies of the picture round it. */
+static bool
+has_outer_part (const CrMapTraits *traits)
+{
+  return traits->scene->border != CR_BORDER_COLOR &&
+      !cr_map_reads_sphere (traits->map);
+}
+
 static double
 outer_stretch (const CrMapTraits *traits)
 {
   const CrScene *scene = traits->scene;
   const CrRect *window = &traits->map->window;
 
-  if (scene->border == CR_BORDER_COLOR)
+  if (!has_outer_part (traits))
     return INFINITY;
   return fmax (MIN_OUTER_STRETCH,
       sqrt (OUTER_SOURCES * window->width * window->height / scene->out.width /
@@ -251,9 +259,7 @@ limit_stretch (const CrMapTraits *traits, const CrTables *tables,
   const CrSize *out = &traits->scene->out;
   const CrRect *window = &traits->map->window;
   const double pixels = (double) out->width * out->height,
-               outer = traits->scene->border == CR_BORDER_COLOR
-      ? 0
-      : outer_stretch (traits),
+               outer = has_outer_part (traits) ? outer_stretch (traits) : 0,
                budget = MAX_OVERLAP *
           (pixels + (double) window->width * window->height) +
       pixels * outer * outer;

@@ -284,6 +284,8 @@ cr_plan_passes (
 
   item->border = traits->outside[0] || traits->outside[1] ? scene->border
                                                           : CR_BORDER_CLAMP;
+  if (cr_map_reads_sphere (traits->map))
+    item->border = CR_BORDER_SPHERE;
   item->transposed = fabs (m[1] * m[3]) > fabs (m[0] * m[4]);
   for (int i = 0; i < resample->output.n_grids; i++) {
     CrGrid *grid = &item->grid[i];

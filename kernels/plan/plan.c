@@ -84,9 +84,12 @@ item_at (CrTables *tables, const CrResample *resample, int index)
 
 /* Adds items for `count` of the scene's maps from number `first` on. */
 static bool
-start_items (const CrScene *scene, int first, int count, CrTables *tables,
-    CrResample *resample)
+start_items (const CrScene *scene, const CrConversion *conversion, int first,
+    int count, CrTables *tables, CrResample *resample)
 {
+  CrGrid grids[CR_MAX_GRIDS];
+
+  cr_plan_grids (scene, &conversion->to, grids);
   resample->items = resample->model =
       cr_tables_add (tables, count * sizeof (CrItem));
   if (resample->items < 0)
@@ -102,12 +105,13 @@ start_items (const CrScene *scene, int first, int count, CrTables *tables,
     if (content == CR_CONTENT_PICTURE) {
       if (map->bent &&
           !cr_map_build_mesh (
-              map, scene->out, scene->border == CR_BORDER_COLOR, tables, &mesh))
+              map, grids, scene->border == CR_BORDER_COLOR, tables, &mesh))
         return false;
       resample->model = resample->items + i * (int32_t) sizeof (CrItem);
     }
-    *item_at (tables, resample, i) =
-        (CrItem){ .content = content, .mesh = mesh };
+    *item_at (tables, resample, i) = (CrItem){
+      .content = content, .mesh = mesh, .grid = { grids[0], grids[1] }
+    };
   }
   return true;
 }
@@ -184,7 +188,7 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
   const int first = boxed ? picture : 0, count = boxed ? 1 : batch;
 
   *resample = (CrResample){ .mixer = mixer, .n_items = batch };
-  if (!start_items (scene, first, count, job->tables, resample))
+  if (!start_items (scene, conversion, first, count, job->tables, resample))
     return false;
   if (batch == 1 && picture >= 0) {
     CrMapTraits traits = cr_map_traits (scene, conversion, scene->maps);
@@ -194,10 +198,7 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
   cr_plan_output (scene, conversion, resample);
 
   for (int i = 0; i < count; i++) {
-    CrItem *item = item_at (job->tables, resample, i);
-
-    cr_plan_grids (scene, &conversion->to, item->grid);
-    if (item->content == CR_CONTENT_PICTURE) {
+    if (item_at (job->tables, resample, i)->content == CR_CONTENT_PICTURE) {
       CrMapTraits traits =
           cr_map_traits (scene, conversion, &scene->maps[first + i]);
 

@@ -15,6 +15,8 @@ tangent (const CrMap *map, CrSize out)
         (CrPoint){ out.width / 2.0 + (i == 1), out.height / 2.0 + (i == 2) };
     if (!cr_map_to_input (map, &at[i]))
       return (CrAffine){ { 1, 0, 0, 0, 1, 0 } };
+    if (cr_map_reads_sphere (map))
+      at[i].x = at[0].x + remainder (at[i].x - at[0].x, map->window.width);
   }
   return (CrAffine){ { at[1].x - at[0].x, at[2].x - at[0].x, 0,
       at[1].y - at[0].y, at[2].y - at[0].y, 0 } };

@@ -94,16 +94,23 @@ cr_footprint_add (CrLayout layout, const CrPass *pass, const CrSource *source,
     int64_t *sums)
 {
   const CrLayer *layer = &pass->layer;
+  const int width = pass->src_width, height = pass->src_height;
 
   CR_NO_UNROLL
   for (int i = start; i < taps[0].count; i += step) {
-    int x = cr_border_index (border, taps[0].first + i, pass->src_width);
+    const int own = cr_border_index (border, taps[0].first + i, width);
     int column[CR_MAX_CHANNELS] = { 0 };
 
     for (int j = 0; j < taps[1].count; j++) {
-      CrSample tap = cr_read (layout, layer, source, x,
-          cr_border_index (border, taps[1].first + j, pass->src_height));
+      int x = own, y = taps[1].first + j;
+      CrSample tap;
 
+      if ((unsigned) y >= (unsigned) height) {
+        x += cr_pole_shift (border, y, width, height);
+        x -= x < width ? 0 : width;
+        y = cr_border_row (border, y, height);
+      }
+      tap = cr_read (layout, layer, source, x, y);
       CR_UNROLL
       for (int c = 0; c < cr_layout_channels (layout); c++)
         column[c] += taps[1].weights[j] *

@@ -56,18 +56,50 @@ cr_mesh_position (
   return sum;
 }
 
+/* The patch that holds a sample of a grid. */
+CR_INLINE const CrPatch *
+cr_patch_of (
+    const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid, int x, int y)
+{
+  return CR_TABLE (const CrPatch, tables, mesh->patches) +
+      (y << grid->sub_y >> CR_PATCH_SHIFT) * mesh->patch_columns +
+      (x << grid->sub_x >> CR_PATCH_SHIFT);
+}
+
+/* One coordinate of a sample, given the offset of its exact patch. The rest of
+ * the patch's row follows it. */
+CR_INLINE const int32_t *
+cr_exact_position (int32_t exact, const uint8_t *tables, const CrGrid *grid,
+    int x, int y, int axis)
+{
+  const int across = CR_PATCH_SHIFT - grid->sub_x,
+            down = CR_PATCH_SHIFT - grid->sub_y;
+
+  return CR_TABLE (const int32_t, tables, exact) +
+      (cr_exact_start (grid, axis) + ((y & ((1 << down) - 1)) << across) +
+          (x & ((1 << across) - 1)));
+}
+
 CR_INLINE CrPlace
 cr_mesh_place (const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid,
     const CrPass *pass, int x, int y)
 {
+  const int32_t exact =
+      mesh->exact_patches ? cr_patch_of (mesh, tables, grid, x, y)->exact : 0;
   const CrCellPlace at = cr_sample_cell (mesh, grid, x, y);
-  CrPlace place = {
-    pass->x.origin +
-        (cr_mesh_position (mesh, tables, at, 0) >> pass->layer.sub_x),
-    pass->y.origin +
-        (cr_mesh_position (mesh, tables, at, 1) >> pass->layer.sub_y),
-  };
+  CrPlace place;
 
+  if (exact) {
+    place.x =
+        *cr_exact_position (exact, tables, grid, x, y, 0) * (CR_ONE >> 16);
+    place.y =
+        *cr_exact_position (exact, tables, grid, x, y, 1) * (CR_ONE >> 16);
+  } else {
+    place.x = cr_mesh_position (mesh, tables, at, 0);
+    place.y = cr_mesh_position (mesh, tables, at, 1);
+  }
+  place.x = pass->x.origin + (place.x >> pass->layer.sub_x);
+  place.y = pass->y.origin + (place.y >> pass->layer.sub_y);
   return place;
 }
 
@@ -86,14 +118,4 @@ cr_place (const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid,
 {
   return mesh->shift ? cr_mesh_place (mesh, tables, grid, pass, x, y)
                      : cr_affine_place (pass, x, y);
-}
-
-/* The patch that holds a sample of a grid. */
-CR_INLINE const CrPatch *
-cr_patch_of (
-    const CrMesh *mesh, const uint8_t *tables, const CrGrid *grid, int x, int y)
-{
-  return CR_TABLE (const CrPatch, tables, mesh->patches) +
-      (y << grid->sub_y >> CR_PATCH_SHIFT) * mesh->patch_columns +
-      (x << grid->sub_x >> CR_PATCH_SHIFT);
 }

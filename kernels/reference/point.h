@@ -10,26 +10,30 @@ cr_read_taps (CrLayout layout, CrFilter filter, const CrPass *pass,
     const CrSource *source, CrBorder border, int left, int top, CrSample *taps)
 {
   const int n = CR_FILTER_TAPS (filter);
-  int columns[CR_MAX_TAPS], rows[CR_MAX_TAPS];
+  const int width = pass->src_width, height = pass->src_height;
+  int columns[CR_MAX_TAPS], rows[CR_MAX_TAPS], shifts[CR_MAX_TAPS] = { 0 };
 
   CR_UNROLL
   for (int i = 0; i < n; i++) {
     columns[i] = left + i;
     rows[i] = top + i;
   }
-  if (left < 0 || top < 0 || left + n > pass->src_width ||
-      top + n > pass->src_height) {
+  if (left < 0 || top < 0 || left + n > width || top + n > height) {
     CR_UNROLL
     for (int i = 0; i < n; i++) {
-      columns[i] = cr_border_index (border, columns[i], pass->src_width);
-      rows[i] = cr_border_index (border, rows[i], pass->src_height);
+      columns[i] = cr_border_index (border, columns[i], width);
+      shifts[i] = cr_pole_shift (border, rows[i], width, height);
+      rows[i] = cr_border_row (border, rows[i], height);
     }
   }
 
   CR_UNROLL
-  for (int i = 0; i < n * n; i++)
-    taps[i] =
-        cr_read (layout, &pass->layer, source, columns[i % n], rows[i / n]);
+  for (int i = 0; i < n * n; i++) {
+    const int x = columns[i % n] + shifts[i / n];
+
+    taps[i] = cr_read (
+        layout, &pass->layer, source, x < width ? x : x - width, rows[i / n]);
+  }
 }
 
 CR_INLINE int

@@ -90,6 +90,24 @@ cr_border_index (CrBorder border, int index, int size)
   return index < size ? index : period - 1 - index;
 }
 
+/* The same for rows, which differ from columns only on a sphere. */
+CR_INLINE int
+cr_border_row (CrBorder border, int y, int height)
+{
+  return cr_border_index (
+      border == CR_BORDER_SPHERE ? CR_BORDER_MIRROR : border, y, height);
+}
+
+/* What is to be added to a column in row `y`: half a turn, past a pole. */
+CR_INLINE int
+cr_pole_shift (CrBorder border, int y, int width, int height)
+{
+  return border == CR_BORDER_SPHERE &&
+          cr_border_index (CR_BORDER_WRAP, y, 2 * height) >= height
+      ? width / 2
+      : 0;
+}
+
 CR_INLINE uint32_t
 cr_channel_shift (CrLayout layout, const CrLayer *layer, int channel)
 {

@@ -29,6 +29,11 @@ TEST (badsettings, are_errors_at_the_start, ON_ALL)
     { "lens-file=/no/such/lens.yaml", "*/no/such/lens.yaml*" },
     { "corners=" FOLDED, "*folded*" },
     { "corners=<0,0,1,0,1,1>", "*eight numbers*has 6" },
+    { "output-fov=180", "*output-fov=180*under 180*" },
+    { "output-fov=-1", "*output-fov=-1*" },
+    { "output-projection=equirect output-fov=361", "*output-fov=361*360*" },
+    { "input-projection=fisheye input-fov=0", "*input-fov=0*" },
+    { "input-projection=fisheye input-fov=400", "*input-fov=400*360*" },
     { "crop-left=40 crop-right=24", "*crop-left=40*crop-right=24*64x48*" },
     { "video-direction=90r crop-left=2147483647 crop-right=2147483647",
         "*48x64*" },
@@ -93,6 +98,29 @@ TEST (badsettings, bad_corners_leave_the_last_good_map, ON_ALL)
   }
 }
 
+TEST (badsettings, a_bad_field_of_view_leaves_the_last_good_map, ON_ALL)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig = rig_new (
+        "%s input-projection=fisheye output-projection=cylinder output-fov=200",
+        elements[i]);
+
+    check_map_stays (rig, "output-fov", "400", "output-fov=400");
+    rig_set (rig, "output-fov", "200");
+    check_map_stays (rig, "input-fov", "-5", "input-fov=-5");
+    rig_set (rig, "input-fov", "180");
+    check_map_stays (rig, "output-projection", "flat", "output-fov=200");
+  }
+}
+
+TEST (badsettings, a_crop_must_leave_some_of_a_view, ON_ALL)
+{
+  assert_pipeline_fails (
+      pipeline_new (SOURCE " ! cudarotate @ output-fov=50 crop-left=40 ! "
+                           "video/x-raw,width=32,height=32 ! fakesink"),
+      "*crop-left=40*32x32*");
+}
+
 TEST (badsettings, a_bad_lens_leaves_the_last_good_map, ON_ALL)
 {
   g_autofree gchar *good = NULL, *square = NULL;
@@ -109,12 +137,20 @@ TEST (badsettings, a_bad_lens_leaves_the_last_good_map, ON_ALL)
     check_map_stays (
         rig, "lens-file", "/no/such/lens.yaml", "/no/such/lens.yaml");
     check_map_stays (rig, "lens-file", square, "64x64");
+    rig_set (rig, "lens-file", good);
+    check_map_stays (rig, "input-projection", "fisheye", "lens-file");
+    rig_set (rig, "input-projection", "flat");
     g_object_set (rig->element, "lens-file", NULL, NULL);
     g_assert_cmpfloat (next_source_x (rig), ==, 52);
     assert_pipeline_fails (
         pipeline_new (
             SOURCE " ! %s @ lens-file=%s ! fakesink", elements[i], square),
         "*.yaml*64x64*64x48*");
+    assert_pipeline_fails (
+        pipeline_new (SOURCE
+            " ! %s @ lens-file=%s input-projection=equirect ! fakesink",
+            elements[i], good),
+        "*lens-file*input-projection*");
   }
   g_unlink (good);
   g_unlink (square);

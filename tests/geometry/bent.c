@@ -129,7 +129,7 @@ static void
 test_unseen (void)
 {
   /* r - r^3 / 2 peaks at the root of 2 / 3. */
-  gdouble fold = sqrt (2.0 / 3) * hypot (960, 540);
+  gdouble fold = sqrt (2.0 / 3) * hypot (960, 540), angle = G_PI / 2 + 0.3;
   CrView view = CR_VIEW_INIT;
   CrMap map;
 
@@ -146,8 +146,11 @@ test_unseen (void)
   view.lens = make_lens (LENS_CIRCULAR);
   view.yaw = 90;
   map = cr_map_new (&view, HD, HD);
-  g_assert_true (cr_map_to_input (&map, &(CrPoint){ 955, 540 }));
-  g_assert_false (cr_map_to_input (&map, &(CrPoint){ 965, 540 }));
+  /* A fisheye sees past 90 degrees, up to the frame's corners. */
+  assert_point (to_input (&map, 960.5 + 520 * tan (0.3), 540.5),
+      960.5 + 520 * (angle - 0.02 * pow (angle, 3) + 0.001 * pow (angle, 5)),
+      540.5, 0.01);
+  g_assert_false (cr_map_to_input (&map, &(CrPoint){ 1900, 540 }));
   g_assert_false (cr_map_to_output (&map, &(CrPoint){ 900, 540 }));
 }
 

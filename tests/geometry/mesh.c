@@ -7,6 +7,7 @@ typedef struct
 {
   CrMap map;
   CrSize out;
+  CrGrid grids[CR_MAX_GRIDS];
   CrTables tables;
   CrMesh mesh;
 } Built;
@@ -23,9 +24,10 @@ build (
 {
   built->map = cr_map_new (view, in, out);
   built->out = out;
+  built->grids[0] = (CrGrid){ out.width, out.height, .site_x = 1, .site_y = 1 };
   cr_tables_reset (&built->tables);
   g_assert_true (cr_map_build_mesh (
-      &built->map, out, on_background, &built->tables, &built->mesh));
+      &built->map, built->grids, on_background, &built->tables, &built->mesh));
 }
 
 static Sample
@@ -314,7 +316,7 @@ test_instruction_sets (void)
     build (&built, &view, HD, HD, true);
     cr_tables_reset (&tables);
     g_assert_true (
-        cr_build_mesh_baseline (&built.map, HD, true, &tables, &mesh));
+        cr_build_mesh_baseline (&built.map, built.grids, true, &tables, &mesh));
     g_assert_cmpmem (&mesh, sizeof mesh, &built.mesh, sizeof mesh);
     for (int i = 0; i < 2; i++) {
       gsize count = (gsize) mesh.node_columns *

@@ -21,6 +21,7 @@ typedef enum
   ROOMY, /* tilted or bent within one format, with tiles that touch no edge */
   LEVELLED, /* roomier still, by a few degrees and at nearly the same size */
   SHRUNK, /* tilted or bent, antialiased, at ratios from 1 to 32 */
+  PROJECTED, /* mostly from a sphere, with its seam and poles */
 } Geometry;
 
 static gboolean
@@ -78,6 +79,28 @@ bend (CrView *view)
     view->angle = random_int (0, 359);
 }
 
+/* Often a round one, which puts a seam or a pole right on a node. */
+static gdouble
+random_angle (void)
+{
+  return one_in (3) ? 90 * random_int (-2, 2)
+                    : g_test_rand_double_range (-180, 180);
+}
+
+static void
+project (CrView *view)
+{
+  view->input_projection = one_in (3) ? random_int (0, 1) : CR_INPUT_EQUIRECT;
+  view->input_fov = random_int (100, 360);
+  view->output_projection = random_int (0, CR_OUTPUT_EQUIRECT);
+  view->output_fov =
+      one_in (2) ? 90 : random_int (1, view->output_projection ? 360 : 179);
+  view->yaw = random_angle ();
+  view->pitch = random_angle ();
+  view->roll = one_in (2) ? 0 : random_angle ();
+  view->angle = one_in (6) ? random_angle () : 0;
+}
+
 static CrView
 random_view (Geometry geometry, CrSize in)
 {
@@ -95,6 +118,11 @@ random_view (Geometry geometry, CrSize in)
 
   if (geometry == STRETCHED || geometry == SPARSE) {
     view.canvas = CR_CANVAS_STRETCH;
+    return view;
+  }
+
+  if (geometry == PROJECTED) {
+    project (&view);
     return view;
   }
 
@@ -259,6 +287,12 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
     view.crop_bottom %= 20;
   }
 
+  /* Only a larger output has cells beside its exact patches. */
+  if (geometry == PROJECTED && one_in (6)) {
+    scene.out.width = random_int (200, 400);
+    scene.out.height = random_int (100, 200);
+  }
+
   maps[0] = cr_map_new (&view, scene.in, scene.out);
   if (scene.tensor && tensor.batch > 1) {
     scene.out = random_size (tensor.batch == MAX_BATCH ? 20 : 70);
@@ -336,6 +370,14 @@ TEST (scenes, tilted, ON_ALL)
 TEST (scenes, bent, ON_ALL)
 {
   check_scenes (BENT);
+}
+
+TEST (scenes, projected, ON_ALL)
+{
+  backends_open ();
+  for (gint round = 0; round < rounds (150); round++)
+    check_random_scene (PROJECTED, NULL, NULL);
+  backends_close ();
 }
 
 TEST (scenes, roomy, ON_ALL)

@@ -13,7 +13,7 @@ include (CrRange *range, int64_t position)
 /* Within a cell the extremes lie at the corners. Large areas take whole cells,
  * whose corners are nodes but for the bits that interpolation drops. */
 static void
-bound_mesh (const Pass *pass, Area area, CrRange *ranges)
+bound_cells (const Pass *pass, Area area, CrRange *ranges)
 {
   const Tile *tile = pass->tile;
   const CrMesh *mesh = &tile->item->mesh;
@@ -27,7 +27,6 @@ bound_mesh (const Pass *pass, Area area, CrRange *ranges)
       1,
             bottom = area.y + area.height - 1;
 
-  ranges[0] = ranges[1] = (CrRange){ INT64_MAX, INT64_MIN };
   if (area.height >> down && area.width >> across) {
     for (int j = area.y >> down; j <= (bottom >> down) + 1; j++) {
       for (int i = area.x >> across; i <= (right >> across) + 1; i++) {
@@ -50,6 +49,91 @@ bound_mesh (const Pass *pass, Area area, CrRange *ranges)
         include (&ranges[0], place.x);
         include (&ranges[1], place.y);
       }
+    }
+  }
+}
+
+/* The part of an area that lies in one patch. An area
+ * lies within one row of patches, and may reach past the last. */
+typedef struct
+{
+  Area area;
+  const CrPatch *patch;
+} Piece;
+
+/* Moves on to the next piece, from one of zeros, or returns false. */
+CR_INLINE bool
+next_piece (const Tile *tile, Area area, Piece *piece)
+{
+  const CrMesh *mesh = &tile->item->mesh;
+  const int shift = CR_PATCH_SHIFT - tile->grid->sub_x,
+            x = piece->patch ? piece->area.x + piece->area.width : area.x,
+            end = CR_MIN (area.x + area.width,
+                CR_MIN ((x >> shift) + 1, mesh->patch_columns) << shift);
+
+  if (x >= end)
+    return false;
+  *piece = (Piece){ { x, area.y, end - x, area.height },
+    cr_patch_of (mesh, tile->tables, tile->grid, x, area.y) };
+  return true;
+}
+
+static bool
+has_exact_patch (const Tile *tile, Area area)
+{
+  for (Piece piece = { 0 };
+       tile->item->mesh.exact_patches && next_piece (tile, area, &piece);) {
+    if (piece.patch->exact)
+      return true;
+  }
+  return false;
+}
+
+CR_INLINE Ints
+load_exact (const Tile *tile, const Piece *piece, int x, int y, int axis)
+{
+  return (Ints) load (cr_exact_position (
+      piece->patch->exact, tile->tables, tile->grid, x, y, axis));
+}
+
+static void
+bound_exact (const Pass *pass, const Piece *piece, int axis, CrRange *range)
+{
+  const Area area = piece->area;
+  const int64_t origin = cr_pass_position (&pass->plan, axis)->origin,
+                unit = 65536 >>
+      (axis ? pass->plan.layer.sub_y : pass->plan.layer.sub_x);
+  Ints low = load_exact (pass->tile, piece, area.x, area.y, axis), high = low;
+
+  for (int y = area.y; y < area.y + area.height; y++) {
+    for (int x = area.x; x < area.x + area.width; x += LANES / 2) {
+      const Ints at = load_exact (pass->tile, piece, x, y, axis);
+
+      low = SELECT (at < low, at, low);
+      high = SELECT (at > high, at, high);
+    }
+  }
+  for (int i = 0; i < LANES / 2; i++) {
+    include (range, origin + low[i] * unit);
+    include (range, origin + high[i] * unit);
+  }
+}
+
+static void
+bound_mesh (const Pass *pass, Area area, CrRange *ranges)
+{
+  const bool by_patches = has_exact_patch (pass->tile, area);
+
+  ranges[0] = ranges[1] = (CrRange){ INT64_MAX, INT64_MIN };
+  if (!by_patches)
+    bound_cells (pass, area, ranges);
+  for (Piece piece = { 0 };
+       by_patches && next_piece (pass->tile, area, &piece);) {
+    if (piece.patch->exact) {
+      bound_exact (pass, &piece, 0, &ranges[0]);
+      bound_exact (pass, &piece, 1, &ranges[1]);
+    } else {
+      bound_cells (pass, piece.area, ranges);
     }
   }
   for (int axis = 0; axis < 2; axis++) {
@@ -187,6 +271,30 @@ place_cells (const Pass *pass, int axis, Area area, int64_t shift, int x, int y,
   return rows;
 }
 
+/* Overwrites what the cells gave an exact patch. */
+static void
+place_exact (const Pass *pass, int axis, Area area, const Piece *piece,
+    int64_t shift, uint16_t (*to)[TILE_WIDTH])
+{
+  typedef uint16_t Narrow __attribute__ ((vector_size (VECTOR_BYTES / 2)));
+  const int gain = CR_POSITION_BITS - 16 -
+      (axis ? pass->plan.layer.sub_y : pass->plan.layer.sub_x);
+  const uint32_t origin =
+      short_position (cr_pass_position (&pass->plan, axis)->origin + shift);
+
+  for (int y = 0; y < area.height; y++) {
+    for (int x = piece->area.x; x < piece->area.x + piece->area.width;
+         x += LANES / 2) {
+      const Words at =
+          (Words) load_exact (pass->tile, piece, x, area.y + y, axis);
+      const Narrow places =
+          __builtin_convertvector(((at << gain) + origin) >> 16, Narrow);
+
+      memcpy (&to[y][x - area.x], &places, sizeof places);
+    }
+  }
+}
+
 void
 cr_find_places (const Pass *pass, Area area, const int64_t *shift, Area extent,
     Places *places)
@@ -202,6 +310,11 @@ cr_find_places (const Pass *pass, Area area, const int64_t *shift, Area extent,
     for (int x = 0; x < area.width; x += LANES) {
       for (int y = 0; y < area.height;)
         y += place_cells (pass, axis, area, in_extent, x, y, to);
+    }
+    for (Piece piece = { 0 }; pass->tile->item->mesh.exact_patches &&
+         next_piece (pass->tile, area, &piece);) {
+      if (piece.patch->exact)
+        place_exact (pass, axis, area, &piece, in_extent, to);
     }
   }
 }

@@ -246,7 +246,7 @@ copy_run (int bytes, bool deep, const Pass *pass, CrBorderRun run, Area extent,
   const bool joins = bytes != pass->plane_bytes;
 
   for (int j = 0; j < extent.height; j++, to += extent.width * bytes) {
-    const int y = cr_border_index (border, extent.y + j, height),
+    const int y = cr_border_row (border, extent.y + j, height),
               before = run.step < 0 ? run.count - 1 : 0;
     uint8_t joined[MAX_SAMPLE_BYTES * MAX_RASTER_WIDTH];
     const uint8_t *from = joins ? joined + bytes * before
@@ -265,20 +265,42 @@ copy_run (int bytes, bool deep, const Pass *pass, CrBorderRun run, Area extent,
   }
 }
 
+static int
+pole_shift (const Pass *pass, int y)
+{
+  return cr_pole_shift (
+      pass->tile->item->border, y, pass->plan.src_width, pass->plan.src_height);
+}
+
+/* For rows that all have the same pole_shift. */
+static void
+copy_rows (const Pass *pass, Area extent, uint8_t *to)
+{
+  const int left = extent.x + pole_shift (pass, extent.y);
+
+  for (int x = 0; x < extent.width;) {
+    CrBorderRun run = cr_border_run (pass->tile->item->border, left + x,
+        extent.width - x, pass->plan.src_width);
+
+    WITH_SAMPLES (pass, copy_run, pass, run, extent, to + x * pass->bytes);
+    x += run.count;
+  }
+}
+
 Raster
 cr_read_extent (const Pass *pass, Area extent, Copy *copy)
 {
-  const CrPass *plan = &pass->plan;
+  const int width = pass->plan.src_width, height = pass->plan.src_height;
   const CrPlane *plane = &pass->source.plane;
   const CrBorder border = pass->tile->item->border;
   const intptr_t stride = extent.width * pass->bytes;
-  const int left = cr_border_index (border, extent.x, plan->src_width),
-            top = cr_border_index (border, extent.y, plan->src_height);
-  const int across = cr_border_index (
-                         border, extent.x + extent.width - 1, plan->src_width) -
+  const int first = extent.x + pole_shift (pass, extent.y);
+  const int left = cr_border_index (border, first, width),
+            top = cr_border_row (border, extent.y, height);
+  const int across = cr_border_index (border, first + extent.width - 1, width) -
       left,
-            down = cr_border_index (
-                       border, extent.y + extent.height - 1, plan->src_height) -
+            down =
+                cr_border_row (border, extent.y + extent.height - 1, height) -
       top;
 
   /* An extent within one repeat of the picture needs no copy either. */
@@ -290,13 +312,13 @@ cr_read_extent (const Pass *pass, Area extent, Copy *copy)
     return (Raster){ cr_row (plane, top) + left * pass->bytes,
       down < 0 ? -plane->stride : plane->stride };
 
-  for (int x = 0; x < extent.width;) {
-    CrBorderRun run =
-        cr_border_run (border, extent.x + x, extent.width - x, plan->src_width);
-
-    WITH_SAMPLES (
-        pass, copy_run, pass, run, extent, copy->bytes + x * pass->bytes);
-    x += run.count;
+  for (int y = 0, rows; y < extent.height; y += rows) {
+    rows = extent.height - y;
+    if (border == CR_BORDER_SPHERE)
+      rows = CR_MIN (rows,
+          height - cr_border_index (CR_BORDER_WRAP, extent.y + y, height));
+    copy_rows (pass, (Area){ extent.x, extent.y + y, extent.width, rows },
+        copy->bytes + y * stride);
   }
   return (Raster){ copy->bytes, stride };
 }

@@ -11,7 +11,7 @@ count_taps (const CrJob *job, const CrItem *item, int pass, int axis)
   const CrFootprintAxis *own = &item->axis[pass][axis].footprint;
 
   return cr_kernel (own, job->tables->bytes,
-             cr_kernel_number (own, item->mesh.stretch[axis]))
+             cr_kernel_number (own, item->mesh.patch_stretch[axis]))
              .taps +
       1;
 }

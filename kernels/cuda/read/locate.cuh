@@ -144,7 +144,8 @@ bound_mesh (
           16);
 
       atomicMin (&bounds.least[axis], at);
-      atomicMax (&bounds.most[axis], at + 1);
+      /* No cursor follows an exact patch, so its tile must not be staged. */
+      atomicMax (&bounds.most[axis], patch.exact ? INT32_MAX : at + 1);
       atomicMax (&bounds.stretch[axis], (int) patch.stretch[axis]);
     }
   }
@@ -271,6 +272,20 @@ plan_mesh_walk (
     bits };
 }
 
+/* On a sphere, a rectangle past the seam is read where it lies in the frame.
+ * The stager knows no poles, so one that passes them is made too wide for it.
+ */
+CR_DEVICE Rect
+around_sphere (const CrItem &item, const CrPass &pass, Rect source)
+{
+  if (item.border != CR_BORDER_SPHERE)
+    return source;
+  source.left = cr_border_index (CR_BORDER_WRAP, source.left, pass.src_width);
+  if (source.top < 0 || source.height > pass.src_height - source.top)
+    source.width = CR_MAX_STAGED_SIDE + 1;
+  return source;
+}
+
 template <class Reach>
 CR_DEVICE void
 plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
@@ -293,7 +308,8 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
     size[axis] = cr_whole (range.high + taps.most) + taps.taps - first[axis];
   }
 
-  const Rect source = { first[0], first[1], size[0], size[1] };
+  const Rect source =
+      around_sphere (item, pass, { first[0], first[1], size[0], size[1] });
   const Position origin = Position::of (
       pass.x.origin - first[0] * CR_ONE, pass.y.origin - first[1] * CR_ONE);
 

@@ -4,12 +4,12 @@
  * reorders arithmetic, so all give the same mesh. */
 #pragma once
 
-#include "core/mesh.h"
+#include "core/pass.h"
 #include "core/tables.h"
 #include "geometry/map.h"
 
-typedef bool CrMeshBuilder (const CrMap *map, CrSize out, bool on_background,
-    CrTables *tables, CrMesh *mesh);
+typedef bool CrMeshBuilder (const CrMap *map, const CrGrid grids[CR_MAX_GRIDS],
+    bool on_background, CrTables *tables, CrMesh *mesh);
 
 CrMeshBuilder cr_build_mesh_baseline, cr_build_mesh_avx2;
 
@@ -18,12 +18,12 @@ CrMeshBuilder cr_build_mesh_baseline, cr_build_mesh_avx2;
  * `framed` map's frame. Otherwise a border fills in round the picture, and they
  * mark only what is cropped and what the lens cannot see. */
 static inline bool
-cr_map_build_mesh (const CrMap *map, CrSize out, bool on_background,
-    CrTables *tables, CrMesh *mesh)
+cr_map_build_mesh (const CrMap *map, const CrGrid grids[CR_MAX_GRIDS],
+    bool on_background, CrTables *tables, CrMesh *mesh)
 {
 #ifdef __x86_64__
   if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
-    return cr_build_mesh_avx2 (map, out, on_background, tables, mesh);
+    return cr_build_mesh_avx2 (map, grids, on_background, tables, mesh);
 #endif
-  return cr_build_mesh_baseline (map, out, on_background, tables, mesh);
+  return cr_build_mesh_baseline (map, grids, on_background, tables, mesh);
 }

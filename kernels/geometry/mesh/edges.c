@@ -13,6 +13,22 @@ keep_crossed (double low, double high, double least, double greatest)
     greatest > high ? (float) high : INFINITY };
 }
 
+/* Whether the output looks straight away from the lens. What a wide one cannot
+ * see may then be a hole that does not reach the rim. */
+static bool
+looks_behind (const CrMap *map, CrBounds rim)
+{
+  const CrAffine to_output = cr_affine_invert (&map->affine);
+  CrPoint at;
+
+  if (cr_map_reads_sphere (map) ||
+      !cr_bend_place (&map->bend, (CrRay){ 0, 0, -1 }, &at))
+    return false;
+  at = cr_affine_apply (&to_output, at.x, at.y);
+  return at.x > rim.start.x && at.x < rim.end.x && at.y > rim.start.y &&
+      at.y < rim.end.y;
+}
+
 /* The input's coordinates have their extremes on the output's rim, unless the
  * lens loses sight of part of it. */
 static void
@@ -23,6 +39,7 @@ find_input_edges (
     { rim.start.x, rim.end.y }, rim.start };
   CrBounds reached = CR_NO_BOUNDS;
 
+  edges->past_lens = looks_behind (map, rim);
   for (int side = 0; side < 4 && !edges->past_lens; side++) {
     CrPoint from = corners[side],
             way = { corners[side + 1].x - from.x,
@@ -38,7 +55,7 @@ find_input_edges (
   }
   if (edges->past_lens)
     reached = (CrBounds){ { -INFINITY, -INFINITY }, { INFINITY, INFINITY } };
-  if (on_background) {
+  if (on_background && !cr_map_reads_sphere (map)) {
     edges->input[0] =
         keep_crossed (0, map->window.width, reached.start.x, reached.end.x);
     edges->input[1] =

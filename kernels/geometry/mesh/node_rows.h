@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "core/mesh.h"
 #include "geometry/map.h"
 
 /* Each array also has the entries -1 and `columns`. Positions are clamped far
@@ -23,6 +24,10 @@ typedef struct
   float *memory;
 } CrNodeRows;
 
+/* Nodes stay within this many pixels of the input's centre, so that the
+ * difference of two fits 32 bits. */
+#define CR_NODE_REACH 16000
+
 /* Small enough that its square is a finite float. */
 #define CR_FAR 1e15f
 
@@ -35,21 +40,39 @@ bounded (double value)
   return low < CR_FAR ? low : CR_FAR;
 }
 
-CR_INLINE void
-fill_row (const CrNodeRows *rows, float *restrict x, float *restrict y,
-    float *restrict visibility, bool fisheye, bool stacked)
+CR_INLINE int32_t
+cr_fixed_position (float position, int side)
 {
-  const CrBend bend = *rows->bend;
-  const int columns = rows->columns;
-  double cell = 1 << rows->shift;
-  CrRay first = cr_homography_apply (
-      &rows->to_ray, (CrRay){ 0, (rows->row + 1) * cell, 1 });
-  CrRay step = cr_homography_apply (&rows->to_ray, (CrRay){ cell, 0, 0 });
+  const float center = (float) side / 2,
+              low = CR_MAX (position, center - CR_NODE_REACH);
 
-  for (int i = -1; i <= columns; i++) {
-    CrRay ray = { first.x + i * step.x, first.y + i * step.y,
-      first.z + i * step.z };
-    CrImagePoint seen = cr_bend_project (&bend, ray, fisheye, stacked, true);
+  return (int32_t) (CR_MIN (low, center + CR_NODE_REACH) * 65536);
+}
+
+static inline CrHomography
+cr_output_to_ray (const CrMap *map)
+{
+  return cr_homography_then (
+      cr_homography_of_affine (map->affine), map->bend.to_ray);
+}
+
+/* Entry i of a row, from `first` to before `end`, has the ray origin + i *
+ * step. */
+typedef struct
+{
+  CrRay origin, step;
+  int first, end;
+} RayRun;
+
+CR_INLINE void
+project_run (const CrBend bend, const RayRun run, CrOutputProjection projection,
+    CrOptics optics, float *restrict x, float *restrict y,
+    float *restrict visibility)
+{
+  for (int i = run.first; i < run.end; i++) {
+    CrRay ray = { run.origin.x + i * run.step.x, run.origin.y + i * run.step.y,
+      run.origin.z + i * run.step.z };
+    CrImagePoint seen = cr_bend_project (&bend, ray, projection, optics, true);
 
     x[i] = bounded (seen.x);
     y[i] = bounded (seen.y);
@@ -57,25 +80,58 @@ fill_row (const CrNodeRows *rows, float *restrict x, float *restrict y,
   }
 }
 
+/* Each projection and kind of optics has a loop of its own, to be vector code.
+ */
+CR_INLINE void
+project_with_optics (const CrBend *bend, RayRun run,
+    CrOutputProjection projection, CrNodeRow row)
+{
+#define CASE(optics) \
+  case optics: \
+    project_run ( \
+        *bend, run, projection, optics, row.x, row.y, row.visibility); \
+    break
+
+  switch (bend->optics) {
+    CASE (CR_OPTICS_PINHOLE);
+    CASE (CR_OPTICS_FISHEYE);
+    CASE (CR_OPTICS_STACKED_PINHOLE);
+    CASE (CR_OPTICS_STACKED_FISHEYE);
+    CASE (CR_OPTICS_SPHERE);
+  }
+#undef CASE
+}
+
+/* Fills a row from entry `first` to before `end`. Entry i is for the output
+ * point i * `step` to the right of `origin`. */
+static void
+cr_project_row (const CrBend *bend, const CrHomography *to_ray, CrPoint origin,
+    int step, int first, int end, CrNodeRow row)
+{
+  const RayRun run = { cr_homography_apply (
+                           to_ray, (CrRay){ origin.x, origin.y, 1 }),
+    cr_homography_apply (to_ray, (CrRay){ step, 0, 0 }), first, end };
+
+  if (bend->projection == CR_OUTPUT_FLAT)
+    project_with_optics (bend, run, CR_OUTPUT_FLAT, row);
+  else if (bend->projection == CR_OUTPUT_CYLINDER)
+    project_with_optics (bend, run, CR_OUTPUT_CYLINDER, row);
+  else
+    project_with_optics (bend, run, CR_OUTPUT_EQUIRECT, row);
+}
+
 static inline void
 cr_node_rows_advance (CrNodeRows *rows)
 {
+  const int cell = 1 << rows->shift;
   CrNodeRow row = rows->above;
-  bool fisheye = rows->bend->lens.fisheye, stacked = rows->bend->stacked;
 
   rows->above = rows->here;
   rows->here = rows->below;
   rows->below = row;
   rows->row++;
-
-  if (fisheye && stacked)
-    fill_row (rows, row.x, row.y, row.visibility, true, true);
-  else if (fisheye)
-    fill_row (rows, row.x, row.y, row.visibility, true, false);
-  else if (stacked)
-    fill_row (rows, row.x, row.y, row.visibility, false, true);
-  else
-    fill_row (rows, row.x, row.y, row.visibility, false, false);
+  cr_project_row (rows->bend, &rows->to_ray,
+      (CrPoint){ 0, (rows->row + 1) * cell }, cell, -1, rows->columns + 1, row);
 }
 
 /* `here` starts one row before the first. Returns false for lack of memory. */
@@ -87,8 +143,7 @@ cr_node_rows_open (CrNodeRows *rows, const CrMap *map, int shift, int columns)
 
   *rows = (CrNodeRows){
     .bend = &map->bend,
-    .to_ray = cr_homography_then (
-        cr_homography_of_affine (map->affine), map->bend.to_ray),
+    .to_ray = cr_output_to_ray (map),
     .shift = shift,
     .columns = columns,
     .row = -3,

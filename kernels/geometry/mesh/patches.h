@@ -10,6 +10,12 @@
 
 #define MAX_COLUMNS ((CR_MAX_SIDE >> CR_MIN_CELL_SHIFT) + 1)
 
+/* Towards a pole, patches grow wide without bound. One in so many may then be
+ * wider than the mesh says, unless it is modest. */
+#define POLAR_SHARE 8
+#define MODEST_PATCH 96
+#define WIDE_PATCH 256
+
 /* The extremes in each column of nodes, of x and y or of the two margins. */
 typedef struct
 {
@@ -53,6 +59,16 @@ merge_columns (Columns *columns, int count, int cells)
   }
 }
 
+/* From the square of a step in input pixels. */
+CR_INLINE uint8_t
+cr_stretch_of_square (float squared)
+{
+  float steps =
+      squared > 1 ? log2f (squared) * (CR_STRETCH_STEPS / 2.0f) + 0.5f : 0;
+
+  return (uint8_t) CR_MIN (steps, CR_MAX_STRETCH);
+}
+
 /* A filter's stretch along one axis of the input, from that coordinate's values
  * at the corners of a patch, in reading order. */
 CR_INLINE uint8_t
@@ -60,11 +76,8 @@ find_stretch (float a, float b, float c, float d)
 {
   const float unit = 0.5f / (65536 << CR_PATCH_SHIFT);
   float across = (b - a + (d - c)) * unit, down = (c - a + (d - b)) * unit;
-  float squared = across * across + down * down;
-  float steps =
-      squared > 1 ? log2f (squared) * (CR_STRETCH_STEPS / 2.0f) + 0.5f : 0;
 
-  return (uint8_t) CR_MIN (steps, CR_MAX_STRETCH);
+  return cr_stretch_of_square (across * across + down * down);
 }
 
 CR_INLINE CrRegion
@@ -76,10 +89,9 @@ classify (const int16_t least[2], const int16_t most[2])
                                                       : CR_REGION_EDGE;
 }
 
-/* Fills in one row of patches from its nodes and margins, and raises the mesh's
- * greatest values to them. */
+/* Fills in one row of patches from its nodes and margins. */
 static inline void
-cr_patches_summarize (CrMesh *mesh, uint8_t *tables, int row)
+cr_patches_summarize (const CrMesh *mesh, uint8_t *tables, int row)
 {
   const int cells = 1 << (CR_PATCH_SHIFT - mesh->shift),
             count = mesh->node_columns;
@@ -90,7 +102,6 @@ cr_patches_summarize (CrMesh *mesh, uint8_t *tables, int row)
       CR_TABLE (CrMargins, tables, mesh->margins) + row * cells * count;
   CrPatch *patches =
       CR_TABLE (CrPatch, tables, mesh->patches) + row * mesh->patch_columns;
-  CrMesh raised = *mesh;
   Columns positions = { 0 }, depths = { 0 };
 
   include_row (top, margins, count, true, &positions, &depths);
@@ -111,13 +122,56 @@ cr_patches_summarize (CrMesh *mesh, uint8_t *tables, int row)
         top[left].y, top[right].y, bottom[left].y, bottom[right].y);
 
     *patches++ =
-        (CrPatch){ low[0], low[1], high[0], high[1], region, { x, y }, { 0 } };
-    if (region != CR_REGION_OUTSIDE) {
-      raised.patch_width = CR_MAX (raised.patch_width, high[0] - low[0] + 1);
-      raised.patch_height = CR_MAX (raised.patch_height, high[1] - low[1] + 1);
-      raised.stretch[0] = CR_MAX (raised.stretch[0], x);
-      raised.stretch[1] = CR_MAX (raised.stretch[1], y);
+        (CrPatch){ low[0], low[1], high[0], high[1], region, { x, y }, 0 };
+  }
+}
+
+/* The least value that all but `spared` of those counted keep within. */
+static inline int
+find_usual (const int *counts, int most, int spared)
+{
+  while (most > 0 && (spared -= counts[most]) >= 0)
+    most--;
+  return most;
+}
+
+/* Sets the mesh's greatest and usual values. */
+static inline void
+cr_patches_bound (CrMesh *mesh, const uint8_t *tables, bool has_poles)
+{
+  const CrPatch *patch = CR_TABLE (const CrPatch, tables, mesh->patches);
+  int widths[WIDE_PATCH + 1] = { 0 }, stretches[CR_MAX_STRETCH + 1] = { 0 },
+                          count = 0;
+  CrMesh raised = *mesh;
+
+  for (int i = mesh->patch_rows * mesh->patch_columns; i > 0; i--, patch++) {
+    const int width = patch->right - patch->left + 1;
+
+    if (patch->region == CR_REGION_OUTSIDE)
+      continue;
+    raised.stretch[0] = CR_MAX (raised.stretch[0], patch->stretch[0]);
+    raised.stretch[1] = CR_MAX (raised.stretch[1], patch->stretch[1]);
+    if (patch->exact)
+      continue;
+    raised.patch_width = CR_MAX (raised.patch_width, width);
+    raised.patch_height =
+        CR_MAX (raised.patch_height, patch->bottom - patch->top + 1);
+    if (has_poles) {
+      widths[CR_MIN (width, WIDE_PATCH)]++;
+      stretches[patch->stretch[0]]++;
+      count++;
     }
   }
   *mesh = raised;
+  mesh->patch_stretch[0] = mesh->stretch[0];
+  mesh->patch_stretch[1] = mesh->stretch[1];
+  if (has_poles && mesh->patch_width > MODEST_PATCH) {
+    const int usual = find_usual (widths, WIDE_PATCH, count / POLAR_SHARE);
+
+    if (usual < WIDE_PATCH)
+      mesh->patch_width = CR_MAX (usual, MODEST_PATCH);
+  }
+  if (has_poles && mesh->patch_width < raised.patch_width)
+    mesh->patch_stretch[0] =
+        find_usual (stretches, CR_MAX_STRETCH, count / POLAR_SHARE);
 }

@@ -101,13 +101,14 @@ has_folded (const Lens *lens, gdouble r)
 static Pair
 photograph (const Lens *lens, gdouble scale, Ray ray)
 {
-  gdouble x = ray.x / ray.z, y = ray.y / ray.z, r = hypot (x, y),
-          argument = lens->fisheye ? atan (r) : r,
+  gdouble depth = lens->fisheye ? 1 : ray.z, x = ray.x / depth,
+          y = ray.y / depth, r = hypot (x, y),
+          argument = lens->fisheye ? atan2 (r, ray.z) : r,
           gain = r > 0 ? distort_radius (lens, argument) / r : 1;
   gdouble p1 = lens->fisheye ? 0 : lens->distortion[2],
           p2 = lens->fisheye ? 0 : lens->distortion[3];
 
-  if (!(ray.z > 0) || has_folded (lens, argument))
+  if (!(depth > 0) || has_folded (lens, argument))
     return nowhere;
   return point_of ((Camera){ lens->camera, scale },
       x * gain + 2 * p1 * x * y + p2 * (r * r + 2 * x * x),
@@ -144,14 +145,15 @@ unbend (const Recipe *recipe, const GstVideoInfo *in, Pair point)
   point = undo_orientation (recipe, sides,
       (Pair){ { point.v[0] * sides.v[swaps], point.v[1] * sides.v[!swaps] } });
   ray = turn_view (recipe, ray_of (corrected, point));
-  if (!(ray.z > 0))
-    return nowhere;
-  if (recipe->lens) {
+  if (recipe->lens && (recipe->lens_k1 != 0 || recipe->lens_k2 != 0)) {
+    if (!(ray.z > 0))
+      return nowhere;
     /* The terms found by eye correct the picture that the file leaves. */
     point = point_of (corrected, ray.x / ray.z, ray.y / ray.z);
     point =
         photograph (&by_eye, 1, ray_of ((Camera){ by_eye.camera, 1 }, point));
-    ray = unrectify (lens->rectification, ray_of (corrected, point));
+    ray = ray_of (corrected, point);
   }
-  return photograph (lens, corrected.scale, ray);
+  return photograph (
+      lens, corrected.scale, unrectify (lens->rectification, ray));
 }
