@@ -65,6 +65,8 @@ task_name (Task task)
     g_string_append_printf (name, " %s", task.settings);
   g_string_replace (name, WITH_LENS, "lens", 1);
   g_string_replace (name, WITH_CORNERS, "corners", 1);
+  g_string_replace (name, "input-projection=", "", 1);
+  g_string_replace (name, "output-projection=", "to ", 1);
   if (task.moving)
     g_string_append_printf (name, " moving %s", task.moving);
   if (task.regions)

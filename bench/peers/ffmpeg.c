@@ -6,6 +6,7 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
+#include <math.h>
 
 typedef struct
 {
@@ -18,6 +19,15 @@ typedef struct
 static void
 keep_memory (void *opaque, uint8_t *data)
 {
+}
+
+/* v360 adds a command's angle to the turn that it has. */
+static void
+move_view (Filter *filter)
+{
+  if (avfilter_graph_send_command (filter->graph, "v360",
+          filter->ring.trial->task.moving, "0.1", NULL, 0, 0) < 0)
+    g_error ("FFmpeg refused to move the view");
 }
 
 static void
@@ -39,6 +49,8 @@ run_ffmpeg (gpointer data, gint frame)
     filter->input->linesize[i] = in.stride[i];
   }
   av_frame_unref (output);
+  if (filter->ring.trial->task.moving)
+    move_view (filter);
   if (av_buffersrc_add_frame (filter->source, filter->input) < 0 ||
       av_buffersink_get_frame (filter->sink, output) < 0)
     g_error ("FFmpeg gave no frame");
@@ -65,8 +77,8 @@ free_filter (gpointer data)
 {
   Filter *filter = data;
 
-  /* Its tone curve is not ours. */
-  if (!filter->ring.trial->task.colorimetry)
+  /* Its tone curve is not ours, and a moving view may be anywhere. */
+  if (!filter->ring.trial->task.colorimetry && !filter->ring.trial->task.moving)
     check_last_output (filter);
   for (gint i = 0; i < filter->ring.length; i++)
     av_frame_free (&filter->outputs[i]);
@@ -105,6 +117,33 @@ append_tone_mapping (GString *graph, Task task)
       pixel_format (task.to));
 }
 
+/* `name` ends in its equals sign. */
+static gdouble
+number_of (Task task, const gchar *name)
+{
+  const gchar *found = strstr (task.settings, name);
+
+  return found ? g_ascii_strtod (found + strlen (name), NULL) : 0;
+}
+
+static void
+append_view (GString *graph, Task task)
+{
+  const gdouble fov = number_of (task, "output-fov=");
+
+  g_string_append_printf (graph,
+      ",v360=input=e:interp=line:yaw=%g:pitch=%g:roll=%g",
+      number_of (task, "yaw="), number_of (task, "pitch="),
+      number_of (task, "roll="));
+  if (task_has (task, "output-projection=equirect"))
+    g_string_append (graph, ":output=e");
+  else
+    g_string_append_printf (graph, ":output=flat:w=%d:h=%d:h_fov=%g:v_fov=%g",
+        task.to_width, task.to_height, fov,
+        atan (tan (fov * G_PI / 360) * task.to_height / task.to_width) * 360 /
+            G_PI);
+}
+
 static gchar *
 describe_graph (Task task)
 {
@@ -116,7 +155,9 @@ describe_graph (Task task)
       task.height, pixel_format (task.format));
   if (task.colorimetry)
     append_tone_mapping (graph, task);
-  if (task.to_width)
+  if (task_has (task, "input-projection=equirect"))
+    append_view (graph, task);
+  else if (task.to_width)
     g_string_append_printf (graph, ",scale=%d:%d:flags=%s",
         turns ? task.to_height : task.to_width,
         turns ? task.to_width : task.to_height, task_filter (task));
