@@ -126,6 +126,24 @@ leaves_gpu_idle (const CrJob *job, const CrGpuTarget *target, CrTiling tiling)
       (int64_t) target->multiprocessors * THREADS_PER_MULTIPROCESSOR;
 }
 
+/* Tiles round a pole are not staged, and the slowest holds up the whole launch.
+ * So their threads get few samples each, and fewer still under wide filters. */
+static void
+shorten_slowest_tile (const CrJob *job, int least_side, CrTiling *tiling)
+{
+  const CrItem *model = cr_job_model (job);
+  const bool has_wide_filters = is_footprint (job) &&
+      model->axis[0][0].footprint.most > 5 * CR_STRETCH_STEPS / 2;
+
+  if (!model->mesh.exact_patches)
+    return;
+  tiling->threads = CR_MAX_THREADS;
+  while (tiling->width * tiling->height >
+          tiling->threads * (has_wide_filters ? 2 : 8) &&
+      halve (tiling, least_side))
+    continue;
+}
+
 /* The largest tile that leaves no multiprocessor without work, and whose shared
  * memory fits. */
 static void
@@ -144,6 +162,7 @@ plan_resample (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
     while (leaves_gpu_idle (job, target, *tiling) &&
         halve (tiling, path->least_side))
       continue;
+    shorten_slowest_tile (job, path->least_side, tiling);
   }
   while (path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
       halve (tiling, path->least_side))

@@ -16,6 +16,11 @@
  * and written. */
 #define MAX_OVERLAP 16.0
 
+/* The widest filter along the rows of a sphere that is not shrunk, and the
+ * steps by which that rises for each step of a shrink. */
+#define POLAR_STRETCH 4.0
+#define POLAR_RISE 4
+
 static void
 plan_lattice_axis (const CrPass *pass, int axis, CrLatticeAxis *lattice)
 {
@@ -249,6 +254,16 @@ sum_footprints (const CrMapTraits *traits, const CrMesh *mesh,
   return sum;
 }
 
+/* Towards a pole a sphere's rows hold ever more samples, but no more detail. So
+ * filters need not widen to match, unless the sphere itself is shrunk. */
+static int
+polar_stretch (const CrRect *window, const CrMesh *mesh)
+{
+  return to_steps (
+             POLAR_STRETCH * fmax (window->width / (2.0 * window->height), 1)) +
+      POLAR_RISE * mesh->stretch[1];
+}
+
 /* A footprint is a rectangle along the source's axes. Under a steep shear that
  * is far more than its sample covers, so the widest filters are narrowed until
  * the work follows the pixels. None is wider than the source. */
@@ -266,6 +281,8 @@ limit_stretch (const CrMapTraits *traits, const CrTables *tables,
 
   most[0] = CR_MIN (mesh->stretch[0], to_steps (window->width));
   most[1] = CR_MIN (mesh->stretch[1], to_steps (window->height));
+  if (cr_map_reads_sphere (traits->map))
+    most[0] = CR_MIN (most[0], polar_stretch (window, mesh));
   while (pixels * exp2 ((double) (most[0] + most[1]) / CR_STRETCH_STEPS) >
           budget &&
       sum_footprints (traits, mesh,

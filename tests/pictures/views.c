@@ -279,6 +279,7 @@ TEST (views, antialias_holds_where_the_map_shrinks, ON_ALL)
   const GstVideoInfo info = full_gray (1536, 768);
   const Look looks[] = { LOOK (.yaw = 180, .width = 96, .height = 64),
     LOOK (.pitch = 90, .width = 96, .height = 64),
+    LOOK (.pitch = -90, .output_fov = 8, .width = 48, .height = 32),
     LOOK (.output = "equirect", .pitch = 60, .height = 120),
     LOOK (.input = "fisheye", .yaw = 30, .width = 96, .height = 64) };
   g_autoptr (Picture) input = picture_new (&info);

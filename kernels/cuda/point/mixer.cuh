@@ -47,11 +47,9 @@ mix_strips (const CrPointArgs &args, int index)
       });
 }
 
-/* For a pass that is not staged. With a layout that is no constant, this is
- * small and slow. */
 template <CrFilter FILTER>
-static CR_DEVICE_CALL void
-mix_by_definition (const CrPointArgs &args, int index)
+CR_DEVICE void
+mix_layout_by_definition (CrLayout layout, const CrPointArgs &args, int index)
 {
   const Tile tile (args.staged.writer);
   const CrItem &item = args.item;
@@ -69,11 +67,27 @@ mix_by_definition (const CrPointArgs &args, int index)
     const CrPlace place = cr_place (&item.mesh, args.staged.tables,
         &item.grid[pass.grid], &pass, sample.x, sample.y);
 
-    cr_point_mix (pass.layer.layout, FILTER, &pass, &source, item.border,
-        place.x, place.y, fine);
-    store_fine (pass.layer.layout, args.staged.pass[index].output.sink,
-        sample.to, fine);
+    cr_point_mix (
+        layout, FILTER, &pass, &source, item.border, place.x, place.y, fine);
+    store_fine (layout, args.staged.pass[index].output.sink, sample.to, fine);
   }
+}
+
+/* For a pass that is not staged. With a layout that is no constant, this is
+ * small and slow. Loops of their own for planes of bytes save a third where the
+ * tiles round a sphere's poles come here. */
+template <CrFilter FILTER>
+static CR_DEVICE_CALL void
+mix_by_definition (const CrPointArgs &args, int index)
+{
+  const CrLayout layout = args.item.pass[index].layer.layout;
+
+  if (FILTER == CR_FILTER_BILINEAR && layout == CR_LAYOUT_BYTES_1)
+    mix_layout_by_definition<FILTER> (CR_LAYOUT_BYTES_1, args, index);
+  else if (FILTER == CR_FILTER_BILINEAR && layout == CR_LAYOUT_BYTES_2)
+    mix_layout_by_definition<FILTER> (CR_LAYOUT_BYTES_2, args, index);
+  else
+    mix_layout_by_definition<FILTER> (layout, args, index);
 }
 
 /* The two functions are those of mix_passes. */

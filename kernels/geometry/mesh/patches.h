@@ -10,11 +10,9 @@
 
 #define MAX_COLUMNS ((CR_MAX_SIDE >> CR_MIN_CELL_SHIFT) + 1)
 
-/* Towards a pole, patches grow wide without bound. One in so many may then be
- * wider than the mesh says, unless it is modest. */
-#define POLAR_SHARE 8
-#define MODEST_PATCH 96
-#define WIDE_PATCH 256
+/* Towards a pole, patches grow wide without bound. Room is made only for those
+ * up to about this many times as wide as the highest. */
+#define POLAR_SHAPE 2.5f
 
 /* The extremes in each column of nodes, of x and y or of the two margins. */
 typedef struct
@@ -126,52 +124,34 @@ cr_patches_summarize (const CrMesh *mesh, uint8_t *tables, int row)
   }
 }
 
-/* The least value that all but `spared` of those counted keep within. */
-static inline int
-find_usual (const int *counts, int most, int spared)
-{
-  while (most > 0 && (spared -= counts[most]) >= 0)
-    most--;
-  return most;
-}
-
-/* Sets the mesh's greatest and usual values. */
+/* Sets the mesh's greatest values. */
 static inline void
 cr_patches_bound (CrMesh *mesh, const uint8_t *tables, bool has_poles)
 {
   const CrPatch *patch = CR_TABLE (const CrPatch, tables, mesh->patches);
-  int widths[WIDE_PATCH + 1] = { 0 }, stretches[CR_MAX_STRETCH + 1] = { 0 },
-                          count = 0;
   CrMesh raised = *mesh;
 
   for (int i = mesh->patch_rows * mesh->patch_columns; i > 0; i--, patch++) {
-    const int width = patch->right - patch->left + 1;
-
     if (patch->region == CR_REGION_OUTSIDE)
       continue;
     raised.stretch[0] = CR_MAX (raised.stretch[0], patch->stretch[0]);
     raised.stretch[1] = CR_MAX (raised.stretch[1], patch->stretch[1]);
     if (patch->exact)
       continue;
-    raised.patch_width = CR_MAX (raised.patch_width, width);
+    raised.patch_width =
+        CR_MAX (raised.patch_width, patch->right - patch->left + 1);
     raised.patch_height =
         CR_MAX (raised.patch_height, patch->bottom - patch->top + 1);
-    if (has_poles) {
-      widths[CR_MIN (width, WIDE_PATCH)]++;
-      stretches[patch->stretch[0]]++;
-      count++;
-    }
+  }
+  raised.patch_stretch[0] = raised.stretch[0];
+  raised.patch_stretch[1] = raised.stretch[1];
+  if (has_poles) {
+    const int widest = (int) (POLAR_SHAPE *
+        (float) CR_MAX (raised.patch_height, 1 << CR_PATCH_SHIFT));
+
+    raised.patch_width = CR_MIN (raised.patch_width, widest);
+    raised.patch_stretch[0] = CR_MIN (raised.stretch[0],
+        raised.stretch[1] + cr_stretch_of_square (POLAR_SHAPE * POLAR_SHAPE));
   }
   *mesh = raised;
-  mesh->patch_stretch[0] = mesh->stretch[0];
-  mesh->patch_stretch[1] = mesh->stretch[1];
-  if (has_poles && mesh->patch_width > MODEST_PATCH) {
-    const int usual = find_usual (widths, WIDE_PATCH, count / POLAR_SHARE);
-
-    if (usual < WIDE_PATCH)
-      mesh->patch_width = CR_MAX (usual, MODEST_PATCH);
-  }
-  if (has_poles && mesh->patch_width < raised.patch_width)
-    mesh->patch_stretch[0] =
-        find_usual (stretches, CR_MAX_STRETCH, count / POLAR_SHARE);
 }

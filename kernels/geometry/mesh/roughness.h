@@ -14,6 +14,10 @@
  * far before they give way to one. */
 #define LAST_RESORT 2
 
+/* If some are needed anyway, one patch in so many may be exact. Near a pole
+ * those are too wide to be fast as it is. */
+#define EXACT_SHARE 12
+
 /* In place of a shift, where no cell is small enough. */
 #define NO_CELL (CR_MIN_CELL_SHIFT - 1)
 
@@ -172,15 +176,17 @@ static inline int
 cr_roughness_choose_shift (
     const CrMesh *mesh, const uint8_t *needs, bool prefers_exact)
 {
-  int finer[CR_PATCH_SHIFT + 1] = { 0 }, shift = CR_PATCH_SHIFT;
+  const int count = (mesh->patch_columns + 1) * (mesh->patch_rows + 1);
+  int finer[CR_PATCH_SHIFT + 1] = { 0 }, shift = CR_PATCH_SHIFT, allowed = 0;
 
-  for (int i = 0; i < (mesh->patch_columns + 1) * (mesh->patch_rows + 1); i++) {
+  for (int i = 0; i < count; i++) {
     CR_UNROLL
     for (int than = CR_MIN_CELL_SHIFT; than <= CR_PATCH_SHIFT; than++)
       finer[than] += needs[i] < than;
   }
-  while (shift > CR_MIN_CELL_SHIFT &&
-      finer[shift] > (prefers_exact ? finer[CR_MIN_CELL_SHIFT] * 5 / 4 : 0))
+  if (prefers_exact && finer[CR_MIN_CELL_SHIFT])
+    allowed = CR_MAX (finer[CR_MIN_CELL_SHIFT] * 5 / 4, count / EXACT_SHARE);
+  while (shift > CR_MIN_CELL_SHIFT && finer[shift] > allowed)
     shift--;
   return shift;
 }
