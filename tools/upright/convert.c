@@ -11,6 +11,7 @@
 #include "photo/lossless.h"
 #include "photo/photo.h"
 #include "source/marks.h"
+#include "sphere.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
@@ -75,11 +76,10 @@ plan (Job *job, const Source *source, Turn mark, GError **error)
     job->direction = mark;
   g_object_set (job->cudarotate, "video-direction", job->direction, NULL);
   job->turn = turn_of_element (job->cudarotate);
-  if (!job->options->level)
-    return TRUE;
-  if (!level_set_angle (source, error))
+  if (job->options->level && !level_set_angle (source, error))
     return FALSE;
   job->turn = turn_of_element (job->cudarotate);
+  job->draws_sphere = sphere_is_drawn (job);
   return TRUE;
 }
 

@@ -36,6 +36,7 @@ typedef struct
   gboolean follows_marks; /* the user has given no video-direction */
   Turn direction; /* the one given, or the mark */
   Turn turn; /* all that cudarotate does to the picture */
+  gboolean draws_sphere; /* see sphere_is_drawn */
 
   GHashTable *changes, *losses; /* sets of texts */
 } Job;

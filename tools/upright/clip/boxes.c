@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "clip/boxes.h"
 
+#include "sphere.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -61,10 +63,12 @@ replace_place (int fd, const Layout *output, const gchar *place)
 }
 
 gboolean
-boxes_amend (const Job *job, const gchar *place, GError **error)
+boxes_amend (
+    const Job *job, const gchar *place, gboolean loses_sphere, GError **error)
 {
   const gchar *path = partial_path (job->output);
   g_autoptr (Layout) output = layout_read (path, error);
+  const Span xmp = find_xmp (job->input);
   gboolean done;
   int fd;
 
@@ -73,7 +77,7 @@ boxes_amend (const Job *job, const gchar *place, GError **error)
   fd = open (path, O_WRONLY | O_CLOEXEC);
   done =
       (layout_find (job->input, "loci") || replace_place (fd, output, place)) &&
-      append_xmp (fd, find_xmp (job->input));
+      ((loses_sphere && sphere_is_in_xmp (xmp)) || append_xmp (fd, xmp));
   if (!done)
     (void) FAIL (error, "the output cannot be written: %s", g_strerror (errno));
   close (fd);

@@ -8,5 +8,7 @@
 #define MAX_PLACE_LENGTH 23
 
 /* Gives the finished output the input's XMP, and its place, if it has one, in
- * the only box that Android reads. */
-gboolean boxes_amend (const Job *job, const gchar *place, GError **error);
+ * the only box that Android reads. With `loses_sphere`, XMP that tells of one
+ * is left out. */
+gboolean boxes_amend (
+    const Job *job, const gchar *place, gboolean loses_sphere, GError **error);

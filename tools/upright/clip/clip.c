@@ -4,6 +4,7 @@
 #include "clip/boxes.h"
 #include "clip/container.h"
 #include "clip/tags.h"
+#include "sphere.h"
 
 static Track *
 track_at (const Clip *clip, gint index)
@@ -103,9 +104,7 @@ describe_encoded (Clip *clip)
       stream_add_side_data (
           stream, colour_data[i].of_stream, data->data, data->size);
   }
-  /* A sphere is still one when it is mirrored or upside down. */
-  if (source->job->turn != TURN_OTHER && !job_swaps_axes (source->job))
-    keep_side_data (source, stream, AV_PKT_DATA_SPHERICAL);
+  clip->loses_sphere = !sphere_mark_track (source->job, source->video, stream);
   if (source->job->turn == TURN_NONE)
     keep_side_data (source, stream, AV_PKT_DATA_STEREO3D);
   else
@@ -196,7 +195,8 @@ clip_finish (Clip *clip, GError **error)
     return FAIL_AV (error, status, "the output cannot be written");
   return !container_is_iso (clip->source->job->type) ||
       boxes_amend (clip->source->job,
-          tag_value (clip->muxer->metadata, "location"), error);
+          tag_value (clip->muxer->metadata, "location"), clip->loses_sphere,
+          error);
 }
 
 void

@@ -14,6 +14,7 @@ typedef struct
   GArray *times; /* of the frames that are shown, in the input's unit */
   gboolean has_header;
   GQueue waiting; /* the packets that came before the header */
+  gboolean loses_sphere; /* if the input showed one, the output does not */
 } Clip;
 
 Clip *clip_new (const Source *source, gboolean copies_picture, GError **error);

@@ -89,7 +89,7 @@ combine (Turn first, Turn second)
 
 /* A property that is not listed counts as a change, so a new one is safe. */
 static gboolean
-only_turns (GstElement *cudarotate)
+only_turns (GstElement *cudarotate, const gchar *const *ignored)
 {
   static const gchar *const harmless[] = { "name", "video-direction", "method",
     "flip", "angle", "canvas", "interpolation", "antialias", "border",
@@ -106,7 +106,8 @@ only_turns (GstElement *cudarotate)
     g_auto (GValue) usual = G_VALUE_INIT;
 
     if (!(all[i]->flags & G_PARAM_WRITABLE) ||
-        g_strv_contains (harmless, all[i]->name))
+        g_strv_contains (harmless, all[i]->name) ||
+        g_strv_contains (ignored, all[i]->name))
       continue;
     g_object_get_property (G_OBJECT (cudarotate), all[i]->name, &given);
     g_object_get_property (G_OBJECT (plain), all[i]->name, &usual);
@@ -116,8 +117,8 @@ only_turns (GstElement *cudarotate)
   return TRUE;
 }
 
-Turn
-turn_of_element (GstElement *cudarotate)
+static Turn
+find_whole_turn (GstElement *cudarotate, const gchar *const *ignored)
 {
   static const Turn flips[] = { TURN_NONE, GST_VIDEO_ORIENTATION_HORIZ,
     GST_VIDEO_ORIENTATION_VERT };
@@ -131,9 +132,25 @@ turn_of_element (GstElement *cudarotate)
   if (direction >= G_N_ELEMENTS (turns))
     direction = TURN_NONE;
   if (fmod (angle, g_str_equal (canvas, "expand") ? 90 : 180) != 0 ||
-      !only_turns (cudarotate))
+      !only_turns (cudarotate, ignored))
     return TURN_OTHER;
   /* The first four turns are in the order of their angles. */
   return combine (combine (direction, flips[flip]),
       (Turn) ((gint) fmod (angle, 360) / 90 & 3));
+}
+
+Turn
+turn_of_element (GstElement *cudarotate)
+{
+  return find_whole_turn (cudarotate, (const gchar *const[]){ NULL });
+}
+
+Turn
+turn_besides_view (GstElement *cudarotate)
+{
+  static const gchar *const view[] = { "input-projection", "input-fov",
+    "lens-file", "lens-k1", "lens-k2", "mount-pitch", "yaw", "pitch", "roll",
+    "output-projection", "output-fov", NULL };
+
+  return find_whole_turn (cudarotate, view);
 }

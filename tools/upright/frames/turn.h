@@ -17,6 +17,8 @@ guint turn_to_orientation (Turn turn);
 Turn turn_of_matrix (const gint32 matrix[9]);
 /* All that a cudarotate does, whose video-direction must not be auto. */
 Turn turn_of_element (GstElement *cudarotate);
+/* The same, leaving out the projections and where the view looks. */
+Turn turn_besides_view (GstElement *cudarotate);
 
 gboolean turn_swaps_axes (Turn turn);
 /* Moves a point, given as fractions of the width and the height. */

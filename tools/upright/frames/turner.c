@@ -136,10 +136,16 @@ add_resizer (Turner *turner, GstElement *previous)
 }
 
 static GstElement *
-make_filter (const Target *target)
+make_filter (const Source *source, const Target *target)
 {
   g_autoptr (GstCaps) caps = gst_caps_new_empty_simple ("video/x-raw");
+  /* A clip's sides must be even. */
+  const gint step = source->job->type->muxer ? 2 : 1,
+             half = MAX (source->first->width / 2 / step, 1) * step;
 
+  if (source->job->draws_sphere)
+    gst_caps_set_simple (caps, "width", G_TYPE_INT, 2 * half, "height",
+        G_TYPE_INT, half, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
   if (target->format != AV_PIX_FMT_NONE)
     gst_caps_set_simple (caps, "format", G_TYPE_STRING,
         gst_video_format_to_string (bridge_gst_format (target->format)), NULL);
@@ -194,7 +200,7 @@ turner_new (const Source *source, GstElement *cudarotate, const Target *target,
     TakeFrame take, gpointer taker)
 {
   Turner *turner = g_new0 (Turner, 1);
-  GstElement *last = make_filter (target);
+  GstElement *last = make_filter (source, target);
   AVRational shape = source->first->sample_aspect_ratio;
 
   turner->source = source;

@@ -47,6 +47,7 @@ static const struct
   { "eXIf EXIF", "", EXIF },
   { "XMP  XMP_", "", XMP },
   { "uuid", "\xbe\x7a\xcf\xcb", XMP },
+  { "uuid", "\xff\xcc\x82\x63", NULL }, /* the older 360° mark */
   { "iCCP ICCP", "", PROFILE },
   { "acTL ANIM", "", ANIMATION },
   { "tEXt zTXt iTXt", "Raw profile type exif", EXIF },

@@ -3,6 +3,7 @@
 
 #include "layout/markers.h"
 #include "photo/jpeg.h"
+#include "photo/panorama.h"
 #include "photo/regions.h"
 
 #include <gexiv2/gexiv2.h>
@@ -285,6 +286,7 @@ exif_place (Exif *exif, const Job *job, const Placement *placement)
     swap (exif, "Xmp.tiff.XResolution", "Xmp.tiff.YResolution");
   }
   regions_move (exif, job, placement);
+  panorama_place (exif, job, placement);
 }
 
 void

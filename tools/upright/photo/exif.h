@@ -43,7 +43,8 @@ gchar *exif_get_new_xmp (const Exif *exif);
 
 /* Takes a clip's date, place and camera out of `tags`. */
 void exif_take_tags (Exif *exif, AVDictionary **tags);
-/* Resets the orientation, and corrects the size and the regions. */
+/* Resets the orientation, and corrects the size, the regions and the 360° mark.
+ */
 void exif_place (Exif *exif, const Job *job, const Placement *placement);
 /* Removes what describes the input's coding or the pictures beside it. */
 void exif_drop_outdated (Exif *exif, const Job *job);

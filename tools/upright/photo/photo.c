@@ -8,6 +8,8 @@
 #include "frames/turner.h"
 #include "layout/inventory.h"
 #include "photo/jpeg.h"
+#include "photo/panorama.h"
+#include "sphere.h"
 
 #include <math.h>
 
@@ -238,6 +240,8 @@ add_metadata (Source *source, Turner *turner, const AVFrame *turned,
   }
   if (job->type->kind == KIND_WEBP)
     add_resolution (source->exif, &source->photo);
+  if (sphere_is_plain (source->video))
+    panorama_add (source->exif, turned->width, turned->height);
   exif_drop_outdated (source->exif, job);
   exif_place (source->exif, job,
       &(Placement){ swaps ? first->height : first->width,
