@@ -1,18 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A window in which the wheel zooms about the pointer, a drag pans, and q
- * quits. */
+/* zoom [SPHERE]
+ *
+ * A window in which the wheel zooms about the pointer, a drag pans, and q
+ * quits. Given a 360° photo or clip, a drag looks around it. */
 #include <gst/video/video.h>
+#include <math.h>
 
 #include "common.h"
 
 #define WIDTH 960
 #define HEIGHT 540
+#define SIZE \
+  "video/x-raw,width=" G_STRINGIFY (WIDTH) ",height=" G_STRINGIFY (HEIGHT)
 #define NOTCH 1.25
+#define DEGREES (180 / G_PI)
 
-/* Along one axis, in fractions of the unzoomed picture. */
+/* Along one axis: in fractions of the unzoomed picture, or on a sphere in
+ * degrees to the right and down. */
 typedef struct
 {
-  gdouble start; /* of the part that shows */
+  gdouble start; /* of the part that shows; on a sphere, its middle */
   gdouble held; /* the point that stays under the pointer */
 } Axis;
 
@@ -21,19 +28,47 @@ typedef struct
   GstElement *rotate;
   gdouble zoom;
   Axis axis[2];
-  gboolean dragging;
+  gboolean is_sphere, dragging;
 } Viewer;
 
-/* `pointer` is in fractions of the window. */
+/* From an axis's start to the pointer, which is in fractions of the window. An
+ * unzoomed view of a sphere is 90 degrees wide. */
+static gdouble
+offset_of (const Viewer *viewer, const gdouble pointer[2], int axis)
+{
+  const gdouble side = axis ? (gdouble) HEIGHT / WIDTH : 1;
+
+  return viewer->is_sphere
+      ? atan ((2 * pointer[axis] - 1) * side / viewer->zoom) * DEGREES
+      : pointer[axis] / viewer->zoom;
+}
+
 static void
 take_hold (Viewer *viewer, const gdouble pointer[2])
 {
   for (int i = 0; i < 2; i++)
-    viewer->axis[i].held = viewer->axis[i].start + pointer[i] / viewer->zoom;
+    viewer->axis[i].held =
+        viewer->axis[i].start + offset_of (viewer, pointer, i);
 }
 
 static void
-follow (Viewer *viewer, const gdouble pointer[2])
+look_around (Viewer *viewer, const gdouble pointer[2])
+{
+  const gdouble fov = 2 * atan (1 / viewer->zoom) * DEGREES,
+                yaw = viewer->axis[0].held - offset_of (viewer, pointer, 0),
+                pitch = CLAMP (
+                    offset_of (viewer, pointer, 1) - viewer->axis[1].held, -90,
+                    90);
+
+  viewer->axis[0].start = yaw;
+  viewer->axis[1].start = -pitch;
+  g_object_set (
+      viewer->rotate, "output-fov", fov, "yaw", yaw, "pitch", pitch, NULL);
+  g_print ("output-fov=%.1f yaw=%.1f pitch=%.1f\n", fov, yaw, pitch);
+}
+
+static void
+move_across (Viewer *viewer, const gdouble pointer[2])
 {
   /* A pan from -1 to 1 takes the view across what the zoom hides. */
   gdouble room = 1 - 1 / viewer->zoom, pan[2];
@@ -41,12 +76,18 @@ follow (Viewer *viewer, const gdouble pointer[2])
   for (int i = 0; i < 2; i++) {
     Axis *axis = &viewer->axis[i];
 
-    axis->start = CLAMP (axis->held - pointer[i] / viewer->zoom, 0, room);
+    axis->start = CLAMP (axis->held - offset_of (viewer, pointer, i), 0, room);
     pan[i] = room > 0 ? 2 * axis->start / room - 1 : 0;
   }
   g_object_set (viewer->rotate, "zoom", viewer->zoom, "pan-x", pan[0], "pan-y",
       pan[1], NULL);
   g_print ("zoom=%.3f pan-x=%.3f pan-y=%.3f\n", viewer->zoom, pan[0], pan[1]);
+}
+
+static void
+follow (Viewer *viewer, const gdouble pointer[2])
+{
+  (viewer->is_sphere ? look_around : move_across) (viewer, pointer);
 }
 
 /* Some sinks send the wheel as buttons 4 and 5. */
@@ -110,20 +151,35 @@ handle_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+/* imagefreeze keeps frames coming for a photo, and after a clip's end. */
+static GstElement *
+launch_sphere (const gchar *path)
+{
+  GstElement *pipeline =
+      launch ("filesrc name=file ! decodebin ! video/x-raw ! clocksync ! "
+              "imagefreeze allow-replace=true is-live=true ! "
+              "cudarotate name=rotate input-projection=equirect ! " SIZE
+              ",pixel-aspect-ratio=1/1,framerate=30/1 ! autovideosink");
+  g_autoptr (GstElement) file =
+      gst_bin_get_by_name (GST_BIN (pipeline), "file");
+
+  g_object_set (file, "location", path, NULL);
+  return pipeline;
+}
+
 int
 main (int argc, char **argv)
 {
-  g_autofree gchar *description =
-      g_strdup_printf ("cudatrianglesrc marker=true is-live=true ! "
-                       "video/x-raw,width=%d,height=%d ! "
-                       "cudarotate name=rotate ! autovideosink",
-          WIDTH, HEIGHT);
   g_autoptr (GstElement) pipeline = NULL, rotate = NULL;
   g_autoptr (GstPad) pad = NULL;
   Viewer viewer = { .zoom = 1 };
 
   gst_init (&argc, &argv);
-  pipeline = launch (description);
+  viewer.is_sphere = argc > 1;
+  pipeline = viewer.is_sphere
+      ? launch_sphere (argv[1])
+      : launch ("cudatrianglesrc marker=true is-live=true ! " SIZE
+                " ! cudarotate name=rotate ! autovideosink");
   viewer.rotate = rotate = gst_bin_get_by_name (GST_BIN (pipeline), "rotate");
   pad = gst_element_get_static_pad (rotate, "src");
   gst_pad_add_probe (

@@ -22,6 +22,20 @@ zoom_follows_the_pointer() {
   grep 'zoom=1.250 pan-x=0.300 pan-y=0.500' zoom.log
 }
 
+# In a view of 90 degrees, a quarter of the width is atan(1/2) from the middle. The drag takes that point to the middle.
+zoom_looks_around_a_sphere() {
+  ffmpeg -v error -f lavfi -i testsrc2=size=480x240:duration=1 "${@:2}" "$1"
+  # shellcheck disable=SC2016 # the inner shell expands these
+  in_display bash -c '
+    "$1" "$2" >sphere.log &
+    until grep -q output-fov=90.0 sphere.log; do xdotool mousemove 720 270 click 5; sleep 0.3; done
+    xdotool mousedown 1
+    until grep -q yaw=26.6 sphere.log; do xdotool mousemove 490 30 mousemove 480 30; sleep 0.3; done
+    xdotool mouseup 1 key q
+    wait $!' - "$build/examples/zoom" "$1"
+  grep 'yaw=26.6 pitch=-26.6' sphere.log
+}
+
 slowzoom_ends_at_the_top_right() {
   ffmpeg -v error -f lavfi -i testsrc2=size=480x360 -frames:v 1 -q:v 2 'a ! photo.jpg'
   "$build/examples/slowzoom" 'a ! photo.jpg' 'jpegenc ! multifilesink location=frame%d.jpg'
@@ -40,6 +54,8 @@ python_finds_the_arrow() {
 }
 
 check "zoom in a window" zoom_follows_the_pointer
+check "zoom round a 360° photo" zoom_looks_around_a_sphere 'a ! sphere.jpg' -frames:v 1
+check "zoom round a 360° clip" zoom_looks_around_a_sphere sphere.mp4
 check "slowzoom" slowzoom_ends_at_the_top_right
 if "$python" -c 'import gi, numpy, torch; gi.require_version("Gst", "1.0"); from gi.repository.Gst import ValueArray' 2>/dev/null; then
   check "pytorch.py" python_finds_the_arrow
