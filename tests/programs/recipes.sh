@@ -5,6 +5,7 @@ docs=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/programs/common.sh
 . "$(dirname "$0")/common.sh"
 make_phone_files
+cp phone.mp4 sphere.mp4
 # The calibration that the manual shows. Its shape is the test source's.
 grep -A 3 '^image_width:' "$docs/docs/lens.md" >camera.yml
 
