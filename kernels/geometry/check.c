@@ -75,7 +75,9 @@ static bool
 check_lens (const CrLens *lens, CrSize in, CrReason *why)
 {
   if (lens->model == CR_LENS_NONE || has_shape (lens, in.width, in.height) ||
-      has_shape (lens, in.width * in.aspect, in.height))
+      has_shape (lens, in.width * in.aspect, in.height) ||
+      (lens->squeeze > 0 &&
+          has_shape (lens, in.width / lens->squeeze, in.height)))
     return true;
   if (why)
     snprintf (why->text, sizeof why->text,

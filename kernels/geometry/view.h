@@ -47,6 +47,9 @@ typedef struct
   double distortion[8];
   double rectification[9];
   double projection[9]; /* the corrected picture's camera matrix */
+  /* If not 0, it also fits frames that are stretched to this many times its own
+   * width, for their height. */
+  double squeeze;
 } CrLens;
 
 /* The steps, in their order. Numbers are finite; angles are in degrees. */

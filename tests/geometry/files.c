@@ -78,7 +78,7 @@ static const gchar camera_info[] =
 
 static const CrLens pinhole = { CR_LENS_PINHOLE, 640, 480,
   { 500, 0, 321, 0, 501.5, 239, 0, 0, 1 }, { -0.25, 0.125, 0.001, -0.002 },
-  { 1, 0, 0, 0, 1, 0, 0, 0, 1 }, { 500, 0, 321, 0, 501.5, 239, 0, 0, 1 } };
+  { 1, 0, 0, 0, 1, 0, 0, 0, 1 }, { 500, 0, 321, 0, 501.5, 239, 0, 0, 1 }, 0 };
 
 /* Returns the error's message, or NULL. */
 static gchar *
@@ -253,6 +253,28 @@ test_gyroflow (void)
 }
 
 static void
+test_squeeze (void)
+{
+  g_autofree gchar *text = edit (gyroflow, "\"input_vertical_stretch\": 0.0",
+      "\"input_horizontal_stretch\": 1.333");
+  CrView view = CR_VIEW_INIT, unsqueezed = CR_VIEW_INIT;
+  const CrSize stretched = { 1280, 960, 1 };
+  CrMap map, expected;
+
+  if (is_skipped ())
+    return;
+  g_assert_null (read_bytes (text, -1, &view.lens));
+  g_assert_null (read_bytes (gyroflow, -1, &unsqueezed.lens));
+  g_assert_cmpint (
+      cr_view_check (&view, (CrSize){ 960, 960, 1 }, NULL), ==, CR_VIEW_GOOD);
+  g_assert_cmpint (cr_view_check (&view, HD, NULL), ==, CR_VIEW_BAD_LENS);
+  map = cr_map_new (&view, stretched, stretched);
+  expected = cr_map_new (&unsqueezed, stretched, stretched);
+  assert_point (to_input (&map, 100, 100), to_input (&expected, 100, 100).x,
+      to_input (&expected, 100, 100).y, 0.2);
+}
+
+static void
 test_bad (void)
 {
   if (is_skipped ())
@@ -327,6 +349,7 @@ add_files_tests (void)
 {
   g_test_add_func ("/files/good", test_good);
   g_test_add_func ("/files/gyroflow", test_gyroflow);
+  g_test_add_func ("/files/squeeze", test_squeeze);
   g_test_add_func ("/files/bad", test_bad);
   g_test_add_func ("/files/limits", test_limits);
 }

@@ -376,6 +376,65 @@ test_extremes (void)
   cr_tables_free (&built.tables);
 }
 
+/* No position may overflow, and no tables outgrow the output. */
+static void
+test_extreme_views (void)
+{
+  Built built = { 0 };
+
+  for (int round = 0; round < 600; round++) {
+    CrView view = CR_VIEW_INIT;
+    const CrSize in = { (int) PICK (1, 2, 641, 16384),
+      (int) PICK (1, 3, 320, 16384), PICK (1, 1, G_MAXINT, 1.0 / G_MAXINT) },
+                 out = { (int) PICK (1, 33, 300), (int) PICK (1, 70),
+                   PICK (1, 1, 1e9) };
+    CrBounds box = { { 0, 0 }, { in.width * 0.7, in.height * 0.3 } };
+
+    view.orientation = g_test_rand_int_range (0, 8);
+    view.input_projection = (CrInputProjection) PICK (0, 1, 2, 2);
+    view.output_projection = (CrOutputProjection) PICK (0, 1, 2);
+    view.input_fov = PICK (1e-300, 180, 360);
+    view.output_fov =
+        PICK (1e-300, 90, view.output_projection ? 360 : 179.9999999);
+    view.lens_k1 = PICK (0, 0, 1e300, -100);
+    view.yaw = PICK (0, 90, 180, 1e300);
+    view.pitch = PICK (0, 90, -89.999, 20);
+    view.zoom = PICK (0.1, 1, 1, 100);
+    view.angle = PICK (0, 0, 30);
+    view.corners[0].x = PICK (0, 0, 0.99);
+    build (&built, &view, in, out, g_test_rand_bit ());
+    g_assert_cmpuint (built.tables.size, <=,
+        9 * 1024 * built.mesh.patch_columns * built.mesh.patch_rows);
+    if (cr_map_bounds_to_output (&built.map, out, &box))
+      g_assert_true (box.start.x >= 0 && box.start.y >= 0 &&
+          box.end.x <= out.width && box.end.y <= out.height);
+  }
+  cr_tables_free (&built.tables);
+}
+
+/* Exact patches are slow, so an everyday view must do without them. */
+static void
+test_seam (void)
+{
+  const CrSize sphere = { 3840, 1920, 1 };
+  CrView view = CR_VIEW_INIT;
+  Built built = { 0 };
+
+  view.input_projection = CR_INPUT_EQUIRECT;
+  for (int yaw = 120; yaw <= 240; yaw += 30) {
+    view.yaw = yaw;
+    view.pitch = draw (-40, 40);
+    build (&built, &view, sphere, HD, true);
+    g_assert_cmpint (built.mesh.exact_patches, ==, 0);
+    check_patches (&built);
+  }
+  view.pitch = 90;
+  build (&built, &view, sphere, HD, true);
+  g_assert_true (
+      built.mesh.exact_patches > 0 && built.mesh.exact_patches < 100);
+  cr_tables_free (&built.tables);
+}
+
 void
 add_mesh_tests (void)
 {
@@ -387,4 +446,6 @@ add_mesh_tests (void)
   g_test_add_func ("/mesh/stretch", test_stretch);
   g_test_add_func ("/mesh/instruction-sets", test_instruction_sets);
   g_test_add_func ("/mesh/extremes", test_extremes);
+  g_test_add_func ("/mesh/extreme-views", test_extreme_views);
+  g_test_add_func ("/mesh/seam", test_seam);
 }

@@ -370,6 +370,7 @@ adjust_as_gyroflow (const GstCrNode *root, CrLens *lens, GError **error)
   m[4] /= crop;
   unstretch (across, &lens->width, &m[0]);
   unstretch (down, &lens->height, &m[3]);
+  lens->squeeze = across == down ? 0 : across / down;
   /* There, a fisheye without coefficients bends nothing. */
   if (k[0] == 0 && k[1] == 0 && k[2] == 0 && k[3] == 0)
     lens->model = CR_LENS_PINHOLE;
