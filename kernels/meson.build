@@ -18,6 +18,7 @@ endif
 turn_sources = files('cpu/turn/mirror.c', 'cpu/turn/transpose.c')
 convolution_sources = files('cpu/mix/convolve.c', 'cpu/mix/large.c', 'cpu/mix/short.c')
 stage_sources = files(
+  'cpu/deinterlace.c',
   'cpu/mix/bilinear.c',
   'cpu/mix/fetch.c',
   'cpu/mix/lattice.c',
@@ -78,11 +79,13 @@ kernel_sources = files(
   'plan/axes.c',
   'plan/boxes.c',
   'plan/curves.c',
+  'plan/fields.c',
   'plan/formulas.c',
   'plan/passes.c',
   'plan/plan.c',
   'plan/traits.c',
   'plan/weights.c',
+  'reference/deinterlace_scalar.c',
   'reference/resample_scalar.c',
   'reference/scalar.c',
 )

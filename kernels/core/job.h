@@ -119,9 +119,35 @@ typedef struct
 
 typedef enum
 {
+  CR_FIELDS_WEAVE, /* both fields are of one moment */
+  CR_FIELDS_INTERPOLATE, /* from the first field alone */
+  CR_FIELDS_ADAPT, /* to what has moved since the previous frame */
+} CrFieldMethod;
+
+/* Makes a frame progressive, and copies it to be the next job's previous frame.
+ * The output has aligned words. */
+typedef struct
+{
+  CrFieldMethod method;
+  /* Where the previous frame lies and where the copy goes, in bytes from the
+   * output, whose layout they have. */
+  int64_t previous, history;
+  int32_t second_parity[CR_MAX_PLANES], step[CR_MAX_PLANES]; /* CrFieldPlane */
+
+  /* A word has one component, or with four bytes four. */
+  int32_t word_bytes;
+  uint32_t shift[CR_MAX_CHANNELS], max[CR_MAX_CHANNELS];
+  bool big_endian;
+  /* Of the bytes of packed 4:2:2's chroma, which follow no slant. Else -1. */
+  int32_t chroma_parity;
+} CrDeinterlace;
+
+typedef enum
+{
   CR_JOB_TURN,
   CR_JOB_RESAMPLE,
   CR_JOB_PATTERN,
+  CR_JOB_DEINTERLACE,
 } CrJobKind;
 
 /* Only the images change from frame to frame; the rest is the plan, which caps
@@ -133,6 +159,7 @@ typedef struct
   CrTurn turn;
   CrResample resample;
   CrPattern pattern;
+  CrDeinterlace deinterlace;
   CrTables *tables; /* for CR_JOB_RESAMPLE */
 } CrJob;
 

@@ -137,6 +137,7 @@ const CrCpuPath CR_FOR_ISA (cr_paths)[] = {
   { "transpose", is_transposition, .run = turn },
   { "mirror", keeps_rows, .run = turn },
 #endif
+  { "deinterlace", cr_can_deinterlace, .run = cr_deinterlace },
   { "packed-422-turn", cr_is_packed_422_turn, .run = cr_turn_packed_422 },
   { "lattice", is_lattice, WALK (cr_mix_lattice, TILE_ROWS, 2 * TILE_ROWS) },
   { "scale", is_scale, WALK (cr_mix_scale, 2 * TILE_ROWS, MAX_TILE_ROWS) },

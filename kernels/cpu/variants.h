@@ -4,6 +4,7 @@
 
 #include "cpu/cpu.h"
 
+#include "reference/deinterlace.h"
 #include "reference/place.h"
 #include "reference/read.h"
 
@@ -50,6 +51,21 @@ void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);
 /* cr_point_mix, for any layout and filter. */
 void cr_mix_point_scalar (const CrPass *pass, const CrSource *source,
     CrBorder border, int64_t x, int64_t y, int *fine);
+
+/* A row of the second field, with those from three above it to three below. */
+typedef struct
+{
+  const CrFieldPlane *plane;
+  const uint8_t *now[7], *old[7];
+  uint8_t *out;
+} CrFieldRow;
+
+/* Deinterlaces one band of each plane. */
+void cr_deinterlace_planes (
+    void (*make) (const CrDeinterlace *, const CrFieldRow *), const CrJob *job,
+    int band, int n_bands);
+void cr_deinterlace_row_scalar (
+    const CrDeinterlace *how, const CrFieldRow *row);
 
 void cr_cpu_pattern (const CrJob *job, int band, int n_bands);
 

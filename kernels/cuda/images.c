@@ -3,6 +3,7 @@
 #include "cuda/launch.h"
 
 #include "bicubic_fatbin.h"
+#include "deinterlace_fatbin.h"
 #include "footprint_fatbin.h"
 #include "mirror_fatbin.h"
 #include "pattern_fatbin.h"
@@ -15,6 +16,7 @@ cr_module_image (CrModule module)
 {
   static const void *const images[CR_N_MODULES] = {
     [CR_MODULE_BICUBIC] = bicubic_fatbin,
+    [CR_MODULE_DEINTERLACE] = deinterlace_fatbin,
     [CR_MODULE_FOOTPRINT] = footprint_fatbin,
     [CR_MODULE_MIRROR] = mirror_fatbin,
     [CR_MODULE_PATTERN] = pattern_fatbin,

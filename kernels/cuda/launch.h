@@ -2,6 +2,7 @@
 /* From a job to a kernel, its grid and its argument. Calls no driver. */
 #pragma once
 
+#include "cuda/deinterlace/args.h"
 #include "cuda/footprint/args.h"
 #include "cuda/pattern/args.h"
 #include "cuda/point/args.h"
@@ -12,6 +13,7 @@
 typedef enum
 {
   CR_MODULE_BICUBIC,
+  CR_MODULE_DEINTERLACE,
   CR_MODULE_FOOTPRINT,
   CR_MODULE_MIRROR,
   CR_MODULE_PATTERN,
@@ -59,6 +61,7 @@ typedef struct
     CrScaleArgs scale;
     CrFootprintArgs footprint;
     CrPatternArgs pattern;
+    CrDeinterlaceArgs deinterlace;
   } args;
 } CrLaunch;
 

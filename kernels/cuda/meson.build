@@ -53,7 +53,7 @@ endif
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 # Each module's folder. The slowest to compile come first.
 cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'transpose': 'turn',
-  'mirror': 'turn', 'pattern': 'pattern'}
+  'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
 
 images = []
 foreach module, folder : cuda_modules
@@ -72,7 +72,7 @@ foreach module, folder : cuda_modules
 endforeach
 
 launchers = files('paths.c')
-foreach folder : ['footprint', 'pattern', 'point', 'read', 'scale', 'turn', 'write']
+foreach folder : ['deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'turn', 'write']
   launchers += files(folder / 'prepare.c')
 endforeach
 

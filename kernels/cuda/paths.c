@@ -26,6 +26,12 @@ is_pattern (const CrJob *job)
 }
 
 static bool
+is_deinterlace (const CrJob *job)
+{
+  return job->kind == CR_JOB_DEINTERLACE;
+}
+
+static bool
 is_mirror (const CrJob *job)
 {
   return job->kind == CR_JOB_TURN && !(job->turn.orientation & CR_TRANSPOSE);
@@ -70,6 +76,7 @@ is_footprint (const CrJob *job)
 /* clang-format off */
 static const CrGpuPath paths[] = {
   { "pattern",      is_pattern,   .bind = cr_bind_pattern },
+  { "deinterlace",  is_deinterlace, .bind = cr_bind_deinterlace },
   { "transpose",    is_transpose, .bind = cr_bind_transpose },
   { "mirror",       is_mirror,    .bind = cr_bind_mirror },
   { "sparse-point", is_sparse_point, 128, 8, cr_prepare_sparse_point, cr_bind_point },

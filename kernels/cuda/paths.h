@@ -24,12 +24,13 @@ struct CrGpuPath
   void name ( \
       const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 
-/* turn/ and pattern/ */
+/* turn/, pattern/ and deinterlace/ */
 
 CrShape cr_choose_turn_shape (const CrJob *job, const CrGpuTarget *target);
 CR_DECLARE_BIND (cr_bind_transpose);
 CR_DECLARE_BIND (cr_bind_mirror);
 CR_DECLARE_BIND (cr_bind_pattern);
+CR_DECLARE_BIND (cr_bind_deinterlace);
 
 /* point/, scale/ and footprint/ */
 

@@ -90,8 +90,9 @@ layer_map (const CrMapTraits *traits, const CrLayer *from, const CrGrid *to,
   const double *m = traits->affine.m;
   double from_x = from->sub_x ? 0.5 : 1, from_y = from->sub_y ? 0.5 : 1;
   double to_x = 1 << to->sub_x, to_y = 1 << to->sub_y;
+  double site_y = to->site_y + 2 * to->sub_y * traits->scene->to_chroma_drop;
   CrPoint first = cr_affine_apply (&traits->affine,
-      (sited ? to->site_x : to_x) / 2, (sited ? to->site_y : to_y) / 2);
+      (sited ? to->site_x : to_x) / 2, (sited ? site_y : to_y) / 2);
 
   /* A mesh's positions are added later. */
   if (traits->map->bent)
@@ -100,6 +101,8 @@ layer_map (const CrMapTraits *traits, const CrLayer *from, const CrGrid *to,
       cr_first_site (from->sub_x, sited && encoding->cosited_x) / 2.0;
   first.y += phase[1] -
       cr_first_site (from->sub_y, sited && encoding->cosited_y) / 2.0;
+  if (sited && from->sub_y)
+    first.y -= traits->scene->from_chroma_drop;
   return (
       CrAffine){ { m[0] * to_x * from_x, m[1] * to_y * from_x, first.x * from_x,
       m[3] * to_x * from_y, m[4] * to_y * from_y, first.y * from_y } };
@@ -232,6 +235,20 @@ read_layer (const CrLayer *layer, bool weighs)
   return plain;
 }
 
+/* The row before it takes its place. */
+static void
+leave_out_last_row (const CrScene *scene, CrPass *pass, int *phase)
+{
+  if (pass->part.top + pass->part.rows < cr_subsampled (scene->in.height, 1))
+    return;
+  if (pass->part.rows > 1) {
+    pass->src_height = --pass->part.rows;
+  } else {
+    pass->part.top--;
+    *phase += 2;
+  }
+}
+
 /* Returns whether each of the new pass's samples is one of the source's. */
 static bool
 add_pass (const CrMapTraits *traits, const CrResample *resample,
@@ -250,6 +267,8 @@ add_pass (const CrMapTraits *traits, const CrResample *resample,
     .grid = grid,
     .filter = choose_filter (traits, resample),
   };
+  if (layer->sub_y && traits->scene->lacks_chroma_row)
+    leave_out_last_row (traits->scene, pass, &phase[1]);
   return place_samples (traits, resample, &item->grid[grid], phase, pass);
 }
 

@@ -62,8 +62,9 @@ choose_mixer (const CrMapTraits *traits, const CrMesh *mesh)
   bool shrinks =
       mesh->shift ? mesh->stretch[0] || mesh->stretch[1] : traits->map->shrinks;
 
-  /* A tensor's chroma follows its filter. */
-  if (traits->one_to_one)
+  /* A tensor's chroma follows its filter. A field's lies between the lattice's
+   * quarters. */
+  if (traits->one_to_one && !scene->is_field)
     return scene->tensor && scene->filter == CR_FILTER_BICUBIC &&
             scene->from.format->sub_x
         ? CR_MIXER_SCALE
@@ -281,6 +282,8 @@ cr_job_describe (const CrJob *job)
 
   if (job->kind == CR_JOB_PATTERN)
     return "a test pattern";
+  if (job->kind == CR_JOB_DEINTERLACE)
+    return "deinterlacing";
   if (job->kind == CR_JOB_TURN)
     return cr_job_is_copy (job) ? "a copy" : "a lossless turn or crop";
   return mixers[job->resample.mixer];

@@ -44,6 +44,11 @@ typedef struct
   /* 1 where a crop meta starts on the second luma pixel of a chroma sample. The
    * source image then starts with that chroma sample. */
   int phase_x, phase_y;
+
+  /* For one field of an interlaced picture. Its 4:2:0 chroma lies so many rows
+   * below the encoding's site, and the source's may have a row too few. */
+  bool is_field, lacks_chroma_row;
+  double from_chroma_drop, to_chroma_drop;
 } CrScene;
 
 /* The job points at `tables`. Returns false if memory has run out. */

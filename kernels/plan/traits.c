@@ -61,7 +61,7 @@ cr_map_traits (
         map->bent ||
             shows_outside (&affine, scene->out, 1, map->window.height) },
     !map->bent && cr_affine_is_one_to_one (&affine), cr_map_is_parallel (map),
-    !conversion->converts_color &&
+    !conversion->converts_color && !scene->lacks_chroma_row &&
         same_subsampling (from->format, to->format) &&
         is_cosited (from, 0) == is_cosited (to, 0) &&
         is_cosited (from, 1) == is_cosited (to, 1) };

@@ -98,6 +98,48 @@ max_halves (Halves a, Halves b)
 #endif
 }
 
+CR_INLINE Shorts
+min_shorts (Shorts a, Shorts b)
+{
+#ifdef __SSE2__
+  return (Shorts) X86 (min_epi16, a, b);
+#else
+  return SELECT (a < b, a, b);
+#endif
+}
+
+CR_INLINE Shorts
+max_shorts (Shorts a, Shorts b)
+{
+#ifdef __SSE2__
+  return (Shorts) X86 (max_epi16, a, b);
+#else
+  return SELECT (a > b, a, b);
+#endif
+}
+
+/* These two take numbers from 0 to 16383. */
+CR_INLINE Shorts
+distance_shorts (Shorts a, Shorts b)
+{
+#ifdef __SSE4_1__
+  return (Shorts) X86_CALL (abs_epi16) ((Native) (a - b));
+#else
+  return max_shorts (a - b, b - a);
+#endif
+}
+
+/* Rounded up. */
+CR_INLINE Shorts
+mean_shorts (Shorts a, Shorts b)
+{
+#ifdef __SSE2__
+  return (Shorts) X86 (avg_epu16, a, b);
+#else
+  return (a + b + 1) >> 1;
+#endif
+}
+
 /* All the counts are the same. */
 CR_INLINE Ints
 shift_down (Ints value, Ints counts)
