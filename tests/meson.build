@@ -21,6 +21,7 @@ folders = {
     'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc',
     'viewing'],
   'kernels': ['paths', 'kernels', 'scenes'],
+  'player': ['defaults', 'fields', 'overlays', 'stereo'] + (have_gl ? ['gl'] : []),
   'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values', 'views'],
 }
 if have_cuda
@@ -70,11 +71,13 @@ if have_cuda
   environments += {'standin': standin_environment}
 endif
 
+xvfb_run = find_program('xvfb-run', required: false)
 foreach suite, targets : suites
   foreach target : targets
     if have_cuda or target != 'standin'
-      test(suite, test_program,
-        args: ['-p', '/' + suite, fixed_seed],
+      needs_display = suite == 'gl' and target != 'gpu' and xvfb_run.found()
+      test(suite, needs_display ? xvfb_run : test_program,
+        args: (needs_display ? ['-a', '-s', '-screen 0 64x64x24 -noreset', test_program] : []) + ['-p', '/' + suite, fixed_seed],
         suite: target,
         env: environments[target],
         depends: needed[target],

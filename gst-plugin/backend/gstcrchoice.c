@@ -32,6 +32,8 @@ gst_cr_choose_for_caps (const GstCrSituation *situation, const CrJob *job)
     return GPU ("the caps have CUDA memory");
   if (situation->cuda_input)
     return GPU ("the input is in CUDA memory");
+  if (situation->gl_caps && !gst_cr_gpu_find_obstacle ())
+    return GPU ("the caps have GL memory");
   /* A GPU that is in use stays in use, so that a moving angle does not change
    * the pools. */
   if (!situation->uses_gpu && !is_large (job))
@@ -50,7 +52,8 @@ gst_cr_choose_for_frame (const GstCrSituation *situation, const CrJob *job,
   if (choice.on_gpu && !situation->uses_gpu)
     return CPU ("no pool has been made for the GPU yet");
   if (choice.on_gpu && situation->wanted == GST_CR_BACKEND_AUTO &&
-      !situation->cuda_caps && in && job->kind == CR_JOB_TURN &&
+      !situation->cuda_caps && !situation->gl_caps && in &&
+      job->kind == CR_JOB_TURN &&
       (!(job->turn.orientation & CR_TRANSPOSE) ||
           cr_workers_count (workers, job) >= THREADS_THAT_BEAT_STAGING) &&
       !(gst_cr_gpu_can_reach (gpu, in) && gst_cr_gpu_can_reach (gpu, out)))

@@ -15,7 +15,7 @@ typedef enum
 typedef struct
 {
   GstCrBackend wanted;
-  gboolean cuda_caps, cuda_input, gpu_failed;
+  gboolean cuda_caps, gl_caps, cuda_input, gpu_failed;
   gboolean uses_gpu; /* the pools were made for the GPU */
 } GstCrSituation;
 

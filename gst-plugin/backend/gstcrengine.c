@@ -74,15 +74,17 @@ gst_cr_engine_get_property (GstCrEngine *engine, guint id, GValue *value)
 void
 gst_cr_engine_init (GstCrEngine *engine, GstElement *element)
 {
-  *engine = (GstCrEngine){
-    .element = element, .gpu = gst_cr_gpu_new (element), .device_id = -1
-  };
+  *engine = (GstCrEngine){ .element = element,
+    .gpu = gst_cr_gpu_new (element),
+    .gl = gst_cr_gl_new (element),
+    .device_id = -1 };
 }
 
 void
 gst_cr_engine_clear (GstCrEngine *engine)
 {
   gst_cr_gpu_free (engine->gpu);
+  gst_cr_gl_free (engine->gl);
   g_free (engine->last_error);
 }
 
@@ -159,6 +161,7 @@ gst_cr_engine_set_context (GstCrEngine *engine, GstContext *context)
   device_id = engine->device_id;
   GST_OBJECT_UNLOCK (engine->element);
   gst_cr_gpu_set_context (engine->gpu, context, device_id);
+  gst_cr_gl_set_context (engine->gl, context);
 }
 
 gboolean
@@ -241,12 +244,15 @@ fall_back (GstCrEngine *engine, GError *error)
 }
 
 gboolean
-gst_cr_engine_choose (GstCrEngine *engine, const CrJob *job, gboolean cuda_caps)
+gst_cr_engine_choose (
+    GstCrEngine *engine, const CrJob *job, GstCrMemory memories)
 {
+  const gboolean cuda_caps = !!(memories & GST_CR_MEMORY_CUDA);
   GError *error = NULL;
   gboolean on_gpu;
 
   engine->situation.cuda_caps = cuda_caps;
+  engine->situation.gl_caps = !!(memories & GST_CR_MEMORY_GL);
   on_gpu = gst_cr_choose_for_caps (&engine->situation, job).on_gpu;
   /* Even the CPU needs the context to allocate CUDA memory. */
   if ((on_gpu || cuda_caps) &&
@@ -277,10 +283,49 @@ gst_cr_engine_check_allocation (GstCrEngine *engine, GstFlowReturn flow)
   return flow;
 }
 
+static gboolean
+scratch_suits (GstCrEngine *engine, GstBuffer *scratch, gsize size)
+{
+  if (!scratch || gst_buffer_get_size (scratch) != size)
+    return FALSE;
+  return engine->situation.uses_gpu
+      ? gst_cr_gpu_owns_scratch (engine->gpu, scratch)
+      : !gst_cr_buffer_is_cuda (scratch);
+}
+
+gboolean
+gst_cr_engine_fit_scratch (
+    GstCrEngine *engine, GstBuffer **scratch, gsize size, gboolean *is_new)
+{
+  GError *error = NULL;
+  gpointer bytes;
+
+  if (*scratch && !gst_buffer_is_writable (*scratch))
+    gst_cr_gpu_release_inputs (engine->gpu);
+  *is_new = !scratch_suits (engine, *scratch, size);
+  if (!*is_new)
+    return TRUE;
+  if (*scratch && gst_cr_engine_wait (engine) != GST_FLOW_OK)
+    return FALSE;
+  gst_clear_buffer (scratch);
+  if (engine->situation.uses_gpu) {
+    *scratch = gst_cr_gpu_new_scratch (engine->gpu, size, &error);
+    if (*scratch || !fall_back (engine, error))
+      return *scratch != NULL;
+  }
+  bytes = g_try_malloc (size);
+  if (bytes)
+    *scratch = gst_buffer_new_wrapped (bytes, size);
+  return bytes ||
+      gst_cr_engine_post_error (engine,
+          g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+              "Could not allocate %zu bytes for frames in between", size));
+}
+
 static void
 choose_cpu_path (GstCrEngine *engine, const CrJob *job)
 {
-  const CrCpuChoice before = engine->cpu_choice, *now = &engine->cpu_choice;
+  const CrCpuChoice *now = &engine->cpu_choice;
   const guint threads = cr_workers_count (&engine->workers, job);
 
   if (!job->tables || job->tables->serial != engine->cpu_choice_serial) {
@@ -288,13 +333,17 @@ choose_cpu_path (GstCrEngine *engine, const CrJob *job)
         cr_cpu_choose (cr_cpu_best (), job, g_getenv ("CUDAROTATE_SKIP_PATH"));
     engine->cpu_choice_serial = job->tables ? job->tables->serial : 0;
   }
-  if (threads != engine->logged_threads || now->path != before.path)
+  /* It takes turns with the job that follows, and would fill the log. */
+  if (job->kind == CR_JOB_DEINTERLACE)
+    return;
+  if (threads != engine->logged_threads || now->path != engine->logged_path)
     GST_DEBUG_OBJECT (engine->element,
         "kernel: %s, in %s code on %u threads, %s", now->name, now->cpu->name,
         threads,
         engine->workers.n_threads ? "as n-threads says"
                                   : "for this frame size and processor count");
   engine->logged_threads = threads;
+  engine->logged_path = now->path;
 }
 
 static gboolean

@@ -3,7 +3,9 @@
  * GPU and CPU, the pools that follow from it, and running a job. */
 #pragma once
 
+#include "gstcrcapskind.h"
 #include "gstcrchoice.h"
+#include "gstcrgl.h"
 
 /* An element numbers its own properties from here. */
 #define GST_CR_ENGINE_N_PROPERTIES 5
@@ -12,6 +14,7 @@ typedef struct
 {
   GstElement *element;
   GstCrGpu *gpu;
+  GstCrGl *gl;
 
   /* Under the element's lock. */
   GstCrBackend backend, active;
@@ -27,6 +30,7 @@ typedef struct
   gchar *last_error;
   const gchar *logged_choice;
   guint logged_threads;
+  const CrCpuPath *logged_path;
   CrCpuChoice cpu_choice;
   guint64 cpu_choice_serial; /* of the tables of the plan that it is for */
 } GstCrEngine;
@@ -64,9 +68,9 @@ gboolean gst_cr_engine_check_caps_size (
     GstCrEngine *engine, const gchar *which, const GstCaps *caps);
 
 /* Picks a back end for a job, of which only the kind and the images' sizes
- * count. `cuda_caps`: either pad has CUDA memory. */
+ * count. `memories` are those of both pads. */
 gboolean gst_cr_engine_choose (
-    GstCrEngine *engine, const CrJob *job, gboolean cuda_caps);
+    GstCrEngine *engine, const CrJob *job, GstCrMemory memories);
 
 /* Whether this input and job need another choice and another output pool. */
 gboolean gst_cr_engine_needs_new_pool (
@@ -82,6 +86,11 @@ gboolean gst_cr_engine_decide_pool (
 /* Posts an error if `flow`, from acquiring an output buffer, was one. */
 GstFlowReturn gst_cr_engine_check_allocation (
     GstCrEngine *engine, GstFlowReturn flow);
+
+/* Leaves in `*scratch` a writable buffer of `size` bytes for frames between two
+ * jobs, in the chosen back end's memory. It keeps the one there if it can. */
+gboolean gst_cr_engine_fit_scratch (
+    GstCrEngine *engine, GstBuffer **scratch, gsize size, gboolean *is_new);
 
 /* `in` is NULL for a job without a source. */
 GstFlowReturn gst_cr_engine_run (

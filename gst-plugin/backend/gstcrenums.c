@@ -47,6 +47,10 @@ GST_CR_DEFINE_ENUM (gst_cr_backend, GstCudaRotateBackend,
     { GST_CR_BACKEND_CUDA, "The GPU, or an error if there is none", "cuda" },
     { GST_CR_BACKEND_CPU, "The CPU", "cpu" })
 
+GST_CR_DEFINE_ENUM (gst_cr_overlays, GstCudaRotateOverlays,
+    { FALSE, "Drawn upstream, so they turn with the picture", "picture" },
+    { TRUE, "Level, and in their place in the output", "upright" })
+
 GST_CR_DEFINE_ENUM (gst_cr_channel_order, GstCudaTensorChannelOrder,
     { FALSE, "Red, green, blue", "rgb" }, { TRUE, "Blue, green, red", "bgr" })
 

@@ -10,6 +10,7 @@
 GType gst_cr_enum_get_type (const CrEnum *values);
 
 GType gst_cr_backend_get_type (void);
+GType gst_cr_overlays_get_type (void);
 GType gst_cr_channel_order_get_type (void);
 GType gst_cr_tensor_type_get_type (void);
 GType gst_cr_tensor_layout_get_type (void);

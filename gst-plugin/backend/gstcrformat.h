@@ -43,6 +43,9 @@
                            "Y444_16BE, GRAY8, GRAY16_LE, GRAY16_BE"
 
 #define GST_CR_CUDA_FEATURE "memory:CUDAMemory"
+#define GST_CR_GL_FEATURE "memory:GLMemory"
+#define GST_CR_OVERLAY_FEATURE \
+  GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION
 
 /* Sizes are left open, so that an oversized frame meets an error that names
  * the limit and not a bare failure to link. */

@@ -29,11 +29,19 @@ void
 gst_cr_frame_init_video (
     GstCrFrame *frame, GstBuffer *buffer, const GstVideoInfo *info)
 {
-  GstVideoInfo part = *info;
-
   frame->buffer = buffer;
   frame->info = info;
-  frame->picture = gst_cr_buffer_get_picture (buffer, info);
+  frame->field = NULL;
+  gst_cr_frame_set_picture (frame, gst_cr_buffer_get_picture (buffer, info));
+}
+
+void
+gst_cr_frame_set_picture (GstCrFrame *frame, CrRect picture)
+{
+  const GstVideoInfo *info = frame->info;
+  GstVideoInfo part = *info;
+
+  frame->picture = picture;
   part.width = frame->picture.width;
   part.height = frame->picture.height;
   frame->image = gst_cr_format_image (&part);
@@ -48,6 +56,7 @@ gst_cr_frame_init_tensor (GstCrFrame *frame, GstBuffer *buffer, CrImage image)
 {
   frame->buffer = buffer;
   frame->info = NULL;
+  frame->field = NULL;
   frame->image = image;
 }
 
@@ -110,13 +119,11 @@ check_metas (const GstCrFrame *frame, GError **error)
 
 /* Finds the crop's first sample, and checks every row against the mapping. */
 static gboolean
-locate_plane (GstCrFrame *frame, gint index, GError **error)
+locate_plane (GstCrFrame *frame, gint index, guint8 *data, gint64 stride,
+    const GstMapInfo *map, GError **error)
 {
   const GstVideoFormatInfo *finfo = frame->info->finfo;
-  const GstMapInfo *map = &frame->video.map[frame->video.meta ? index : 0];
   CrPlane *plane = &frame->image.plane[index];
-  guint8 *data = GST_VIDEO_FRAME_PLANE_DATA (&frame->video, index);
-  gint64 stride = GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, index);
   gint64 left = 0, top = 0, first, last,
          base = (gint64) ((guintptr) data - (guintptr) map->data);
   gint x = frame->picture.x, y = frame->picture.y;
@@ -151,6 +158,13 @@ locate_plane (GstCrFrame *frame, gint index, GError **error)
   return TRUE;
 }
 
+static void
+narrow_to_field (GstCrFrame *frame)
+{
+  if (frame->field)
+    frame->image = cr_image_field (&frame->image, frame->field);
+}
+
 static gboolean
 map_failed (GError **error)
 {
@@ -177,11 +191,31 @@ gst_cr_frame_map (GstCrFrame *frame, GstMapFlags flags, GError **error)
     return map_failed (error);
 
   for (gint i = 0; i < frame->image.n_planes; i++) {
-    if (!locate_plane (frame, i, error)) {
+    if (!locate_plane (frame, i, GST_VIDEO_FRAME_PLANE_DATA (&frame->video, i),
+            GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, i),
+            &frame->video.map[frame->video.meta ? i : 0], error)) {
       gst_video_frame_unmap (&frame->video);
       return FALSE;
     }
   }
+  narrow_to_field (frame);
+  return TRUE;
+}
+
+gboolean
+gst_cr_frame_place (GstCrFrame *frame, const CrImage *planes, GError **error)
+{
+  if (!check_metas (frame, error))
+    return FALSE;
+  for (gint i = 0; i < frame->image.n_planes; i++) {
+    const CrPlane *plane = &planes->plane[i];
+    const GstMapInfo map = { .data = plane->data,
+      .size = (gsize) plane->stride * plane->rows };
+
+    if (!locate_plane (frame, i, plane->data, plane->stride, &map, error))
+      return FALSE;
+  }
+  narrow_to_field (frame);
   return TRUE;
 }
 

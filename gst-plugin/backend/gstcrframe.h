@@ -4,13 +4,14 @@
 
 #include <gst/video/video.h>
 
-#include "geometry/affine.h"
+#include "plan/fields.h"
 
 typedef struct
 {
   GstBuffer *buffer;
   const GstVideoInfo *info; /* NULL for a tensor */
   CrRect picture;
+  const CrField *field; /* the only rows of it to map, or NULL */
   CrImage image; /* sizes from the start, addresses once mapped */
 
   GstVideoFrame video;
@@ -22,10 +23,17 @@ void gst_cr_frame_init_video (
 void gst_cr_frame_init_tensor (
     GstCrFrame *frame, GstBuffer *buffer, CrImage image);
 
+/* Narrows a video frame to another rectangle of its buffer. */
+void gst_cr_frame_set_picture (GstCrFrame *frame, CrRect picture);
+
 /* Points `image` at the part of the buffer that `picture` names. */
 gboolean gst_cr_frame_map (
     GstCrFrame *frame, GstMapFlags flags, GError **error);
 void gst_cr_frame_unmap (GstCrFrame *frame);
+
+/* The same for a video frame whose whole planes have been put elsewhere. */
+gboolean gst_cr_frame_place (
+    GstCrFrame *frame, const CrImage *planes, GError **error);
 
 /* The part of the buffer's frame that a crop meta leaves, up to the caps' size.
  * It is not checked against the buffer until gst_cr_frame_map. */

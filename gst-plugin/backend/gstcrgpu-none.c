@@ -91,6 +91,18 @@ gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
   g_return_val_if_reached (NULL);
 }
 
+GstBuffer *
+gst_cr_gpu_new_scratch (GstCrGpu *gpu, gsize size, GError **error)
+{
+  g_return_val_if_reached (NULL);
+}
+
+gboolean
+gst_cr_gpu_owns_scratch (GstCrGpu *gpu, GstBuffer *scratch)
+{
+  return FALSE;
+}
+
 void
 gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered)
 {

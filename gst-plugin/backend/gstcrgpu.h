@@ -7,6 +7,9 @@
 #include "gstcrframe.h"
 #include "cpu/workers.h"
 
+/* The most that libgstcuda can allocate as one row. */
+#define GST_CR_MAX_CUDA_ROW_BYTES (G_MAXINT - 4096)
+
 typedef struct _GstCrGpu GstCrGpu;
 
 /* What keeps this process from using a GPU, or NULL. Probes once. */
@@ -56,6 +59,12 @@ void gst_cr_gpu_meet_consumer (GstCrGpu *gpu, GstBufferPool *offered);
  * NULL, and is used if it suits. */
 GstBufferPool *gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered,
     GstCaps *caps, guint *size, guint min, guint max, GError **error);
+
+/* `size` bytes of CUDA memory on our stream, with no meta. */
+GstBuffer *gst_cr_gpu_new_scratch (GstCrGpu *gpu, gsize size, GError **error);
+
+/* False once our context or stream is another than when it was made. */
+gboolean gst_cr_gpu_owns_scratch (GstCrGpu *gpu, GstBuffer *scratch);
 
 /* The pool allocates a tensor as a row of video, and some odd heights a row
  * taller. This gives a buffer its true size and meta. */

@@ -9,9 +9,6 @@
 
 #define CACHE_LINE 64
 
-/* The largest that libgstcuda can allocate as one row. */
-#define MAX_CUDA_TENSOR_BYTES (G_MAXINT - 4096)
-
 typedef struct
 {
   GstCaps *caps;
@@ -19,6 +16,7 @@ typedef struct
   GstAllocator *allocator;
   GstAllocationParams params;
   gboolean video_meta, align_rows;
+  const gchar *option; /* one more, or NULL */
 } PoolRequest;
 
 /* Returns FALSE if the pool will not do as asked. */
@@ -32,6 +30,8 @@ configure (GstBufferPool *pool, PoolRequest *request)
   if (request->video_meta)
     gst_buffer_pool_config_add_option (
         config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (request->option)
+    gst_buffer_pool_config_add_option (config, request->option);
   if (request->align_rows) {
     GstVideoAlignment alignment = { 0 };
 
@@ -85,6 +85,14 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
     return FALSE;
   request.size = (guint) info.size;
 
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  if (gst_cr_caps_memory (request.caps) == GST_CR_MEMORY_GL) {
+    GST_DEBUG_OBJECT (engine->element, "input pool: upstream's GL memory");
+    gst_cr_gl_propose_fences (query);
+    return TRUE;
+  }
+
   if (gst_cr_caps_are_cuda (request.caps)) {
     if (need_pool && gst_cr_gpu_open (engine->gpu, engine->wanted_device, NULL))
       pool = gst_cr_gpu_new_pool (
@@ -107,8 +115,6 @@ gst_cr_engine_propose_pool (GstCrEngine *engine, GstQuery *query)
   /* Without a pool upstream brings its own memory, which works too. */
   if (pool)
     gst_query_add_allocation_pool (query, pool, request.size, 0, 0);
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   return TRUE;
 }
 
@@ -123,13 +129,33 @@ is_demanded (GstAllocator *allocator, GstBufferPool *offered)
 }
 
 static GstBufferPool *
+choose_gl_pool (GstCrEngine *engine, GstQuery *query, GstBufferPool *offered,
+    PoolRequest *request, GError **error)
+{
+  g_autoptr (GstBufferPool) pool =
+      gst_cr_gl_find_pool (engine->gl, offered, error);
+
+  if (!pool)
+    return NULL;
+  GST_DEBUG_OBJECT (engine->element, "output pool: GL memory, as the caps say");
+  gst_clear_object (&request->allocator);
+  request->video_meta = TRUE;
+  request->option = gst_cr_gl_find_pool_option (query);
+  if (configure (pool, request))
+    return g_steal_pointer (&pool);
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+      "Could not configure a pool of GL memory");
+  return NULL;
+}
+
+static GstBufferPool *
 choose_pool (GstCrEngine *engine, GstBufferPool *offered, PoolRequest *request,
     GError **error)
 {
   const gchar *words;
 
   if (gst_cr_caps_are_cuda (request->caps)) {
-    if (request->size > MAX_CUDA_TENSOR_BYTES &&
+    if (request->size > GST_CR_MAX_CUDA_ROW_BYTES &&
         !gst_cr_caps_are_video (request->caps)) {
       g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
           "A tensor in CUDA memory is limited to 2 GiB");
@@ -186,7 +212,9 @@ gst_cr_engine_decide_pool (GstCrEngine *engine, GstQuery *query, gsize size)
   request.video_meta = gst_cr_caps_are_video (request.caps) &&
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
 
-  pool = choose_pool (engine, offered, &request, &error);
+  pool = gst_cr_caps_memory (request.caps) == GST_CR_MEMORY_GL
+      ? choose_gl_pool (engine, query, offered, &request, &error)
+      : choose_pool (engine, offered, &request, &error);
   gst_clear_object (&request.allocator);
   if (!pool)
     return gst_cr_engine_post_error (engine, error);

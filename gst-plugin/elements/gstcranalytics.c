@@ -159,7 +159,8 @@ is_movable_mask (const GstCrMapping *mapping, GstAnalyticsMtd *mtd)
 
   if (gst_analytics_mtd_get_mtd_type (mtd) !=
           gst_analytics_segmentation_mtd_get_mtd_type () ||
-      mapping->map.bent || m[0] <= 0 || m[4] <= 0 || m[1] != 0 || m[3] != 0)
+      !gst_cr_mapping_is_affine (mapping) || m[0] <= 0 || m[4] <= 0 ||
+      m[1] != 0 || m[3] != 0)
     return FALSE;
   gst_buffer_unref (
       gst_analytics_segmentation_mtd_get_mask (mtd, &x, &y, &width, &height));

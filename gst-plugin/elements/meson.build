@@ -3,6 +3,7 @@ plugin_sources += files(
   'rotate/gstcudarotatecaps.c',
   'rotate/gstcudarotatecolor.c',
   'rotate/gstcudarotatemeta.c',
+  'rotate/gstcudarotateoverlays.c',
   'rotate/gstcudarotatepassthrough.c',
   'tensor/gstcudatensor.c',
   'tensor/gstcudatensorbatch.c',

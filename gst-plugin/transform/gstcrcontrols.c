@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcrcontrols.h"
 
+#include "gstcrenums.h"
 #include "gstcrlensfile.h"
 #include "gstcrvalues.h"
 
@@ -11,6 +12,7 @@ enum
   PROP_ACTIVE_DIRECTION = GST_CR_SETTINGS_N_PROPERTIES,
   PROP_LENS_FILE,
   PROP_CORNERS,
+  PROP_OVERLAYS,
   N_PROPERTIES
 };
 
@@ -18,9 +20,9 @@ G_STATIC_ASSERT (N_PROPERTIES == GST_CR_CONTROLS_N_PROPERTIES);
 
 void
 gst_cr_controls_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas)
+    GObjectClass *klass, const CrSettings *defaults)
 {
-  gst_cr_settings_install_properties (klass, default_canvas);
+  gst_cr_settings_install_properties (klass, defaults);
   g_object_class_install_property (klass, PROP_ACTIVE_DIRECTION,
       g_param_spec_enum ("active-direction", "Active direction",
           "The turn in use; with video-direction=auto, the stream's",
@@ -42,13 +44,24 @@ gst_cr_controls_install_properties (
 }
 
 void
+gst_cr_controls_install_overlays (GObjectClass *klass)
+{
+  g_object_class_install_property (klass, PROP_OVERLAYS,
+      g_param_spec_enum ("overlays", "Overlays",
+          "Whether subtitles and other overlays from upstream turn with the "
+          "picture, or stay upright",
+          gst_cr_overlays_get_type (), FALSE, GST_CR_PARAM_LIVE));
+}
+
+void
 gst_cr_controls_init (
-    GstCrControls *controls, GstElement *element, CrCanvas canvas)
+    GstCrControls *controls, GstElement *element, const CrSettings *defaults)
 {
   static const gdouble whole[N_CORNER_NUMBERS] = { 0, 0, 1, 0, 1, 1, 0, 1 };
 
-  *controls = (GstCrControls){ .element = element, .changed = TRUE };
-  cr_settings_init (&controls->settings, canvas);
+  *controls = (GstCrControls){
+    .element = element, .settings = *defaults, .changed = TRUE
+  };
   gst_cr_array_append (g_value_init (&controls->corners, GST_TYPE_ARRAY), whole,
       N_CORNER_NUMBERS);
 }
@@ -140,6 +153,8 @@ gst_cr_controls_set_property (
   } else if (id == PROP_CORNERS) {
     g_value_copy (value, &controls->corners);
     parse_corners (value, controls->settings.view.corners, &error);
+  } else if (id == PROP_OVERLAYS) {
+    controls->settings.upright_overlays = g_value_get_enum (value);
   } else {
     gst_cr_settings_set_property (&controls->settings, id, value);
   }
@@ -165,6 +180,8 @@ gst_cr_controls_get_property (GstCrControls *controls, guint id, GValue *value)
     g_value_set_string (value, controls->lens_file);
   else if (id == PROP_CORNERS)
     g_value_copy (&controls->corners, value);
+  else if (id == PROP_OVERLAYS)
+    g_value_set_enum (value, controls->settings.upright_overlays);
   else
     gst_cr_settings_get_property (&controls->settings, id, value);
   GST_OBJECT_UNLOCK (controls->element);

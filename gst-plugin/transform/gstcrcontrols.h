@@ -20,18 +20,20 @@ typedef struct
 } GstCrControls;
 
 /* An element numbers its own properties from here. */
-#define GST_CR_CONTROLS_N_PROPERTIES (GST_CR_SETTINGS_N_PROPERTIES + 3)
+#define GST_CR_CONTROLS_N_PROPERTIES (GST_CR_SETTINGS_N_PROPERTIES + 4)
 
 /* These are the settings' properties too. */
 void gst_cr_controls_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas);
+    GObjectClass *klass, const CrSettings *defaults);
+/* For an element that makes video. */
+void gst_cr_controls_install_overlays (GObjectClass *klass);
 void gst_cr_controls_set_property (
     GstCrControls *controls, guint id, const GValue *value);
 void gst_cr_controls_get_property (
     GstCrControls *controls, guint id, GValue *value);
 
 void gst_cr_controls_init (
-    GstCrControls *controls, GstElement *element, CrCanvas canvas);
+    GstCrControls *controls, GstElement *element, const CrSettings *defaults);
 void gst_cr_controls_clear (GstCrControls *controls);
 
 gboolean gst_cr_controls_start (GstCrControls *controls, GError **error);

@@ -12,6 +12,9 @@ typedef struct
   CrMap map;
   CrPoint origin;
   CrSize out; /* all zero until there is a map */
+  /* Of a stereo frame, the above are the first eye's, and these lead to the
+   * second. Otherwise they are zero. */
+  CrPoint in_step, out_step;
 } GstCrMapping;
 
 /* These return FALSE for a point that has no image. */
@@ -22,7 +25,10 @@ gboolean gst_cr_mapping_to_output (const GstCrMapping *mapping, CrPoint *point);
 gboolean gst_cr_mapping_move_box (
     const GstCrMapping *mapping, CrBounds box, CrRect *moved);
 
-/* From the output to the input, for a map that is not bent. */
+/* Whether one matrix serves the whole frame. */
+gboolean gst_cr_mapping_is_affine (const GstCrMapping *mapping);
+
+/* From the output to the input, for a mapping that is affine. */
 CrAffine gst_cr_mapping_matrix (const GstCrMapping *mapping);
 CrAffine gst_cr_map_matrix (const CrMap *map, CrPoint origin);
 

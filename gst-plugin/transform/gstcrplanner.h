@@ -6,7 +6,7 @@
 #include "gstcrfields.h"
 #include "gstcrmapping.h"
 #include "gstcrsettings.h"
-#include "plan/plan.h"
+#include "gstcrstereo.h"
 
 typedef struct
 {
@@ -15,14 +15,20 @@ typedef struct
 
   CrRect picture; /* in the input buffer's frame */
   gdouble stated_peak; /* by the input's caps, or 0 */
-  CrScene scene;
+  gboolean keeps_fields; /* the output's caps are interlaced */
+
+  GstCrStereo stereo;
+  CrScene scene; /* of one eye */
   GstCrMapping mapping;
-  GstCrFields fields;
+  CrRows rows; /* as the caps have it; mixed ones are deinterlaced first */
   CrTables tables;
   CrJob job;
+  /* For interlaced frames, these stand in for a job that would mix fields. */
+  CrFieldJob field_jobs[CR_MAX_FIELD_JOBS];
+  gint n_field_jobs;
 
   gboolean has_good_view;
-  CrView good_view;
+  CrView good_view; /* the latest that was planned, with its canvas settled */
   CrReason warned_of;
 } GstCrPlanner;
 
@@ -39,7 +45,7 @@ void gst_cr_planner_set_picture (GstCrPlanner *planner, CrRect picture);
 void gst_cr_planner_describe_input (
     GstCrPlanner *planner, const CrSettings *settings, const GstVideoInfo *in);
 
-/* Plans the described scene, for the whole picture. */
+/* Plans the scene, whose output has been described as a whole frame. */
 gboolean gst_cr_planner_plan (
     GstCrPlanner *planner, const CrView *view, const GstVideoInfo *in);
 

@@ -32,17 +32,14 @@ new_spec (const CrSetting *s, gdouble initial, GParamFlags flags)
 
 void
 gst_cr_settings_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas)
+    GObjectClass *klass, const CrSettings *defaults)
 {
-  CrSettings defaults;
-
-  cr_settings_init (&defaults, default_canvas);
   /* GstVideoDirection makes the first a construct property. `method` must not
    * be one too, or its default would undo it. */
   for (guint i = 0; cr_setting_table[i].name; i++)
     g_object_class_install_property (klass, FIRST_ID + i,
         new_spec (&cr_setting_table[i],
-            cr_setting_get (&cr_setting_table[i], &defaults),
+            cr_setting_get (&cr_setting_table[i], defaults),
             i == 0 ? FLAGS | G_PARAM_CONSTRUCT : FLAGS));
 }
 

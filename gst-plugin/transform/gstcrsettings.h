@@ -13,7 +13,7 @@
   (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
 
 void gst_cr_settings_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas);
+    GObjectClass *klass, const CrSettings *defaults);
 void gst_cr_settings_set_property (
     CrSettings *settings, guint id, const GValue *value);
 void gst_cr_settings_get_property (

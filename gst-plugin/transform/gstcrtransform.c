@@ -31,20 +31,103 @@ gst_cr_transform_get_property (
 
 void
 gst_cr_transform_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas)
+    GObjectClass *klass, const CrSettings *defaults)
 {
-  gst_cr_controls_install_properties (klass, default_canvas);
+  GST_CR_TRANSFORM_CLASS (klass)->defaults = *defaults;
+  gst_cr_controls_install_properties (klass, defaults);
   gst_cr_engine_install_properties (klass);
   gst_cr_pointer_install_signals (
       klass, G_STRUCT_OFFSET (GstCrTransform, pointer));
 }
 
 void
-gst_cr_transform_set_up (
-    GstCrTransform *self, const GstCrCapsRules *rules, CrCanvas canvas)
+gst_cr_transform_set_up (GstCrTransform *self, const GstCrCapsRules *rules)
 {
-  gst_cr_controls_init (&self->controls, GST_ELEMENT (self), canvas);
+  gst_cr_controls_init (&self->controls, GST_ELEMENT (self),
+      &GST_CR_TRANSFORM_GET_CLASS (self)->defaults);
   self->negotiation.rules = rules;
+}
+
+/* The next frame does not continue the last. */
+static void
+forget_frames (GstCrTransform *self)
+{
+  for (gint i = 0; i < GST_CR_MAX_EYES; i++)
+    gst_cr_deinterlacer_forget (&self->deinterlacers[i]);
+}
+
+/* The engine gets copies of the frames, since mapping changes them. */
+static GstFlowReturn
+run_job (GstCrTransform *self, CrJob *job, GstCrFrame in, GstCrFrame out)
+{
+  return gst_cr_engine_run (&self->engine, job, &in, &out);
+}
+
+static GstFlowReturn
+run_fields (GstCrTransform *self, GstCrFrame in, GstCrFrame out)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (gint i = 0; flow == GST_FLOW_OK && i < self->planner.n_field_jobs; i++) {
+    CrFieldJob *field = &self->planner.field_jobs[i];
+
+    in.field = &field->in;
+    out.field = &field->out;
+    flow = run_job (self, &field->job, in, out);
+  }
+  return flow;
+}
+
+static GstFlowReturn
+run_eye (GstCrTransform *self, gint eye, GstBuffer *input, GstCrFrame out,
+    gboolean again)
+{
+  GstCrDeinterlacer *deinterlacer = &self->deinterlacers[eye];
+  GstCrPlanner *planner = &self->planner;
+  GstFlowReturn flow;
+  GstCrFrame in;
+
+  gst_cr_frame_init_video (&in, input, &self->in_info);
+  if (planner->stereo.across != planner->stereo.down) {
+    gst_cr_frame_set_picture (
+        &in, gst_cr_stereo_eye (planner->stereo, in.picture, eye));
+    gst_cr_frame_set_picture (
+        &out, gst_cr_stereo_eye (planner->stereo, out.picture, eye));
+  }
+  if (planner->rows != CR_ROWS_MIXED) {
+    gst_cr_deinterlacer_forget (deinterlacer);
+    return planner->n_field_jobs > 0 &&
+            gst_cr_buffer_has_fields (input, &self->in_info)
+        ? run_fields (self, in, out)
+        : run_job (self, &planner->job, in, out);
+  }
+  flow = again ? GST_FLOW_OK
+               : gst_cr_deinterlacer_run (deinterlacer, &self->engine, &in);
+  return flow == GST_FLOW_OK
+      ? run_job (self, &planner->job, deinterlacer->result, out)
+      : flow;
+}
+
+GstFlowReturn
+gst_cr_transform_run (
+    GstCrTransform *self, GstBuffer *input, const GstCrFrame *out)
+{
+  const GstCrStereo stereo = self->planner.stereo;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (self->in_memory == GST_CR_MEMORY_GL)
+    gst_cr_gl_await_fence (input);
+  for (gint eye = 0; flow == GST_FLOW_OK && eye < stereo.across * stereo.down;
+       eye++)
+    flow = run_eye (self, eye, input, *out, FALSE);
+  return flow;
+}
+
+GstFlowReturn
+gst_cr_transform_run_again (
+    GstCrTransform *self, GstBuffer *input, const GstCrFrame *out)
+{
+  return run_eye (self, 0, input, *out, TRUE);
 }
 
 GstFlowReturn
@@ -53,6 +136,7 @@ gst_cr_transform_skip (GstCrTransform *self, GstBuffer *input)
   GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
   GstClockTime time = GST_BUFFER_PTS (input);
 
+  forget_frames (self);
   if (!GST_CLOCK_TIME_IS_VALID (time) &&
       trans->segment.format == GST_FORMAT_TIME)
     time = trans->segment.position;
@@ -63,22 +147,45 @@ gst_cr_transform_skip (GstCrTransform *self, GstBuffer *input)
   return GST_PAD_IS_FLUSHING (trans->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
 }
 
+/* canvas=auto is keep wherever the caps are such as keep would agree to. */
+static gboolean
+describe_output (GstCrTransform *self, CrView *view)
+{
+  GstCrTransformClass *klass = GST_CR_TRANSFORM_GET_CLASS (self);
+  GstCrPlanner *planner = &self->planner;
+  const GstVideoInfo *in = &self->in_info;
+
+  if (view->canvas == CR_CANVAS_AUTO) {
+    CrView fitted = *view;
+    CrScene scene = planner->scene;
+
+    fitted.canvas = CR_CANVAS_FIT;
+    if (!klass->describe_output (self, &fitted, &scene, &planner->job.dst))
+      return FALSE;
+    if (!self->states_aspect && !scene.tensor)
+      scene.out.aspect = gst_cr_natural_size (view, in, FALSE).aspect;
+    cr_view_settle_canvas (view, gst_cr_picture_size (in),
+        gst_cr_stereo_eye_size (gst_cr_stereo_of (in), scene.out));
+  }
+  return klass->describe_output (
+      self, view, &planner->scene, &planner->job.dst);
+}
+
 static gboolean
 update_plan (GstCrTransform *self)
 {
   GstCrPlanner *planner = &self->planner;
-  const CrSize *picture = &planner->scene.in;
+  const CrRect *picture = &planner->picture;
   CrView view;
 
   if (!planner->stale)
     return TRUE;
 
   gst_cr_planner_describe_input (planner, &self->settings, &self->in_info);
-  if (!gst_cr_planner_check (planner, &self->settings, *picture))
+  if (!gst_cr_planner_check (planner, &self->settings, planner->scene.in))
     return FALSE;
   view = cr_settings_view (&self->settings);
-  if (!GST_CR_TRANSFORM_GET_CLASS (self)->describe_output (
-          self, &view, &planner->scene, &planner->job.dst) ||
+  if (!describe_output (self, &view) ||
       !gst_cr_planner_plan (planner, &view, &self->in_info))
     return FALSE;
   gst_cr_pointer_set_mapping (&self->pointer, &planner->mapping,
@@ -94,8 +201,10 @@ gst_cr_transform_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   CrSize before = gst_cr_size_of (&self->in_info);
 
   self->negotiated = FALSE;
-  self->cuda_in = gst_cr_caps_are_cuda (in);
-  self->cuda_out = gst_cr_caps_are_cuda (out);
+  self->in_memory = gst_cr_caps_memory (in);
+  self->out_memory = gst_cr_caps_memory (out);
+  self->states_aspect = gst_structure_has_field (
+      gst_caps_get_structure (in, 0), "pixel-aspect-ratio");
   if (!gst_cr_video_info_from_caps (&self->in_info, in))
     return FALSE;
   /* New output caps may come in the course of a frame, which must keep its crop
@@ -105,6 +214,7 @@ gst_cr_transform_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
     self->planner.picture =
         (CrRect){ 0, 0, self->in_info.width, self->in_info.height };
   self->planner.stated_peak = gst_cr_video_stated_peak (&self->in_info, in);
+  self->planner.keeps_fields = gst_cr_video_is_interlaced (out);
   self->planner.stale = TRUE;
   self->negotiated =
       GST_CR_TRANSFORM_GET_CLASS (self)->set_output (self, in, out) &&
@@ -119,10 +229,9 @@ gst_cr_transform_transform_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
-  CrView view = cr_settings_view_for_caps (&self->settings);
 
   return gst_cr_caps_map (
-      trans, self->negotiation.rules, &view, direction, caps, filter);
+      trans, self->negotiation.rules, self->settings, direction, caps, filter);
 }
 
 static GstCaps *
@@ -136,6 +245,15 @@ gst_cr_transform_fixate_caps (GstBaseTransform *trans,
    * and us out of it when there is no downstream. */
   gst_caps_unref (allowed);
   return chosen ? chosen : gst_caps_new_empty ();
+}
+
+static gboolean
+gst_cr_transform_accept_caps (
+    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
+{
+  return gst_cr_caps_accept (trans,
+      gst_cr_controls_peek (&GST_CR_TRANSFORM (trans)->controls), direction,
+      caps);
 }
 
 static gboolean
@@ -161,8 +279,8 @@ gst_cr_transform_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
 
   return update_plan (self) &&
-      gst_cr_engine_choose (
-          &self->engine, &self->planner.job, self->cuda_in || self->cuda_out) &&
+      gst_cr_engine_choose (&self->engine, &self->planner.job,
+          self->in_memory | self->out_memory) &&
       gst_cr_engine_decide_pool (&self->engine, query, self->out_bytes);
 }
 
@@ -184,7 +302,7 @@ latch (GstCrTransform *self, const GstVideoInfo *in, gboolean *caps_may_change)
     return TRUE;
   self->planner.stale = TRUE;
   if (!gst_cr_planner_check (
-          &self->planner, &self->settings, gst_cr_size_of (in))) {
+          &self->planner, &self->settings, gst_cr_picture_size (in))) {
     gst_cr_controls_touch (&self->controls);
     return FALSE;
   }
@@ -197,6 +315,7 @@ static gboolean
 handle_caps (GstCrTransform *self, GstEvent *event)
 {
   g_autoptr (GstEvent) kept = event;
+  g_autoptr (GstCaps) current = NULL;
   gboolean unused;
   GstVideoInfo in;
   GstCaps *caps;
@@ -211,6 +330,9 @@ handle_caps (GstCrTransform *self, GstEvent *event)
         "The input caps do not describe a video frame: %s", text);
   }
 
+  current = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SINK_PAD (self));
+  if (!current || !gst_caps_is_equal (current, caps))
+    forget_frames (self);
   gst_cr_controls_touch (&self->controls);
   if (!latch (self, &in, &unused))
     return FALSE;
@@ -253,6 +375,9 @@ gst_cr_transform_sink_event (GstBaseTransform *trans, GstEvent *event)
   }
   if (type == GST_EVENT_STREAM_START)
     begin_stream (self);
+  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_GAP ||
+      type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
+    forget_frames (self);
   if (type == GST_EVENT_FLUSH_STOP)
     gst_clear_buffer (&trans->queued_buf);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
@@ -298,7 +423,6 @@ prepare (GstCrTransform *self, GstBuffer *input)
   self->streaming = TRUE;
   gst_cr_tags_update_downstream (&self->tags, trans->srcpad,
       self->settings.direction == GST_VIDEO_ORIENTATION_AUTO);
-  gst_cr_warnings_check_plan (&self->warnings, &self->planner, &self->in_info);
   if (klass->prepare_frame)
     klass->prepare_frame (self, input);
   if (!gst_base_transform_is_passthrough (trans) &&
@@ -312,6 +436,7 @@ gst_cr_transform_submit_input_buffer (
     GstBaseTransform *trans, gboolean is_discont, GstBuffer *input)
 {
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
+  GstFlowReturn flow;
 
   gst_clear_buffer (&trans->queued_buf);
   if (GST_BUFFER_FLAG_IS_SET (input, GST_BUFFER_FLAG_GAP) &&
@@ -324,8 +449,11 @@ gst_cr_transform_submit_input_buffer (
   }
   if (gst_base_transform_is_passthrough (trans))
     input = gst_cr_transform_meta_remove (input);
-  return GST_BASE_TRANSFORM_CLASS (parent_class)
-      ->submit_input_buffer (trans, is_discont, input);
+  flow = GST_BASE_TRANSFORM_CLASS (parent_class)
+             ->submit_input_buffer (trans, is_discont, input);
+  if (flow != GST_FLOW_OK || gst_base_transform_is_passthrough (trans))
+    forget_frames (self);
+  return flow;
 }
 
 static GstFlowReturn
@@ -357,6 +485,8 @@ gst_cr_transform_stop (GstBaseTransform *trans)
   GstCrTransform *self = GST_CR_TRANSFORM (trans);
 
   gst_cr_engine_stop (&self->engine);
+  for (gint i = 0; i < GST_CR_MAX_EYES; i++)
+    gst_cr_deinterlacer_clear (&self->deinterlacers[i]);
   gst_cr_controls_stop (&self->controls);
   gst_cr_pointer_set_mapping (&self->pointer, NULL, FALSE);
   gst_cr_planner_reset (&self->planner, &self->engine);
@@ -394,7 +524,7 @@ gst_cr_transform_class_init (GstCrTransformClass *klass)
   trans_class->start = gst_cr_transform_start;
   trans_class->stop = gst_cr_transform_stop;
   trans_class->query = gst_cr_transform_query;
-  trans_class->accept_caps = gst_cr_caps_accept;
+  trans_class->accept_caps = gst_cr_transform_accept_caps;
   trans_class->transform_caps = gst_cr_transform_transform_caps;
   trans_class->fixate_caps = gst_cr_transform_fixate_caps;
   trans_class->set_caps = gst_cr_transform_set_caps;

@@ -8,7 +8,9 @@
 #pragma once
 
 #include "gstcrcontrols.h"
+#include "gstcrdeinterlacer.h"
 #include "gstcrnegotiation.h"
+#include "gstcrplanner.h"
 #include "gstcrpointer.h"
 #include "gstcrtags.h"
 #include "gstcrwarnings.h"
@@ -32,16 +34,21 @@ typedef struct
   GstCrTags tags;
   GstCrNegotiation negotiation;
   GstCrPlanner planner;
+  GstCrDeinterlacer deinterlacers[GST_CR_MAX_EYES];
   GstCrWarnings warnings;
   GstVideoInfo in_info;
   gsize out_bytes;
-  gboolean negotiated, cuda_in, cuda_out;
+  GstCrMemory in_memory, out_memory;
+  gboolean negotiated;
+  gboolean states_aspect; /* the input's caps have a pixel aspect ratio */
   gboolean streaming; /* this stream has had a frame */
 } GstCrTransform;
 
 typedef struct
 {
   GstBaseTransformClass parent_class;
+
+  CrSettings defaults;
 
   /* Optional. Latches the subclass's own properties, whose setter must call
    * gst_cr_controls_touch. Returns whether the caps may have to change. */
@@ -61,10 +68,10 @@ typedef struct
 
 GType gst_cr_transform_get_type (void);
 
-/* For a subclass's class_init, as it has its own default canvas. Its own
+/* For a subclass's class_init, as it has its own defaults. Its own
  * accessors pass on to these two what they do not know. */
 void gst_cr_transform_install_properties (
-    GObjectClass *klass, CrCanvas default_canvas);
+    GObjectClass *klass, const CrSettings *defaults);
 void gst_cr_transform_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec);
 void gst_cr_transform_get_property (
@@ -72,7 +79,16 @@ void gst_cr_transform_get_property (
 
 /* For a subclass's init. */
 void gst_cr_transform_set_up (
-    GstCrTransform *self, const GstCrCapsRules *rules, CrCanvas canvas);
+    GstCrTransform *self, const GstCrCapsRules *rules);
+
+/* Makes the planned output of `input`, with its fields and its eyes apart. */
+GstFlowReturn gst_cr_transform_run (
+    GstCrTransform *self, GstBuffer *input, const GstCrFrame *out);
+
+/* The same for another output of the last call's input, which is still there.
+ */
+GstFlowReturn gst_cr_transform_run_again (
+    GstCrTransform *self, GstBuffer *input, const GstCrFrame *out);
 
 /* Tells downstream that nothing comes of `input`, which it takes. */
 GstFlowReturn gst_cr_transform_skip (GstCrTransform *self, GstBuffer *input);

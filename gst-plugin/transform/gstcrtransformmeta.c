@@ -94,7 +94,7 @@ gst_cr_transform_meta_set (GstBuffer *buffer, const GstCrMapping *mapping)
   CrAffine matrix = gst_cr_mapping_matrix (mapping);
   GstStructure *fields = find_fields (buffer, 1);
 
-  if (mapping->map.bent) {
+  if (!gst_cr_mapping_is_affine (mapping)) {
     add_meta (buffer);
   } else if (!fields ||
       !overwrite_matrix (gst_structure_get_value (fields, "matrix"), matrix)) {

@@ -2,7 +2,7 @@
 /* Warnings that a stream gets once. All of this is the streaming thread's. */
 #pragma once
 
-#include "gstcrplanner.h"
+#include <gst/gst.h>
 
 typedef struct
 {
@@ -12,9 +12,5 @@ typedef struct
 
 /* `text` is a literal. */
 void gst_cr_warnings_post (GstCrWarnings *warnings, const gchar *text);
-
-/* Warns where the plan treats two fields or two stereo views as one picture. */
-void gst_cr_warnings_check_plan (GstCrWarnings *warnings,
-    const GstCrPlanner *planner, const GstVideoInfo *in);
 
 void gst_cr_warnings_reset (GstCrWarnings *warnings);

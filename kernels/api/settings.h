@@ -26,6 +26,7 @@ typedef struct
 {
   unsigned direction;
   unsigned tagged; /* the direction that a stream's tags ask for */
+  int upright_overlays; /* like that, only for the elements */
   unsigned flip;
   CrView view; /* but for its orientation, which follows from those three */
   CrFilter filter;

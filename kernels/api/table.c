@@ -46,6 +46,7 @@ static const CrEnum canvases = { "Canvas", (const CrEnumValue[]){
   { CR_CANVAS_FILL, "fill", "Scale until no background shows" },
   { CR_CANVAS_STRETCH, "stretch", "Scale to the output, giving up the shape" },
   { CR_CANVAS_CROP_FIT, "crop-fit", "What crop leaves, scaled into the output, with bars" },
+  { CR_CANVAS_AUTO, "auto", "As keep if the output has that size, and otherwise as fit" },
   { 0 } } };
 
 const CrEnum cr_filters = { "Interpolation", (const CrEnumValue[]){

@@ -176,6 +176,15 @@ cr_corrected_frame (const CrView *view, CrSize in, CrSize out)
       : out;
 }
 
+void
+cr_view_settle_canvas (CrView *view, CrSize in, CrSize out)
+{
+  if (view->canvas == CR_CANVAS_AUTO)
+    view->canvas = cr_view_scales (view) || is_natural (view, in, out, false)
+        ? CR_CANVAS_KEEP
+        : CR_CANVAS_FIT;
+}
+
 bool
 cr_view_swaps_axes (const CrView *view)
 {
@@ -222,7 +231,7 @@ turn_and_scale (
       turn.y * shrink.y / picture.aspect, 0, -turn.y * shrink.x * out.aspect,
       turn.x * shrink.y, 0 } };
 
-  if (view->canvas == CR_CANVAS_KEEP)
+  if (view->canvas == CR_CANVAS_KEEP || view->canvas == CR_CANVAS_AUTO)
     pivot = (CrPoint){ view->center_x, view->center_y };
   moved = cr_affine_apply (&map, pivot.x * out.width, pivot.y * out.height);
   map.m[2] = pivot.x * picture.width - moved.x;

@@ -56,6 +56,6 @@ bool
 cr_view_scales (const CrView *view)
 {
   return cr_view_projects (view) ||
-      (view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_EXPAND &&
-          view->canvas != CR_CANVAS_CROP);
+      (view->canvas != CR_CANVAS_KEEP && view->canvas != CR_CANVAS_AUTO &&
+          view->canvas != CR_CANVAS_EXPAND && view->canvas != CR_CANVAS_CROP);
 }

@@ -13,6 +13,7 @@ typedef enum
   CR_CANVAS_FILL,
   CR_CANVAS_STRETCH,
   CR_CANVAS_CROP_FIT,
+  CR_CANVAS_AUTO, /* as keep, until cr_view_settle_canvas */
 } CrCanvas;
 
 typedef enum
@@ -126,6 +127,9 @@ bool cr_view_keeps_size (const CrView *view);
 
 /* Whether the output may have any size, not only the natural one. */
 bool cr_view_scales (const CrView *view);
+
+/* Makes canvas=auto keep if the output has the natural size, and else fit. */
+void cr_view_settle_canvas (CrView *view, CrSize in, CrSize out);
 
 /* `even` rounds a computed size for a subsampled format. The result can exceed
  * CR_MAX_SIDE. */

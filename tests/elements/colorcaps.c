@@ -162,23 +162,6 @@ TEST (colorcaps, hdr_fields_stay_with_the_light_that_they_describe, ON_ALL)
   }
 }
 
-TEST (colorcaps, packed_stereo_and_interlaced_chroma_warn_once, ON_ALL)
-{
-  const gchar *stereo = "format=RGB,multiview-mode=side-by-side" SD,
-              *interlaced = "format=UYVY,interlace-mode=interleaved" SD;
-
-  g_assert_cmpuint (
-      count_warnings ("flip=horizontal", stereo, "video/x-raw", "stereo"), ==,
-      1);
-  g_assert_cmpuint (
-      count_warnings ("", stereo, "video/x-raw,format=NV12", ""), ==, 0);
-  g_assert_cmpuint (
-      count_warnings ("", interlaced, "video/x-raw,format=I420", "deinterlace"),
-      ==, 1);
-  g_assert_cmpuint (
-      count_warnings ("", interlaced, "video/x-raw,format=RGB", ""), ==, 0);
-}
-
 TEST (colorcaps, passthrough_leaves_the_caps_alone, ON_ALL)
 {
   static const gchar *const inputs[] = { "format=I420" SD, "format=NV12" HD,

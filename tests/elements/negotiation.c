@@ -65,7 +65,7 @@ TEST (negotiation, vertical_flips_swap_the_field_order, ON_ALL)
   }
 }
 
-TEST (negotiation, mixing_fields_warns_once_and_gives_progressive, ON_ALL)
+TEST (negotiation, turns_that_would_mix_fields_give_progressive, ON_ALL)
 {
   for (gint i = 0; i < 2; i++) {
     g_autoptr (Rig) rig =
@@ -81,7 +81,7 @@ TEST (negotiation, mixing_fields_warns_once_and_gives_progressive, ON_ALL)
           GST_VIDEO_BUFFER_FLAG_TFF | GST_VIDEO_BUFFER_FLAG_INTERLACED));
     }
     g_assert_cmpuint (
-        count_messages (rig->bus, GST_MESSAGE_WARNING, "deinterlace"), ==, 1);
+        count_messages (rig->bus, GST_MESSAGE_WARNING, ""), ==, 0);
   }
 }
 
@@ -142,7 +142,7 @@ TEST (negotiation, refusals_say_what_would_work, ON_ALL)
   assert_pipeline_fails (
       pipeline_new (SOURCE
           "! video/x-raw,width=64,height=48 ! cudarotate @ video-direction=90r "
-          "! video/x-raw,width=64,height=48 ! fakesink"),
+          "canvas=keep ! video/x-raw,width=64,height=48 ! fakesink"),
       "*becomes 48x64*takes 64x48*canvas=fit*");
   assert_pipeline_fails (
       pipeline_new (
@@ -169,15 +169,12 @@ TEST (negotiation, refusals_name_the_field, ON_ALL)
 {
 #define INTERLACED ",interlace-mode=interleaved,field-order=top-field-first"
   static const gchar *const cases[][4] = {
-    { "", INTERLACED, "interlace-mode=progressive",
-        "*interlace-mode=interleaved*deinterlace*" },
+    { "", "", "interlace-mode=interleaved", "*=progressive*interlace after*" },
     { "angle=3", INTERLACED, "interlace-mode=interleaved",
         "*interlace-mode=progressive, but*" },
     { "flip=vertical", INTERLACED, "field-order=top-field-first",
         "*field-order=bottom-field-first, but*" },
-    { "canvas=fit", INTERLACED, "width=32,interlace-mode=interleaved",
-        "*interlace-mode*" },
-    { "video-direction=90r", ",pixel-aspect-ratio=4/3",
+    { "video-direction=90r canvas=keep", ",pixel-aspect-ratio=4/3",
         "format=RGB,pixel-aspect-ratio=1/1",
         "*pixel-aspect-ratio=3/4, but*1/1*canvas=fit*" },
     { "", ",framerate=30/1", "framerate=25/1", "*framerate=30/1, but*25/1*" },

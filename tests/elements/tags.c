@@ -141,7 +141,7 @@ TEST (tags, downstream_may_demand_the_upright_size_before_the_tag, ON_ALL)
   assert_pipeline_fails (
       pipeline_new (
           "videotestsrc num-buffers=2 ! video/x-raw,width=64,height=48 "
-          "! cudarotate @ video-direction=auto ! "
+          "! cudarotate @ video-direction=auto canvas=keep ! "
           "video/x-raw,width=48,height=64 ! fakesink"),
       "*becomes 64x48*takes 48x64*");
 }

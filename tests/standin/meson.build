@@ -9,6 +9,7 @@ endforeach
 standin = shared_library('cuda',
   'device.c',
   'fibers.cpp',
+  'graphics.c',
   'memory.c',
   'modules.c',
   'refusals.c',

@@ -29,6 +29,7 @@ typedef enum
   STANDIN_WAIT, /* by the host, for a stream */
   STANDIN_EVENT_WAIT, /* by the host, for an event */
   STANDIN_HOST_FUNCTION,
+  STANDIN_GL, /* finding its device, and registering or mapping a buffer */
   STANDIN_N_CALLS
 } StandinCall;
 

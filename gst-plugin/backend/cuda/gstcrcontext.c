@@ -111,6 +111,8 @@ gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
   GST_INFO_OBJECT (gpu->element,
       "using CUDA device %d, with %d multiprocessors", device_of (gpu->context),
       gpu->multiprocessors);
+  gpu->gl_input = gst_cr_interop_new (gpu->element, GST_PAD_SINK);
+  gpu->gl_output = gst_cr_interop_new (gpu->element, GST_PAD_SRC);
   gpu->open = TRUE;
   return TRUE;
 }
@@ -119,6 +121,8 @@ static void
 replace_context (GstCrGpu *gpu, GstCudaContext *context)
 {
   g_clear_pointer (&gpu->keeper, gst_cr_keeper_free);
+  g_clear_pointer (&gpu->gl_input, gst_cr_interop_free);
+  g_clear_pointer (&gpu->gl_output, gst_cr_interop_free);
   if (gpu->open && gst_cuda_context_push (gpu->context)) {
     CrFailure failure;
 

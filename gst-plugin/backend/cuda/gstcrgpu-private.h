@@ -4,6 +4,7 @@
 
 #include "gstcrgpu.h"
 #include "gstcrhostinput.h"
+#include "gstcrinterop.h"
 #include "gstcrkeeper.h"
 
 /* What it takes for downstream to see finished frames. */
@@ -31,6 +32,7 @@ struct _GstCrGpu
   GstCrQueue queue;
   GstCrHostInput host_input;
   CrBlock host_output;
+  GstCrInterop *gl_input, *gl_output; /* made when the GPU opens */
   GstCrKeeper *keeper; /* made when an input first needs it */
   const gchar *logged_waiting;
 };

@@ -46,7 +46,8 @@ gst_cr_gpu_check_host_read (GstBuffer *buffer, GError **error)
 
 /* If the consumer's map started the upload, the consumer's own copy would not
  * wait for it. The upload might also still be reading when we write the next
- * frame. */
+ * frame. A build for 1.22 sees no stream, but may run where memory has one; the
+ * NULL stream waits for that too. */
 gboolean
 gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error)
 {
@@ -55,7 +56,7 @@ gst_cr_gpu_finish_host_write (GstBuffer *buffer, GError **error)
   GstMapInfo map;
   gboolean done;
 
-  if (!stream)
+  if (!memory)
     return TRUE;
   if (!gst_memory_map (&memory->mem, &map, GST_MAP_READ | GST_MAP_CUDA)) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
@@ -220,4 +221,41 @@ gst_cr_gpu_new_pool (GstCrGpu *gpu, GstBufferPool *offered, GstCaps *caps,
   gst_buffer_pool_config_get_params (config, NULL, size, NULL, NULL);
   gst_structure_free (config);
   return g_steal_pointer (&pool);
+}
+
+GstBuffer *
+gst_cr_gpu_new_scratch (GstCrGpu *gpu, gsize size, GError **error)
+{
+  g_autoptr (GstCaps) caps = gst_caps_new_empty_simple ("other/scratch");
+  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBuffer) pooled = NULL;
+  guint room = (guint) size;
+  GstBuffer *scratch;
+
+  if (size <= GST_CR_MAX_CUDA_ROW_BYTES)
+    pool = gst_cr_gpu_new_pool (gpu, NULL, caps, &room, 0, 0, NULL);
+  if (pool && gst_buffer_pool_set_active (pool, TRUE)) {
+    gst_buffer_pool_acquire_buffer (pool, &pooled, NULL);
+    gst_buffer_pool_set_active (pool, FALSE);
+  }
+  if (!pooled) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "Could not allocate %zu bytes of CUDA memory for frames in between",
+        size);
+    return NULL;
+  }
+  scratch = gst_buffer_new ();
+  gst_buffer_append_memory (scratch, gst_buffer_get_memory (pooled, 0));
+  gst_clear_buffer (&pooled);
+  gst_buffer_set_size (scratch, (gssize) size);
+  return scratch;
+}
+
+gboolean
+gst_cr_gpu_owns_scratch (GstCrGpu *gpu, GstBuffer *scratch)
+{
+  GstCudaMemory *memory = gst_cr_buffer_peek_cuda (scratch);
+
+  return memory && memory->context == gpu->context &&
+      gst_cr_memory_stream (memory) == gpu->stream;
 }

@@ -46,8 +46,10 @@ log_kernel (GstCrQueue *queue, const CrJob *job)
 {
   const CrLaunch *launch = &queue->launcher.launch;
 
-  if (launch->kernel == queue->logged_kernel &&
-      launch->path == queue->logged_path)
+  /* Deinterlacing takes turns with another job, and would fill the log. */
+  if (job->kind == CR_JOB_DEINTERLACE ||
+      (launch->kernel == queue->logged_kernel &&
+          launch->path == queue->logged_path))
     return;
   queue->logged_kernel = launch->kernel;
   queue->logged_path = launch->path;

@@ -22,6 +22,7 @@ typedef struct
   GstCudaMemory *memory;
   GstCrStream *stream;
   gboolean awaits_upload;
+  GstCrInterop *interop; /* in place of `memory`, for GL textures */
 } Side;
 
 static Side
@@ -39,7 +40,7 @@ inspect (GstCrGpu *gpu, GstBuffer *buffer)
       (awaits_upload && gst_cr_memory_has_split_row (memory)))
     return (Side){ .buffer = buffer, .place = PLACE_PAGEABLE };
   return (Side){ buffer, PLACE_DEVICE, memory, gst_cr_memory_stream (memory),
-    awaits_upload };
+    awaits_upload, NULL };
 }
 
 gboolean
@@ -54,6 +55,8 @@ find_reason_to_wait (GstCrGpu *gpu, const Side *in, const Side *out)
 {
   if (out->place != PLACE_DEVICE)
     return "for each frame, as the CPU will read the output";
+  if (in->interop || out->interop)
+    return "for each frame, as OpenGL has one end";
   if (!out->stream)
     return "for each frame, as the output has no stream (GStreamer 1.22)";
   if (gpu->consumer == GST_CR_CONSUMER_IN_OTHER_CONTEXT)
@@ -183,10 +186,22 @@ run_in_context (GstCrGpu *gpu, CrJob *job, const Side *in, const Side *out,
 }
 
 static gboolean
-map (GstCrFrame *frame, Side *side, GstMapFlags flags, GError **error)
+map (GstCrGpu *gpu, GstCrFrame *frame, Side *side, GstMapFlags flags,
+    GError **error)
 {
+  GstCrInterop *interop =
+      flags & GST_MAP_WRITE ? gpu->gl_output : gpu->gl_input;
   const CrImage *image = &frame->image;
 
+  if (side->place == PLACE_PAGEABLE &&
+      gst_cr_interop_map (
+          interop, gpu->context, gst_cr_stream_handle (gpu->stream), frame)) {
+    *side = (Side){ .buffer = frame->buffer,
+      .place = PLACE_DEVICE,
+      .stream = gpu->stream,
+      .interop = interop };
+    return TRUE;
+  }
   if (!gst_cr_frame_map (
           frame, flags | (side->memory ? GST_MAP_CUDA : 0), error))
     return FALSE;
@@ -197,6 +212,17 @@ map (GstCrFrame *frame, Side *side, GstMapFlags flags, GError **error)
       side->place = PLACE_PAGEABLE;
   }
   return TRUE;
+}
+
+/* Returns whether all has gone well, `so_far` included. */
+static gboolean
+unmap (GstCrFrame *frame, const Side *side, gboolean so_far, GError **error)
+{
+  if (side->interop)
+    return gst_cr_interop_unmap (side->interop, so_far ? error : NULL) &&
+        so_far;
+  gst_cr_frame_unmap (frame);
+  return so_far;
 }
 
 gboolean
@@ -210,18 +236,18 @@ gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in, GstCrFrame *out,
   if (in &&
       ((source.place == PLACE_PAGEABLE &&
            !gst_cr_gpu_check_host_read (in->buffer, error)) ||
-          !map (in, &source, GST_MAP_READ, error)))
+          !map (gpu, in, &source, GST_MAP_READ, error)))
     return FALSE;
   if (in)
     cr_job_set_source (job, &in->image);
 
-  if (map (out, &target, GST_MAP_WRITE, error)) {
+  if (map (gpu, out, &target, GST_MAP_WRITE, error)) {
     job->dst = out->image;
     done = run_in_context (gpu, job, &source, &target, workers, error);
-    gst_cr_frame_unmap (out);
+    done = unmap (out, &target, done, error);
   }
   if (in)
-    gst_cr_frame_unmap (in);
+    done = unmap (in, &source, done, error);
   return done &&
       (target.memory || gst_cr_gpu_finish_host_write (out->buffer, error));
 }

@@ -19,6 +19,7 @@
 #include "gstcudarotatecaps.h"
 #include "gstcudarotatecolor.h"
 #include "gstcudarotatemeta.h"
+#include "gstcudarotateoverlays.h"
 #include "gstcudarotatepassthrough.h"
 
 typedef struct
@@ -28,17 +29,12 @@ typedef struct
   GstVideoInfo out_info;
   gboolean recolored; /* the samples come to mean other colours */
   GstCrPassthrough passthrough;
+  GstCrOverlays overlays;
 } GstCudaRotate;
 
 typedef GstCrTransformClass GstCudaRotateClass;
 
 #define GST_CUDA_ROTATE(object) ((GstCudaRotate *) (object))
-#define CAPS GST_CR_VIDEO_CAPS (GST_CR_CUDA_FORMATS, GST_CR_FORMATS)
-
-static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE (
-    "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (CAPS));
-static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE (
-    "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (CAPS));
 
 GType gst_cuda_rotate_get_type (void);
 #define gst_cuda_rotate_parent_class parent_class
@@ -70,6 +66,7 @@ gst_cuda_rotate_set_output (GstCrTransform *base, GstCaps *in, GstCaps *out)
       !gst_video_colorimetry_is_equal (
           &info->colorimetry, &base->in_info.colorimetry);
   base->out_bytes = info->size;
+  gst_cr_overlays_clear (&self->overlays);
   return TRUE;
 }
 
@@ -85,7 +82,8 @@ names_turned_site (
   if (gst_cuda_rotate_same_site (in->chroma_site, out->chroma_site) ||
       scene->from.kr != scene->to.kr || scene->from.kb != scene->to.kb)
     return FALSE;
-  turned = gst_cuda_rotate_turned_site (in, out, view, scene->in, scene->out);
+  turned = gst_cuda_rotate_turned_site (in, out, view, scene->in,
+      gst_cr_stereo_eye_size (self->parent.planner.stereo, scene->out));
   return turned && gst_cuda_rotate_same_site (turned, out->chroma_site);
 }
 
@@ -99,7 +97,8 @@ gst_cuda_rotate_describe_output (
   scene->out = gst_cr_size_of (&self->out_info);
   /* Unless the picture is scaled to another size, pixels keep their shape. */
   if (!cr_view_scales (view))
-    scene->out.aspect = cr_view_natural_size (view, scene->in, false).aspect;
+    scene->out.aspect =
+        gst_cr_natural_size (view, &base->in_info, FALSE).aspect;
   /* Given the same chroma site on both pads, the planner permutes chroma and
    * does not resample it. */
   if (names_turned_site (self, view, scene)) {
@@ -123,9 +122,8 @@ gst_cuda_rotate_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 /* Warns of what a viewer would see wrongly, though the element does as it is
  * told. */
 static void
-warn (GstCrTransform *base, const GstVideoInfo *out)
+warn (GstCrTransform *base)
 {
-  const GstVideoInfo *in = &base->in_info;
   GstVideoOrientationMethod direction = base->settings.direction;
 
   if (base->settings.tagged != GST_VIDEO_ORIENTATION_IDENTITY &&
@@ -134,13 +132,6 @@ warn (GstCrTransform *base, const GstVideoInfo *out)
     gst_cr_warnings_post (&base->warnings,
         "This stream has an orientation tag, so players will turn it again; "
         "video-direction=auto turns it once and clears the tag");
-  if (GST_VIDEO_INFO_IS_INTERLACED (in) &&
-      base->planner.fields != GST_CR_FIELDS_LOST &&
-      in->finfo->h_sub[1] != out->finfo->h_sub[1] &&
-      !GST_VIDEO_INFO_IS_GRAY (in) && !GST_VIDEO_INFO_IS_GRAY (out))
-    gst_cr_warnings_post (&base->warnings,
-        "Converting to or from 4:2:0 mixes the chroma of the two fields of "
-        "interlaced video; put deinterlace before this element");
 }
 
 static void
@@ -149,7 +140,7 @@ gst_cuda_rotate_prepare_frame (GstCrTransform *base, GstBuffer *input)
   GstCudaRotate *self = GST_CUDA_ROTATE (base);
 
   gst_cr_passthrough_update (&self->passthrough, base, input);
-  warn (base, &self->out_info);
+  warn (base);
 }
 
 static gboolean
@@ -165,8 +156,16 @@ static gboolean
 gst_cuda_rotate_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
-  return gst_cr_passthrough_propose_allocation (
-      &GST_CUDA_ROTATE (trans)->passthrough, GST_CR_TRANSFORM (trans), query);
+  const GType overlays = GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE;
+  GstCrTransform *base = GST_CR_TRANSFORM (trans);
+  gboolean answered = gst_cr_passthrough_propose_allocation (
+      &GST_CUDA_ROTATE (trans)->passthrough, base, query);
+
+  if (!base->settings.upright_overlays ||
+      gst_query_find_allocation_meta (query, overlays, NULL))
+    return answered;
+  gst_query_add_allocation_meta (query, overlays, NULL);
+  return TRUE;
 }
 
 static gboolean
@@ -178,7 +177,35 @@ gst_cuda_rotate_transform_meta (
   GstCrMetaMove move = { in, out, &base->in_info, &self->out_info,
     &base->planner.mapping, self->recolored };
 
-  return gst_cuda_rotate_carry_meta (&move, meta);
+  if (!base->settings.upright_overlays ||
+      meta->info->api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+    return gst_cuda_rotate_carry_meta (&move, meta);
+  gst_cr_overlays_place (&self->overlays,
+      ((GstVideoOverlayCompositionMeta *) meta)->overlay, &base->in_info,
+      &self->out_info, out);
+  return FALSE;
+}
+
+/* Overlays are blended here, as passthrough skips `transform`. */
+static GstFlowReturn
+gst_cuda_rotate_generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstCrTransform *base = GST_CR_TRANSFORM (trans);
+  GstCudaRotate *self = GST_CUDA_ROTATE (trans);
+  GstFlowReturn flow =
+      GST_BASE_TRANSFORM_CLASS (parent_class)->generate_output (trans, output);
+  GError *error = NULL;
+
+  if (flow != GST_FLOW_OK || !*output || !base->settings.upright_overlays ||
+      self->passthrough.downstream_draws_overlays ||
+      !gst_buffer_get_video_overlay_composition_meta (*output))
+    return flow;
+  *output = gst_buffer_make_writable (*output);
+  if (gst_cr_overlays_blend (*output, &self->out_info, &error))
+    return GST_FLOW_OK;
+  gst_clear_buffer (output);
+  gst_cr_engine_post_error (&base->engine, error);
+  return GST_FLOW_ERROR;
 }
 
 static GstFlowReturn
@@ -187,23 +214,23 @@ gst_cuda_rotate_transform (
 {
   GstCrTransform *base = GST_CR_TRANSFORM (trans);
   GstCrPlanner *planner = &base->planner;
-  GstCrFrame in, out;
+  GstCrFrame out;
 
-  if (planner->mapping.map.bent ||
+  if (!gst_cr_mapping_is_affine (&planner->mapping) ||
       gst_cr_mapping_is_identity (&planner->mapping))
     gst_cr_transform_meta_remove (output);
   else
     gst_cr_transform_meta_set (output, &planner->mapping);
-  gst_cr_fields_update_flags (planner->fields, &base->in_info, output);
-  gst_cr_frame_init_video (&in, input, &base->in_info);
+  gst_cr_fields_update_flags (planner->rows, &base->in_info, output);
   gst_cr_frame_init_video (&out, output, &GST_CUDA_ROTATE (trans)->out_info);
-  return gst_cr_engine_run (&base->engine, &planner->job, &in, &out);
+  return gst_cr_transform_run (base, input, &out);
 }
 
 static gboolean
 gst_cuda_rotate_stop (GstBaseTransform *trans)
 {
   GST_CUDA_ROTATE (trans)->passthrough = (GstCrPassthrough){ 0 };
+  gst_cr_overlays_clear (&GST_CUDA_ROTATE (trans)->overlays);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
@@ -212,23 +239,32 @@ gst_cuda_rotate_class_init (GstCudaRotateClass *klass)
 {
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  g_autoptr (GstCaps) caps = gst_cr_caps_allow_overlays (
+      gst_cr_gl_extend_template (gst_caps_from_string (
+          GST_CR_VIDEO_CAPS (GST_CR_CUDA_FORMATS, GST_CR_FORMATS))));
+  CrSettings defaults;
 
   G_OBJECT_CLASS (klass)->set_property = gst_cr_transform_set_property;
   G_OBJECT_CLASS (klass)->get_property = gst_cr_transform_get_property;
-  gst_cr_transform_install_properties (G_OBJECT_CLASS (klass), CR_CANVAS_KEEP);
+  cr_settings_init (&defaults, CR_CANVAS_AUTO);
+  gst_cr_transform_install_properties (G_OBJECT_CLASS (klass), &defaults);
+  gst_cr_controls_install_overlays (G_OBJECT_CLASS (klass));
 
   gst_element_class_set_static_metadata (element_class, "CUDA video rotator",
       "Filter/Effect/Video/Hardware",
       "Turns, straightens, crops, scales and converts video in one pass",
       "The cudarotate developers");
-  gst_element_class_add_static_pad_template (element_class, &sink_template);
-  gst_element_class_add_static_pad_template (element_class, &src_template);
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 
   trans_class->stop = gst_cuda_rotate_stop;
   trans_class->set_caps = gst_cuda_rotate_set_caps;
   trans_class->decide_allocation = gst_cuda_rotate_decide_allocation;
   trans_class->propose_allocation = gst_cuda_rotate_propose_allocation;
   trans_class->transform_meta = gst_cuda_rotate_transform_meta;
+  trans_class->generate_output = gst_cuda_rotate_generate_output;
   trans_class->transform = gst_cuda_rotate_transform;
 
   klass->set_output = gst_cuda_rotate_set_output;
@@ -239,6 +275,5 @@ gst_cuda_rotate_class_init (GstCudaRotateClass *klass)
 static void
 gst_cuda_rotate_init (GstCudaRotate *self)
 {
-  gst_cr_transform_set_up (
-      &self->parent, &gst_cuda_rotate_caps_rules, CR_CANVAS_KEEP);
+  gst_cr_transform_set_up (&self->parent, &gst_cuda_rotate_caps_rules);
 }

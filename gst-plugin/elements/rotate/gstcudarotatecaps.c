@@ -5,6 +5,7 @@
 
 #include "gstcrfields.h"
 #include "gstcrformat.h"
+#include "gstcrstereo.h"
 #include "gstcrvideo.h"
 #include "gstcudarotatecolor.h"
 
@@ -71,7 +72,12 @@ map_structure (const CrView *view, GstPadDirection direction,
     const GstStructure *structure, GstCrFreedom freedom)
 {
   GstStructure *mapped = gst_structure_copy (structure);
-  gboolean any_size = (freedom & GST_CR_ANY_SIZE) || cr_view_scales (view);
+  const gchar *views = gst_structure_get_string (structure, "multiview-mode");
+  /* Each eye is turned by itself, so their frame's size is settled later. */
+  gboolean any_size = (freedom & GST_CR_ANY_SIZE) || cr_view_scales (view) ||
+      (views && cr_view_swaps_axes (view) &&
+          gst_cr_stereo_is_packed (
+              gst_video_multiview_mode_from_caps_string (views)));
 
   if (cr_view_swaps_axes (view))
     swap_axes (mapped, structure);
@@ -81,8 +87,8 @@ map_structure (const CrView *view, GstPadDirection direction,
     gst_structure_remove_field (mapped, ASPECT);
 
   /* What becomes of fields depends on the size, so it is settled later. */
-  if (any_size || view->angle != 0 || (view->orientation & CR_TRANSPOSE) ||
-      cr_view_bends (view))
+  if (any_size || (freedom & GST_CR_ANY_FIELDS) || view->angle != 0 ||
+      (view->orientation & CR_TRANSPOSE) || cr_view_bends (view))
     gst_structure_remove_fields (mapped, "interlace-mode", "field-order", NULL);
   else if ((view->orientation & CR_FLIP_Y) || view->crop_top % 2)
     gst_structure_remove_field (mapped, "field-order");
@@ -119,7 +125,10 @@ static CrSize
 fixate_scaled_size (
     GstStructure *output, const GstVideoInfo *in, CrSize natural)
 {
-  gdouble step = is_subsampled (output) ? 2 : 1, shape;
+  const GstCrStereo stereo = gst_cr_stereo_of (in);
+  const gdouble step = is_subsampled (output) ? 2 : 1,
+                step_x = step * stereo.across, step_y = step * stereo.down;
+  gdouble shape;
   gint numerator = 1, denominator = 1, width, height;
   g_autoptr (GstStructure) trial = NULL;
 
@@ -136,9 +145,10 @@ fixate_scaled_size (
   /* The side that downstream limits more decides. */
   trial = gst_structure_copy (output);
   width = nearest_side (trial, "width", natural.height * shape);
-  height = nearest_side (output, "height", round (width / shape / step) * step);
-  if (fabs (height - width / shape) >= step)
-    width = (gint) MIN (round (height * shape / step) * step, CR_MAX_SIDE);
+  height =
+      nearest_side (output, "height", round (width / shape / step_y) * step_y);
+  if (fabs (height - width / shape) >= step_y)
+    width = (gint) MIN (round (height * shape / step_x) * step_x, CR_MAX_SIDE);
   return (CrSize){ nearest_side (output, "width", width), height,
     (gdouble) MAX (numerator, 1) / denominator };
 }
@@ -156,9 +166,9 @@ settle (GstStructure *output, const gchar *field, const gchar *value)
 
 static gboolean
 settle_fields (GstStructure *output, const GstStructure *input,
-    const GstVideoInfo *in, GstCrFields fields)
+    const GstVideoInfo *in, CrRows rows)
 {
-  GstVideoInterlaceMode mode = fields == GST_CR_FIELDS_LOST
+  GstVideoInterlaceMode mode = rows == CR_ROWS_MIXED
       ? GST_VIDEO_INTERLACE_MODE_PROGRESSIVE
       : in->interlace_mode;
   GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (in);
@@ -171,12 +181,37 @@ settle_fields (GstStructure *output, const GstStructure *input,
   if (mode == GST_VIDEO_INTERLACE_MODE_PROGRESSIVE ||
       order == GST_VIDEO_FIELD_ORDER_UNKNOWN)
     return TRUE;
-  if (fields == GST_CR_FIELDS_SWAPPED)
+  if (rows == CR_ROWS_SWAPPED)
     order = order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
         ? GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST
         : GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
   return settle (
       output, "field-order", gst_video_field_order_to_string (order));
+}
+
+/* As a last resort, fields that could stay are deinterlaced, and those that
+ * would be are scaled apart. Returns NULL if nothing suits. */
+static GstStructure *
+choose_fields (
+    const GstCrCapsSearch *search, const GstStructure *output, CrSize size)
+{
+  const CrView *view = &search->view;
+  const CrRows rows = gst_cr_fields_foresee (&search->in, view, size);
+  const gboolean is_level = fmod (view->angle, 180) == 0 &&
+      !(view->orientation & CR_TRANSPOSE) && !cr_view_bends (view);
+  const CrRows options[] = { rows,
+    rows == CR_ROWS_MIXED && is_level ? CR_ROWS_KEPT : CR_ROWS_MIXED };
+  const gboolean obeys = (search->freedom & GST_CR_ANY_FIELDS) &&
+      gst_structure_has_field (output, "interlace-mode");
+
+  for (gint i = 0; i <= obeys; i++) {
+    g_autoptr (GstStructure) trial = gst_structure_copy (output);
+
+    if (settle_fields (trial, gst_caps_get_structure (search->input, 0),
+            &search->in, options[i]))
+      return g_steal_pointer (&trial);
+  }
+  return NULL;
 }
 
 static GstStructure *
@@ -185,15 +220,18 @@ intersect_natural (const GstStructure *allowed, const GstVideoInfo *in,
 {
   g_autoptr (GstStructure) wanted = gst_structure_new ("video/x-raw", "width",
       G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height, NULL);
-  gboolean swap = cr_view_swaps_axes (view) && in->par_n > 0;
+  gint numerator, denominator;
 
+  gst_cr_natural_aspect (view, in, &numerator, &denominator);
   /* Without scaling, `allowed` already has the aspect that the input states. */
   if ((cr_view_scales (view) ||
+          gst_cr_stereo_is_packed (GST_VIDEO_INFO_MULTIVIEW_MODE (in)) ||
           !gst_structure_has_field_typed (
               allowed, ASPECT, GST_TYPE_FRACTION)) &&
-      (in->par_n != in->par_d || gst_structure_has_field (allowed, ASPECT)))
-    gst_structure_set (wanted, ASPECT, GST_TYPE_FRACTION,
-        swap ? in->par_d : in->par_n, swap ? in->par_n : in->par_d, NULL);
+      (in->par_n != in->par_d || numerator != denominator ||
+          gst_structure_has_field (allowed, ASPECT)))
+    gst_structure_set (
+        wanted, ASPECT, GST_TYPE_FRACTION, numerator, denominator, NULL);
   return gst_structure_intersect (allowed, wanted);
 }
 
@@ -205,29 +243,28 @@ choose_output (const GstCrCapsSearch *search, const GstStructure *allowed,
   const GstVideoInfo *in = &search->in;
   const CrView *view = &search->view;
   g_autoptr (GstStructure) in_format = gst_structure_copy (allowed),
-                           output = NULL;
+                           sized = NULL;
+  GstStructure *output;
   CrSize size;
 
   *loss = gst_cuda_rotate_choose_format (in_format, in->finfo);
-  size = cr_view_natural_size (
-      view, gst_cr_size_of (in), is_subsampled (in_format));
+  size = gst_cr_natural_size (view, in, is_subsampled (in_format));
   if (natural) {
-    output = intersect_natural (in_format, in, view, size);
+    sized = intersect_natural (in_format, in, view, size);
   } else if (cr_view_scales (view)) {
-    output = g_steal_pointer (&in_format);
-    size = fixate_scaled_size (output, in, size);
+    sized = g_steal_pointer (&in_format);
+    size = fixate_scaled_size (sized, in, size);
   }
 
-  if (!output ||
-      !settle_fields (
-          output, input, in, gst_cr_fields_foresee (in, view, size)))
+  output = sized ? choose_fields (search, sized, size) : NULL;
+  if (!output)
     return NULL;
   if (!gst_structure_has_field (output, ASPECT))
     copy_field (output, ASPECT, input, ASPECT);
   /* Of equal formats, one that can keep the input's light comes first. */
   *loss = 2 * *loss + !gst_cuda_rotate_settle_color (output, search, size);
   gst_structure_fixate (output);
-  return g_steal_pointer (&output);
+  return output;
 }
 
 static gchar *
@@ -312,7 +349,7 @@ explain_field (
     advice = ". Set canvas=fit or canvas=fill to scale to that";
   else if (g_str_equal (field, "interlace-mode") ||
       g_str_equal (field, "field-order"))
-    advice = ". Put deinterlace before this element, or interlace after it";
+    advice = ". Put interlace after this element";
   return g_strdup_printf ("The output has %s=%s, but downstream takes %s%s",
       field, ours, theirs, advice);
 }
@@ -337,11 +374,11 @@ explain_refusal (const GstCrCapsSearch *search, const GstCaps *taken)
       refused = field;
     }
   }
-  /* Only scaling, which mixes fields, would have given downstream's size. */
+  /* Only scaling would have given downstream's size. */
   if (!refused)
     return g_strdup (GST_VIDEO_INFO_IS_INTERLACED (&search->in)
             ? "Downstream refuses the interlace-mode or field-order that its "
-              "size leads to. Put deinterlace before this element"
+              "size leads to. Put interlace after this element"
             : "Downstream refuses the output");
   return g_str_equal (refused, "width")
       ? explain_size (&search->in, ideal, nearest)

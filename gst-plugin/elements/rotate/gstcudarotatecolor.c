@@ -3,6 +3,7 @@
 
 #include "geometry/map.h"
 #include "gstcrformat.h"
+#include "gstcrstereo.h"
 #include "gstcrvalues.h"
 #include "gstcrvideo.h"
 
@@ -338,8 +339,9 @@ settle_site (GstStructure *output, const GstCrCapsSearch *search, CrSize size)
   if (!gst_cr_video_info_from_structure (&implied, output) ||
       !implied.finfo->w_sub[1])
     return;
-  turned = gst_cuda_rotate_turned_site (
-      in, &implied, &search->view, gst_cr_size_of (in), size);
+  turned = gst_cuda_rotate_turned_site (in, &implied, &search->view,
+      gst_cr_picture_size (in),
+      gst_cr_stereo_eye_size (gst_cr_stereo_of (in), size));
   if (turned && try_site (output, turned))
     return;
 

@@ -31,7 +31,7 @@ move_by_matrix (const GstCrMetaMove *move, GstMeta *meta)
 #if GST_CHECK_VERSION(1, 28, 0)
   GstVideoMetaTransformMatrix transform;
 
-  if (move->mapping->map.bent || !meta->info->transform_func)
+  if (!gst_cr_mapping_is_affine (move->mapping) || !meta->info->transform_func)
     return;
   transform = gst_cr_meta_move_matrix (move);
   meta->info->transform_func (move->out, meta, move->in,

@@ -9,12 +9,16 @@ find_work (const GstCrPassthrough *self, GstCrTransform *element)
 {
   const GstCrPlanner *planner = &element->planner;
 
+  if (planner->rows == CR_ROWS_MIXED)
+    return "deinterlacing, and then a job for the whole frame";
+  if (planner->n_field_jobs > 0)
+    return "a job for each field";
   if (!cr_job_is_copy (&planner->job))
     return cr_job_describe (&planner->job);
   if (planner->picture.width != element->in_info.width ||
       planner->picture.height != element->in_info.height)
     return "a copy of a crop meta's rectangle";
-  if (element->cuda_in != element->cuda_out)
+  if (element->in_memory != element->out_memory)
     return "a copy to the other kind of memory";
   /* A moving angle or zoom passes through its default for a moment, which is
    * not worth dropping the pool for. */
@@ -27,8 +31,8 @@ find_work (const GstCrPassthrough *self, GstCrTransform *element)
 static GstCrDeviations
 deviations_of (GstCrTransform *element, GstBuffer *buffer)
 {
-  /* Every element that takes CUDA memory reads its pitch. */
-  gboolean padded = !element->cuda_in &&
+  /* Every element that takes CUDA or GL memory reads its pitch. */
+  gboolean padded = element->in_memory == GST_CR_MEMORY_SYSTEM &&
       !gst_cr_buffer_has_default_layout (buffer, &element->in_info);
 
   return (padded ? GST_CR_DEVIATION_STRIDES : 0) |
@@ -85,6 +89,8 @@ gst_cr_passthrough_update (
 void
 gst_cr_passthrough_hear_downstream (GstCrPassthrough *self, GstQuery *query)
 {
+  self->downstream_draws_overlays = gst_query_find_allocation_meta (
+      query, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, NULL);
   self->downstream_reads = 0;
   if (gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL))
     self->downstream_reads |= GST_CR_DEVIATION_STRIDES;

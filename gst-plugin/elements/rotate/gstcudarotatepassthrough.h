@@ -25,6 +25,7 @@ typedef struct
   GstCrUpstream upstream;
   /* Upstream may use what we have offered for ever: v4l2src keeps its pool. */
   GstCrDeviations offered, downstream_reads;
+  gboolean downstream_draws_overlays;
   CrJobKind last_kind;
   const gchar *logged;
 } GstCrPassthrough;

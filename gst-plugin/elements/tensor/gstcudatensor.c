@@ -168,7 +168,8 @@ gst_cuda_tensor_describe_output (
   /* A model that has a size expects square pixels. */
   if (!self->settings.width && !self->settings.height &&
       !self->size_is_demanded)
-    scene->out.aspect = cr_view_natural_size (view, scene->in, false).aspect;
+    scene->out.aspect =
+        gst_cr_natural_size (view, &base->in_info, FALSE).aspect;
   *image = self->image;
   return TRUE;
 }
@@ -227,11 +228,10 @@ plan_batch (GstCudaTensor *self, GstBuffer *output)
 {
   GstCrPlanner *planner = &self->parent.planner;
   GstCudaTensorBatch *batch = &self->batch;
-  CrView view = cr_settings_view (&self->parent.settings);
   const CrMap *maps;
 
   gst_cuda_tensor_batch_deal (
-      batch, self->settings.max_regions, &view, planner);
+      batch, self->settings.max_regions, &planner->good_view, planner);
   maps = &g_array_index (batch->maps, CrMap, 0);
   gst_cr_transform_meta_set_batch (output, planner->mapping.origin, maps,
       &g_array_index (batch->ids, gint, 0), batch->maps->len);
@@ -244,16 +244,18 @@ gst_cuda_tensor_transform (
 {
   GstCrTransform *base = GST_CR_TRANSFORM (trans);
   GstCudaTensor *self = GST_CUDA_TENSOR (trans);
-  GstCrFrame in, out;
+  const gboolean again =
+      self->settings.max_regions > 0 && self->batch.n_dealt > 0;
+  GstCrFrame out;
 
   if (self->settings.max_regions == 0)
     gst_cr_transform_meta_set (output, &base->planner.mapping);
   else if (!plan_batch (self, output))
     return GST_FLOW_ERROR;
 
-  gst_cr_frame_init_video (&in, input, &base->in_info);
   gst_cr_frame_init_tensor (&out, output, self->image);
-  return gst_cr_engine_run (&base->engine, &base->planner.job, &in, &out);
+  return again ? gst_cr_transform_run_again (base, input, &out)
+               : gst_cr_transform_run (base, input, &out);
 }
 
 static void
@@ -279,11 +281,15 @@ gst_cuda_tensor_class_init (GstCudaTensorClass *klass)
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  CrSettings defaults;
 
   object_class->set_property = gst_cuda_tensor_set_property;
   object_class->get_property = gst_cuda_tensor_get_property;
   object_class->finalize = gst_cuda_tensor_finalize;
-  gst_cr_transform_install_properties (object_class, CR_CANVAS_FIT);
+  cr_settings_init (&defaults, CR_CANVAS_FIT);
+  /* A tensor carries no tag that could turn it later. */
+  defaults.direction = CR_DIRECTION_AUTO;
+  gst_cr_transform_install_properties (object_class, &defaults);
   gst_cuda_tensor_settings_install_properties (object_class);
 
   gst_element_class_set_static_metadata (element_class, "CUDA tensor maker",
@@ -310,7 +316,7 @@ gst_cuda_tensor_init (GstCudaTensor *self)
   static const GstCrCapsRules rules = { gst_cuda_tensor_map_structure,
     choose_output, explain_refusal };
 
-  gst_cr_transform_set_up (&self->parent, &rules, CR_CANVAS_FIT);
+  gst_cr_transform_set_up (&self->parent, &rules);
   gst_cuda_tensor_settings_init (&self->pending);
   gst_cuda_tensor_batch_init (&self->batch);
 }

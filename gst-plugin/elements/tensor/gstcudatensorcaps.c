@@ -2,6 +2,7 @@
 #include "gstcudatensorcaps.h"
 
 #include "gstcrformat.h"
+#include "gstcrstereo.h"
 #include "gstcrvalues.h"
 #include "gstcrvideo.h"
 
@@ -42,7 +43,7 @@ gst_cuda_tensor_new_template_caps (GstPadDirection direction)
         gst_structure_get_value (gst_caps_get_structure (all, i), "format"));
     gst_structure_take_value (structure, "format", &formats);
   }
-  return caps;
+  return gst_cr_gl_extend_template (caps);
 }
 
 GstStructure *
@@ -97,7 +98,7 @@ own_shape (const GstCudaTensorSettings *settings, const GstCrCapsSearch *search)
   CrSize size = { 0 };
 
   if (settings->max_regions == 0)
-    size = cr_view_natural_size (&search->view, gst_cr_size_of (&search->in),
+    size = gst_cr_natural_size (&search->view, &search->in,
         gst_cr_format_is_subsampled (search->in.finfo));
   return (Shape){ settings->width ? settings->width : size.width,
     settings->height ? settings->height : size.height,

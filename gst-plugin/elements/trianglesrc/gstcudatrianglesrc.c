@@ -216,7 +216,7 @@ gst_cuda_triangle_src_set_caps (GstBaseSrc *src, GstCaps *caps)
         .cosited_y = info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED,
     } };
   return gst_cr_engine_choose (
-      &self->engine, &self->job, gst_cr_caps_are_cuda (caps));
+      &self->engine, &self->job, gst_cr_caps_memory (caps));
 }
 
 static gboolean

@@ -12,6 +12,7 @@ typedef enum
 {
   GST_CR_ANY_SIZE = 1, /* with the pixel shape and the interlacing */
   GST_CR_ANY_FORMAT = 2, /* with colorimetry, HDR fields and chroma site */
+  GST_CR_ANY_FIELDS = 4, /* the interlacing alone */
 } GstCrFreedom;
 
 typedef struct GstCrCapsSearch GstCrCapsSearch;
@@ -40,6 +41,8 @@ struct GstCrCapsSearch
   GstBaseTransform *element;
   const GstCrCapsRules *rules;
   CrView view;
+  gboolean takes_overlays;
+  GstCrFreedom freedom; /* of the present attempt */
   GstCaps *input;
   GstVideoInfo in;
 };
@@ -48,16 +51,17 @@ void gst_cr_caps_answer_query (GstBaseTransform *element,
     const GstCrCapsRules *rules, CrSettings settings, GstPadDirection direction,
     GstQuery *query);
 
-gboolean gst_cr_caps_accept (
-    GstBaseTransform *element, GstPadDirection direction, GstCaps *caps);
+gboolean gst_cr_caps_accept (GstBaseTransform *element, CrSettings settings,
+    GstPadDirection direction, GstCaps *caps);
 
 /* All that the other pad could have, the first choices first. */
 GstCaps *gst_cr_caps_map (GstBaseTransform *element,
-    const GstCrCapsRules *rules, const CrView *view, GstPadDirection direction,
+    const GstCrCapsRules *rules, CrSettings settings, GstPadDirection direction,
     GstCaps *caps, GstCaps *filter);
 
-/* The best fixed caps that downstream takes, or NULL. */
-GstCaps *gst_cr_caps_choose (const GstCrCapsSearch *search);
+/* The best fixed caps that downstream takes, or NULL. Without `may_fit`,
+ * canvas=auto is only keep. */
+GstCaps *gst_cr_caps_choose (const GstCrCapsSearch *search, gboolean may_fit);
 
 /* For when nothing could be chosen. */
 gchar *gst_cr_caps_explain_refusal (const GstCrCapsSearch *search);

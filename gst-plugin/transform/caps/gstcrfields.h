@@ -1,26 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What a map does to the two fields of interlaced video. */
+/* The two fields of interlaced video, in caps and in buffers' flags. */
 #pragma once
 
 #include <gst/video/video.h>
 
-#include "geometry/map.h"
+#include "plan/fields.h"
 
-typedef enum
-{
-  GST_CR_FIELDS_KEPT,
-  GST_CR_FIELDS_SWAPPED,
-  GST_CR_FIELDS_LOST,
-} GstCrFields;
-
-/* Progressive video counts as kept. */
-GstCrFields gst_cr_fields_find (
-    const GstVideoInfo *in, const CrMap *map, CrSize out);
-
-/* The same for the map that a view would give. */
-GstCrFields gst_cr_fields_foresee (
+/* What a view would do to the rows of such frames. Those of progressive video
+ * count as kept. */
+CrRows gst_cr_fields_foresee (
     const GstVideoInfo *in, const CrView *view, CrSize out);
 
-/* Corrects the flags that `out` has from its input. */
+/* In a mixed stream, only the flag tells. */
+gboolean gst_cr_buffer_has_fields (GstBuffer *buffer, const GstVideoInfo *info);
+
+gboolean gst_cr_buffer_is_top_first (
+    GstBuffer *buffer, const GstVideoInfo *info);
+
+/* Corrects the flags that `out` has from its input. Rows that would be mixed
+ * have been deinterlaced. */
 void gst_cr_fields_update_flags (
-    GstCrFields fields, const GstVideoInfo *in, GstBuffer *out);
+    CrRows rows, const GstVideoInfo *in, GstBuffer *out);

@@ -12,8 +12,8 @@ typedef struct
 {
   gint width, height, even_width, even_height;
   guint32 orientation;
-  gboolean swaps_axes, scales;
-  GstCrFields fields;
+  gboolean swaps_axes, scales, may_fit, takes_overlays;
+  CrRows rows;
 } GstCrCapsBasis;
 
 typedef struct

@@ -79,6 +79,17 @@ gst_cr_video_stated_peak (const GstVideoInfo *info, const GstCaps *caps)
   return MAX (least, cr_transfer_nits (CR_TRANSFER_SDR));
 }
 
+gboolean
+gst_cr_video_is_interlaced (const GstCaps *caps)
+{
+  const gchar *mode = gst_structure_get_string (
+      gst_caps_get_structure (caps, 0), "interlace-mode");
+
+  return mode &&
+      gst_video_interlace_mode_from_string (mode) !=
+      GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+}
+
 CrSize
 gst_cr_size_of (const GstVideoInfo *info)
 {

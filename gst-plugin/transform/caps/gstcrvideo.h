@@ -18,4 +18,7 @@ gboolean gst_cr_video_info_from_structure (
 gdouble gst_cr_video_stated_peak (
     const GstVideoInfo *info, const GstCaps *caps);
 
+/* False for a tensor too. */
+gboolean gst_cr_video_is_interlaced (const GstCaps *caps);
+
 CrSize gst_cr_size_of (const GstVideoInfo *info);
