@@ -39,13 +39,11 @@ TEST (defaults, auto_is_keep_where_that_negotiates_and_else_fit, ON_ALL)
 TEST (defaults, a_scaler_before_or_after_still_scales, ON_ALL)
 {
 #define SMALL " ! video/x-raw,width=24,height=32"
-  assert_same_pipelines (SOURCE
-      " ! videoscale ! queue ! cudarotate @ method=clockwise" SMALL,
-      SOURCE " ! videoscale ! video/x-raw,width=32,height=24 ! videoflip "
-             "method=clockwise");
-  assert_same_pipelines (SOURCE
-      " ! cudarotate @ method=clockwise ! videoscale" SMALL,
-      SOURCE " ! videoflip method=clockwise ! videoscale" SMALL);
+#define TURN " ! cudarotate @ video-direction=90r"
+  assert_same_pipelines (SOURCE " ! videoscale ! queue" TURN SMALL,
+      SOURCE " ! videoscale ! video/x-raw,width=32,height=24" TURN);
+  assert_same_pipelines (SOURCE TURN " ! videoscale" SMALL,
+      SOURCE TURN " ! video/x-raw,width=48,height=64 ! videoscale" SMALL);
 }
 
 TEST (defaults, another_size_links_in_any_order, ON_ALL)
