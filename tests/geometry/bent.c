@@ -2,10 +2,12 @@
 /* Lenses and perspective, against the formulas taken one step at a time. */
 #include "views.h"
 
+/* Only a fisheye sees a ray that points `behind` it. */
 static CrPoint
-distort (CrLensModel model, const gdouble *k, gdouble x, gdouble y)
+distort (
+    CrLensModel model, const gdouble *k, gdouble x, gdouble y, gboolean behind)
 {
-  gdouble r = hypot (x, y), a = atan (r), gain;
+  gdouble r = hypot (x, y), a = atan (r) - behind * G_PI, gain;
 
   if (model == CR_LENS_FISHEYE) {
     gain = (a + k[0] * pow (a, 3) + k[1] * pow (a, 5) + k[2] * pow (a, 7) +
@@ -61,7 +63,7 @@ reference (const CrView *view, gdouble u, gdouble v)
   const CrLens *lens = &view->lens;
   const gdouble terms[8] = { view->lens_k1, view->lens_k2 },
                 *R = lens->rectification;
-  gboolean file = lens->model != CR_LENS_NONE;
+  gboolean file = lens->model != CR_LENS_NONE, behind;
   gdouble half = hypot (960, 540), s = file ? 1920.0 / lens->width : 0;
   CrPoint f = { file ? lens->projection[0] * s : half,
     file ? lens->projection[4] * s : half };
@@ -75,13 +77,14 @@ reference (const CrView *view, gdouble u, gdouble v)
       (CrPoint){ (p.x * 1920 - c.x) / f.x, (p.y * 1080 - c.y) / f.y });
   z = p.y * sin (pitch) + cos (pitch);
   p.y = p.y * cos (pitch) - sin (pitch);
+  behind = z * cos (yaw) < p.x * sin (yaw);
   p = (CrPoint){ (p.x * cos (yaw) + z * sin (yaw)) /
         (z * cos (yaw) - p.x * sin (yaw)),
     p.y / (z * cos (yaw) - p.x * sin (yaw)) };
   p = store (view->orientation, p, (CrPoint){ 0, 0 });
 
   p = distort (CR_LENS_PINHOLE, terms, (p.x * f.x + c.x - 960) / half,
-      (p.y * f.y + c.y - 540) / half);
+      (p.y * f.y + c.y - 540) / half, FALSE);
   p = (CrPoint){ p.x * half + 960, p.y * half + 540 };
   if (!file)
     return p;
@@ -90,7 +93,7 @@ reference (const CrView *view, gdouble u, gdouble v)
   z = R[2] * p.x + R[5] * p.y + R[8];
   p = distort (lens->model, lens->distortion,
       (R[0] * p.x + R[3] * p.y + R[6]) / z,
-      (R[1] * p.x + R[4] * p.y + R[7]) / z);
+      (R[1] * p.x + R[4] * p.y + R[7]) / z, behind);
   return (CrPoint){ (p.x * lens->camera[0] + lens->camera[2] + 0.5) * s,
     (p.y * lens->camera[4] + lens->camera[5] + 0.5) * s };
 }

@@ -54,7 +54,7 @@ bound_cells (const Pass *pass, Area area, CrRange *ranges)
 }
 
 /* The part of an area that lies in one patch. An area
- * lies within one row of patches, and may reach past the last. */
+ * lies within one row of patches, and what reaches past the last repeats it. */
 typedef struct
 {
   Area area;
@@ -68,8 +68,10 @@ next_piece (const Tile *tile, Area area, Piece *piece)
   const CrMesh *mesh = &tile->item->mesh;
   const int shift = CR_PATCH_SHIFT - tile->grid->sub_x,
             x = piece->patch ? piece->area.x + piece->area.width : area.x,
-            end = CR_MIN (area.x + area.width,
-                CR_MIN ((x >> shift) + 1, mesh->patch_columns) << shift);
+            next = (x >> shift) + 1,
+            end = next < mesh->patch_columns
+      ? CR_MIN (area.x + area.width, next << shift)
+      : area.x + area.width;
 
   if (x >= end)
     return false;
