@@ -149,7 +149,7 @@ cr_roughness_measure (const CrMap *map, const CrMesh *mesh, bool has_edges)
     pixels > 1920 * 1088 ? pixels / (1920 * 1088) : 0 };
   const size_t columns = mesh->patch_columns + 1,
                count = columns * (mesh->patch_rows + 1);
-  uint8_t *needs = malloc (count);
+  uint8_t *needs = calloc (count, 1);
   int shown = 0;
   CrNodeRows rows;
 
