@@ -52,6 +52,20 @@ TEST (viewing, has_the_size_that_downstream_demands_or_else_the_inputs, ON_ALL)
   }
 }
 
+TEST (viewing, leaves_a_camera_its_own_size, ON_CPU)
+{
+  GstElement *pipeline = pipeline_new (
+      "videotestsrc num-buffers=1 ! cudarotate name=view @ "
+      "input-projection=fisheye ! video/x-raw,width=64,height=36 ! fakesink");
+  g_autoptr (GstElement) view =
+      gst_bin_get_by_name (GST_BIN (pipeline), "view");
+  g_autoptr (GstCaps) caps = gst_pad_query_caps (view->sinkpads->data, NULL);
+
+  g_assert_false (gst_structure_has_field_typed (
+      gst_caps_get_structure (caps, 0), "width", G_TYPE_INT));
+  assert_pipeline_ends (pipeline);
+}
+
 TEST (viewing, moves_without_new_caps, ON_ALL)
 {
   static const gchar *const names[] = { "yaw", "pitch", "roll", "mount-pitch",

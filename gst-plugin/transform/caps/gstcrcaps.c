@@ -140,8 +140,8 @@ list_inputs (
 
   /* A fitted picture may have any size, but upstream should first try the
    * output's. That holds for every direction, so a turn leaves a camera alone.
-   */
-  if (cr_view_scales (way.view))
+   * A view shows only a part of its input, whose size then is no guide. */
+  if (cr_view_scales (way.view) && !cr_view_projects (way.view))
     inputs = gst_caps_merge (
         restrict_to (map_caps (other_way, downstream, freedom), inputs),
         inputs);
