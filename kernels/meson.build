@@ -55,7 +55,7 @@ foreach isa, flags : instruction_sets + stage_sets
   vector_libraries += static_library('kernels-' + isa,
     stage_sources,
     isa == 'avx512' ? 'cpu/mix/permute.c' : convolution_sources,
-    isa in stage_sets ? [] : turn_sources,
+    isa in stage_sets ? [] : turn_sources + files('cpu/track.c'),
     # The loops that these leave scalar are faster so.
     c_args: flags + ['-DCR_ISA=' + isa, '-fno-tree-vectorize'] + (isa in stage_sets ? [] : ['-DCR_TURNS']),
     include_directories: kernels_include,
@@ -76,6 +76,10 @@ kernel_sources = files(
   'cpu/cpu.c',
   'cpu/pattern.c',
   'cpu/workers.c',
+  'motion/fit.c',
+  'motion/leeway.c',
+  'motion/smoother.c',
+  'motion/stabilizer.c',
   'plan/axes.c',
   'plan/boxes.c',
   'plan/curves.c',
@@ -88,6 +92,7 @@ kernel_sources = files(
   'reference/deinterlace_scalar.c',
   'reference/resample_scalar.c',
   'reference/scalar.c',
+  'reference/track_scalar.c',
 )
 
 subdir('geometry')

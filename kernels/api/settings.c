@@ -72,6 +72,7 @@ cr_settings_view_for_caps (const CrSettings *settings)
 
   view.zoom = 1;
   view.pan_x = view.pan_y = 0;
+  view.steadying.correction = (CrPose){ 0 };
   return view;
 }
 

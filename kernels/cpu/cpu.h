@@ -2,6 +2,7 @@
 /* The CPU back end. Its variants and paths all give the same bytes. */
 #pragma once
 
+#include "core/tracking.h"
 #include "core/turn.h"
 
 typedef struct CrCpuPath CrCpuPath;
@@ -13,6 +14,8 @@ typedef struct CrCpu
   const CrCpuPath *paths;
   /* It takes the jobs that no path here does. Scalar C is the last. */
   const struct CrCpu *narrower;
+  /* Makes the pyramid, and the tracks if there is a previous one. */
+  void (*track) (const CrTracking *tracking);
 } CrCpu;
 
 /* How a job is run. It holds for as long as the job's plan does. */

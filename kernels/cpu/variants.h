@@ -67,6 +67,10 @@ void cr_deinterlace_planes (
 void cr_deinterlace_row_scalar (
     const CrDeinterlace *how, const CrFieldRow *row);
 
+void cr_track_scalar (const CrTracking *tracking);
+void cr_track_baseline (const CrTracking *tracking);
+void cr_track_avx2 (const CrTracking *tracking);
+
 void cr_cpu_pattern (const CrJob *job, int band, int n_bands);
 
 /* Of the patch that holds a sample of a grid, or two zeros without a mesh. */

@@ -9,6 +9,7 @@
 #include "pattern_fatbin.h"
 #include "point_fatbin.h"
 #include "scale_fatbin.h"
+#include "track_fatbin.h"
 #include "transpose_fatbin.h"
 
 const void *
@@ -22,6 +23,7 @@ cr_module_image (CrModule module)
     [CR_MODULE_PATTERN] = pattern_fatbin,
     [CR_MODULE_POINT] = point_fatbin,
     [CR_MODULE_SCALE] = scale_fatbin,
+    [CR_MODULE_TRACK] = track_fatbin,
     [CR_MODULE_TRANSPOSE] = transpose_fatbin,
   };
 

@@ -7,6 +7,7 @@
 #include "cuda/pattern/args.h"
 #include "cuda/point/args.h"
 #include "cuda/scale/args.h"
+#include "cuda/track/args.h"
 #include "cuda/turn/args.h"
 
 /* One for each .cu file. */
@@ -19,6 +20,7 @@ typedef enum
   CR_MODULE_PATTERN,
   CR_MODULE_POINT,
   CR_MODULE_SCALE,
+  CR_MODULE_TRACK,
   CR_MODULE_TRANSPOSE,
   CR_N_MODULES
 } CrModule;
@@ -62,6 +64,7 @@ typedef struct
     CrFootprintArgs footprint;
     CrPatternArgs pattern;
     CrDeinterlaceArgs deinterlace;
+    CrTracking tracking;
   } args;
 } CrLaunch;
 
@@ -81,6 +84,10 @@ void cr_launch_bind (
     const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch);
 
 const char *cr_launch_path_name (const CrLaunch *launch);
+
+/* Tracking is no job: it has these two launches, in this order. */
+void cr_launch_pyramid (const CrTracking *tracking, CrLaunch *launch);
+void cr_launch_track (const CrTracking *tracking, CrLaunch *launch);
 
 /* The fatbin to load for a module. */
 const void *cr_module_image (CrModule module);

@@ -53,7 +53,7 @@ endif
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 # Each module's folder. The slowest to compile come first.
 cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'transpose': 'turn',
-  'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
+  'track': 'track', 'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
 
 images = []
 foreach module, folder : cuda_modules
@@ -72,7 +72,7 @@ foreach module, folder : cuda_modules
 endforeach
 
 launchers = files('paths.c')
-foreach folder : ['deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'turn', 'write']
+foreach folder : ['deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'track', 'turn', 'write']
   launchers += files(folder / 'prepare.c')
 endforeach
 
@@ -81,7 +81,7 @@ cuda_libraries = [
   static_library('images', 'images.c', images, include_directories: kernels_include, gnu_symbol_visibility: 'hidden'),
   static_library('launchers', launchers, include_directories: kernels_include, override_options: kernel_options,
     gnu_symbol_visibility: 'hidden'),
-  static_library('driver', 'driver/block.c', 'driver/driver.c', 'driver/kernels.c', 'driver/launcher.c',
+  static_library('driver', 'driver/block.c', 'driver/driver.c', 'driver/kernels.c', 'driver/launcher.c', 'driver/tracker.c',
     c_args: cuda_args + ['-DEMBEDDED_CODE="@0@"'.format(embedded_code)],
     include_directories: kernels_include, gnu_symbol_visibility: 'hidden'),
 ]

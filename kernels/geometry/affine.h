@@ -34,6 +34,12 @@ typedef struct
   CrPoint start, end;
 } CrBounds;
 
+/* A shift in pixel heights, and a clockwise turn in radians. */
+typedef struct
+{
+  double x, y, angle;
+} CrPose;
+
 /* x' = m[0] x + m[1] y + m[2]; y' = m[3] x + m[4] y + m[5] */
 typedef struct
 {

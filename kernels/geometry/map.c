@@ -68,6 +68,42 @@ add_bend (CrMap *map, const CrContent *content, CrSize in, CrSize out)
           cr_affine_bounds (&map->affine, shown_part (map, out)));
 }
 
+/* From the steadied content to the corrected frame. */
+static CrAffine
+steadying_map (const CrSteadying *steadying, const CrContent *content)
+{
+  const CrPose *pose = &steadying->correction;
+  const CrBounds *placed = &content->placed;
+  const CrPoint center = { (placed->start.x + placed->end.x) / 2,
+    (placed->start.y + placed->end.y) / 2 };
+  const double along = (1 - steadying->margin) * cos (pose->angle),
+               across = (1 - steadying->margin) * sin (pose->angle);
+  CrAffine map = { { along, -across / content->aspect, 0,
+      across * content->aspect, along, 0 } };
+  const CrPoint moved = cr_affine_apply (&map, center.x, center.y);
+
+  map.m[2] = center.x + pose->x / content->aspect - moved.x;
+  map.m[5] = center.y + pose->y - moved.y;
+  return map;
+}
+
+static void
+add_steadying (CrMap *map, const CrSteadying *steadying, CrContent *content)
+{
+  const CrAffine step = steadying_map (steadying, content);
+
+  if (content->bent) {
+    content->bend.to_ray = cr_homography_then (
+        cr_homography_of_affine (step), content->bend.to_ray);
+    content->solid &= holds (content->inner, content->placed);
+  } else {
+    map->steadied = true;
+    map->unsteadied = map->affine;
+    snap_affine (&map->unsteadied);
+    map->affine = cr_affine_then (map->affine, step);
+  }
+}
+
 static void
 fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
     CrSize out)
@@ -75,11 +111,12 @@ fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
   CrCanvasMap canvas = cr_canvas_map (view, content, out);
   const CrBounds *frame = &canvas.frame;
   const double *m = map->affine.m;
+  CrContent steadied;
 
   map->affine = canvas.affine;
   map->window = content->empty ? (CrRect){ 0 } : content->kept;
   map->shrinks = canvas.scaled_down;
-  map->bent = false;
+  map->bent = map->steadied = false;
   /* A level picture's own edges are already straight bars. */
   map->framed = view->canvas == CR_CANVAS_CROP_FIT &&
       (content->bent || fmod (view->angle, 180) != 0);
@@ -87,6 +124,11 @@ fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
     map->frame_start =
         (CrPoint){ snap (frame->start.x), snap (frame->start.y) };
     map->frame_end = (CrPoint){ snap (frame->end.x), snap (frame->end.y) };
+  }
+  if (view->steadying.margin > 0 && !content->empty) {
+    steadied = *content;
+    add_steadying (map, &view->steadying, &steadied);
+    content = &steadied;
   }
   if (content->bent)
     add_bend (map, content, in, out);
@@ -173,6 +215,12 @@ cr_map_bounds_to_output (const CrMap *map, CrSize out, CrBounds *bounds)
   CrBounds part = cr_bounds_clip (*bounds, cr_bounds_of_rect (map->window));
   CrBounds shown = shown_part (map, out);
 
+  if (map->steadied) {
+    const CrAffine back = cr_affine_invert (&map->unsteadied);
+
+    shown = cr_bounds_clip (
+        shown, cr_affine_bounds (&back, cr_bounds_of_rect (map->window)));
+  }
   if (cr_bounds_is_empty (part))
     return false;
   if (map->bent)

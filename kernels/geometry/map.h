@@ -26,6 +26,11 @@ typedef struct
   bool framed;
   CrPoint frame_start, frame_end;
 
+  /* If `steadied`, the window's edges show where `unsteadied` puts them, so
+   * they stand still as the picture moves within them. Never for a bent map. */
+  bool steadied;
+  CrAffine unsteadied;
+
   /* If `bent`, `affine` leads to the corrected frame, and `bend` from there. */
   bool bent;
   CrBend bend;

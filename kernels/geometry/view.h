@@ -53,6 +53,14 @@ typedef struct
   double squeeze;
 } CrLens;
 
+/* A stabiliser gives up a share of the width and the height, and shows the rest
+ * from another place in the picture as it is stored. All zeros is none. */
+typedef struct
+{
+  double margin;
+  CrPose correction;
+} CrSteadying;
+
 /* The steps, in their order. Numbers are finite; angles are in degrees. */
 typedef struct
 {
@@ -66,6 +74,7 @@ typedef struct
   double output_fov; /* 0 for the usual one */
   CrPoint corners[4]; /* clockwise from the top left, as fractions */
   int crop_left, crop_right, crop_top, crop_bottom; /* 0 or more */
+  CrSteadying steadying;
   double angle; /* clockwise */
   CrCanvas canvas;
   double center_x, center_y;

@@ -52,6 +52,9 @@ typedef struct
   bool outside[2]; /* whether the output shows what lies beyond that axis */
   bool one_to_one, parallel;
   bool keeps_chroma; /* its subsampling and its site */
+  /* As `affine` and `outside`, for where the background starts. */
+  CrAffine rim;
+  bool shows_rim[2];
 } CrMapTraits;
 
 CrMapTraits cr_map_traits (

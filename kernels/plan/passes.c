@@ -62,7 +62,7 @@ plan_edges (const CrMapTraits *traits, CrGrid *grid, int axis)
          end = axis ? frame.end.y : frame.end.x;
   bool shown = map->framed ? start > CR_MAP_NOISE ||
           end < (axis ? out->height : out->width) - CR_MAP_NOISE
-                           : traits->outside[axis];
+                           : traits->shows_rim[axis];
 
   if (traits->scene->border != CR_BORDER_COLOR || !shown)
     grid->edges[axis].reach = CR_NO_EDGES;
@@ -70,7 +70,7 @@ plan_edges (const CrMapTraits *traits, CrGrid *grid, int axis)
     plan_edge_pair (grid, (const double[]){ !axis, axis, -start }, end - start,
         &grid->edges[axis]);
   else
-    plan_edge_pair (grid, &traits->affine.m[axis ? 3 : 0],
+    plan_edge_pair (grid, &traits->rim.m[axis ? 3 : 0],
         axis ? map->window.height : map->window.width, &grid->edges[axis]);
 }
 

@@ -22,14 +22,24 @@ tangent (const CrMap *map, CrSize out)
       at[1].y - at[0].y, at[2].y - at[0].y, 0 } };
 }
 
+static CrAffine
+to_window (const CrMap *map, CrAffine affine)
+{
+  affine.m[2] -= map->window.x;
+  affine.m[5] -= map->window.y;
+  return affine;
+}
+
 static bool
-shows_outside (const CrAffine *affine, CrSize out, int axis, int size)
+shows_outside (const CrMap *map, const CrAffine *affine, CrSize out, int axis)
 {
   const double *row = &affine->m[axis ? 3 : 0];
   double across = row[0] * out.width, down = row[1] * out.height;
 
-  return cr_leaves_window (CR_MIN (across, 0) + CR_MIN (down, 0) + row[2],
-      CR_MAX (across, 0) + CR_MAX (down, 0) + row[2], size);
+  return map->bent ||
+      cr_leaves_window (CR_MIN (across, 0) + CR_MIN (down, 0) + row[2],
+          CR_MAX (across, 0) + CR_MAX (down, 0) + row[2],
+          axis ? map->window.height : map->window.width);
 }
 
 static bool
@@ -50,21 +60,22 @@ cr_map_traits (
     const CrScene *scene, const CrConversion *conversion, const CrMap *map)
 {
   const CrEncoding *from = &scene->from, *to = &conversion->to;
-  CrAffine affine = map->bent ? tangent (map, scene->out) : map->affine;
+  const CrAffine affine =
+      map->bent ? tangent (map, scene->out) : to_window (map, map->affine);
+  const CrAffine rim =
+      map->steadied ? to_window (map, map->unsteadied) : affine;
 
-  if (!map->bent) {
-    affine.m[2] -= map->window.x;
-    affine.m[5] -= map->window.y;
-  }
   return (CrMapTraits){ scene, conversion, map, affine,
-    { map->bent || shows_outside (&affine, scene->out, 0, map->window.width),
-        map->bent ||
-            shows_outside (&affine, scene->out, 1, map->window.height) },
+    { shows_outside (map, &affine, scene->out, 0),
+        shows_outside (map, &affine, scene->out, 1) },
     !map->bent && cr_affine_is_one_to_one (&affine), cr_map_is_parallel (map),
     !conversion->converts_color && !scene->lacks_chroma_row &&
         same_subsampling (from->format, to->format) &&
         is_cosited (from, 0) == is_cosited (to, 0) &&
-        is_cosited (from, 1) == is_cosited (to, 1) };
+        is_cosited (from, 1) == is_cosited (to, 1),
+    rim,
+    { shows_outside (map, &rim, scene->out, 0),
+        shows_outside (map, &rim, scene->out, 1) } };
 }
 
 bool
@@ -74,6 +85,8 @@ cr_permutes (const CrMapTraits *traits, uint32_t *orientation)
   CrSize window = { map->window.width, map->window.height, 1 },
          out = traits->scene->out;
 
+  if (map->steadied && (traits->shows_rim[0] || traits->shows_rim[1]))
+    return false;
   if (map->framed &&
       (fmax (map->frame_start.x, map->frame_start.y) > CR_MAP_NOISE ||
           fmax (out.width - map->frame_end.x, out.height - map->frame_end.y) >

@@ -10,6 +10,7 @@
 #include "plan/plan.h"
 
 #define ROUNDS 600
+#define TRACKING_ROUNDS 12
 #define MAX_SIDE 150
 #define STRIDE (8 * MAX_SIDE + 5)
 
@@ -94,6 +95,46 @@ run (const CrCpu *cpu, const CrJob *job)
   cr_cpu_run (&choice, job, 0, 1);
 }
 
+/* Tracks a shifted copy of a thumbnail that is blurred, or has hard edges. */
+static bool
+tracks_alike (int round, uint64_t *hash)
+{
+  static uint8_t thumbnails[2][CR_THUMBNAIL_AREA];
+  static uint16_t pyramids[2][2 * 2 * CR_THUMBNAIL_AREA];
+  static CrTrack tracks[2][CR_MAX_LANDMARKS];
+  const int width = 16 * (4 + (int) draw (53)), grain = (int) draw (4);
+  const int shift = (int) draw (12) * width + (int) draw (30);
+  CrTracking tracking = { .width = width,
+    .height = CR_THUMBNAIL_AREA / width / 4 * 4 };
+  int variant = 0;
+
+  for (int i = 0; i < 2 * CR_THUMBNAIL_AREA; i++) {
+    const int at = i / 2 + i % 2 * shift;
+    const uint8_t value =
+        source[(at / width >> grain) * 131 + (at % width >> grain)];
+
+    thumbnails[i % 2][i / 2] = round % 2 ? value : value / 128 * 255;
+  }
+  for (const CrCpu *cpu = cr_cpu_best (); cpu; cpu = cpu->narrower) {
+    for (int frame = 0; frame < 2; frame++) {
+      tracking.thumbnail = thumbnails[frame];
+      tracking.pyramid = pyramids[frame];
+      tracking.previous = frame ? pyramids[0] : NULL;
+      tracking.tracks = tracks[variant];
+      cpu->track (&tracking);
+    }
+    if (variant &&
+        memcmp (tracks[0], tracks[1],
+            cr_landmark_count (&tracking) * sizeof (CrTrack)) != 0)
+      return false;
+    variant = 1;
+  }
+  for (int i = 0; i < cr_landmark_count (&tracking); i++)
+    *hash =
+        *hash * 31 + (uint32_t) (tracks[0][i].shift_x ^ tracks[0][i].misfit);
+  return true;
+}
+
 int
 main (void)
 {
@@ -117,6 +158,12 @@ main (void)
     }
     for (size_t i = 0; i < sizeof actual; i++)
       hash = hash * 31 + actual[i];
+  }
+  for (int round = 0; round < TRACKING_ROUNDS; round++) {
+    if (!tracks_alike (round, &hash)) {
+      printf ("tracks differ in round %d\n", round);
+      return EXIT_FAILURE;
+    }
   }
   cr_tables_free (&tables);
   printf ("%016llx\n", (unsigned long long) hash);
