@@ -50,6 +50,7 @@ typedef struct
   gboolean crops; /* it reads no more than it writes */
   const gchar *colorimetry, *to_colorimetry; /* NULL for BT.601 or sRGB */
   gint regions; /* boxes, each cut out to a float16 tensor */
+  gboolean shakes; /* the frames do, and cudastabilize takes them */
 } Task;
 
 #define UHD .width = 3840, .height = 2160
@@ -118,6 +119,8 @@ void bench_models (void);
 void bench_neighbours (void);
 void bench_video_angles (void);
 void bench_cliffs (void);
+void bench_stabilize (void);
+void bench_cpu_stabilize (void);
 void bench_cpu_convert (void);
 void bench_cpu_pairs (void);
 void bench_cpu_scale (void);

@@ -3,6 +3,8 @@
  * offers no pool and no meta. */
 #include "trial.h"
 
+#define REPLAYED_FRAMES 8
+
 typedef struct
 {
   Trial *trial;
@@ -85,6 +87,19 @@ finish (gpointer data)
 #endif
 }
 
+/* What cudastabilize puts out depends on all that it has seen. This starts it
+ * afresh, and draws out the last of a few frames. */
+static void
+replay (Chain *chain)
+{
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+
+  gst_pad_push_event (chain->feeder, gst_event_new_stream_start ("replay"));
+  for (gint i = 0; i < REPLAYED_FRAMES; i++)
+    push (chain, i);
+  gst_pad_peer_query (chain->feeder, drain);
+}
+
 static void
 free_chain (gpointer data)
 {
@@ -117,6 +132,8 @@ check_and_free_chain (gpointer data)
     push (chain, 0);
     finish (chain);
   }
+  if (chain->trial->task.shakes)
+    replay (chain);
   if (!chain->moved)
     trial_check (chain->trial, chain->name, last_output (chain), chain->exact);
   free_chain (chain);
@@ -176,6 +193,8 @@ new_input (Chain *chain, gint frame)
       !gst_video_frame_map (&to, &chain->trial->in, buffer, GST_MAP_WRITE))
     g_error ("could not fill the ring");
   gst_video_frame_copy (&to, &from);
+  if (chain->trial->task.shakes)
+    trial_shake (chain->trial, frame, to.data[0], to.info.stride[0]);
   gst_video_frame_unmap (&from);
   gst_video_frame_unmap (&to);
   trial_add_regions (chain->trial, buffer, frame);
@@ -208,6 +227,8 @@ start (Chain *chain, Feed feed)
     if (!try_push (chain, i))
       return FALSE;
   }
+  if (chain->trial->task.shakes)
+    replay (chain);
   return TRUE;
 }
 
@@ -230,7 +251,7 @@ chain_new (const gchar *name, Task task, Feed feed, const gchar *line)
   gst_bin_add (GST_BIN (chain->pipeline), bin);
   if (task.moving)
     chain->moved = gst_bin_get_by_name (GST_BIN (bin), "ours");
-  chain->length = feed == FEED_ONE || feed == FEED_ONE_IN_CUDA
+  chain->length = (feed == FEED_ONE || feed == FEED_ONE_IN_CUDA) && !task.shakes
       ? 1
       : trial_ring_length (chain->trial);
   chain->inputs = g_new0 (GstBuffer *, chain->length);

@@ -66,6 +66,7 @@ static const struct
   { "models", bench_models, TRUE },
   { "neighbours", bench_neighbours, TRUE },
   { "video-angles", bench_video_angles, TRUE },
+  { "stabilize", bench_stabilize, TRUE },
   { "cliffs", bench_cliffs, TRUE },
 #endif
   { "cpu-drawn", bench_cpu_drawn, FALSE },
@@ -78,6 +79,7 @@ static const struct
   { "cpu-views", bench_cpu_views, FALSE },
   { "cpu-models", bench_cpu_models, FALSE },
   { "cpu-angles", bench_cpu_angles, FALSE },
+  { "cpu-stabilize", bench_cpu_stabilize, FALSE },
   { "cpu-cliffs", bench_cpu_cliffs, FALSE },
   { "quality", bench_photo, FALSE },
 };

@@ -87,7 +87,9 @@ task_name (Task task)
 gchar *
 task_element (Task task, const gchar *more)
 {
-  GString *line = g_string_new (task.tensor ? "cudatensor" : "cudarotate");
+  GString *line = g_string_new (task.tensor ? "cudatensor"
+          : task.shakes                     ? "cudastabilize"
+                                            : "cudarotate");
 
   g_string_append_printf (line,
       " name=ours video-direction=%d angle=%g interpolation=%d", task.direction,

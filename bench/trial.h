@@ -60,6 +60,10 @@ GstVideoRectangle trial_region (const Trial *trial, gint index);
  */
 void trial_add_regions (const Trial *trial, GstBuffer *buffer, gint frame);
 
+/* shakerows.c: paints one frame of the ring of a task that shakes, in 8 bits.
+ */
+void trial_shake (const Trial *trial, gint frame, guint8 *luma, gint stride);
+
 /* verify.c: an `exact` contender fails without the bytes of the CPU back end.
  * Another gets a note if its picture is not alike. */
 void trial_check (

@@ -3,6 +3,7 @@
 
 #include "gstcrdebug.h"
 #include "rotate/gstcudarotate.h"
+#include "stabilize/gstcudastabilize.h"
 #include "tensor/gstcudatensor.h"
 #include "trianglesrc/gstcudatrianglesrc.h"
 
@@ -12,10 +13,11 @@ static gboolean
 plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (gst_cr_debug, "cudarotate", 0,
-      "cudarotate, cudatensor and cudatrianglesrc");
+      "cudarotate, cudastabilize, cudatensor and cudatrianglesrc");
   GST_INFO ("version " VERSION ", built with " EMBEDDED_CODE);
 
   return GST_ELEMENT_REGISTER (cudarotate, plugin) &&
+      GST_ELEMENT_REGISTER (cudastabilize, plugin) &&
       GST_ELEMENT_REGISTER (cudatensor, plugin) &&
       GST_ELEMENT_REGISTER (cudatrianglesrc, plugin);
 }

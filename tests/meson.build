@@ -8,7 +8,7 @@ test_deps = [plugin_internals, gst_check_dep, dependency('gmodule-2.0'),
 fixed_seed = ['--seed', 'R02S0123456789abcdef0123456789abcdef']
 
 test_sources = files('pins/bytes.c', 'pins/caps.c')
-foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'target']
+foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'shaky', 'target']
   test_sources += 'support' / part + '.c'
 endforeach
 foreach part : ['color', 'filter', 'lens', 'light', 'map', 'rays', 'recipe', 'turn', 'warp']
@@ -17,15 +17,15 @@ endforeach
 
 # Each folder's suites, one to a file.
 folders = {
-  'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'faults', 'fuzz', 'live', 'log',
-    'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc',
+  'elements': ['analytics', 'angles', 'badinput', 'badsettings', 'colorcaps', 'delay', 'faults', 'fuzz', 'live',
+    'log', 'mapping', 'metas', 'negotiation', 'orientation', 'pools', 'regions', 'tags', 'tensor', 'trianglesrc',
     'viewing'],
   'kernels': ['paths', 'kernels', 'scenes'],
   'player': ['defaults', 'fields', 'overlays', 'stereo'] + (have_gl ? ['gl'] : []),
-  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'values', 'views'],
+  'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'steadiness', 'values', 'views'],
 }
 if have_cuda
-  folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table']}
+  folders += {'cuda': ['bounds', 'costs', 'cudamemory', 'soak', 'streams', 'table', 'tracking']}
   test_sources += 'support/device.c'
 endif
 

@@ -4,6 +4,7 @@
 
 #ifdef HAVE_FFMPEG
 
+#include <gio/gio.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <math.h>
@@ -76,9 +77,11 @@ static void
 free_filter (gpointer data)
 {
   Filter *filter = data;
+  const Task *task = &filter->ring.trial->task;
 
-  /* Its tone curve is not ours, and a moving view may be anywhere. */
-  if (!filter->ring.trial->task.colorimetry && !filter->ring.trial->task.moving)
+  /* Its tone curve is not ours, and a moving or steadied view may be anywhere.
+   */
+  if (!task->colorimetry && !task->moving && !task->shakes)
     check_last_output (filter);
   for (gint i = 0; i < filter->ring.length; i++)
     av_frame_free (&filter->outputs[i]);
@@ -145,7 +148,7 @@ append_view (GString *graph, Task task)
 }
 
 static gchar *
-describe_graph (Task task)
+describe_graph (Task task, const gchar *more)
 {
   gboolean turns = task.direction == GST_VIDEO_ORIENTATION_90R;
   GString *graph = g_string_new (NULL);
@@ -165,25 +168,17 @@ describe_graph (Task task)
     g_string_append (graph, turns ? ",transpose=clock" : ",hflip");
   if (task.angle != 0)
     g_string_append_printf (graph, ",rotate=%g*PI/180", task.angle);
-  return g_string_free (g_string_append (graph, ",buffersink@out"), FALSE);
+  g_string_append_printf (graph, "%s,buffersink@out", more);
+  return g_string_free (graph, FALSE);
 }
 
-Contender
-ffmpeg_contender (Task task)
+/* `more` is further filters, each after a comma. */
+static Filter *
+filter_new (Task task, const gchar *more)
 {
-  g_autofree gchar *description = describe_graph (task);
-  Filter *filter;
+  g_autofree gchar *description = describe_graph (task, more);
+  Filter *filter = g_new0 (Filter, 1);
 
-  /* Its vertical flip only negates a stride, which moves no pixel. */
-  if (task.direction == GST_VIDEO_ORIENTATION_180 ||
-      task.direction == GST_VIDEO_ORIENTATION_VERT)
-    return (Contender){ 0 };
-  if (task.colorimetry && !avfilter_get_by_name ("zscale")) {
-    report_note ("FFmpeg is left out: it was built without zscale");
-    return (Contender){ 0 };
-  }
-
-  filter = g_new0 (Filter, 1);
   *filter = (Filter){ .ring = host_ring_new (task),
     .graph = avfilter_graph_alloc (),
     .input = av_frame_alloc () };
@@ -199,7 +194,56 @@ ffmpeg_contender (Task task)
     filter->outputs[i] = av_frame_alloc ();
     run_ffmpeg (filter, i);
   }
-  return (Contender){ "FFmpeg", run_ffmpeg, NULL, filter, free_filter };
+  return filter;
+}
+
+/* Both of its passes, with our margin. The second reads what an earlier run of
+ * the first has found. */
+static Contender
+vidstab_contender (Task task)
+{
+  g_autoptr (GFileIOStream) stream = NULL;
+  g_autoptr (GFile) file = g_file_new_tmp (NULL, &stream, NULL);
+  g_autofree gchar *first = NULL, *both = NULL;
+  void (*set_threads) (int);
+  Filter *filter;
+
+  av_log_set_level (AV_LOG_ERROR);
+  if (!file)
+    g_error ("could not make a file for vid.stab");
+  set_threads = find_peer_symbol ("libgomp.so.1", "omp_set_num_threads");
+  if (set_threads)
+    set_threads (1);
+  first =
+      g_strdup_printf (",vidstabdetect=result='%s'", g_file_peek_path (file));
+  both = g_strdup_printf (",vidstabdetect=result=/dev/"
+                          "null,vidstabtransform=input='%s':optzoom=0:zoom=11",
+      g_file_peek_path (file));
+  free_filter (filter_new (task, first));
+  filter = filter_new (task, both);
+  g_file_delete (file, NULL, NULL);
+  return (Contender){ "vid.stab", run_ffmpeg, NULL, filter, free_filter };
+}
+
+Contender
+ffmpeg_contender (Task task)
+{
+  /* Its vertical flip only negates a stride, which moves no pixel. */
+  if (task.direction == GST_VIDEO_ORIENTATION_180 ||
+      task.direction == GST_VIDEO_ORIENTATION_VERT)
+    return (Contender){ 0 };
+  if (task.colorimetry && !avfilter_get_by_name ("zscale")) {
+    report_note ("FFmpeg is left out: it was built without zscale");
+    return (Contender){ 0 };
+  }
+  if (task.shakes && !avfilter_get_by_name ("vidstabdetect")) {
+    report_note ("vid.stab is left out: FFmpeg was built without it");
+    return (Contender){ 0 };
+  }
+  if (task.shakes)
+    return vidstab_contender (task);
+  return (Contender){ "FFmpeg", run_ffmpeg, NULL, filter_new (task, ""),
+    free_filter };
 }
 
 #else

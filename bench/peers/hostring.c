@@ -10,9 +10,13 @@ host_ring_new (Task task)
 
   ring.inputs = g_malloc_n (ring.length, trial->in.size);
   ring.outputs = memset (g_malloc (output_bytes), 1, output_bytes);
-  for (gint i = 0; i < ring.length; i++)
-    gst_buffer_extract (
-        trial->input, 0, ring.inputs + i * trial->in.size, trial->in.size);
+  for (gint i = 0; i < ring.length; i++) {
+    guint8 *frame = ring.inputs + i * trial->in.size;
+
+    gst_buffer_extract (trial->input, 0, frame, trial->in.size);
+    if (task.shakes)
+      trial_shake (trial, i, frame, trial->in.stride[0]);
+  }
   return ring;
 }
 

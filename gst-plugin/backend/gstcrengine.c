@@ -224,9 +224,8 @@ gst_cr_engine_check_caps_size (
   return gst_cr_engine_check_size (engine, which, width, height);
 }
 
-/* Takes `error`. Returns whether the CPU carries on. */
-static gboolean
-fall_back (GstCrEngine *engine, GError *error)
+gboolean
+gst_cr_engine_fall_back (GstCrEngine *engine, GError *error)
 {
   /* CUDA caps need a context that works, though not our kernels. */
   if (engine->situation.wanted != GST_CR_BACKEND_AUTO ||
@@ -257,7 +256,7 @@ gst_cr_engine_choose (
   /* Even the CPU needs the context to allocate CUDA memory. */
   if ((on_gpu || cuda_caps) &&
       !gst_cr_gpu_open (engine->gpu, engine->wanted_device, &error))
-    return fall_back (engine, error);
+    return gst_cr_engine_fall_back (engine, error);
   engine->situation.uses_gpu = on_gpu;
   set_active (engine, on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
   return TRUE;
@@ -310,7 +309,7 @@ gst_cr_engine_fit_scratch (
   gst_clear_buffer (scratch);
   if (engine->situation.uses_gpu) {
     *scratch = gst_cr_gpu_new_scratch (engine->gpu, size, &error);
-    if (*scratch || !fall_back (engine, error))
+    if (*scratch || !gst_cr_engine_fall_back (engine, error))
       return *scratch != NULL;
   }
   bytes = g_try_malloc (size);
@@ -389,7 +388,7 @@ gst_cr_engine_run (
   set_active (engine, choice.on_gpu ? GST_CR_BACKEND_CUDA : GST_CR_BACKEND_CPU);
   if (engine->active == GST_CR_BACKEND_CUDA &&
       !gst_cr_gpu_run (engine->gpu, job, in, out, &engine->workers, &error) &&
-      !fall_back (engine, g_steal_pointer (&error)))
+      !gst_cr_engine_fall_back (engine, g_steal_pointer (&error)))
     return GST_FLOW_ERROR;
   if (engine->active == GST_CR_BACKEND_CPU &&
       !run_on_cpu (engine, job, in, out, &error)) {

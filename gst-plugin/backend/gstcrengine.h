@@ -99,6 +99,9 @@ GstFlowReturn gst_cr_engine_run (
 /* Blocks until the GPU has finished every frame. */
 GstFlowReturn gst_cr_engine_wait (GstCrEngine *engine);
 
+/* Takes the GPU's `error`. Returns whether the CPU carries on. */
+gboolean gst_cr_engine_fall_back (GstCrEngine *engine, GError *error);
+
 /* Frees `error` and returns FALSE. GStreamer retries a failed negotiation, so
  * the same error is posted only once until a frame has gone through. */
 gboolean gst_cr_engine_post_error (GstCrEngine *engine, GError *error);

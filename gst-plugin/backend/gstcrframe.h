@@ -42,3 +42,11 @@ CrRect gst_cr_buffer_get_picture (GstBuffer *buffer, const GstVideoInfo *info);
 /* Whether the buffer reads right without its GstVideoMeta. */
 gboolean gst_cr_buffer_has_default_layout (
     GstBuffer *buffer, const GstVideoInfo *info);
+
+/* Such a buffer marks a time without a frame. */
+static inline gboolean
+gst_cr_buffer_is_empty_gap (GstBuffer *buffer)
+{
+  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (buffer) == 0;
+}

@@ -41,6 +41,12 @@ gst_cr_gl_propose_fences (GstQuery *query)
 {
 }
 
+gboolean
+gst_cr_gl_has_textures (GstBuffer *buffer)
+{
+  return FALSE;
+}
+
 void
 gst_cr_gl_await_fence (GstBuffer *buffer)
 {

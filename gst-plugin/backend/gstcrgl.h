@@ -29,5 +29,7 @@ const gchar *gst_cr_gl_find_pool_option (GstQuery *query);
  * its buffers. */
 void gst_cr_gl_propose_fences (GstQuery *query);
 
+gboolean gst_cr_gl_has_textures (GstBuffer *buffer);
+
 /* Makes later reads of the buffer wait for its fence, if it has one. */
 void gst_cr_gl_await_fence (GstBuffer *buffer);

@@ -125,3 +125,42 @@ gst_cr_gpu_wait (GstCrGpu *gpu, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }
+
+gboolean
+gst_cr_gpu_can_track (GstCrGpu *gpu, GstBuffer *buffer, gint device_id)
+{
+  return FALSE;
+}
+
+GstCrGpuTracker *
+gst_cr_gpu_tracker_new (GstCrGpu *gpu, GstBuffer *buffer, GError **error)
+{
+  g_return_val_if_reached (NULL);
+}
+
+void
+gst_cr_gpu_tracker_free (GstCrGpuTracker *tracker)
+{
+  g_return_if_reached ();
+}
+
+gboolean
+gst_cr_gpu_tracker_suits (
+    GstCrGpuTracker *tracker, GstCrGpu *gpu, GstBuffer *buffer)
+{
+  g_return_val_if_reached (FALSE);
+}
+
+gboolean
+gst_cr_gpu_tracker_start (GstCrGpuTracker *tracker, GstCrGpu *gpu, CrJob *job,
+    GstCrFrame *in, gint turn, gboolean follows, GError **error)
+{
+  g_return_val_if_reached (FALSE);
+}
+
+gboolean
+gst_cr_gpu_tracker_finish (
+    GstCrGpuTracker *tracker, gint turn, CrTrack *tracks, GError **error)
+{
+  g_return_val_if_reached (FALSE);
+}

@@ -78,3 +78,23 @@ gboolean gst_cr_gpu_run (GstCrGpu *gpu, CrJob *job, GstCrFrame *in,
 
 /* Blocks until every frame is finished. */
 gboolean gst_cr_gpu_wait (GstCrGpu *gpu, GError **error);
+
+/* Tracks the frames of one CUDA context, as cuda/driver/tracker.h describes. */
+typedef struct _GstCrGpuTracker GstCrGpuTracker;
+
+/* Whether the buffer is CUDA memory of that GPU, or of any for -1, or textures
+ * that `gpu` may be able to share. The calls below take only such buffers. */
+gboolean gst_cr_gpu_can_track (
+    GstCrGpu *gpu, GstBuffer *buffer, gint device_id);
+
+GstCrGpuTracker *gst_cr_gpu_tracker_new (
+    GstCrGpu *gpu, GstBuffer *buffer, GError **error);
+void gst_cr_gpu_tracker_free (GstCrGpuTracker *tracker);
+gboolean gst_cr_gpu_tracker_suits (
+    GstCrGpuTracker *tracker, GstCrGpu *gpu, GstBuffer *buffer);
+
+/* Fails without an error for textures that cannot be shared. */
+gboolean gst_cr_gpu_tracker_start (GstCrGpuTracker *tracker, GstCrGpu *gpu,
+    CrJob *job, GstCrFrame *in, gint turn, gboolean follows, GError **error);
+gboolean gst_cr_gpu_tracker_finish (
+    GstCrGpuTracker *tracker, gint turn, CrTrack *tracks, GError **error);

@@ -18,6 +18,7 @@ if have_cuda
   plugin_sources += files(
     'cuda/gstcrcontext.c',
     'cuda/gstcrdriver.c',
+    'cuda/gstcrgputracker.c',
     'cuda/gstcrhostinput.c',
     'cuda/gstcrkeeper.c',
     'cuda/gstcrmemory.c',

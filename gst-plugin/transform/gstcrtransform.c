@@ -298,7 +298,9 @@ latch (GstCrTransform *self, const GstVideoInfo *in, gboolean *caps_may_change)
   GstCrTransformClass *klass = GST_CR_TRANSFORM_GET_CLASS (self);
 
   *caps_may_change = FALSE;
-  if (!gst_cr_controls_latch (&self->controls, &self->settings))
+  if (self->held_settings)
+    self->settings = *self->held_settings;
+  else if (!gst_cr_controls_latch (&self->controls, &self->settings))
     return TRUE;
   self->planner.stale = TRUE;
   if (!gst_cr_planner_check (
@@ -393,6 +395,20 @@ gst_cr_transform_src_event (GstBaseTransform *trans, GstEvent *event)
       GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
 }
 
+void
+gst_cr_transform_sync_values (GstCrTransform *self, GstBuffer *input)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+
+  if (segment->format == GST_FORMAT_TIME) {
+    GstClockTime time = gst_segment_to_stream_time (
+        segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input));
+
+    if (GST_CLOCK_TIME_IS_VALID (time))
+      gst_object_sync_values (GST_OBJECT (self), time);
+  }
+}
+
 /* Brings caps, job and pool in line with this frame's settings. */
 static gboolean
 prepare (GstCrTransform *self, GstBuffer *input)
@@ -401,14 +417,8 @@ prepare (GstCrTransform *self, GstBuffer *input)
   GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
   gboolean caps_may_change;
 
-  if (trans->segment.format == GST_FORMAT_TIME) {
-    GstClockTime time = gst_segment_to_stream_time (
-        &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input));
-
-    if (GST_CLOCK_TIME_IS_VALID (time))
-      gst_object_sync_values (GST_OBJECT (self), time);
-  }
-
+  if (!self->held_settings)
+    gst_cr_transform_sync_values (self, input);
   if (!self->in_info.finfo || !latch (self, &self->in_info, &caps_may_change))
     return FALSE;
   if (caps_may_change)
@@ -439,8 +449,7 @@ gst_cr_transform_submit_input_buffer (
   GstFlowReturn flow;
 
   gst_clear_buffer (&trans->queued_buf);
-  if (GST_BUFFER_FLAG_IS_SET (input, GST_BUFFER_FLAG_GAP) &&
-      gst_buffer_get_size (input) == 0)
+  if (gst_cr_buffer_is_empty_gap (input))
     return gst_cr_transform_skip (self, input);
   if (!prepare (self, input)) {
     gst_buffer_unref (input);

@@ -31,6 +31,8 @@ typedef struct
 
   /* The streaming thread's. */
   CrSettings settings;
+  /* While a subclass passes on a frame that it held: what it latched for it. */
+  const CrSettings *held_settings;
   GstCrTags tags;
   GstCrNegotiation negotiation;
   GstCrPlanner planner;
@@ -92,3 +94,6 @@ GstFlowReturn gst_cr_transform_run_again (
 
 /* Tells downstream that nothing comes of `input`, which it takes. */
 GstFlowReturn gst_cr_transform_skip (GstCrTransform *self, GstBuffer *input);
+
+/* Sets the controlled properties for the time of `input`. */
+void gst_cr_transform_sync_values (GstCrTransform *self, GstBuffer *input);

@@ -67,6 +67,33 @@ TEST (gl, the_pixels_are_those_of_system_memory, ON_ALL)
   }
 }
 
+static GPtrArray *
+collect_steadied (const gchar *upload)
+{
+  return pipeline_collect (pipeline_new (
+      "videotestsrc num-buffers=4 pattern=circular horizontal-speed=2 ! "
+      "video/x-raw,format=NV12,width=160,height=90 ! %s ! cudastabilize @ "
+      "mode=lock margin=0.2 lookahead=2 ! video/x-raw ! appsink name=sink",
+      upload));
+}
+
+TEST (gl, textures_are_steadied_as_system_memory_is, ON_ALL)
+{
+  g_autoptr (GPtrArray) expected = collect_steadied ("identity");
+
+  /* The second time, the stand-in refuses to share. */
+  for (gint i = 0; has_gl () && i < 1 + (target == ON_STANDIN); i++) {
+    g_autoptr (GPtrArray) actual = NULL;
+
+    if (i)
+      driver_fail (STANDIN_GL, 0, 1000);
+    actual = collect_steadied ("glupload ! " GL_CAPS);
+    if (i)
+      driver_fail (STANDIN_GL, 0, 0);
+    assert_same_frames (actual, expected);
+  }
+}
+
 TEST (gl, a_drawn_texture_becomes_a_tensor, ON_ALL)
 {
 #define DRAWN "gltestsrc num-buffers=2 ! " GL_CAPS ",width=64,height=48 ! "

@@ -162,8 +162,8 @@ rig_run_r (Rig *rig)
 static gboolean
 is_ours (GstObject *source)
 {
-  static const gchar *const types[] = { "GstCudaRotate", "GstCudaTensor",
-    "GstCudaTriangleSrc", NULL };
+  static const gchar *const types[] = { "GstCudaRotate", "GstCudaStabilize",
+    "GstCudaTensor", "GstCudaTriangleSrc", NULL };
 
   return g_strv_contains (types, G_OBJECT_TYPE_NAME (source));
 }

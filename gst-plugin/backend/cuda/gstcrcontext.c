@@ -63,8 +63,8 @@ gst_cr_gpu_find_consumer_context (GstCrGpu *gpu)
   return context;
 }
 
-static gint
-device_of (GstCudaContext *context)
+gint
+gst_cr_context_device (GstCudaContext *context)
 {
   guint device_id;
 
@@ -73,10 +73,23 @@ device_of (GstCudaContext *context)
 }
 
 gboolean
+gst_cr_context_count_multiprocessors (
+    GstCudaContext *context, gint *count, GError **error)
+{
+  CUdevice device;
+
+  return gst_cr_cuda_check (
+             CuDeviceGet (&device, gst_cr_context_device (context)),
+             "find the CUDA device", error) &&
+      gst_cr_cuda_check (CuDeviceGetAttribute (count,
+                             CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
+          "query the CUDA device", error);
+}
+
+gboolean
 gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
 {
   const gchar *obstacle = gst_cr_gpu_find_obstacle ();
-  CUdevice device;
 
   if (gpu->open)
     return TRUE;
@@ -95,11 +108,8 @@ gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
         MAX (device_id, 0));
     return FALSE;
   }
-  if (!gst_cr_cuda_check (CuDeviceGet (&device, device_of (gpu->context)),
-          "find the CUDA device", error) ||
-      !gst_cr_cuda_check (CuDeviceGetAttribute (&gpu->multiprocessors,
-                              CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
-          "query the CUDA device", error))
+  if (!gst_cr_context_count_multiprocessors (
+          gpu->context, &gpu->multiprocessors, error))
     return FALSE;
 
   gpu->stream = gst_cr_stream_new (gpu->context);
@@ -109,8 +119,8 @@ gst_cr_gpu_open (GstCrGpu *gpu, gint device_id, GError **error)
     return FALSE;
   }
   GST_INFO_OBJECT (gpu->element,
-      "using CUDA device %d, with %d multiprocessors", device_of (gpu->context),
-      gpu->multiprocessors);
+      "using CUDA device %d, with %d multiprocessors",
+      gst_cr_context_device (gpu->context), gpu->multiprocessors);
   gpu->gl_input = gst_cr_interop_new (gpu->element, GST_PAD_SINK);
   gpu->gl_output = gst_cr_interop_new (gpu->element, GST_PAD_SRC);
   gpu->open = TRUE;
@@ -158,7 +168,7 @@ gst_cr_gpu_follow (GstCrGpu *gpu, GstBuffer *buffer, gint device_id)
     return FALSE;
 
   if (!gpu->open || memory->context != gpu->context) {
-    if (device_id >= 0 && device_id != device_of (memory->context))
+    if (device_id >= 0 && device_id != gst_cr_context_device (memory->context))
       return FALSE;
     GST_INFO_OBJECT (gpu->element, "moving to the input's CUDA context");
     replace_context (gpu, memory->context);

@@ -41,6 +41,10 @@ struct _GstCrGpu
  * or NULL. Unlike an allocation query, this looks past a tee. */
 GstCudaContext *gst_cr_gpu_find_consumer_context (GstCrGpu *gpu);
 
+gint gst_cr_context_device (GstCudaContext *context);
+gboolean gst_cr_context_count_multiprocessors (
+    GstCudaContext *context, gint *count, GError **error);
+
 static inline GstMemory *
 gst_cr_buffer_peek_sole_memory (GstBuffer *buffer)
 {
@@ -61,3 +65,12 @@ gboolean gst_cr_buffer_is_pinned (GstBuffer *buffer, GstCudaContext *context);
 
 /* Whether a plane starts in mid-row, where host transfers cut it short. */
 gboolean gst_cr_memory_has_split_row (GstCudaMemory *memory);
+
+/* libgstcuda would upload a split row only in part; its host copy is whole. */
+static inline gboolean
+gst_cr_memory_can_be_mapped_on_device (GstCudaMemory *memory)
+{
+  return !GST_MEMORY_FLAG_IS_SET (
+             memory, GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD) ||
+      !gst_cr_memory_has_split_row (memory);
+}

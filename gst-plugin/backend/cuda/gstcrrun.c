@@ -34,10 +34,8 @@ inspect (GstCrGpu *gpu, GstBuffer *buffer)
 
   if (!memory && gst_cr_buffer_is_pinned (buffer, gpu->context))
     return (Side){ .buffer = buffer, .place = PLACE_PINNED };
-  /* libgstcuda would upload a split row only in part; its host copy is whole.
-   */
   if (!memory || memory->context != gpu->context ||
-      (awaits_upload && gst_cr_memory_has_split_row (memory)))
+      !gst_cr_memory_can_be_mapped_on_device (memory))
     return (Side){ .buffer = buffer, .place = PLACE_PAGEABLE };
   return (Side){ buffer, PLACE_DEVICE, memory, gst_cr_memory_stream (memory),
     awaits_upload, NULL };

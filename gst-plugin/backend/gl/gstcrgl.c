@@ -117,14 +117,19 @@ gst_cr_gl_propose_fences (GstQuery *query)
   gst_query_add_allocation_meta (query, GST_GL_SYNC_META_API_TYPE, NULL);
 }
 
+gboolean
+gst_cr_gl_has_textures (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) > 0 &&
+      gst_is_gl_memory (gst_buffer_peek_memory (buffer, 0));
+}
+
 void
 gst_cr_gl_await_fence (GstBuffer *buffer)
 {
   GstGLSyncMeta *fence = gst_buffer_get_gl_sync_meta (buffer);
-  GstMemory *memory = fence && gst_buffer_n_memory (buffer) > 0
-      ? gst_buffer_peek_memory (buffer, 0)
-      : NULL;
 
-  if (memory && gst_is_gl_memory (memory))
-    gst_gl_sync_meta_wait (fence, GST_GL_BASE_MEMORY_CAST (memory)->context);
+  if (fence && gst_cr_gl_has_textures (buffer))
+    gst_gl_sync_meta_wait (fence,
+        GST_GL_BASE_MEMORY_CAST (gst_buffer_peek_memory (buffer, 0))->context);
 }

@@ -19,24 +19,9 @@
 #include "gstcudarotatecaps.h"
 #include "gstcudarotatecolor.h"
 #include "gstcudarotatemeta.h"
-#include "gstcudarotateoverlays.h"
-#include "gstcudarotatepassthrough.h"
-
-typedef struct
-{
-  GstCrTransform parent;
-
-  GstVideoInfo out_info;
-  gboolean recolored; /* the samples come to mean other colours */
-  GstCrPassthrough passthrough;
-  GstCrOverlays overlays;
-} GstCudaRotate;
-
-typedef GstCrTransformClass GstCudaRotateClass;
 
 #define GST_CUDA_ROTATE(object) ((GstCudaRotate *) (object))
 
-GType gst_cuda_rotate_get_type (void);
 #define gst_cuda_rotate_parent_class parent_class
 G_DEFINE_TYPE_WITH_CODE (GstCudaRotate, gst_cuda_rotate, GST_TYPE_CR_TRANSFORM,
     G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
