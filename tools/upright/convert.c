@@ -75,6 +75,10 @@ plan (Job *job, const Source *source, Turn mark, GError **error)
   if (job->follows_marks)
     job->direction = mark;
   g_object_set (job->cudarotate, "video-direction", job->direction, NULL);
+  /* One picture has no shake, and need give up nothing. */
+  if (job->options->stabilize &&
+      (!source || source->is_photo || !job->type->muxer))
+    g_object_set (job->cudarotate, "margin", 0.0, NULL);
   job->turn = turn_of_element (job->cudarotate);
   if (job->options->level && !level_set_angle (source, error))
     return FALSE;

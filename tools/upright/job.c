@@ -121,8 +121,8 @@ job_tell (const Job *job)
 GstElement *
 options_make_element (const Options *options, GError **error)
 {
-  g_autoptr (GstElement) element =
-      gst_element_factory_make ("cudarotate", NULL);
+  g_autoptr (GstElement) element = gst_element_factory_make (
+      options->stabilize ? "cudastabilize" : "cudarotate", NULL);
 
   if (!element) {
     (void) FAIL (error,

@@ -12,7 +12,7 @@ typedef struct
   gint quality; /* 1 to 100, or 0 for the format's default */
   gint width, height; /* the most that the result may have, or 0 */
   gchar *decoder, *encoder;
-  gboolean level, overwrite, sdr, verbose;
+  gboolean level, overwrite, sdr, stabilize, verbose;
   GPtrArray *properties; /* PROPERTY=VALUE, for cudarotate */
 } Options;
 
@@ -78,8 +78,8 @@ void job_tell (const Job *job);
 /* Prints one line about a file, whose name may be any bytes. */
 void tell (const gchar *path, const gchar *text);
 
-/* A cudarotate with the user's properties. Unless they say otherwise, its
- * video-direction is auto. */
+/* A cudarotate, or a cudastabilize, with the user's properties. Unless they say
+ * otherwise, its video-direction is auto. */
 GstElement *options_make_element (const Options *options, GError **error);
 /* Whether the user has named this property. */
 gboolean options_give (const Options *options, const gchar *property);

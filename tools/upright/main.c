@@ -56,6 +56,8 @@ static const GOptionEntry entries[] = {
       "Shrink the result to fit this size", "WxH" },
   { "level", 0, 0, G_OPTION_ARG_NONE, &options.level,
       "Find the angle that makes upright edges upright", NULL },
+  { "stabilize", 0, 0, G_OPTION_ARG_NONE, &options.stabilize,
+      "Take the shake out of a clip, with cudastabilize's properties", NULL },
   { "sdr", 0, 0, G_OPTION_ARG_NONE, &options.sdr, "Tone-map an HDR clip",
       NULL },
   { "quality", 'q', 0, G_OPTION_ARG_CALLBACK, read_quality,

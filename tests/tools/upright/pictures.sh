@@ -228,6 +228,28 @@ quality_sets_the_size() {
   (($(stat -c %s "low.$1") * 3 < $(stat -c %s "high.$1") * 2))
 }
 
+# The least PSNR between neighbouring frames.
+steadiness() {
+  ffmpeg -nostdin -i "$1" -i "$1" -lavfi '[0:V]trim=start_frame=1,settb=1,setpts=N[a];[1:V]settb=1,setpts=N[b];[a][b]psnr=shortest=1' \
+    -an -f null - 2>&1 | sed -En 's/.*PSNR .* min:([0-9]+).*/\1/p'
+}
+
+shake_is_taken_out() {
+  ff -f lavfi -i 'nullsrc=s=60x40:d=1,geq=random(1)*255:128:128,scale=360:240' -frames:v 1 scene.png
+  ff -loop 1 -i scene.png -f lavfi -i sine -t 1 -vf "crop=320:200:20+3*sin(n*2):20+3*cos(n*1.3):exact=1" \
+    -pix_fmt yuv420p shaky.mp4
+  set_matrix shaky.mp4 0 1 -1 0
+  (($(steadiness shaky.mp4) < 20))
+  upright --stabilize shaky.mp4 steady.mp4
+  said_nothing
+  assert_same_times steady.mp4 shaky.mp4
+  [[ $(probe steady.mp4 v stream=width,height) == '200 320' ]]
+  (($(steadiness steady.mp4) >= 32))
+  upright --stabilize scene.png same.png mode=lock
+  cmp scene.png same.png
+  refuses 2 margin shaky.mp4 steady.mp4 margin=0.2
+}
+
 for extension in mp4 mov mkv; do
   run_case -- variable_rate_is_kept $extension
   run_case -- trimmed_clip_shows_the_same_frames $extension
@@ -267,6 +289,7 @@ run_case -- odd_size_is_made_even
 run_case -- range_of_the_container_counts mp4
 run_case -- range_of_the_container_counts mkv
 run_case -- pixel_shape_is_kept
+run_case -- shake_is_taken_out
 run_case -- change_of_size_is_fitted
 run_case mkvmerge -- container_crop_is_applied
 run_case -- interlaced_clip_is_right

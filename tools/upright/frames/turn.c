@@ -94,13 +94,16 @@ only_turns (GstElement *cudarotate, const gchar *const *ignored)
   static const gchar *const harmless[] = { "name", "video-direction", "method",
     "flip", "angle", "canvas", "interpolation", "antialias", "border",
     "background", "backend", "cuda-device-id", "n-threads", "source-peak",
-    NULL };
+    "mode", "lookahead", NULL };
   g_autoptr (GstElement) plain = gst_object_ref_sink (
       gst_element_factory_create (gst_element_get_factory (cudarotate), NULL));
   guint count;
   g_autofree GParamSpec **all =
       g_object_class_list_properties (G_OBJECT_GET_CLASS (plain), &count);
 
+  /* A cudastabilize changes the picture unless it has no margin. */
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (plain), "margin"))
+    g_object_set (plain, "margin", 0.0, NULL);
   for (guint i = 0; i < count; i++) {
     g_auto (GValue) given = G_VALUE_INIT;
     g_auto (GValue) usual = G_VALUE_INIT;

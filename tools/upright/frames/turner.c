@@ -375,6 +375,10 @@ push (Turner *turner, GstBuffer *buffer, AVFrame *description, GError **error)
           source->video->time_base, (AVRational){ 1, GST_SECOND });
 
   GST_BUFFER_PTS (buffer) = time;
+  /* The caps have no frame rate. */
+  if (source->job->options->stabilize)
+    GST_BUFFER_DURATION (buffer) = av_rescale_q (1,
+        av_inv_q (source_frame_rate (source)), (AVRational){ 1, GST_SECOND });
   gst_app_src_push_buffer (turner->entry, buffer);
   if (!g_hash_table_insert (
           turner->pending, g_memdup2 (&time, sizeof time), description))
