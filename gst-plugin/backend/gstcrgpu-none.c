@@ -153,14 +153,14 @@ gst_cr_gpu_tracker_suits (
 
 gboolean
 gst_cr_gpu_tracker_start (GstCrGpuTracker *tracker, GstCrGpu *gpu, CrJob *job,
-    GstCrFrame *in, gint turn, gboolean follows, GError **error)
+    GstCrFrame *in, const CrPyramidRoles *roles, gint turn, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }
 
 gboolean
 gst_cr_gpu_tracker_finish (
-    GstCrGpuTracker *tracker, gint turn, CrTrack *tracks, GError **error)
+    GstCrGpuTracker *tracker, gint turn, CrTracks tracks, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }

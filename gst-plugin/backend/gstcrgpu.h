@@ -95,6 +95,7 @@ gboolean gst_cr_gpu_tracker_suits (
 
 /* Fails without an error for textures that cannot be shared. */
 gboolean gst_cr_gpu_tracker_start (GstCrGpuTracker *tracker, GstCrGpu *gpu,
-    CrJob *job, GstCrFrame *in, gint turn, gboolean follows, GError **error);
+    CrJob *job, GstCrFrame *in, const CrPyramidRoles *roles, gint turn,
+    GError **error);
 gboolean gst_cr_gpu_tracker_finish (
-    GstCrGpuTracker *tracker, gint turn, CrTrack *tracks, GError **error);
+    GstCrGpuTracker *tracker, gint turn, CrTracks tracks, GError **error);

@@ -39,9 +39,30 @@ typedef struct
   int32_t width, height; /* of the thumbnail, whose rows have no padding */
   const uint8_t *thumbnail;
   uint16_t *pyramid;
-  const uint16_t *previous; /* the pyramid of the frame before */
+  const uint16_t *previous; /* an earlier frame's pyramid */
   CrTrack *tracks;
 } CrTracking;
+
+/* The earlier frames whose landmarks can be found in a frame. Small errors add
+ * up from one frame to the next, so a lock also keeps an anchor. */
+enum
+{
+  CR_FROM_PREVIOUS,
+  CR_FROM_ANCHOR,
+  CR_N_EARLIER
+};
+
+#define CR_N_PYRAMIDS (1 + CR_N_EARLIER)
+#define CR_NO_PYRAMID (-1)
+
+/* Which of a back end's pyramids a frame fills, and which are those of the
+ * earlier frames. */
+typedef struct
+{
+  int own, earlier[CR_N_EARLIER];
+} CrPyramidRoles;
+
+typedef CrTrack CrTracks[CR_N_EARLIER][CR_MAX_LANDMARKS];
 
 typedef struct
 {

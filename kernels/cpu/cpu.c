@@ -39,9 +39,10 @@ run_scalar (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
 }
 
 static const CrCpuPath scalar_path = { .name = "scalar", .run = run_scalar };
-static const CrCpu scalar = { "scalar", &scalar_path, NULL, cr_track_scalar },
+static const CrCpu scalar = { "scalar", &scalar_path, NULL,
+  &cr_tracker_scalar },
                    baseline = { "baseline", cr_paths_baseline, &scalar,
-                     cr_track_baseline };
+                     &cr_tracker_baseline };
 
 const CrCpu *
 cr_cpu_scalar (void)
@@ -54,10 +55,10 @@ cr_cpu_best (void)
 {
 #ifdef __x86_64__
   static const CrCpu sse4 = { "sse4", cr_paths_sse4, &baseline,
-    cr_track_baseline },
-                     avx2 = { "avx2", cr_paths_avx2, &sse4, cr_track_avx2 },
+    &cr_tracker_baseline },
+                     avx2 = { "avx2", cr_paths_avx2, &sse4, &cr_tracker_avx2 },
                      avx512 = { "avx512", cr_paths_avx512, &avx2,
-                       cr_track_avx2 };
+                       &cr_tracker_avx2 };
 
   /* Whatever has these has the rest of what their builds use. */
   if (__builtin_cpu_supports ("avx512vbmi") &&

@@ -7,6 +7,12 @@
 
 typedef struct CrCpuPath CrCpuPath;
 
+typedef struct
+{
+  void (*make_pyramid) (const CrTracking *tracking);
+  void (*track) (const CrTracking *tracking);
+} CrCpuTracker;
+
 /* The code for one instruction set. */
 typedef struct CrCpu
 {
@@ -14,8 +20,7 @@ typedef struct CrCpu
   const CrCpuPath *paths;
   /* It takes the jobs that no path here does. Scalar C is the last. */
   const struct CrCpu *narrower;
-  /* Makes the pyramid, and the tracks if there is a previous one. */
-  void (*track) (const CrTracking *tracking);
+  const CrCpuTracker *tracker;
 } CrCpu;
 
 /* How a job is run. It holds for as long as the job's plan does. */

@@ -121,12 +121,19 @@ compare (const CrComparison *pair)
   return pair->step == 0 ? add_up (pair, true) : add_up (pair, false);
 }
 
-void
-CR_FOR_ISA (cr_track) (const CrTracking *tracking)
+static void
+make_pyramid (const CrTracking *tracking)
 {
   CR_UNROLL
   for (int level = 0; level < CR_PYRAMID_LEVELS; level++)
     make_level (tracking, level);
-  for (int i = 0; tracking->previous && i < cr_landmark_count (tracking); i++)
+}
+
+static void
+track (const CrTracking *tracking)
+{
+  for (int i = 0; i < cr_landmark_count (tracking); i++)
     tracking->tracks[i] = cr_track_landmark (tracking, i, compare);
 }
+
+const CrCpuTracker CR_FOR_ISA (cr_tracker) = { make_pyramid, track };

@@ -67,9 +67,8 @@ void cr_deinterlace_planes (
 void cr_deinterlace_row_scalar (
     const CrDeinterlace *how, const CrFieldRow *row);
 
-void cr_track_scalar (const CrTracking *tracking);
-void cr_track_baseline (const CrTracking *tracking);
-void cr_track_avx2 (const CrTracking *tracking);
+extern const CrCpuTracker cr_tracker_scalar, cr_tracker_baseline,
+    cr_tracker_avx2;
 
 void cr_cpu_pattern (const CrJob *job, int band, int n_bands);
 

@@ -30,21 +30,6 @@
 
 #define MAX_PLAN (CR_MAX_LOOKAHEAD + 1 + MAX_RATE)
 
-static inline CrPose
-add_scaled (CrPose a, double factor, CrPose b)
-{
-  return (CrPose){ a.x + factor * b.x, a.y + factor * b.y,
-    a.angle + factor * b.angle };
-}
-
-/* Where a view of the frame before lies in this one. */
-static CrPose
-carry (CrPose view, CrPose motion)
-{
-  return (CrPose){ view.x + motion.x - motion.angle * view.y,
-    view.y + motion.y + motion.angle * view.x, view.angle + motion.angle };
-}
-
 static double
 stiffness (double seconds, double rate)
 {
@@ -56,8 +41,8 @@ stiffness (double seconds, double rate)
 static void
 update_guess (CrSmoother *self, CrPose motion, double rate)
 {
-  const CrPose offset =
-      carry (add_scaled (self->guess.offset, 1, self->guess.speed), motion);
+  const CrPose offset = cr_pose_carry (
+      cr_pose_add (self->guess.offset, 1, self->guess.speed), motion);
   const double variance =
       self->offset_variance + 2 * self->covariance + self->speed_variance;
   const double covariance = self->covariance + self->speed_variance;
@@ -67,8 +52,9 @@ update_guess (CrSmoother *self, CrPose motion, double rate)
   self->covariance = covariance / (variance + 1);
   self->speed_variance +=
       1 / stiffness (GUESS_SECONDS, rate) - self->covariance * covariance;
-  self->guess = (CrCourse){ add_scaled (offset, -self->offset_variance, offset),
-    add_scaled (self->guess.speed, -self->covariance, offset) };
+  self->guess =
+      (CrCourse){ cr_pose_add (offset, -self->offset_variance, offset),
+        cr_pose_add (self->guess.speed, -self->covariance, offset) };
 }
 
 void
@@ -103,8 +89,8 @@ begin_plan (const CrSmoother *self, double rate, Plan *plan)
   int n = 0;
 
   do {
-    offset = carry (offset, self->waiting[n].motion);
-    plan->camera[n++] = add_scaled ((CrPose){ 0 }, -1, offset);
+    offset = cr_pose_carry (offset, self->waiting[n].motion);
+    plan->camera[n++] = cr_pose_add ((CrPose){ 0 }, -1, offset);
   } while (n < self->n_waiting && !self->waiting[n].begins_shot);
 
   guess = &self->waiting[n - 1].guess;
@@ -112,7 +98,7 @@ begin_plan (const CrSmoother *self, double rate, Plan *plan)
   plan->length = n + (int) rate;
   for (int i = n; i < plan->length; i++)
     plan->camera[i] =
-        add_scaled (add_scaled (plan->camera[n - 1], 1, guess->offset),
+        cr_pose_add (cr_pose_add (plan->camera[n - 1], 1, guess->offset),
             i + 1 - n, guess->speed);
   for (int i = 0; i < MAX_PLAN; i++)
     plan->weight[i] = 1 / stiffness (VIEW_SECONDS, rate);
@@ -138,23 +124,23 @@ solve_plan (Plan *plan, const CrPose *speed)
     /* Whether an acceleration starts at this view. */
     const double bends = i + 2 < length;
     const double inverse = 1 / (diagonal + plan->weight[i] + bends);
-    const CrPose sum = add_scaled (side, plan->weight[i], plan->camera[i]);
+    const CrPose sum = cr_pose_add (side, plan->weight[i], plan->camera[i]);
 
     beside -= 2 * bends;
     near[i] = beside * inverse;
     far[i] = bends * inverse;
-    plan->view[i] = add_scaled ((CrPose){ 0 }, inverse, sum);
+    plan->view[i] = cr_pose_add ((CrPose){ 0 }, inverse, sum);
 
     diagonal = next_diagonal + 4 * bends - near[i] * beside;
     next_diagonal = bends - far[i];
     beside = -2 * bends - near[i] * bends;
-    side = add_scaled (next_side, -near[i], sum);
-    next_side = add_scaled ((CrPose){ 0 }, -far[i], sum);
+    side = cr_pose_add (next_side, -near[i], sum);
+    next_side = cr_pose_add ((CrPose){ 0 }, -far[i], sum);
   }
   plan->view[length] = plan->view[length + 1] = (CrPose){ 0 };
   for (int i = length - 1; i >= 0; i--)
     plan->view[i] =
-        add_scaled (add_scaled (plan->view[i], -far[i], plan->view[i + 2]),
+        cr_pose_add (cr_pose_add (plan->view[i], -far[i], plan->view[i + 2]),
             -near[i], plan->view[i + 1]);
 }
 
@@ -165,7 +151,7 @@ tighten_plan (Plan *plan, const CrLeeway *leeway)
 
   for (int i = 0; i < plan->known; i++) {
     if (cr_leeway_used (leeway,
-            add_scaled (plan->view[i], -1, plan->camera[i])) > MOST_USED) {
+            cr_pose_add (plan->view[i], -1, plan->camera[i])) > MOST_USED) {
       plan->weight[i] *= PULL;
       tightened = true;
     }
@@ -186,11 +172,11 @@ follow (CrSmoother *self, const CrLeeway *leeway, double rate)
     solve_plan (&plan, begins ? NULL : &self->shown.speed);
   while (++round < ROUNDS && tighten_plan (&plan, leeway));
 
-  wanted = add_scaled (plan.view[0], -1, plan.camera[0]);
+  wanted = cr_pose_add (plan.view[0], -1, plan.camera[0]);
   /* The course goes on from there even if the leeway ends sooner, or each jolt
    * would leave a kink in it. */
   self->shown = (CrCourse){ wanted,
-    begins ? add_scaled (plan.view[1], -1, plan.view[0]) : plan.view[0] };
+    begins ? cr_pose_add (plan.view[1], -1, plan.view[0]) : plan.view[0] };
   self->held = cr_leeway_limit (leeway, wanted);
   return self->held;
 }
@@ -198,7 +184,7 @@ follow (CrSmoother *self, const CrLeeway *leeway, double rate)
 static CrPose
 hold (CrSmoother *self, const CrLeeway *leeway, double rate)
 {
-  self->held = carry (self->held, self->waiting[0].motion);
+  self->held = cr_pose_carry (self->held, self->waiting[0].motion);
   self->shown = (CrCourse){ .offset = cr_leeway_limit (leeway, self->held) };
   self->strained = cr_leeway_used (leeway, self->held) > 1
       ? self->strained + 1 / rate

@@ -45,6 +45,21 @@ typedef struct
   double strained, following;
 } CrSmoother;
 
+static inline CrPose
+cr_pose_add (CrPose a, double factor, CrPose b)
+{
+  return (CrPose){ a.x + factor * b.x, a.y + factor * b.y,
+    a.angle + factor * b.angle };
+}
+
+/* Where a view of the frame before lies in this one. */
+static inline CrPose
+cr_pose_carry (CrPose view, CrPose motion)
+{
+  return (CrPose){ view.x + motion.x - motion.angle * view.y,
+    view.y + motion.y + motion.angle * view.x, view.angle + motion.angle };
+}
+
 /* `motion` is NULL where a shot begins. `rate` is in frames a second. */
 void cr_smoother_observe (
     CrSmoother *smoother, const CrPose *motion, double rate);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "motion/stabilizer.h"
 
+#include <string.h>
+
 #include "motion/fit.h"
 
 /* A landmark is blank below this sum of squared gradients: a slope of about a
@@ -18,6 +20,13 @@
  * not blank. */
 #define LEAST_AGREEING 6
 #define LEAST_AGREEING_SHARE 0.2
+
+/* An anchor counts while this share agrees, and gives way to a new one when it
+ * has not for a while. Each frame takes this share of the error that it shows.
+ */
+#define ANCHOR_SHARE 0.4
+#define ANCHOR_PATIENCE_SECONDS 2
+#define ANCHOR_PULL 0.05
 
 /* Content that has fewer landmarks takes those round it too. */
 #define LEAST_LANDMARKS 32
@@ -109,9 +118,10 @@ flow_of (const CrTrack *track, CrPoint start, CrPoint end)
     (area + yy) * scale, NULL };
 }
 
-static bool
-find_motion (CrStabilizer *self, const CrTrack *tracks, CrSize in,
-    const CrContent *content, CrPose *motion)
+/* Returns the share of the landmarks with detail that agree on `motion`. */
+static double
+find_motion (const CrTrack *tracks, CrSize in, const CrContent *content,
+    float *trust, CrPose *motion)
 {
   const CrTracking tracking = cr_tracking_new (in);
   const CrBounds *placed = &content->placed;
@@ -129,7 +139,7 @@ find_motion (CrStabilizer *self, const CrTrack *tracks, CrSize in,
                 half = { sides.x / unit, sides.y / unit };
   const double least = sqrt (LEAST_LANDMARKS) * CR_LANDMARK_SPACING / 2;
   CrFlow flows[CR_MAX_LANDMARKS];
-  int n_flows = 0, n_textured = 0;
+  int n_flows = 0, n_textured = 0, agreeing;
 
   for (int i = 0; i < cr_landmark_count (&tracking); i++) {
     const CrTrack *track = &tracks[i];
@@ -150,29 +160,59 @@ find_motion (CrStabilizer *self, const CrTrack *tracks, CrSize in,
     n_textured++;
     if (found && project (&projection, &end)) {
       flows[n_flows] = flow_of (track, start, end);
-      flows[n_flows++].trust = &self->trust[i];
+      flows[n_flows++].trust = &trust[i];
     }
   }
 
-  if (n_flows < LEAST_AGREEING ||
-      cr_fit_motion (flows, n_flows, half, motion) <
-          fmax (LEAST_AGREEING, LEAST_AGREEING_SHARE * n_textured))
-    return false;
+  if (n_flows < LEAST_AGREEING)
+    return 0;
+  agreeing = cr_fit_motion (flows, n_flows, half, motion);
   motion->x *= unit;
   motion->y *= unit;
-  return true;
+  return agreeing < LEAST_AGREEING ? 0 : (double) agreeing / n_textured;
+}
+
+/* Adds to `motion` a part of the error that the anchor shows. */
+static void
+consult_anchor (CrStabilizer *self, const CrTrack *tracks, CrSize in,
+    const CrContent *content, double rate, CrPose *motion)
+{
+  const CrPose expected = cr_pose_carry (self->since_anchor, *motion);
+  float trust[CR_MAX_LANDMARKS];
+  CrPose found;
+
+  memcpy (trust, self->trust, sizeof trust);
+  self->anchor_lost += 1 / rate;
+  if (find_motion (tracks, in, content, trust, &found) >= ANCHOR_SHARE) {
+    *motion =
+        cr_pose_add (*motion, ANCHOR_PULL, cr_pose_add (found, -1, expected));
+    self->anchor_lost = 0;
+  }
+  self->since_anchor = cr_pose_carry (self->since_anchor, *motion);
 }
 
 bool
-cr_stabilizer_observe (CrStabilizer *self, const CrTrack *tracks, CrSize in,
+cr_stabilizer_observe (CrStabilizer *self, const CrTracked *frame, CrSize in,
     const CrContent *content, double rate)
 {
   CrPose motion;
-  const bool goes_on =
-      tracks && find_motion (self, tracks, in, content, &motion);
+  const bool goes_on = frame->has_tracks[CR_FROM_PREVIOUS] &&
+      find_motion (frame->tracks[CR_FROM_PREVIOUS], in, content, self->trust,
+          &motion) >= LEAST_AGREEING_SHARE;
 
   for (int i = 0; !goes_on && i < CR_MAX_LANDMARKS; i++)
     self->trust[i] = 1;
+  self->is_anchored &= goes_on && frame->has_tracks[CR_FROM_ANCHOR] &&
+      self->anchor_lost < ANCHOR_PATIENCE_SECONDS;
+  if (self->is_anchored)
+    consult_anchor (
+        self, frame->tracks[CR_FROM_ANCHOR], in, content, rate, &motion);
+  if (frame->is_anchor && goes_on) {
+    self->is_anchored = true;
+    self->since_anchor = (CrPose){ 0 };
+    self->anchor_lost = 0;
+  }
+  self->wants_anchor = !self->is_anchored;
   cr_smoother_observe (&self->smoother, goes_on ? &motion : NULL, rate);
   return goes_on;
 }

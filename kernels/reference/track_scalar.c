@@ -14,8 +14,8 @@ compare (const CrComparison *pair)
   return sums;
 }
 
-void
-cr_track_scalar (const CrTracking *tracking)
+static void
+make_pyramid (const CrTracking *tracking)
 {
   for (int level = 0; level < CR_PYRAMID_LEVELS; level++) {
     const int samples = cr_pyramid_samples (tracking, level + 1) -
@@ -24,6 +24,13 @@ cr_track_scalar (const CrTracking *tracking)
     for (int i = 0; i < samples; i++)
       cr_pyramid_fill (tracking, level, i);
   }
-  for (int i = 0; tracking->previous && i < cr_landmark_count (tracking); i++)
+}
+
+static void
+track (const CrTracking *tracking)
+{
+  for (int i = 0; i < cr_landmark_count (tracking); i++)
     tracking->tracks[i] = cr_track_landmark (tracking, i, compare);
 }
+
+const CrCpuTracker cr_tracker_scalar = { make_pyramid, track };

@@ -21,15 +21,15 @@ push_from (Rig *rig, Producer *producer, const Shot *shot,
 TEST (tracking, gives_the_bytes_of_the_cpu, ON_CUDA)
 {
   const gboolean is_real = target == ON_GPU;
-  const gint frames = is_real ? 8 : 3, most = is_real ? 500 : 60;
+  const gint frames = is_real ? 8 : 5, most = is_real ? 500 : 60;
 
   for (gint round = 0; round < rounds (is_real ? 20 : 4); round++) {
     const Shot shot = { g_test_rand_int (), .shake = random_int (1, 4), 1,
       random_int (0, 8), round % 2 };
     GstVideoInfo info = shaky_info (random_format (TRUE),
         2 * random_int (20, most), 2 * random_int (20, most));
-    g_autofree gchar *element =
-        g_strdup_printf ("cudastabilize lookahead=%d", round % 4);
+    g_autofree gchar *element = g_strdup_printf (
+        "cudastabilize lookahead=%d mode=%d", round % 4, round / 2 % 2);
     g_autofree gchar *on_cpu = g_strconcat (element, " backend=cpu", NULL);
     g_autoptr (Producer) producer = NULL;
     g_autoptr (Rig) rig = rig_new ("%s", element);

@@ -119,10 +119,11 @@ tracks_alike (int round, uint64_t *hash)
     for (int frame = 0; frame < 2; frame++) {
       tracking.thumbnail = thumbnails[frame];
       tracking.pyramid = pyramids[frame];
-      tracking.previous = frame ? pyramids[0] : NULL;
-      tracking.tracks = tracks[variant];
-      cpu->track (&tracking);
+      cpu->tracker->make_pyramid (&tracking);
     }
+    tracking.previous = pyramids[0];
+    tracking.tracks = tracks[variant];
+    cpu->tracker->track (&tracking);
     if (variant &&
         memcmp (tracks[0], tracks[1],
             cr_landmark_count (&tracking) * sizeof (CrTrack)) != 0)

@@ -189,6 +189,21 @@ TEST (steadiness, a_lock_holds_the_first_view, ELSEWHERE_THAN_STANDIN)
   }
 }
 
+/* A loop repeats its errors, so they add up as fast as they can. */
+TEST (steadiness, a_lock_does_not_drift, ON_CPU)
+{
+  const Shot shot = { g_test_rand_int (), .shake = 0.6, .noise = 3,
+    .has_passer_by = TRUE };
+  const GstVideoInfo info = shaky_info (SHAKY_FORMAT, 128, 72);
+  g_autoptr (Rig) rig = rig_new ("cudastabilize mode=lock margin=0.2");
+  g_autoptr (GPtrArray) clip = NULL;
+
+  for (gint loop = 0; loop < 30; loop++)
+    rig_push_shot (rig, &shot, &info, 10, 20);
+  clip = rig_finish (rig);
+  g_assert_cmpfloat (farthest_from (clip, 0), <, 0.8);
+}
+
 TEST (steadiness, a_lock_takes_a_new_view_once_the_camera_has_left, ON_CPU)
 {
   const Shot moving = { 5, .shake = 0.3, 1 };

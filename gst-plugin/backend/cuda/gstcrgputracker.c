@@ -76,12 +76,10 @@ gst_cr_gpu_tracker_suits (
 
 gboolean
 gst_cr_gpu_tracker_start (GstCrGpuTracker *self, GstCrGpu *gpu, CrJob *job,
-    GstCrFrame *in, gint turn, gboolean follows, GError **error)
+    GstCrFrame *in, const CrPyramidRoles *roles, gint turn, GError **error)
 {
   GstCudaMemory *memory = gst_cr_buffer_peek_cuda (in->buffer);
   GstCrStream *stream = memory ? gst_cr_memory_stream (memory) : NULL;
-  const CrTracking sizes = { .width = job->dst.plane[0].row_bytes,
-    .height = job->dst.plane[0].rows };
   CrFailure failure;
   gboolean done;
 
@@ -95,7 +93,7 @@ gst_cr_gpu_tracker_start (GstCrGpuTracker *self, GstCrGpu *gpu, CrJob *job,
   cr_job_set_source (job, &in->image);
   done = gst_cr_context_push (self->context, error);
   if (done) {
-    done = cr_gpu_tracker_start (&self->tracker, job, sizes, turn, follows,
+    done = cr_gpu_tracker_start (&self->tracker, job, roles, turn,
                gst_cr_stream_handle (stream), &failure) ||
         gst_cr_set_error (error, &failure);
     gst_cuda_context_pop (NULL);
@@ -108,17 +106,14 @@ gst_cr_gpu_tracker_start (GstCrGpuTracker *self, GstCrGpu *gpu, CrJob *job,
 
 gboolean
 gst_cr_gpu_tracker_finish (
-    GstCrGpuTracker *self, gint turn, CrTrack *tracks, GError **error)
+    GstCrGpuTracker *self, gint turn, CrTracks tracks, GError **error)
 {
-  const CrTrack *found;
   CrFailure failure;
+  gboolean done;
 
   if (!gst_cr_context_push (self->context, error))
     return FALSE;
-  found = cr_gpu_tracker_finish (&self->tracker, turn, &failure);
+  done = cr_gpu_tracker_finish (&self->tracker, turn, tracks, &failure);
   gst_cuda_context_pop (NULL);
-  if (!found)
-    return gst_cr_set_error (error, &failure);
-  memcpy (tracks, found, CR_MAX_LANDMARKS * sizeof *tracks);
-  return TRUE;
+  return done || gst_cr_set_error (error, &failure);
 }

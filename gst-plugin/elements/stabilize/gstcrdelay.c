@@ -39,10 +39,10 @@ observe_next (GstCrDelay *self)
 {
   Frame *frame = g_queue_peek_nth (&self->frames, self->n_observed++);
   const CrContent content = content_of (self, frame);
-  const CrTrack *tracks;
-  const gboolean done = gst_cr_tracker_finish (&self->tracker, &tracks);
+  const CrTracked *tracked;
+  const gboolean done = gst_cr_tracker_finish (&self->tracker, &tracked);
 
-  if (!cr_stabilizer_observe (&self->stabilizer, tracks, frame->size, &content,
+  if (!cr_stabilizer_observe (&self->stabilizer, tracked, frame->size, &content,
           frame->latched.rate))
     GST_LOG_OBJECT (self->element, "a shot begins at %" GST_TIME_FORMAT,
         GST_TIME_ARGS (GST_BUFFER_PTS (frame->buffer)));
@@ -111,6 +111,10 @@ GstFlowReturn
 gst_cr_delay_add_frame (GstCrDelay *self, GstBuffer *buffer,
     const GstCrLatched *latched, guint lookahead)
 {
+  const GstCrAnchor anchor = latched->mode != CR_STEADY_LOCK
+      ? GST_CR_ANCHOR_NONE
+      : self->stabilizer.wants_anchor ? GST_CR_ANCHOR_RENEW
+                                      : GST_CR_ANCHOR_KEEP;
   Frame frame = { .buffer = buffer, .latched = *latched };
   GstCrFrame input;
 
@@ -120,7 +124,7 @@ gst_cr_delay_add_frame (GstCrDelay *self, GstBuffer *buffer,
     gst_cr_gl_await_fence (buffer);
   gst_cr_frame_init_video (&input, buffer, &self->element->in_info);
   frame.size = choose_picture (&input);
-  if (!gst_cr_tracker_start (&self->tracker, &input, frame.size)) {
+  if (!gst_cr_tracker_start (&self->tracker, &input, frame.size, anchor)) {
     gst_buffer_unref (buffer);
     return GST_FLOW_ERROR;
   }

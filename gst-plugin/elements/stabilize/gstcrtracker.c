@@ -4,7 +4,6 @@
 #include "gstcrdebug.h"
 #include "gstcrfields.h"
 #include "gstcrformat.h"
-#include "motion/stabilizer.h"
 
 /* The output shows the moment of the first field, so that is what is tracked.
  */
@@ -57,13 +56,13 @@ plan (GstCrTracker *self, GstCrFrame *frame, CrSize size)
 static gboolean
 wait_for_gpu (GstCrTracker *self, guint turn)
 {
-  GstCrTracked *frame = &self->frames[turn];
+  CrTracked *frame = &self->frames[turn];
   GError *error = NULL;
-  gboolean done = !frame->is_on_gpu ||
+  gboolean done = !self->is_on_gpu[turn] ||
       gst_cr_gpu_tracker_finish (self->gpu, (gint) turn, frame->tracks, &error);
 
-  frame->is_on_gpu = FALSE;
-  frame->has_tracks &= done;
+  self->is_on_gpu[turn] = FALSE;
+  frame->has_tracks[CR_FROM_PREVIOUS] &= done;
   return done || gst_cr_engine_fall_back (self->engine, error);
 }
 
@@ -78,19 +77,36 @@ leave_gpu (GstCrTracker *self)
   return done;
 }
 
+static CrPyramidRoles
+next_roles (const GstCrTracker *self)
+{
+  CrPyramidRoles roles = { 0, { CR_NO_PYRAMID, CR_NO_PYRAMID } };
+
+  if (!self->can_follow)
+    return roles;
+  roles.earlier[CR_FROM_PREVIOUS] = self->roles.own;
+  roles.earlier[CR_FROM_ANCHOR] = self->roles.earlier[CR_FROM_ANCHOR];
+  while (roles.own == roles.earlier[CR_FROM_PREVIOUS] ||
+      roles.own == roles.earlier[CR_FROM_ANCHOR])
+    roles.own++;
+  return roles;
+}
+
 /* FALSE without an error leaves the frame to the CPU. */
 static gboolean
 start_on_gpu (GstCrTracker *self, GstCrFrame *frame, gint turn, GError **error)
 {
   GstCrGpu *gpu = self->engine->gpu;
+  CrPyramidRoles roles;
 
   if (!self->gpu) {
     self->gpu = gst_cr_gpu_tracker_new (gpu, frame->buffer, error);
     self->can_follow = FALSE;
   }
+  roles = next_roles (self);
   self->is_out_of_reach = !self->gpu ||
       !gst_cr_gpu_tracker_start (
-          self->gpu, gpu, &self->job, frame, turn, self->can_follow, error);
+          self->gpu, gpu, &self->job, frame, &roles, turn, error);
   return !self->is_out_of_reach;
 }
 
@@ -108,6 +124,7 @@ static gboolean
 run_on_cpu (GstCrTracker *self, GstCrFrame *frame, gint turn)
 {
   const CrCpuChoice choice = cr_cpu_choose (cr_cpu_best (), &self->job, NULL);
+  const CrPyramidRoles roles = next_roles (self);
   CrTracking tracking = self->sizes;
   GError *error = NULL;
 
@@ -122,22 +139,31 @@ run_on_cpu (GstCrTracker *self, GstCrFrame *frame, gint turn)
   gst_cr_frame_unmap (frame);
 
   tracking.thumbnail = self->thumbnail;
-  tracking.pyramid = self->pyramids[turn] = g_renew (guint16,
-      self->pyramids[turn], cr_pyramid_samples (&tracking, CR_PYRAMID_LEVELS));
-  tracking.previous = self->can_follow ? self->pyramids[!turn] : NULL;
-  tracking.tracks = self->frames[turn].tracks;
-  cr_cpu_best ()->track (&tracking);
+  tracking.pyramid = self->pyramids[roles.own] =
+      g_renew (guint16, self->pyramids[roles.own],
+          cr_pyramid_samples (&tracking, CR_PYRAMID_LEVELS));
+  cr_cpu_best ()->tracker->make_pyramid (&tracking);
+  for (gint i = 0; i < CR_N_EARLIER; i++) {
+    if (roles.earlier[i] == CR_NO_PYRAMID)
+      continue;
+    tracking.previous = self->pyramids[roles.earlier[i]];
+    tracking.tracks = self->frames[turn].tracks[i];
+    cr_cpu_best ()->tracker->track (&tracking);
+  }
   return TRUE;
 }
 
 gboolean
-gst_cr_tracker_start (GstCrTracker *self, GstCrFrame *frame, CrSize size)
+gst_cr_tracker_start (
+    GstCrTracker *self, GstCrFrame *frame, CrSize size, GstCrAnchor anchor)
 {
   GstCrEngine *engine = self->engine;
   const gint turn = (gint) (self->started % 2);
   gboolean on_gpu = may_use_gpu (self, frame->buffer);
   GError *error = NULL;
 
+  if (anchor != GST_CR_ANCHOR_KEEP)
+    self->roles.earlier[CR_FROM_ANCHOR] = CR_NO_PYRAMID;
   if (!plan (self, frame, size) ||
       (on_gpu && self->gpu &&
           !gst_cr_gpu_tracker_suits (self->gpu, engine->gpu, frame->buffer) &&
@@ -150,21 +176,25 @@ gst_cr_tracker_start (GstCrTracker *self, GstCrFrame *frame, CrSize size)
 
   GST_CR_LOG_CHOICE (engine->element, &self->logged, "tracking",
       on_gpu ? "cuda, as the input is on the GPU" : "cpu");
-  self->frames[turn].is_on_gpu = on_gpu;
-  self->frames[turn].has_tracks = self->can_follow;
+  self->is_on_gpu[turn] = on_gpu;
+  self->roles = next_roles (self);
+  for (gint i = 0; i < CR_N_EARLIER; i++)
+    self->frames[turn].has_tracks[i] = self->roles.earlier[i] != CR_NO_PYRAMID;
+  self->frames[turn].is_anchor = anchor == GST_CR_ANCHOR_RENEW;
+  if (anchor == GST_CR_ANCHOR_RENEW)
+    self->roles.earlier[CR_FROM_ANCHOR] = self->roles.own;
   self->can_follow = TRUE;
   self->started++;
   return TRUE;
 }
 
 gboolean
-gst_cr_tracker_finish (GstCrTracker *self, const CrTrack **tracks)
+gst_cr_tracker_finish (GstCrTracker *self, const CrTracked **tracked)
 {
   const guint turn = self->finished++ % 2;
-  const gboolean done = wait_for_gpu (self, turn);
 
-  *tracks = self->frames[turn].has_tracks ? self->frames[turn].tracks : NULL;
-  return done;
+  *tracked = &self->frames[turn];
+  return wait_for_gpu (self, turn);
 }
 
 void
@@ -176,7 +206,7 @@ gst_cr_tracker_break (GstCrTracker *self)
 void
 gst_cr_tracker_forget (GstCrTracker *self)
 {
-  const CrTrack *unused;
+  const CrTracked *unused;
 
   while (self->finished != self->started)
     gst_cr_tracker_finish (self, &unused);

@@ -5,13 +5,14 @@
 #pragma once
 
 #include "gstcrengine.h"
+#include "motion/stabilizer.h"
 
-typedef struct
+typedef enum
 {
-  gboolean is_on_gpu; /* and not waited for yet */
-  gboolean has_tracks;
-  CrTrack tracks[CR_MAX_LANDMARKS];
-} GstCrTracked;
+  GST_CR_ANCHOR_NONE,
+  GST_CR_ANCHOR_KEEP,
+  GST_CR_ANCHOR_RENEW, /* this frame becomes the anchor */
+} GstCrAnchor;
 
 /* Starts as zeros, but for `engine`. Two frames can be under way. */
 typedef struct
@@ -20,7 +21,7 @@ typedef struct
   GstCrGpuTracker *gpu; /* or NULL, while the CPU tracks */
   gboolean is_out_of_reach; /* the stream's textures, for CUDA */
   guint8 *thumbnail;
-  guint16 *pyramids[2];
+  guint16 *pyramids[CR_N_PYRAMIDS];
   const gchar *logged;
 
   /* The plan of the thumbnail. */
@@ -32,18 +33,21 @@ typedef struct
   CrTables tables;
   CrJob job;
 
-  gboolean can_follow; /* the frame before has left its pyramid */
+  gboolean can_follow; /* or else the pyramids hold nothing of use */
+  CrPyramidRoles roles; /* as the latest frame left them */
   guint started, finished;
-  GstCrTracked frames[2];
+  CrTracked frames[2];
+  gboolean is_on_gpu[2]; /* and not waited for yet */
 } GstCrTracker;
 
 /* Calls that fail have posted an error. The caller holds the frame's buffer
  * until it has finished or forgotten the frame. */
 gboolean gst_cr_tracker_start (
-    GstCrTracker *tracker, GstCrFrame *frame, CrSize size);
+    GstCrTracker *tracker, GstCrFrame *frame, CrSize size, GstCrAnchor anchor);
 
-/* For the older frame under way. `*tracks` is NULL if none came before it. */
-gboolean gst_cr_tracker_finish (GstCrTracker *tracker, const CrTrack **tracks);
+/* For the older frame under way. `*tracked` is set even if this fails. */
+gboolean gst_cr_tracker_finish (
+    GstCrTracker *tracker, const CrTracked **tracked);
 
 /* The next frame will follow none, and may have other caps. */
 void gst_cr_tracker_break (GstCrTracker *tracker);

@@ -24,7 +24,7 @@ cr_launch_track (const CrTracking *tracking, CrLaunch *launch)
     .module = CR_MODULE_TRACK,
     .kernel = "track",
     .grid_x = cr_landmark_count (tracking),
-    .grid_y = tracking->previous ? 1 : 0,
+    .grid_y = 1,
     .threads = CR_TRACK_THREADS,
     .shared_bytes = CR_TRACK_COMPARISONS * sizeof (CrTrackSums),
     .may_start_early = true,
