@@ -17,6 +17,7 @@ CR_INLINE void
 make_row (const CrTracking *tracking, int level, int y, uint16_t *row)
 {
   const int radius = cr_pyramid_radius (level), width = tracking->width;
+  const int kept = LANES >> level; /* of a vector's sums across */
   uint16_t room[CR_THUMBNAIL_MAX_SIDE + 2 * CR_PYRAMID_PADDING];
   uint16_t *columns = room + CR_PYRAMID_PADDING;
 
@@ -45,7 +46,7 @@ make_row (const CrTracking *tracking, int level, int y, uint16_t *row)
       continue;
     }
     CR_UNROLL
-    for (int i = 0; i < LANES >> level; i++)
+    for (int i = 0; i < kept; i++)
       row[(x >> level) + i] = sum[i << level];
   }
   repeat_ends (row, width >> level);
