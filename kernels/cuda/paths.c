@@ -12,8 +12,8 @@
 _Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
     "every GPU takes an argument of this size");
 
-/* With fewer, a multiprocessor cannot hide its loads. */
-#define THREADS_PER_MULTIPROCESSOR 768
+/* What the GPUs that the tiles were tuned on have. */
+#define SHARED_BYTES_PER_MULTIPROCESSOR (220 * 1024)
 
 /* Where a sample steps over more bytes of the source than this, staging them
  * all costs more than reading its taps one by one. */
@@ -79,10 +79,10 @@ static const CrGpuPath paths[] = {
   { "deinterlace",  is_deinterlace, .bind = cr_bind_deinterlace },
   { "transpose",    is_transpose, .bind = cr_bind_transpose },
   { "mirror",       is_mirror,    .bind = cr_bind_mirror },
-  { "sparse-point", is_sparse_point, 128, 8, cr_prepare_sparse_point, cr_bind_point },
-  { "point",        is_point,        128, 8, cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,        256, 2, cr_prepare_scale,        cr_bind_scale },
-  { "footprint",    is_footprint,    128, 4, cr_prepare_footprint,    cr_bind_footprint },
+  { "sparse-point", is_sparse_point, 1024, 8, cr_prepare_sparse_point, cr_bind_point },
+  { "point",        is_point,         512, 8, cr_prepare_point,        cr_bind_point },
+  { "scale",        is_scale,         960, 2, cr_prepare_scale,        cr_bind_scale },
+  { "footprint",    is_footprint,     512, 4, cr_prepare_footprint,    cr_bind_footprint },
 };
 /* clang-format on */
 
@@ -122,15 +122,13 @@ halve (CrTiling *tiling, int least_side)
   return true;
 }
 
-static bool
-leaves_gpu_idle (const CrJob *job, const CrGpuTarget *target, CrTiling tiling)
+static int64_t
+count_tiles (const CrJob *job, CrTiling tiling)
 {
   const CrGrid *grid = cr_job_model (job)->grid;
-  const int64_t tiles = (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
-      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
 
-  return tiles * tiling.threads <
-      (int64_t) target->multiprocessors * THREADS_PER_MULTIPROCESSOR;
+  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
+      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
 }
 
 /* Tiles round a pole are not staged, and the slowest holds up the whole launch.
@@ -151,29 +149,51 @@ shorten_slowest_tile (const CrJob *job, int least_side, CrTiling *tiling)
     continue;
 }
 
-/* The largest tile that leaves no multiprocessor without work, and whose shared
- * memory fits. */
 static void
-plan_resample (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
+fit_shared_memory (const CrJob *job, CrLaunch *launch)
+{
+  while (launch->path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
+      halve (&launch->tiling, launch->path->least_side))
+    continue;
+}
+
+/* Each warp sets itself up for each tile. So this takes the largest tile and
+ * the fewest threads that keep every multiprocessor busy. */
+static void
+choose_tiling (const CrJob *job, int multiprocessors, CrLaunch *launch)
 {
   const CrGpuPath *path = launch->path;
+  const int64_t busy_threads = (int64_t) multiprocessors * path->busy_threads;
   CrTiling *tiling = &launch->tiling;
+  int64_t at_once;
 
-  if (target->tiling) {
-    tiling->width = CR_MIN (tiling->width, CR_MAX_TILE_WIDTH);
-    tiling->width = CR_MAX (tiling->width, CR_SLOT_GROUP);
-    tiling->height = CR_MAX (tiling->height, path->least_side);
-  } else {
-    tiling->width = tiling->height = CR_MAX_TILE_WIDTH;
-    tiling->threads = path->threads;
-    while (leaves_gpu_idle (job, target, *tiling) &&
-        halve (tiling, path->least_side))
-      continue;
-    shorten_slowest_tile (job, path->least_side, tiling);
-  }
-  while (path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
+  tiling->width = tiling->height = CR_MAX_TILE_WIDTH;
+  tiling->threads = CR_MIN_THREADS;
+  while (count_tiles (job, *tiling) * CR_MAX_THREADS < busy_threads * 3 / 4 &&
       halve (tiling, path->least_side))
     continue;
+  shorten_slowest_tile (job, path->least_side, tiling);
+  fit_shared_memory (job, launch);
+
+  at_once = CR_MIN (count_tiles (job, *tiling),
+      (int64_t) multiprocessors *
+          (SHARED_BYTES_PER_MULTIPROCESSOR / launch->shared_bytes));
+  if (at_once * tiling->threads < busy_threads &&
+      tiling->width * tiling->height > CR_MIN_THREADS) {
+    tiling->threads = CR_MAX_THREADS;
+    fit_shared_memory (job, launch);
+  }
+}
+
+static void
+take_tiling (const CrJob *job, CrLaunch *launch)
+{
+  CrTiling *tiling = &launch->tiling;
+
+  tiling->width = CR_CLAMP (tiling->width, CR_SLOT_GROUP, CR_MAX_TILE_WIDTH);
+  tiling->height = CR_MAX (tiling->height, launch->path->least_side);
+  tiling->threads = CR_MAX (tiling->threads, CR_MIN_THREADS);
+  fit_shared_memory (job, launch);
 }
 
 void
@@ -183,8 +203,10 @@ cr_launch_plan (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
   launch->tiling = target->tiling ? *target->tiling : (CrTiling){ 0 };
   launch->needs_tables = false;
   launch->may_start_early = true;
-  if (job->kind == CR_JOB_RESAMPLE)
-    plan_resample (job, target, launch);
+  if (job->kind == CR_JOB_RESAMPLE && target->tiling)
+    take_tiling (job, launch);
+  else if (job->kind == CR_JOB_RESAMPLE)
+    choose_tiling (job, target->multiprocessors, launch);
   else if (job->kind == CR_JOB_TURN && !target->tiling)
     launch->tiling.shape = cr_choose_turn_shape (job, target);
 }

@@ -14,7 +14,8 @@ struct CrGpuPath
   /* For a resampling. `prepare` fills in all of a launch but its frame, given
    * its tiling. It returns the shared memory that it would like, and does
    * without whatever a block cannot have. */
-  int threads, least_side; /* of a block, and of its tile */
+  int busy_threads; /* with fewer, a multiprocessor cannot hide its loads */
+  int least_side; /* of a tile */
   int64_t (*prepare) (const CrJob *job, CrLaunch *launch);
   void (*bind) (
       const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch);
@@ -62,7 +63,7 @@ void cr_bind_staged (
 void cr_prepare_writer (
     const CrJob *job, int run, CrLaunch *launch, CrWriter *writer);
 
-/* Call it once the mixer has its room, which the colour curves then take over.
+/* Call it once the mixer has its room, which the writer then takes over.
  * `wanted` and the result are as a path's `prepare` returns. */
 int64_t cr_finish_writer (
     const CrWriter *writer, int64_t wanted, CrLaunch *launch);
@@ -71,8 +72,8 @@ void cr_bind_writer (const CrJob *job, CrWriter *writer);
 
 /* Leads a pass into the writer's slots, in strips that keep `threads` busy and
  * are no shorter than a `run`. */
-CrPassOutput cr_prepare_pass_output (
-    const CrWriter *writer, const CrPass *pass, int run, int threads);
+CrPassOutput cr_prepare_pass_output (const CrWriter *writer, const CrPass *pass,
+    int run, int threads, int threads_per_lane);
 
 /* The most samples that a tile mixes of a grid, along the output's x or y. */
 static inline int

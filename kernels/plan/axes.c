@@ -340,6 +340,14 @@ plan_footprint_axis (const CrMapTraits *traits, CrItem *item, int index,
   int differ = stretches[0] < stretch;
   CrFootprintAxis *plan = &item->axis[index][axis].footprint;
 
+  /* Both axes, and luma and chroma, often have the same kernel. */
+  for (int i = 0; i < 2 * index + axis; i++) {
+    if (fabs (find_stretch (traits, item, &item->pass[i / 2], i % 2) -
+            stretch) < 1e-6) {
+      *plan = item->axis[i / 2][i % 2].footprint;
+      return true;
+    }
+  }
   *plan = (CrFootprintAxis){ .bias = differ,
     .kernels = cr_weights_add_kernels (
         item->pass[index].filter, stretches, 1 + differ, tables) };

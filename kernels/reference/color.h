@@ -67,6 +67,18 @@ cr_weigh_three (const float *weights, const float *values, float offset)
       fmaf (weights[1], values[1], fmaf (weights[0], values[0], offset))));
 }
 
+/* nvcc would take two instructions for two constants. */
+CR_INLINE int32_t
+cr_mask_and_set (int32_t bits, int32_t kept, int32_t set)
+{
+#ifdef __CUDA_ARCH__
+  asm("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(bits) : "r"(kept), "r"(set));
+  return bits;
+#else
+  return (bits & kept) | set;
+#endif
+}
+
 /* The nearest whole number to a product that is not negative. */
 CR_INLINE int
 cr_round_product (float a, float b)
@@ -83,8 +95,13 @@ cr_on_segment (CrSegment segment, float x)
 CR_INLINE float
 cr_light (const CrColorCurves *curves, float signal)
 {
-  return cr_on_segment (
-      curves->light[cr_round_product (signal, CR_LIGHT_SEGMENTS - 1)], signal);
+  /* cr_round_product, scaled down so that the rounder's bits leave a GPU's
+   * address of 32 by themselves. */
+  const int index =
+      cr_bits_of (fmaf (signal, (CR_LIGHT_SEGMENTS - 1) * 0x1p-86f, 0x1p-63f)) -
+      0x20000000;
+
+  return cr_on_segment (curves->light[index], signal);
 }
 
 CR_INLINE float
@@ -101,8 +118,8 @@ cr_last_curve (const CrColorCurves *curves, float root)
 CR_INLINE float
 cr_mantissa (float value)
 {
-  return cr_float_of (
-      (cr_bits_of (value) & ((1 << CR_MANTISSA_BITS) - 1)) | CR_BITS_OF_ONE);
+  return cr_float_of (cr_mask_and_set (
+      cr_bits_of (value), (1 << CR_MANTISSA_BITS) - 1, CR_BITS_OF_ONE));
 }
 
 /* Neighbouring exponents lie in different banks of a GPU's shared memory, so
@@ -129,24 +146,29 @@ cr_boost (const CrColorConversion *conversion, const CrColorCurves *curves,
       fmaf (fmaf (terms[0], m, terms[1]), m, terms[2]);
 }
 
-/* From a pixel's first three working values to full-range R'G'B' of 16 bits.
- * `kind` is the conversion's, and not CR_COLOR_KEPT. The two values that grey
- * lacks may be any from 0 to 65535. */
+/* The bits of 1 + value / 65536 are those of 1, plus the value times this. */
+#define CR_INPUT_GAIN (1 << (CR_MANTISSA_BITS - 16))
+
+CR_INLINE float
+cr_color_input (int value)
+{
+  return cr_float_of (CR_BITS_OF_ONE + value * CR_INPUT_GAIN);
+}
+
+/* From the cr_color_input of a pixel's first three working values to full-range
+ * R'G'B' of 16 bits. `kind` is the conversion's, and not CR_COLOR_KEPT. The two
+ * values that grey lacks may be any from 0 to 65535. */
 CR_INLINE void
 cr_convert_color (CrColorKind kind, const CrColorConversion *conversion,
-    const CrColorCurves *curves, int *values)
+    const CrColorCurves *curves, const float *inputs, int *values)
 {
-  float codes[3], light[3], root[3], boost = 1, gain = 65535;
+  float light[3], root[3], boost = 1, gain = 65535;
 
-  CR_UNROLL
-  for (int i = 0; i < 3; i++)
-    codes[i] =
-        cr_float_of (CR_BITS_OF_ONE + (values[i] << (CR_MANTISSA_BITS - 16)));
   CR_UNROLL
   for (int i = 0; i < 3; i++)
     light[i] = cr_light (curves,
         cr_weigh_three (
-            conversion->to_rgb[i], codes, conversion->to_rgb[i][3]));
+            conversion->to_rgb[i], inputs, conversion->to_rgb[i][3]));
   CR_UNROLL
   for (int i = 0; i < 3; i++)
     root[i] = cr_root (curves, cr_weigh_three (conversion->gamut[i], light, 0));

@@ -89,19 +89,16 @@ cr_margin_run (
   return run;
 }
 
-/* Of the sample `across` to the right of the run's first. */
+/* How much of the sample `across` to the right of the run's first lies within
+ * one of the margins. It is not clamped. */
 CR_INLINE int
-cr_margin_coverage (
-    const CrMesh *mesh, const CrGrid *grid, const CrMarginRun *run, int across)
+cr_within_margin (const CrMesh *mesh, const CrGrid *grid,
+    const CrMarginRun *run, int margin, int across)
 {
-  int within[2];
-
-  CR_UNROLL
-  for (int i = 0; i < 2; i++)
-    within[i] = CR_WHOLE / 2 +
-        ((run->first[i] + across * run->step[i]) * (CR_WHOLE / CR_MARGIN_ONE) >>
-            (2 * mesh->shift + 2 + grid->sub_x));
-  return cr_combine_edges (grid, within[0], within[1]);
+  return CR_WHOLE / 2 +
+      ((run->first[margin] + across * run->step[margin]) *
+              (CR_WHOLE / CR_MARGIN_ONE) >>
+          (2 * mesh->shift + 2 + grid->sub_x));
 }
 
 CR_INLINE int
@@ -110,7 +107,8 @@ cr_mesh_coverage (
 {
   CrMarginRun run = cr_margin_run (mesh, tables, grid, x, y);
 
-  return cr_margin_coverage (mesh, grid, &run, 0);
+  return cr_combine_edges (grid, cr_within_margin (mesh, grid, &run, 0, 0),
+      cr_within_margin (mesh, grid, &run, 1, 0));
 }
 
 /* The coverage of any sample of a grid. */

@@ -87,35 +87,49 @@ cr_footprint_taps (const CrPass *pass, const CrAxis *axes,
   }
 }
 
+CR_INLINE void
+cr_add_tap (CrLayout layout, const CrLayer *layer, CrSample tap, int weight,
+    bool premultiply, int *sums)
+{
+  CR_UNROLL
+  for (int c = 0; c < cr_layout_channels (layout); c++)
+    sums[c] += weight *
+        (premultiply ? cr_premultiplied (layout, layer, tap, c)
+                     : (int) cr_channel (layout, layer, tap, c));
+}
+
 /* Adds every `step`th column of taps, from `start` on, to `sums`. */
 CR_INLINE void
 cr_footprint_add (CrLayout layout, const CrPass *pass, const CrSource *source,
     CrBorder border, const CrTaps *taps, int start, int step, bool premultiply,
     int64_t *sums)
 {
-  const CrLayer *layer = &pass->layer;
-  const int width = pass->src_width, height = pass->src_height;
+  const CrLayer layer = pass->layer;
+  const int width = pass->src_width, height = pass->src_height,
+            top = taps[1].first, rows = taps[1].count;
+  /* Those of the taps' rows that lie within the source. */
+  const int first = CR_CLAMP (-top, 0, rows),
+            end = CR_CLAMP (height - top, first, rows);
 
   CR_NO_UNROLL
   for (int i = start; i < taps[0].count; i += step) {
-    const int own = cr_border_index (border, taps[0].first + i, width);
+    const int x = cr_border_index (border, taps[0].first + i, width);
     int column[CR_MAX_CHANNELS] = { 0 };
 
-    for (int j = 0; j < taps[1].count; j++) {
-      int x = own, y = taps[1].first + j;
-      CrSample tap;
+    CR_UNROLL_BY (4)
+    for (int j = first; j < end; j++)
+      cr_add_tap (layout, &layer, cr_read (layout, &layer, source, x, top + j),
+          taps[1].weights[j], premultiply, column);
+    CR_NO_UNROLL
+    for (int n = 0; n < rows - (end - first); n++) {
+      const int j = n < first ? n : n + end - first,
+                turned = x + cr_pole_shift (border, top + j, width, height);
 
-      if ((unsigned) y >= (unsigned) height) {
-        x += cr_pole_shift (border, y, width, height);
-        x -= x < width ? 0 : width;
-        y = cr_border_row (border, y, height);
-      }
-      tap = cr_read (layout, layer, source, x, y);
-      CR_UNROLL
-      for (int c = 0; c < cr_layout_channels (layout); c++)
-        column[c] += taps[1].weights[j] *
-            (premultiply ? cr_premultiplied (layout, layer, tap, c)
-                         : (int) cr_channel (layout, layer, tap, c));
+      cr_add_tap (layout, &layer,
+          cr_read (layout, &layer, source,
+              turned < width ? turned : turned - width,
+              cr_border_row (border, top + j, height)),
+          taps[1].weights[j], premultiply, column);
     }
     CR_UNROLL
     for (int c = 0; c < cr_layout_channels (layout); c++)

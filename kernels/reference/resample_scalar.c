@@ -91,7 +91,10 @@ mix_sample (const Picture *picture, int grid, int x, int y, int *values)
   }
   if (color->kind != CR_COLOR_KEPT)
     cr_convert_color (color->kind, color,
-        CR_TABLE (const CrColorCurves, picture->tables, color->curves), values);
+        CR_TABLE (const CrColorCurves, picture->tables, color->curves),
+        (const float[]){ cr_color_input (values[0]), cr_color_input (values[1]),
+            cr_color_input (values[2]) },
+        values);
 }
 
 static void

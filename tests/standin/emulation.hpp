@@ -23,6 +23,8 @@ const dim3 block_size ();
 #define blockIdx block_index ()
 #define blockDim block_size ()
 
+using std::min;
+
 uint8_t *shared_memory ();
 void __syncthreads ();
 void wait_for_earlier_kernel ();
@@ -102,6 +104,12 @@ __clz (int value)
   return value ? __builtin_clz (value) : 32;
 }
 
+inline int
+__popc (unsigned value)
+{
+  return __builtin_popcount (value);
+}
+
 /* Only one thread runs at a time. */
 template <class T>
 T
@@ -153,14 +161,35 @@ __fdividef (float dividend, float divisor)
 }
 
 inline void
-copy_16_to_shared (uint8_t *to, const uint8_t *from)
+copy_16_to_shared (uint32_t to, const uint8_t *from, bool is_wanted = true)
 {
-  *reinterpret_cast<uint4 *> (to) =
-      __ldca (reinterpret_cast<const uint4 *> (from));
+  if (is_wanted)
+    *reinterpret_cast<uint4 *> (shared_pointer (to)) =
+        __ldca (reinterpret_cast<const uint4 *> (from));
+}
+
+/* The kernels use it only as a hint to nvcc. */
+inline void
+__syncwarp ()
+{
 }
 
 inline void
 finish_copies ()
 {
   __syncthreads ();
+}
+
+inline int64_t
+sum_in_warp (int64_t value, int shift)
+{
+  static thread_local int64_t values[1024];
+  int64_t sum = 0;
+
+  values[threadIdx.x] = value;
+  __syncthreads ();
+  for (unsigned i = 0; i < 1u << shift; i++)
+    sum += values[threadIdx.x ^ i];
+  __syncthreads ();
+  return sum;
 }

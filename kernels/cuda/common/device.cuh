@@ -67,17 +67,20 @@ wait_for_earlier_kernel ()
 #endif
 }
 
-/* Both addresses are aligned. The bytes arrive by finish_copies (). */
+/* Both addresses are aligned, and `to` is a shared_address () plus an offset.
+ * The bytes arrive by finish_copies (). A branch in place of `is_wanted` would
+ * cost more than the copy. */
 CR_DEVICE void
-copy_16_to_shared (uint8_t *to, const uint8_t *from)
+copy_16_to_shared (uint32_t to, const uint8_t *from, bool is_wanted = true)
 {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                   (uint32_t) __cvta_generic_to_shared (to)),
-               "l"(from)
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0;"
+               "@p cp.async.cg.shared.global [%0], [%1], 16; }" ::"r"(to),
+               "l"(from), "r"((int) is_wanted)
                : "memory");
 #else
-  *(uint4 *) to = __ldca ((const uint4 *) from);
+  if (is_wanted)
+    *(uint4 *) shared_pointer (to) = __ldca ((const uint4 *) from);
 #endif
 }
 
@@ -88,6 +91,17 @@ finish_copies ()
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
   __syncthreads ();
+}
+
+/* The total over each 1 << shift neighbours. All of a block's threads call it.
+ */
+CR_DEVICE int64_t
+sum_in_warp (int64_t value, int shift)
+{
+  CR_NO_UNROLL
+  for (int i = 0; i < shift; i++)
+    value += __shfl_xor_sync (~0u, (long long) value, 1 << i);
+  return value;
 }
 
 #endif
@@ -162,7 +176,66 @@ opaque (const uint8_t *address)
   return address;
 }
 
-/* Divides numbers below 2 ^ 15 by one multiplication. */
+/* A constant that nvcc holds in a register, where it would make a plain one
+ * again at each use. */
+CR_DEVICE uint32_t
+per_thread_zero ()
+{
+  return threadIdx.y;
+}
+
+/* A fraction from 0 to 1 in 256ths, and the way from one sum to another. Sums
+ * lie from 0 to 2 ^ 24, where a float's bits count as an integer's do. So the
+ * GPU's float units serve, which are idle while its multipliers set the pace.
+ */
+#ifdef __CUDA_ARCH__
+using Fraction = float;
+
+/* Its 256ths are one of the bytes of a word. */
+CR_DEVICE Fraction
+fraction_in (uint32_t word, int byte)
+{
+  return __uint_as_float (__byte_perm (
+             word, 0x47000000 + per_thread_zero (), 0x7650 + byte)) -
+      32768;
+}
+
+CR_DEVICE Fraction
+fraction_of (int parts)
+{
+  return (float) parts / 256;
+}
+
+/* at + (to - from) * fraction, rounded down. */
+CR_DEVICE int
+advance (int at, int from, int to, Fraction fraction)
+{
+  return __float_as_int (__fmaf_rd (__int_as_float (to) - __int_as_float (from),
+      fraction, __int_as_float (at)));
+}
+#else
+using Fraction = int;
+
+CR_DEVICE Fraction
+fraction_in (uint32_t word, int byte)
+{
+  return (int) (word >> 8 * byte & 0xff);
+}
+
+CR_DEVICE Fraction
+fraction_of (int parts)
+{
+  return parts;
+}
+
+CR_DEVICE int
+advance (int at, int from, int to, Fraction fraction)
+{
+  return at + (int) ((int64_t) (to - from) * fraction >> 8);
+}
+#endif
+
+/* Divides numbers below 2 ^ 16 by one multiplication. */
 struct Divisor
 {
   uint32_t factor; /* 2 ^ 31 over the divisor, erring upwards */
@@ -177,6 +250,15 @@ struct Divisor
     return (int) __umulhi (2 * dividend, factor);
   }
 };
+
+/* On all of a block's threads, as copy_16_to_shared does. */
+CR_DEVICE void
+copy_to_shared (int offset, const uint8_t *from, uint32_t bytes)
+{
+  CR_UNROLL_BY (2)
+  for (uint32_t at = 16 * threadIdx.x; at < bytes; at += 16 * blockDim.x)
+    copy_16_to_shared (shared_address () + offset + at, from + at);
+}
 
 template <class T>
 CR_DEVICE T &

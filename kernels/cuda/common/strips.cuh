@@ -11,43 +11,56 @@
 /* Lanes and steps count from the tile's corner, so a margin's are negative. */
 struct alignas (16) Strips
 {
-  int first_lane, lanes, first_step, end_step;
-  int shift, count;
-  Divisor by_lanes;
+  int lanes, steps; /* within the frame */
+  int own; /* the number of strips, with any that lie beside the frame */
+  int16_t above,
+      beside; /* and of those in the margin, which are one run long */
 
   /* A lane may be split among `threads_per_lane`. */
-  static CR_DEVICE Strips of (
-      const Tile &tile, const CrPassOutput &output, int threads_per_lane = 1)
+  static CR_DEVICE Strips of (const Tile &tile, const CrPassOutput &output,
+      int run, int threads_per_lane = 1)
   {
     const Rect own = tile.on (output.grid),
                all = tile.with_margin (output.grid);
-    const int x = all.left - own.left, y = all.top - own.top;
-    const bool transposed = tile.writer.transposed;
-    Strips strips;
+    const bool transposed = tile.writer.transposed, left = all.left < own.left,
+               top = all.top < own.top;
+    const bool has_steps = transposed ? left : top,
+               has_lane = transposed ? top : left;
+    const int steps = transposed ? own.width : own.height;
 
-    strips.first_lane = transposed ? y : x;
-    strips.lanes = (transposed ? all.height : all.width) * threads_per_lane;
-    strips.first_step = transposed ? x : y;
-    strips.end_step = transposed ? own.width : own.height;
-    strips.shift = output.strip_shift;
-    strips.count = strips.lanes *
-        (((strips.end_step - 1) >> strips.shift) + 1 -
-            (strips.first_step >> strips.shift));
-    strips.by_lanes = Divisor::of (strips.lanes);
-    return strips;
+    return { (transposed ? own.height : own.width) * threads_per_lane, steps,
+      output.lanes * (((steps - 1) >> output.strip_shift) + 1),
+      (int16_t) (has_steps ? output.lanes : 0),
+      (int16_t) (has_lane
+              ? threads_per_lane * (CR_CEIL_DIV (steps, run) + has_steps)
+              : 0) };
   }
 
-  /* Calls make (lane, first step, end), with lanes counted from the first. */
+  /* Calls make (lane, first step, end) for each of a thread's strips. */
   template <class Make>
-  CR_DEVICE void for_each (int thread, Make make) const
+  CR_DEVICE void for_each (const CrPassOutput &output, int run, int thread,
+      int threads_per_lane, Make make) const
   {
+    const int count = own + above + beside;
+
     CR_NO_UNROLL
     for (int i = thread; i < count; i += blockDim.x) {
-      const int strip = by_lanes.divide (i),
-                start = (strip + (first_step >> shift)) * (1 << shift);
+      const int row = i * output.lanes_inverse >> CR_INVERSE_BITS;
+      int lane = i - row * output.lanes, step = row << output.strip_shift,
+          length = 1 << output.strip_shift;
 
-      make (i - strip * lanes, CR_MAX (start, first_step),
-          CR_MIN (start + (1 << shift), end_step));
+      if (i >= own) {
+        const int number = i - own - above;
+
+        length = run;
+        step = above ? -run : 0;
+        if (number >= 0) {
+          lane = number % threads_per_lane - threads_per_lane;
+          step += number / threads_per_lane * run;
+        }
+      }
+      if (lane < lanes)
+        make (lane, step, CR_MIN (step + length, steps));
     }
   }
 };
@@ -83,14 +96,14 @@ struct SlotCursor
   {
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++)
-      slot[c] = opaque (sinks[c].slot);
+      slot[c] = sinks[c].slot;
   }
 
   /* A run of up to 8 working values, from a step that is a multiple of that. */
   template <int RUN>
-  CR_DEVICE void put (const int (&values)[CHANNELS][RUN])
+  CR_DEVICE void put (const int (&values)[CHANNELS][RUN], bool transposed)
   {
-    if (RUN > 1 && steps.transposed) {
+    if (RUN > 1 && transposed) {
       put_channels<true> (values);
       to += 2 * RUN;
     } else {

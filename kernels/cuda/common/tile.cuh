@@ -22,8 +22,7 @@ struct Tile
   CR_DEVICE explicit Tile (const CrWriter &writer) : writer (writer)
   {
     constexpr int SIDES = 2 * CR_SIDE_COLUMNS;
-    const int number = (int) blockIdx.x - writer.side_tiles,
-              sides = writer.side_tiles ? SIDES : 0;
+    const int number = (int) blockIdx.x - writer.side_tiles;
     int turn;
 
     if (number < 0) {
@@ -32,9 +31,14 @@ struct Tile
       column += column < CR_SIDE_COLUMNS ? 0 : writer.columns - SIDES;
     } else {
       turn = (int) __umulhi (number + 1, writer.middle_inverse);
-      column = number - turn * (writer.columns - sides) + sides / 2;
+      column = writer.first_middle + number - turn * writer.middle_columns;
     }
-    row = turn % 2 ? writer.rows - 1 - turn / 2 : turn / 2;
+    row = turn & 1 ? writer.rows - 1 - (turn >> 1) : turn >> 1;
+  }
+
+  CR_DEVICE Tile (const CrWriter &writer, int column, int row)
+      : writer (writer), column (column), row (row)
+  {
   }
 
   /* The samples of a grid that it writes. */
@@ -44,8 +48,8 @@ struct Tile
     const int left = column << grid.tile_shift[0],
               top = row << grid.tile_shift[1];
 
-    return { left, top, CR_MIN (grid.size[0] - left, 1 << grid.tile_shift[0]),
-      CR_MIN (grid.size[1] - top, 1 << grid.tile_shift[1]) };
+    return { left, top, min (grid.size[0] - left, 1 << grid.tile_shift[0]),
+      min (grid.size[1] - top, 1 << grid.tile_shift[1]) };
   }
 
   /* Those that it mixes. */
@@ -65,7 +69,9 @@ affine_region (const CrGrid &grid, Rect rect)
   CrRegion region = CR_REGION_INSIDE;
 
   CR_NO_UNROLL
-  for (const CrEdgePair &edges : grid.edges) {
+  for (int i = 0; i < 2; i++) {
+    const CrEdgePair &edges = grid.edges[i];
+
     if (edges.reach == CR_NO_EDGES)
       continue;
 
@@ -85,19 +91,44 @@ affine_region (const CrGrid &grid, Rect rect)
 
 /* What the writer must know of a tile besides its slots. Its parts are found by
  * different threads, and wait in shared memory. */
-struct alignas (4) TileContent
+struct alignas (8) TileContent
 {
   uint8_t region[CR_MAX_GRIDS]; /* CrRegion */
   bool is_zeros;
+  uint16_t column, row;
+
+  /* An index that is no constant would take a copy out of its registers. */
+  CR_DEVICE CrRegion region_of (int grid) const
+  {
+    return (CrRegion) (grid ? region[1] : region[0]);
+  }
+
+  CR_DEVICE bool is_all (CrRegion kind) const
+  {
+    uint16_t both;
+
+    memcpy (&both, region, sizeof both);
+    return both == 0x0101 * kind;
+  }
 
   CR_DEVICE bool is_covered () const
   {
-    return region[0] == CR_REGION_INSIDE && region[1] == CR_REGION_INSIDE;
+    return is_all (CR_REGION_INSIDE);
   }
 
   CR_DEVICE bool shows_picture () const
   {
-    return region[0] != CR_REGION_OUTSIDE || region[1] != CR_REGION_OUTSIDE;
+    return !is_all (CR_REGION_OUTSIDE);
+  }
+
+  CR_DEVICE void set (const Tile &tile, int index, CrRegion own, bool zeros)
+  {
+    region[index] = own;
+    if (index == 0) {
+      is_zeros = zeros;
+      column = (uint16_t) tile.column;
+      row = (uint16_t) tile.row;
+    }
   }
 
   /* One grid's part, for an item without a mesh. A lone grid counts twice. */
@@ -106,13 +137,20 @@ struct alignas (4) TileContent
   {
     const int grid = CR_MIN (index, tile.writer.n_grids - 1);
 
-    region[index] = content == CR_CONTENT_PICTURE
-        ? affine_region (grids[grid], tile.on (grid))
-        : CR_REGION_OUTSIDE;
-    if (index == 0)
-      is_zeros = content == CR_CONTENT_ZEROS;
+    set (tile, index,
+        content == CR_CONTENT_PICTURE
+            ? affine_region (grids[grid], tile.on (grid))
+            : CR_REGION_OUTSIDE,
+        content == CR_CONTENT_ZEROS);
   }
 };
+
+/* Every mixer's plan starts with it. */
+CR_DEVICE TileContent &
+tile_content ()
+{
+  return shared_at<TileContent> (0);
+}
 
 /* The last threads of a block find the TileContent, while the first plan the
  * passes. Returns the grid for this thread, or a negative number. */

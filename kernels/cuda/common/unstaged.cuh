@@ -6,13 +6,10 @@
 #include "cuda/common/strips.cuh"
 #include "reference/weigh.h"
 
-/* Up to this many samples are each shared among several threads. */
-constexpr int MAX_SHARED_SAMPLES = 16;
-
-/* Where those threads add up their parts. */
+/* Where several warps share a sample, they add up their parts here. */
 struct SharedSums
 {
-  unsigned long long of[MAX_SHARED_SAMPLES][CR_MAX_CHANNELS];
+  unsigned long long of[CR_MAX_THREADS / 64][CR_MAX_CHANNELS];
 };
 
 /* A thread's sample of a pass's tile. */
@@ -36,18 +33,25 @@ struct UnstagedSample
   }
 };
 
-/* Gives each of a sample's threads the total of their sums. */
+/* Gives each of a sample's 1 << shift threads the total of their sums. */
 static CR_DEVICE_CALL void
-pool_sums (SharedSums &shared, int sample, bool is_first, int64_t *sums)
+pool_sums (SharedSums &shared, int shift, int channels, int64_t *sums)
 {
-  unsigned long long *totals = shared.of[sample];
+  CR_NO_UNROLL
+  for (int c = 0; c < channels; c++)
+    sums[c] = sum_in_warp (sums[c], CR_MIN (shift, 5));
+  if (shift <= 5)
+    return;
+
+  unsigned long long *totals = shared.of[threadIdx.x >> shift];
+  const bool is_first = threadIdx.x % (1 << shift) == 0;
 
   __syncthreads ();
   for (int c = 0; is_first && c < CR_MAX_CHANNELS; c++)
     totals[c] = 0;
   __syncthreads ();
   for (int c = 0; c < CR_MAX_CHANNELS; c++) {
-    if (sums[c])
+    if (threadIdx.x % 32 == 0)
       atomicAdd (&totals[c], (unsigned long long) sums[c]);
   }
   __syncthreads ();
@@ -57,22 +61,23 @@ pool_sums (SharedSums &shared, int sample, bool is_first, int64_t *sums)
 
 /* One pass of the scale or footprint mixer, on all of a block's threads.
  * add (x, y, start, step, premultiply, sums) sums every `step`th column of a
- * sample's taps, and returns how many bits are to be dropped from the total. */
+ * sample's taps, and returns how many bits are to be dropped from the total.
+ * Threads share a sample if there are too few for all, or if it has so many
+ * `columns` that their loads are better made side by side. */
 template <class Add>
 CR_DEVICE void
 mix_unstaged (const Tile &tile, const CrPassOutput &output,
-    const CrLayer &layer, SharedSums &shared, Add add)
+    const CrLayer &layer, int columns, SharedSums &shared, Add add)
 {
   const Rect all = tile.with_margin (output.grid);
   const int samples = all.width * all.height;
-  const int shift = samples > MAX_SHARED_SAMPLES
-      ? 0
-      : ceil_log2 ((int) blockDim.x) - ceil_log2 (samples);
+  const int shift = CR_MAX (ceil_log2 ((int) blockDim.x) - ceil_log2 (samples),
+      columns > 16 ? min (ceil_log2 (columns) - 2, 5) : 0);
   const int part = (int) threadIdx.x & ((1 << shift) - 1),
             rounds = cr_layer_has_alpha (layer.layout, &layer) ? 2 : 1;
 
   CR_NO_UNROLL
-  for (int first = 0; first < samples; first += blockDim.x) {
+  for (int first = 0; first < samples; first += blockDim.x >> shift) {
     const int number = first + (int) (threadIdx.x >> shift);
     const UnstagedSample sample (tile, output.grid, number);
     int values[2][CR_MAX_CHANNELS] = {}; /* fine, and weighted by alpha */
@@ -88,7 +93,7 @@ mix_unstaged (const Tile &tile, const CrPassOutput &output,
       if (is_wanted)
         drop = add (sample.x, sample.y, part, 1 << shift, round, sums);
       if (shift)
-        pool_sums (shared, number, part == 0, sums);
+        pool_sums (shared, shift, cr_layout_channels (layer.layout), sums);
       CR_UNROLL
       for (int c = 0; c < CR_MAX_CHANNELS; c++)
         values[round][c] = (int) (sums[c] >> drop);

@@ -86,6 +86,18 @@ skip_bytes (const Words<N> &from, int bytes)
   return to;
 }
 
+/* In one instruction. Left to itself, nvcc would widen the stride before a
+ * loop, and then multiply in 64 bits within it. */
+template <class Byte>
+CR_DEVICE Byte *
+rows_below (Byte *first, int rows, int stride)
+{
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(rows), "+r"(stride));
+#endif
+  return first + (int64_t) rows * stride;
+}
+
 CR_DEVICE uint8_t *
 address_of (const CrPlane &plane, int byte, int y)
 {

@@ -12,4 +12,7 @@ typedef struct
 {
   CrStagedArgs staged;
   int32_t items; /* offset in the tables */
+  /* A few kernels are staged too, as a warp's weights lie all over them. These
+   * are their offset in the tables, their bytes or 0, and their room. */
+  int32_t kernels, kernel_bytes, kernel_room;
 } CrFootprintArgs;

@@ -9,9 +9,9 @@
 namespace {
 
 CR_DEVICE const CrItem &
-item_of (const CrFootprintArgs &args, const Tile &tile)
+item_of (const CrFootprintArgs &args)
 {
-  return CR_TABLE (const CrItem, args.staged.tables, args.items)[tile.item];
+  return CR_TABLE (const CrItem, args.staged.tables, args.items)[blockIdx.y];
 }
 
 /* The number of the widest kernel that a tile uses. */
@@ -132,7 +132,10 @@ CR_DEVICE void
 mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
 {
   constexpr int RUN = FEW && Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1;
-  const uint8_t *tables = args.staged.tables;
+  const uint8_t *tables = args.staged.tables,
+                *weights = args.kernel_bytes
+      ? shared_memory () + (args.kernel_room - args.kernels)
+      : tables;
   const CrStagedPass &room = args.staged.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
   const Reader reader (room, &plan);
@@ -141,40 +144,39 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
   CR_UNROLL
   for (int c = 0; c < Reader::CHANNELS; c++)
     sinks[c] = hold_sink (sinks_of<Reader> (room)[c]);
-  plan.strips.for_each (
-      (int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
-        lane += plan.strips.first_lane;
+  Strips (plan.strips)
+      .for_each (room.output, CR_FOOTPRINT_RUN, (int) threadIdx.x, 1,
+          [&] (int lane, int step, int end) CR_INLINED {
+            Cursor cursor = start_strip (plan, lane, step);
+            const Kernels kernels = plan.is_bent
+                ? find_patch_kernels (item, tables, index, lane, step)
+                : widest_kernels (index);
+            const KernelRuns across (kernels.across, weights),
+                down (kernels.down, weights);
+            SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
+                { args.staged.writer.transposed }, sinks, lane, step);
 
-        Cursor cursor = start_strip (plan, lane, step);
-        const Kernels kernels = plan.is_bent
-            ? find_patch_kernels (item, tables, index, lane, step)
-            : widest_kernels (index);
-        const KernelRuns across (kernels.across, tables),
-            down (kernels.down, tables);
-        SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
-            { args.staged.writer.transposed }, sinks, lane, step);
+            cursor.at =
+                cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
+            CR_NO_UNROLL
+            do {
+              int values[Reader::CHANNELS][RUN];
 
-        cursor.at =
-            cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
-        CR_NO_UNROLL
-        do {
-          int values[Reader::CHANNELS][RUN];
+              CR_UNROLL
+              for (int k = 0; k < RUN; k++) {
+                const TapPlace place (cursor.next ());
 
-          CR_UNROLL
-          for (int k = 0; k < RUN; k++) {
-            const TapPlace place (cursor.next ());
-
-            mix_sample<FEW> (reader,
-                { reader.address (place), reader.pitch,
-                    across.at (place.fraction_x ()),
-                    down.at (place.fraction_y ()), kernels.across.taps,
-                    kernels.down.taps },
-                sinks, k, values);
-          }
-          slots.put (values);
-          step += RUN;
-        } while (step < end);
-      });
+                mix_sample<FEW> (reader,
+                    { reader.address (place), reader.pitch,
+                        across.at (place.fraction_x ()),
+                        down.at (place.fraction_y ()), kernels.across.taps,
+                        kernels.down.taps },
+                    sinks, k, values);
+              }
+              slots.put (values, slots.steps.transposed);
+              step += RUN;
+            } while (step < end);
+          });
 }
 
 CR_DEVICE void
@@ -198,14 +200,14 @@ CR_DEVICE_CALL void
 mix_by_definition (const CrFootprintArgs &args, int index)
 {
   const Tile tile (args.staged.writer);
-  const CrItem &item = item_of (args, tile);
+  const CrItem &item = item_of (args);
   const uint8_t *tables = args.staged.tables;
   const CrPass &pass = item.pass[index];
   const CrGrid &grid = item.grid[pass.grid];
   const CrSource source = cr_pass_source (&pass, &args.staged.src);
 
   mix_unstaged (tile, args.staged.pass[index].output, pass.layer,
-      staged_plan ().sums,
+      widest_kernels (index).across.taps, staged_plan ().sums,
       [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums) {
         const uint8_t unstretched[2] = {};
         const CrPlace place = cr_place (&item.mesh, tables, &grid, &pass, x, y);
@@ -231,26 +233,26 @@ mix_by_definition (const CrFootprintArgs &args, int index)
 
 CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
 {
-  const Tile tile (args.staged.writer);
-  const CrItem &item = item_of (args, tile);
+  const CrItem &item = item_of (args);
   const bool is_due = locate_tile (
-      args.staged, tile, item, CR_FOOTPRINT_RUN,
+      args.staged, item, CR_FOOTPRINT_RUN,
       [&] (int index, int axis) {
         return find_reach (item, args.staged.tables, index, axis);
       },
       [&] (int index)
           CR_INLINED { plan_kernels (item, args.staged.tables, index); });
-  const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
   if (!is_due)
     return;
-  if (content.shows_picture ()) {
+  if (tile_content ().shows_picture ()) {
+    copy_to_shared (
+        args.kernel_room, args.staged.tables + args.kernels, args.kernel_bytes);
     stage_tile (args.staged, item);
     mix_passes (
         args.staged,
         [&] (int index) CR_INLINED { mix_staged (args, item, index); },
         [&] (int index) CR_INLINED { mix_by_definition (args, index); });
   }
-  write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });
+  write_tile (args.staged.writer, { item.grid, item.mesh, args.staged.tables });
 }

@@ -4,6 +4,9 @@
 
 #include "reference/footprint.h"
 
+/* More would take longer to stage than they save. */
+#define MAX_STAGED_KERNEL_BYTES 9000
+
 /* Those of the widest kernel, and one for the rounding of its phase. */
 static int
 count_taps (const CrJob *job, const CrItem *item, int pass, int axis)
@@ -20,13 +23,25 @@ int64_t
 cr_prepare_footprint (const CrJob *job, CrLaunch *launch)
 {
   CrFootprintArgs *args = &launch->args.footprint;
+  int64_t wanted, bytes;
 
   launch->module = CR_MODULE_FOOTPRINT;
   launch->kernel = "footprint";
   launch->needs_tables = true;
   args->items = job->resample.items;
-  return cr_prepare_staged (
+  wanted = cr_prepare_staged (
       job, CR_FOOTPRINT_RUN, count_taps, launch, &args->staged);
+
+  /* One picture's kernels end the tables. */
+  args->kernels = cr_job_model (job)->axis[0][0].footprint.kernels;
+  bytes = (int64_t) job->tables->size - args->kernels;
+  args->kernel_bytes = job->resample.n_items == 1 &&
+          bytes <= MAX_STAGED_KERNEL_BYTES &&
+          wanted + bytes <= CR_MAX_SHARED_BYTES
+      ? (int32_t) bytes
+      : 0;
+  args->kernel_room = cr_launch_reserve (launch, args->kernel_bytes);
+  return wanted + args->kernel_bytes;
 }
 
 void

@@ -38,8 +38,8 @@ struct KernelRuns
 
   CR_DEVICE const uint2 *at (int fraction) const
   {
-    return (const uint2 *) (first +
-        cr_wide_product (fraction >> phase_shift, run_bytes, 0));
+    return (const uint2 *) rows_below (
+        first, fraction >> phase_shift, run_bytes);
   }
 };
 
@@ -72,7 +72,7 @@ sum_few_taps (const Reader &reader, const Taps &taps, int *fine)
 {
   using Total = std::conditional_t<Reader::HAS_BYTES, int, int64_t>;
   std::conditional_t<Reader::HAS_WORDS, int, Total> totals[Reader::PARTS] = {};
-  const uint2 across = __ldca (taps.across), down = __ldca (taps.down);
+  const uint2 across = *taps.across, down = *taps.down;
 
   /* A row past the last has no weight, and the stage has room for it. */
   CR_UNROLL
@@ -104,15 +104,15 @@ sum_many_taps (const Reader &reader, const Taps &taps, int *fine)
   CR_NO_UNROLL
   for (int row = 0; row < taps.rows; row += ROWS) {
     const uint2 down = ROWS == 4
-        ? __ldca (taps.down + row / 4)
-        : uint2{ __ldca ((const uint32_t *) taps.down + row / 2), 0 };
+        ? taps.down[row / 4]
+        : uint2{ ((const uint32_t *) taps.down)[row / 2], 0 };
     const uint2 *across = taps.across;
     uint32_t address = taps.address + row * taps.pitch;
     int parts[ROWS][Reader::PARTS] = {}, columns = taps.columns;
 
     CR_NO_UNROLL
     do {
-      const uint2 weights = __ldca (across++);
+      const uint2 weights = *across++;
 
       CR_UNROLL
       for (int j = 0; j < ROWS; j++)
@@ -150,7 +150,7 @@ weigh_by_alpha (const Reader reader, const Taps taps, int4 plain)
     for (int i = 0; i < taps.columns; i++) {
       const CrSample tap =
           reader.sample (taps.address + j * taps.pitch + i * Reader::BYTES);
-      const int weight = __ldca ((const int16_t *) taps.across + i);
+      const int weight = ((const int16_t *) taps.across)[i];
 
       CR_UNROLL
       for (int c = 0; c < N; c++)
@@ -158,8 +158,8 @@ weigh_by_alpha (const Reader reader, const Taps taps, int4 plain)
     }
     CR_UNROLL
     for (int c = 0; c < N; c++)
-      totals[c] = cr_wide_product (
-          row[c], __ldca ((const int16_t *) taps.down + j), totals[c]);
+      totals[c] =
+          cr_wide_product (row[c], ((const int16_t *) taps.down)[j], totals[c]);
   }
   CR_UNROLL
   for (int c = 0; c < N; c++)

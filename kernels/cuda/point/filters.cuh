@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The plain filters of reference/sample.h, over a reader. Each gives its sums
- * with EXTRA_BITS more than a fine value has, from `start` on. */
+/* The plain filters of reference/sample.h, over a reader. Each gives its fine
+ * values, from `start` on. */
 #pragma once
 
 #include <math.h>
@@ -40,7 +40,6 @@ template <class Reader_>
 struct Nearest
 {
   using Reader = Reader_;
-  static constexpr int EXTRA_BITS = 0;
 
   static CR_DEVICE void filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)
@@ -59,7 +58,6 @@ struct Bilinear
 {
   using Reader = Reader_;
   static constexpr int CHANNELS = Reader::CHANNELS;
-  static constexpr int EXTRA_BITS = Reader::HAS_BYTES ? 8 : 0;
 
   /* cr_weigh_fine for bytes, where 32 bits are enough. */
   static CR_DEVICE void weigh_bytes (
@@ -104,20 +102,21 @@ struct Bilinear
 
       if (c == CHANNELS - 1 ? CHANNELS == 4 && alpha_byte == 0
                             : c > 0 || alpha_byte > 0)
-        sums[c] = (start[c] + fine) << EXTRA_BITS;
+        sums[c] = start[c] + fine;
     }
   }
 
   static CR_DEVICE void filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)
   {
-    const uint32_t address = reader.address (place), fy = place.fraction_y ();
+    const uint32_t address = reader.address (place);
+    const Fraction down = fraction_in (place.bytes, 3);
     int rows[2][Reader::PARTS] = {};
     CrSample common = ~(CrSample) 0;
 
     CR_UNROLL
     for (int j = 0; j < 2; j++) {
-      /* The rows' weights add up to 256, which gives `start` its extra bits. */
+      /* A word's sum has no room for `start`. */
       CR_UNROLL
       for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
         rows[j][c] = start[c];
@@ -125,11 +124,10 @@ struct Bilinear
     }
     CR_UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-      const uint32_t sum =
-          reader.template channel<int> (rows[0], c) * (CR_WHOLE - fy) +
-          reader.template channel<int> (rows[1], c) * fy;
+      const int upper = reader.template channel<int> (rows[0], c);
 
-      sums[c] = (int) (sum >> (8 - EXTRA_BITS));
+      sums[c] = advance (
+          upper, upper, reader.template channel<int> (rows[1], c), down);
     }
 
     if constexpr (Reader::MAY_HAVE_ALPHA) {
@@ -150,7 +148,7 @@ template <class Reader_>
 struct Bicubic
 {
   using Reader = Reader_;
-  static constexpr int CHANNELS = Reader::CHANNELS, EXTRA_BITS = 0;
+  static constexpr int CHANNELS = Reader::CHANNELS;
 
   static CR_DEVICE void filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)

@@ -20,30 +20,38 @@ mix_strips (const CrPointArgs &args, int index)
   const CrSink *sinks = sinks_of<Reader> (room);
   const Strips strips = plan.strips;
 
-  strips.for_each (
-      (int) threadIdx.x, [&] (int lane, int step, int end) CR_INLINED {
-        lane += strips.first_lane;
-
+  strips.for_each (room.output, CR_POINT_RUN, (int) threadIdx.x, 1,
+      [&] (int lane, int step, int end) CR_INLINED {
         Runs runs (reader, args.item.pass[index], sinks,
             start_strip (plan, lane, step));
         SlotCursor<CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
             { args.staged.writer.transposed }, sinks, lane, step);
 
-        CR_NO_UNROLL
-        do {
-          int values[CHANNELS][RUN];
+        auto make_runs = [&] (auto along_rows) CR_INLINED {
+          CR_NO_UNROLL
+          do {
+            int values[CHANNELS][RUN];
 
-          runs.make (values);
-          CR_UNROLL
-          for (int c = 0; c < CHANNELS; c++) {
-            /* Only rounding to fewer bits can pass the limit. */
+            runs.make (values);
             CR_UNROLL
-            for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
-              values[c][k] = CR_MIN (values[c][k], runs.sinks[c].limit);
-          }
-          slots.put (values);
-          step += RUN;
-        } while (step < end);
+            for (int c = 0; c < CHANNELS; c++) {
+              /* Only rounding to fewer bits can pass the limit. */
+              CR_UNROLL
+              for (int k = 0; !Reader::HAS_BYTES && k < RUN; k++)
+                values[c][k] = CR_MIN (values[c][k], runs.sinks[c].limit);
+            }
+            slots.put (values, along_rows ());
+            step += RUN;
+          } while (step < end);
+        };
+
+        /* A short loop would run through both ways to its slot. */
+        if (CHANNELS > 1 || RUN == 1)
+          make_runs ([&] { return slots.steps.transposed; });
+        else if (slots.steps.transposed)
+          make_runs ([] { return true; });
+        else
+          make_runs ([] { return false; });
       });
 }
 
@@ -97,23 +105,21 @@ make_point_tile (
     const CrPointArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
 {
   const CrItem &item = args.item;
-  const Tile tile (args.staged.writer);
   const bool is_due = locate_tile (
-      args.staged, tile, item, CR_POINT_RUN,
+      args.staged, item, CR_POINT_RUN,
       [&] (int index, int axis) {
         const CrPass &pass = item.pass[index];
 
         return TapReach{ 0, pass.spread[axis], CR_FILTER_TAPS (pass.filter) };
       },
       [] (int) {});
-  const TileContent content = staged_plan ().content;
 
   wait_for_earlier_kernel ();
   if (!is_due)
     return;
-  if (content.shows_picture ()) {
+  if (tile_content ().shows_picture ()) {
     stage_tile (args.staged, item);
     mix_passes (args.staged, mix_staged, mix_unstaged);
   }
-  write_tile (tile, content, { item.grid, item.mesh, args.staged.tables });
+  write_tile (args.staged.writer, { item.grid, item.mesh, args.staged.tables });
 }

@@ -49,7 +49,7 @@ struct FilteredRuns : Runs<typename Filter::Reader, RUN_>
           this->reader, TapPlace (this->cursor.next ()), this->biases, sums);
       CR_UNROLL
       for (int c = 0; c < Base::CHANNELS; c++)
-        values[c][k] = sums[c] >> (this->sinks[c].drop + Filter::EXTRA_BITS);
+        values[c][k] = sums[c] >> this->sinks[c].drop;
     }
   }
 };
@@ -85,7 +85,7 @@ struct ProbedRuns : Runs<typename Filter::Reader, RUN_>
             zeros, sums);
         CR_UNROLL
         for (int c = 0; c < CHANNELS; c++)
-          values[c][k] += sums[c] >> Filter::EXTRA_BITS;
+          values[c][k] += sums[c];
       }
       /* Counts through the probes, with x as the lower digit. */
       offset.x ^= spread.x;
@@ -142,30 +142,27 @@ struct DoubledRuns : Runs<Reader, RUN_>
   using Base::reader;
 
   uint32_t address, step, across;
-  uint32_t weights[2][3], rows[CHANNELS][3] = {};
+  /* The first sample lies between the first two rows. The second lies as far
+   * as the second row, and perhaps on towards the third. */
+  Fraction first, second, beyond;
+  int rows[CHANNELS][3] = {};
 
   CR_DEVICE DoubledRuns (const Reader &reader, const CrPass &pass,
       const CrSink *sinks, Cursor cursor)
       : Base (reader, pass, sinks, cursor)
   {
     const bool goes_up = (int32_t) cursor.step.y < 0;
-    const int at[2] = { (int) (cursor.at.y >> 16),
-      (int) ((cursor.at.y + cursor.step.y) >> 16) };
-    const int top = CR_MIN (at[0], at[1]) & -CR_WHOLE;
-    const TapPlace place (Position{ cursor.at.x, (uint32_t) top << 16 });
+    const int at = (int) (cursor.at.y >> 16),
+              ahead = (goes_up ? -at : at) & (CR_WHOLE - 1);
+    const TapPlace place (
+        Position{ cursor.at.x, (uint32_t) (goes_up ? at + ahead : at) << 16 });
 
     step = goes_up ? -reader.pitch : reader.pitch;
-    address = reader.address (place) + (goes_up ? 2 * reader.pitch : 0);
+    address = reader.address (place);
     across = place.weights_x ();
-    CR_UNROLL
-    for (int k = 0; k < 2; k++) {
-      /* In 256ths of a row, from the first of the three. */
-      const int ahead = goes_up ? top + 2 * CR_WHOLE - at[k] : at[k] - top;
-
-      weights[k][0] = CR_MAX (CR_WHOLE - ahead, 0);
-      weights[k][2] = CR_MAX (ahead - CR_WHOLE, 0);
-      weights[k][1] = CR_WHOLE - weights[k][0] - weights[k][2];
-    }
+    first = fraction_of (ahead);
+    second = fraction_of (CR_MIN (ahead + CR_WHOLE / 2, CR_WHOLE));
+    beyond = fraction_of (CR_MAX (ahead - CR_WHOLE / 2, 0));
     add_row ();
     add_row ();
   }
@@ -174,6 +171,9 @@ struct DoubledRuns : Runs<Reader, RUN_>
   {
     int parts[Reader::PARTS] = {};
 
+    CR_UNROLL
+    for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
+      parts[c] = this->biases[c];
     reader.add_two (parts, across, address, 0);
     address += step;
     CR_UNROLL
@@ -192,15 +192,13 @@ struct DoubledRuns : Runs<Reader, RUN_>
         add_row ();
       CR_UNROLL
       for (int c = 0; c < CHANNELS; c++) {
-        const int bias = this->biases[c], drop = this->sinks[c].drop;
-        /* A word's sum has no room for the bias. */
-        uint32_t sum = Reader::HAS_BYTES ? bias << 8 : 0;
+        const int *own = rows[c];
+        int sum = advance (own[0], own[0], own[1], k % 2 ? second : first);
 
-        CR_UNROLL
-        for (int j = 0; j < 3; j++)
-          sum += weights[k % 2][j] * rows[c][j];
-        values[c][k] = Reader::HAS_BYTES ? (int) (sum >> (drop + 8))
-                                         : ((int) (sum >> 8) + bias) >> drop;
+        if (k % 2)
+          sum = advance (sum, own[1], own[2], beyond);
+        values[c][k] = (sum + (Reader::HAS_BYTES ? 0 : this->biases[c])) >>
+            this->sinks[c].drop;
       }
     }
   }

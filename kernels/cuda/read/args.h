@@ -51,6 +51,12 @@ typedef struct
   uint8_t first_byte; /* of a sample: the one that the reader starts with */
   /* Its room in shared memory. Without one, it has no rows. */
   int32_t offset, pitch;
+  /* The pitch again, above a sample's bytes. Kept apart, the pitch can stay out
+   * of the threads' registers, and be added by the load itself. */
+  uint32_t steps;
+  /* The most blocks in a row. A thread copies one of every few rows. */
+  int32_t blocks_inverse;
+  uint16_t blocks, row_step;
   uint16_t rows;
   uint16_t
       seen_border; /* samples beside the source that a colour border shows */
@@ -63,5 +69,6 @@ typedef struct
   const uint8_t *tables;
   CrBand band; /* only the tiles whose last source row is in it are made */
   int32_t n_passes;
+  int32_t team_shift; /* log2 of the threads that copy one pass */
   CrStagedPass pass[CR_MAX_PASSES];
 } CrStagedArgs;

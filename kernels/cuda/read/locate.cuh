@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Finds what a tile of the point or footprint mixer needs of the source. One
- * thread does so for each pass, and leaves its plan in shared memory. */
+/* Finds what a tile of the point or footprint mixer needs of the source. A few
+ * threads do so, and leave their plan in shared memory. */
 #pragma once
 
 #include "cuda/common/unstaged.cuh"
@@ -32,14 +32,15 @@ struct Position
   }
 };
 
-/* The blocks of a part of the source that has all of them, aligned. A thread
- * copies one column, in every `row_step`th row. */
+/* The blocks of a part of the source that can be copied as they are. Its first
+ * and last row stand for any beyond them. */
 struct alignas (16) BlockCopy
 {
-  const uint8_t *first; /* NULL if it is no such part */
-  int stride, rows;
-  int blocks, row_step;
-  Divisor by_blocks;
+  const uint8_t *column; /* in the source's first row; NULL if it is no such */
+  int stride, last_row;
+  int top, rows; /* there are none if nothing is staged */
+  uint8_t first_own; /* the first block with any of the source, */
+  uint8_t own, blocks; /* how many have some, and how many there are in all */
   uint32_t to;
 };
 
@@ -60,7 +61,7 @@ struct alignas (16) PassPlan
   /* Of the tile's corner; under a mesh, what is added to its positions. */
   Position origin;
   uint32_t address; /* of the first staged sample; 0 if nothing is staged */
-  bool is_bent;
+  bool is_bent, lacks_sides;
   Position per_lane, per_step;
   BlockCopy copy;
   MeshWalk mesh;
@@ -75,9 +76,32 @@ struct MeshBounds
   unsigned regions; /* a bit for each CrRegion of its patches */
 };
 
+/* What a pass needs that most tiles' passes do not. */
+enum Need
+{
+  NEEDS_SIDES = 1, /* its BlockCopy lacks some columns */
+  NEEDS_BORDER_STAGER = 2, /* it has no BlockCopy */
+  NEEDS_UNSTAGED_MIXER = 4,
+};
+
+/* A byte for each pass, so that one load tells about all. */
+struct alignas (8) Needs
+{
+  uint8_t of[8];
+
+  CR_DEVICE bool any (int need) const
+  {
+    uint2 words;
+
+    memcpy (&words, this, sizeof words);
+    return (words.x | words.y) & 0x01010101 * need;
+  }
+};
+
 struct StagedTilePlan
 {
   TileContent content;
+  Needs needs;
   MeshBounds mesh;
   PassPlan pass[CR_MAX_PASSES];
   SharedSums sums;
@@ -174,10 +198,15 @@ bound_positions (const CrItem &item, const CrPass &pass, int axis, Rect rect)
       cr_wide_product (bounds.most[axis], unit, position.origin) };
   }
 
-  const int64_t first = cr_linear_at (&position, rect.left, rect.top);
-  const CrRange range = cr_linear_range (&position, rect.width, rect.height);
+  const uint32_t left = rect.left, right = left + rect.width - 1,
+                 top = rect.top, bottom = top + rect.height - 1;
+  const bool falls_x = position.per_x < 0, falls_y = position.per_y < 0;
+  auto at = [&] (uint32_t x, uint32_t y) {
+    return position.origin + x * position.per_x + y * position.per_y;
+  };
 
-  return { first + range.low, first + range.high };
+  return { at (falls_x ? right : left, falls_y ? bottom : top),
+    at (falls_x ? left : right, falls_y ? top : bottom) };
 }
 
 CR_DEVICE bool
@@ -224,7 +253,7 @@ find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
 /* Gives the plan's source its place in shared memory, if it fits. */
 CR_DEVICE void
 plan_staging (const CrStagedArgs &args, const CrPass &pass,
-    const CrStagedPass &room, Rect source, PassPlan &plan)
+    const CrStagedPass &room, CrBorder border, Rect source, PassPlan &plan)
 {
   const BlockSource rows = { pass.layer, cr_pass_source (&pass, &args.src) };
   const int bytes = rows.sample_bytes (),
@@ -232,23 +261,35 @@ plan_staging (const CrStagedArgs &args, const CrPass &pass,
   const bool is_small =
       CR_MAX (source.width, source.height) <= CR_MAX_STAGED_SIDE;
   const int row_bytes = is_small ? source.width * bytes : 0;
-  BlockCopy copy = {};
+  const int blocks = (skew + row_bytes + 15) >> 4;
+  /* One sample within the source is enough, if the border repeats its edge. */
+  const int beside = border <= CR_BORDER_CLAMP ? source.width - 1 : 0,
+            beyond = border <= CR_BORDER_CLAMP ? source.height - 1 : 0;
+  BlockCopy copy = { NULL, rows.source.plane.stride, pass.src_height - 1,
+    source.top, 0, 0, 0, (uint8_t) blocks, shared_address () + room.offset };
 
   if (is_small && !rows.joins_alpha () && rows.aligned_bytes () &&
-      lies_within (source, pass.src_width, pass.src_height))
-    copy.first =
-        address_of (rows.source.plane, source.left * bytes - skew, source.top);
-  copy.stride = rows.source.plane.stride;
-  copy.blocks = CR_MAX (CR_CEIL_DIV (skew + row_bytes, 16), 1);
-  copy.by_blocks = Divisor::of (copy.blocks);
-  copy.row_step = copy.by_blocks.divide ((int) blockDim.x);
-  copy.to = shared_address () + room.offset;
+      lies_within ({ source.left + beside, source.top + beyond,
+                       source.width - 2 * beside, source.height - 2 * beyond },
+          pass.src_width, pass.src_height)) {
+    const int start = source.left * bytes - skew,
+              first_own = CR_MAX (-start, 0) >> 4;
+
+    copy.column = rows.source.plane.data + start;
+    copy.first_own = (uint8_t) first_own;
+    copy.own =
+        (uint8_t) (min ((pass.src_width * bytes - start + 15) >> 4, blocks) -
+            first_own);
+  }
   /* Planes that are mixed as one must all fit, whatever their skew. */
-  if (is_small && row_bytes + 15 <= room.pitch && source.height <= room.rows)
+  if (is_small && row_bytes + 15 <= 16 * room.blocks &&
+      source.height <= room.rows)
     copy.rows = source.height;
   plan.copy = copy;
   plan.skew = skew;
   plan.address = copy.rows ? copy.to + skew : 0;
+  plan.lacks_sides =
+      source.left < 0 || source.width > pass.src_width - source.left;
 }
 
 CR_DEVICE MeshWalk
@@ -286,9 +327,27 @@ around_sphere (const CrItem &item, const CrPass &pass, Rect source)
   return source;
 }
 
+/* The part of a pass's plan that does not depend on its source. */
+CR_DEVICE void
+plan_strips (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
+    int index, int run)
+{
+  const CrPass &pass = item.pass[index];
+  const Position across = Position::of (pass.x.per_x, pass.y.per_x),
+                 down = Position::of (pass.x.per_y, pass.y.per_y);
+  PassPlan &plan = staged_plan ().pass[index];
+
+  plan.is_bent = item.mesh.shift;
+  if (item.mesh.shift)
+    plan.mesh = plan_mesh_walk (args, item, pass, tile.on (pass.grid));
+  plan.per_lane = tile.writer.transposed ? down : across;
+  plan.per_step = tile.writer.transposed ? across : down;
+  plan.strips = Strips::of (tile, args.pass[index].output, run);
+}
+
 template <class Reach>
 CR_DEVICE void
-plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
+plan_source (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
     int index, int run, Reach reach)
 {
   const CrPass &pass = item.pass[index];
@@ -314,19 +373,44 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
       pass.x.origin - first[0] * CR_ONE, pass.y.origin - first[1] * CR_ONE);
 
   plan.source = source;
-  plan.is_bent = item.mesh.shift;
   plan.origin = item.mesh.shift
       ? origin
       : origin.plus (across, own.left).plus (down, own.top);
-  if (item.mesh.shift)
-    plan.mesh = plan_mesh_walk (args, item, pass, own);
-  plan.per_lane = tile.writer.transposed ? down : across;
-  plan.per_step = tile.writer.transposed ? across : down;
-  plan.strips = Strips::of (tile, args.pass[index].output);
   plan.band = args.band.count > 1
       ? find_band (args, pass, item.border, first[1], size[1])
       : 0;
-  plan_staging (args, pass, args.pass[index], source, plan);
+  plan_staging (args, pass, args.pass[index], item.border, source, plan);
+}
+
+/* The whole block waits for this, so three warps take a part each. */
+template <class Reach, class Finish>
+CR_DEVICE void
+plan_tile (const CrStagedArgs &args, const CrItem &item, int run, Reach reach,
+    Finish finish)
+{
+  const Tile tile (args.writer);
+  const int index = (int) threadIdx.x % 32, grid = grid_to_classify ();
+  StagedTilePlan &plan = staged_plan ();
+
+  if (grid >= 0 && item.mesh.shift) {
+    plan.content.set (tile, grid, mesh_region (plan.mesh), false);
+  } else if (grid >= 0) {
+    plan.content.find (tile, item.content, item.grid, grid);
+  } else if (threadIdx.x >= 32) {
+    if (index < item.n_passes)
+      plan_strips (args, tile, item, index, run);
+    else
+      plan.needs.of[index] = 0;
+  } else if (index < item.n_passes) {
+    const PassPlan &own = plan.pass[index];
+
+    plan_source (args, tile, item, index, run, reach);
+    finish (index);
+    plan.needs.of[index] = !own.address ? NEEDS_UNSTAGED_MIXER
+        : !own.copy.column              ? NEEDS_BORDER_STAGER
+        : own.lacks_sides               ? NEEDS_SIDES
+                                        : 0;
+  }
 }
 
 /* Fills the staged_plan (), and ends with a barrier. Strips are made in runs of
@@ -334,29 +418,19 @@ plan_pass (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
  * pass's plan. Returns whether the tile is due in this launch. */
 template <class Reach, class Finish>
 CR_DEVICE bool
-locate_tile (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
-    int run, Reach reach, Finish finish)
+locate_tile (const CrStagedArgs &args, const CrItem &item, int run, Reach reach,
+    Finish finish)
 {
-  StagedTilePlan &plan = staged_plan ();
-  const int grid = grid_to_classify ();
   int band = 0;
 
   if (item.mesh.shift)
-    bound_mesh (tile, item, args.tables, run);
-  if ((int) threadIdx.x < item.n_passes) {
-    plan_pass (args, tile, item, (int) threadIdx.x, run, reach);
-    finish ((int) threadIdx.x);
-  } else if (grid >= 0 && item.mesh.shift) {
-    plan.content.region[grid] = mesh_region (plan.mesh);
-    if (grid == 0)
-      plan.content.is_zeros = false;
-  } else if (grid >= 0) {
-    plan.content.find (tile, item.content, item.grid, grid);
-  }
+    bound_mesh (Tile (args.writer), item, args.tables, run);
+  if ((threadIdx.x & ~32) < sizeof (Needs) || grid_to_classify () >= 0)
+    plan_tile (args, item, run, reach, finish);
   __syncthreads ();
 
   CR_NO_UNROLL
   for (int i = 0; args.band.count > 1 && i < item.n_passes; i++)
-    band = CR_MAX (band, plan.pass[i].band);
+    band = CR_MAX (band, staged_plan ().pass[i].band);
   return band == args.band.index;
 }

@@ -89,6 +89,7 @@ struct TapPlace
   /* The bilinear weights of the left and the right tap, as two halves. */
   CR_DEVICE uint32_t weights_x () const
   {
-    return dot_2<false, true> (0xffff, bytes, CR_WHOLE);
+    return dot_2<false, true> (
+        0xffff + per_thread_zero (), bytes, CR_WHOLE + per_thread_zero ());
   }
 };

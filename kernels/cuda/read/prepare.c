@@ -69,6 +69,60 @@ count_seen_border (const CrPass *pass, int taps)
       4 * (cr_whole (llabs (pass->x.per_x) + llabs (pass->x.per_y)) + 1);
 }
 
+#define BANK_TRIALS 2
+
+/* Shared memory serves a warp's load in as many turns as it has different words
+ * in one bank. This sums them over a few places in the source. */
+static int
+count_bank_turns (const CrPass *pass, bool transposed, int pitch)
+{
+  const int64_t step_x = transposed ? pass->x.per_y : pass->x.per_x,
+                step_y = transposed ? pass->y.per_y : pass->y.per_x;
+  const int bytes = cr_block_sample_bytes (pass->layer.layout);
+  int turns = 0;
+
+  for (int start = 1; start <= BANK_TRIALS; start++) {
+    int words[32] = { 0 }, most = 0;
+    int64_t last = INT64_MIN;
+
+    for (int lane = 0; lane < 32; lane++) {
+      const int64_t word =
+          (cr_whole (start * CR_ONE * 9 / 7 + lane * step_x) * bytes +
+              cr_whole (start * CR_ONE * 2 / 7 + lane * step_y) * pitch) >>
+          2;
+
+      words[word & 31] += word != last;
+      most = CR_MAX (most, words[word & 31]);
+      last = word;
+    }
+    turns += most;
+  }
+  return turns;
+}
+
+/* The least of those that spread a warp's taps best. Under a mesh, where no one
+ * step holds, an odd number of blocks does well. */
+static int
+choose_pitch (const CrItem *model, int index, int blocks)
+{
+  const CrPass *pass = &model->pass[index];
+  int best = 0, least = INT32_MAX;
+
+  if (model->mesh.shift)
+    return 16 * (blocks | 1);
+  for (int more = 0; more < 8 && more <= blocks / 2 + 1 && least > BANK_TRIALS;
+       more++) {
+    const int pitch = 16 * (blocks + more),
+              turns = count_bank_turns (pass, model->transposed, pitch);
+
+    if (turns < least) {
+      least = turns;
+      best = pitch;
+    }
+  }
+  return best;
+}
+
 /* Sizes the pass's room, and returns its bytes. */
 static int64_t
 size_room (const CrJob *job, int index, CrCountTaps count_taps,
@@ -90,16 +144,20 @@ size_room (const CrJob *job, int index, CrCountTaps count_taps,
     }
   }
 
-  /* A row starts up to 15 bytes early, to be aligned. An odd number of blocks
-   * spreads a column over the banks. */
-  blocks = CR_CEIL_DIV (size[0] * bytes + 15, 16) | 1;
+  /* A row starts up to 15 bytes early, to be aligned. */
+  blocks = CR_CEIL_DIV (size[0] * bytes + 15, 16);
   if (CR_MAX (size[0], size[1]) > CR_MAX_STAGED_SIDE ||
-      blocks > launch->threads)
+      blocks > CR_MIN (launch->threads, UINT8_MAX))
     return CR_MAX_SHARED_BYTES;
   pass->seen_border = CR_MIN (seen, UINT16_MAX);
-  pass->pitch = (int32_t) (16 * blocks);
+  pass->blocks = blocks;
+  pass->blocks_inverse = CR_INVERSE (pass->blocks);
+  pass->pitch = choose_pitch (cr_job_model (job), index, pass->blocks);
+  pass->steps = (uint32_t) pass->pitch << 16 | bytes;
+  while (blocks > 1 << args->team_shift)
+    args->team_shift++;
   pass->rows = size[1];
-  return 16 * blocks * size[1];
+  return pass->pitch * size[1];
 }
 
 /* Gives every pass its room, or none if they do not all fit. */
@@ -115,6 +173,9 @@ reserve_rooms (const CrJob *job, CrCountTaps count_taps, CrLaunch *launch,
     wanted += size_room (job, i, count_taps, launch, args);
     slack = CR_MAX (slack, CR_STAGE_SLACK (args->pass[i].pitch));
   }
+  for (int i = 0; i < args->n_passes; i++)
+    args->pass[i].row_step =
+        (1 << args->team_shift) / CR_MAX (args->pass[i].blocks, 1);
   wanted += slack;
   for (int i = 0; wanted > CR_MAX_SHARED_BYTES && i < args->n_passes; i++)
     args->pass[i].rows = 0;
@@ -173,13 +234,15 @@ cr_prepare_staged (const CrJob *job, int run, CrCountTaps count_taps,
 
   cr_prepare_writer (job, run, launch, &args->writer);
   args->n_passes = model->n_passes;
+  args->team_shift = CR_MAX (
+      cr_floor_log2 (launch->tiling.threads / CR_MAX (model->n_passes, 1)), 5);
   for (int i = 0; i < model->n_passes; i++) {
     CrStagedPass *pass = &args->pass[i];
 
     *pass = (CrStagedPass){ .layer = model->pass[i].layer,
       .planes = 1,
       .output = cr_prepare_pass_output (
-          &args->writer, &model->pass[i], run, launch->tiling.threads) };
+          &args->writer, &model->pass[i], run, launch->tiling.threads, 1) };
     limit_strips (job, &args->writer, &pass->output);
     choose_reader (pass);
   }

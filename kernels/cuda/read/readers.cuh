@@ -29,8 +29,14 @@ struct InStage
   const uint32_t origin, pitch;
 
   CR_DEVICE InStage (const CrStagedPass &room, const PassPlan &plan)
-      : origin (plan.address), pitch (opaque (room.pitch))
+      : origin (plan.address + per_thread_zero ()), pitch (room.pitch)
   {
+  }
+
+  static CR_DEVICE uint32_t steps_of (
+      const CrStagedPass &room, const PassPlan &, int)
+  {
+    return room.steps;
   }
 
   template <class Type>
@@ -47,13 +53,24 @@ struct InFrame
 
   static CR_DEVICE bool reaches (const PassPlan &plan)
   {
-    return plan.copy.first && (uint32_t) plan.copy.stride <= UINT16_MAX;
+    const BlockCopy &copy = plan.copy;
+
+    return copy.column && !plan.lacks_sides &&
+        (uint32_t) copy.stride <= UINT16_MAX && copy.top >= 0 &&
+        copy.top + plan.source.height - 1 <= copy.last_row;
   }
 
   CR_DEVICE InFrame (const CrStagedPass &, const PassPlan &plan)
       : origin (plan.skew), pitch (plan.copy.stride),
-        first_block (plan.copy.first)
+        first_block (
+            rows_below (plan.copy.column, plan.copy.top, plan.copy.stride))
   {
+  }
+
+  static CR_DEVICE uint32_t steps_of (
+      const CrStagedPass &, const PassPlan &plan, int bytes)
+  {
+    return plan.copy.stride << 16 | bytes;
   }
 
   template <class Type>
@@ -87,6 +104,7 @@ struct Reader : Memory
 
   const CrLayer &layer;
   const int first_byte;
+  const uint32_t steps; /* from one tap to the next, across and down */
   uint32_t mask = ~0u; /* of a word's paired bytes, for its spare bits */
   int shift = 0; /* of a word's code */
   CrSample alpha_bits = 0;
@@ -94,7 +112,8 @@ struct Reader : Memory
 
   CR_DEVICE Reader (const CrStagedPass &room, const PassPlan *plans)
       : Memory (room, plans[0]), layer (room.layer),
-        first_byte ((int) opaque (room.first_byte))
+        first_byte ((int) opaque (room.first_byte)),
+        steps (opaque (Memory::steps_of (room, plans[0], BYTES)))
   {
     if (HAS_WORDS && CHANNELS < 4) {
       shift = (int) opaque (layer.shift[0]);
@@ -113,7 +132,7 @@ struct Reader : Memory
 
   CR_DEVICE uint32_t address (TapPlace place) const
   {
-    return dot_2<false, false> (pitch << 16 | BYTES, place.bytes, (int) origin);
+    return dot_2<false, false> (steps, place.bytes, (int) origin);
   }
 
   /* The bytes from any address on, in the row that lies `down` from it. */

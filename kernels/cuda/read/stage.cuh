@@ -5,24 +5,106 @@
 
 #include "cuda/read/locate.cuh"
 
-/* Calls bring (row, offset in it, where it goes) for each of a thread's blocks.
- */
-template <int AT_ONCE = 1, class Bring>
+/* One team of threads does this for each pass. */
 CR_DEVICE void
-for_each_block (const BlockCopy &copy, int pitch, Bring bring)
+copy_blocks (const CrStagedPass &room, const BlockCopy copy, int thread)
 {
-  int row = copy.by_blocks.divide ((int) threadIdx.x);
-  const int offset = 16 * ((int) threadIdx.x - row * copy.blocks);
+  constexpr int AT_ONCE = 3;
+  const int row_step = (int) opaque (room.row_step),
+            pitch = (int) opaque (room.pitch);
+  int row = thread * room.blocks_inverse >> CR_INVERSE_BITS;
+  const uint32_t column = thread - row * room.blocks;
+  const uint8_t *from = opaque (copy.column + 16 * column);
+  const uint32_t to = copy.to + 16 * column;
 
-  if (row >= copy.row_step)
+  if (!copy.column | (row >= row_step) | (column >= copy.blocks))
     return;
-  CR_UNROLL_BY (AT_ONCE)
-  for (; row < copy.rows; row += copy.row_step)
-    bring (row, offset, shared_pointer (copy.to + offset + row * pitch));
+  /* Opaque bytes are the quickest to mix, where no sample shows them. */
+  if (column - copy.first_own >= copy.own) {
+    CR_NO_UNROLL
+    for (; row < copy.rows; row += row_step)
+      store_aligned (shared_pointer (to + row * pitch),
+          Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
+    return;
+  }
+  CR_NO_UNROLL
+  do {
+    CR_UNROLL
+    for (int k = 0; k < AT_ONCE; k++, row += row_step)
+      copy_16_to_shared (to + row * pitch,
+          rows_below (
+              from, cr_clamp_to (copy.top + row, copy.last_row), copy.stride),
+          row < copy.rows);
+  } while (row < copy.rows);
 }
 
-/* For a part of the source that needs a border or planar alpha, or that has no
- * aligned blocks. Columns of blocks are counted from the first staged one. */
+/* How many samples beside the source a tile can show. */
+CR_DEVICE int
+seen_border (const CrStagedPass &room, const PassPlan &plan, CrBorder border)
+{
+  return border == CR_BORDER_COLOR && !plan.is_bent ? room.seen_border
+                                                    : INT32_MAX;
+}
+
+/* Copies the sample at `from` to `count` more, `step` bytes apart. Each row
+ * starts at another, or all would meet in one bank. */
+template <class Unit, int UNITS>
+CR_DEVICE void
+repeat_sample (uint32_t from, int step, int count, int row)
+{
+  Unit units[UNITS];
+  int n = row % 32 < count ? row % 32 : 0;
+
+  CR_UNROLL
+  for (int i = 0; i < UNITS; i++)
+    units[i] = shared_ref<Unit> (from + i * sizeof (Unit));
+  CR_NO_UNROLL
+  for (int done = 0; done < count; done++) {
+    n = n == count ? 1 : n + 1;
+    CR_UNROLL
+    for (int i = 0; i < UNITS; i++)
+      shared_ref<Unit> (from + n * step + i * sizeof (Unit)) = units[i];
+  }
+}
+
+/* Repeats the source's first and last column, once they are staged. */
+CR_DEVICE void
+repeat_sides (
+    const CrStagedPass &room, const PassPlan &plan, int width, CrBorder border)
+{
+  const Rect rect = plan.source;
+  const int bytes = (int) (room.steps & 0xffff),
+            seen = seen_border (room, plan, border);
+
+  CR_NO_UNROLL
+  for (int side = 0; side < 2; side++) {
+    const int count = min (
+                  side ? rect.left + rect.width - width : -rect.left, seen),
+              step = side ? bytes : -bytes;
+
+    CR_NO_UNROLL
+    for (int row = (int) threadIdx.x; count > 0 && row < rect.height;
+         row += blockDim.x) {
+      const uint32_t from = plan.address + row * room.pitch +
+          (side * (width - 1) - rect.left) * bytes;
+
+      if (bytes == 1)
+        repeat_sample<uint8_t, 1> (from, step, count, row);
+      else if (bytes == 2)
+        repeat_sample<uint16_t, 1> (from, step, count, row);
+      else if (bytes == 3)
+        repeat_sample<uint8_t, 3> (from, step, count, row);
+      else if (bytes == 4)
+        repeat_sample<uint32_t, 1> (from, step, count, row);
+      else
+        repeat_sample<uint32_t, 2> (from, step, count, row);
+    }
+  }
+}
+
+/* For a part of the source that needs a mirrored or wrapped border or planar
+ * alpha, or that has no aligned blocks. Columns of blocks are counted from the
+ * first staged one. */
 struct BorderStager
 {
   const CrLayer layer;
@@ -31,6 +113,24 @@ struct BorderStager
   const Rect rect;
   const BlockCopy copy;
   const int pitch, skew, width, height; /* the last two of the source */
+
+  /* A thread has one column of blocks, in every few rows. */
+  const Divisor by_blocks = Divisor::of (copy.blocks);
+  const int first_row = by_blocks.divide ((int) threadIdx.x),
+            own_column = (int) threadIdx.x - first_row * copy.blocks;
+
+  /* Calls bring (row, offset in it, where it goes) for each of those. */
+  template <int AT_ONCE = 1, class Bring>
+  CR_DEVICE void for_each_block (Bring bring) const
+  {
+    const int row_step = by_blocks.divide ((int) blockDim.x);
+
+    if (first_row >= row_step)
+      return;
+    CR_UNROLL_BY (AT_ONCE)
+    for (int row = first_row; row < copy.rows; row += row_step)
+      bring (row, 16 * own_column, copy.to + 16 * own_column + row * pitch);
+  }
 
   CR_DEVICE int source_row (int row) const
   {
@@ -55,28 +155,26 @@ struct BorderStager
     const int start =
         (int) ((uint32_t) rect.left * rows.sample_bytes ()) - skew;
     const CrPlane plane = rows.source.plane;
-    const int column = (int) threadIdx.x -
-        copy.by_blocks.divide ((int) threadIdx.x) * copy.blocks;
 
-    if (column < first_seen || column >= end_seen) {
-      for_each_block (copy, pitch, [] (int, int, uint8_t *to) {
-        store_aligned (to, Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
+    if (own_column < first_seen || own_column >= end_seen) {
+      for_each_block ([] (int, int, uint32_t to) {
+        store_aligned (shared_pointer (to), Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
       });
-    } else if (column < first || column >= end) {
+    } else if (own_column < first || own_column >= end) {
       return;
     } else if (rows.joins_alpha ()) {
-      for_each_block<2> (copy, pitch, [&] (int row, int offset, uint8_t *to) {
-        store_aligned (
-            to, rows.read_with_alpha (start + offset, source_row (row)));
+      for_each_block<2> ([&] (int row, int offset, uint32_t to) {
+        store_aligned (shared_pointer (to),
+            rows.read_with_alpha (start + offset, source_row (row)));
       });
     } else if (rows.aligned_bytes ()) {
-      for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
+      for_each_block ([&] (int row, int offset, uint32_t to) {
         copy_16_to_shared (
             to, address_of (plane, start + offset, source_row (row)));
       });
     } else {
-      for_each_block (copy, pitch, [&] (int row, int offset, uint8_t *to) {
-        store_aligned (to,
+      for_each_block ([&] (int row, int offset, uint32_t to) {
+        store_aligned (shared_pointer (to),
             load_words<4, false> (cr_row (&plane, source_row (row)),
                 start + offset, plane.row_bytes));
       });
@@ -159,31 +257,37 @@ stage_with_border (const CrStagedArgs &args, const CrItem &item, int index)
     plan.copy, args.pass[index].pitch, plan.skew, pass.src_width,
     pass.src_height };
 
-  stager.stage (item.border == CR_BORDER_COLOR && !plan.is_bent
-          ? args.pass[index].seen_border
-          : INT32_MAX);
+  stager.stage (seen_border (args.pass[index], plan, item.border));
 }
 
 /* Stages all passes at once, and ends with a barrier. */
 CR_DEVICE void
 stage_tile (const CrStagedArgs &args, const CrItem &item)
 {
-  int index = 0;
+  const StagedTilePlan &plan = staged_plan ();
 
   CR_NO_UNROLL
-  do {
-    const BlockCopy copy = staged_plan ().pass[index].copy;
-
-    if (copy.first)
-      for_each_block (
-          copy, args.pass[index].pitch, [&] (int row, int offset, uint8_t *to) {
-            copy_16_to_shared (to,
-                copy.first + offset + cr_wide_product (row, copy.stride, 0));
-          });
-    else if (copy.rows)
-      stage_with_border (args, item, index);
-  } while (++index < args.n_passes);
+  for (int i = (int) (threadIdx.x >> args.team_shift); i < args.n_passes;
+       i += blockDim.x >> args.team_shift)
+    copy_blocks (args.pass[i], plan.pass[i].copy,
+        (int) threadIdx.x & ((1 << args.team_shift) - 1));
+  if (plan.needs.any (NEEDS_BORDER_STAGER)) {
+    CR_NO_UNROLL
+    for (int i = 0; i < args.n_passes; i++) {
+      if (plan.needs.of[i] == NEEDS_BORDER_STAGER)
+        stage_with_border (args, item, i);
+    }
+  }
   finish_copies ();
+  if (plan.needs.any (NEEDS_SIDES)) {
+    CR_NO_UNROLL
+    for (int i = 0; i < args.n_passes; i++) {
+      if (plan.needs.of[i] == NEEDS_SIDES)
+        repeat_sides (
+            args.pass[i], plan.pass[i], item.pass[i].src_width, item.border);
+    }
+    __syncthreads ();
+  }
 }
 
 /* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
@@ -196,15 +300,21 @@ CR_DEVICE void
 mix_passes (
     const CrStagedArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
 {
+  int index = 0;
+
   CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i += args.pass[i].planes) {
-    if (staged_plan ().pass[i].address)
-      mix_staged (i);
-  }
-  CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++) {
-    if (!staged_plan ().pass[i].address)
-      mix_unstaged (i);
+  do {
+    if (staged_plan ().pass[index].address)
+      mix_staged (index);
+    __syncwarp ();
+    index += args.pass[index].planes;
+  } while (index < args.n_passes);
+  if (staged_plan ().needs.any (NEEDS_UNSTAGED_MIXER)) {
+    CR_NO_UNROLL
+    for (int i = 0; i < args.n_passes; i++) {
+      if (!staged_plan ().pass[i].address)
+        mix_unstaged (i);
+    }
   }
   __syncthreads ();
 }

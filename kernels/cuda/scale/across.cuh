@@ -7,35 +7,33 @@
 #include "cuda/scale/locate.cuh"
 #include "reference/scale.h"
 
-/* From byte `at` of the run's rows on. Sums may wrap round in rows past the
- * last.
- */
+/* Two taps of one window, in every row of a run. */
 template <class Column, int RUN>
-CR_DEVICE void
-sum_across (uint32_t run, uint32_t at, int sample_bytes,
-    const uint32_t *weights, int taps, uint32_t (&sums)[RUN])
+struct TapPair
 {
-  auto add_pair = [&] () CR_INLINED {
-    const uint32_t pair = *weights++;
+  uint32_t offsets[2], weights[2];
 
+  /* From byte `at` of the rows on. */
+  CR_DEVICE TapPair (uint32_t at, int sample_bytes, uint32_t pair)
+  {
     CR_UNROLL
     for (int i = 0; i < 2; i++, at += sample_bytes) {
-      const uint32_t weight = i ? (int) pair >> 16 : (int16_t) pair,
-                     first = run + at +
-          (RUN > 1 ? at / CR_TURN_BYTES * (CR_ROUND_BYTES - CR_TURN_BYTES) : 0);
-
-      CR_UNROLL
-      for (int k = 0; k < RUN; k++)
-        sums[k] += weight * shared_ref<Column> (first + k * CR_TURN_BYTES);
+      offsets[i] = opaque (at +
+          (RUN > 1 ? at / CR_TURN_BYTES * (CR_ROUND_BYTES - CR_TURN_BYTES)
+                   : 0));
+      weights[i] = opaque (i ? (int) pair >> 16 : (int16_t) pair);
     }
-  };
+  }
 
-  add_pair ();
-  /* One row's loads hide nothing, so then it takes more taps at once. */
-  CR_UNROLL_BY (RUN == 1 ? 4 : 1)
-  for (; taps > 2; taps -= 2)
-    add_pair ();
-}
+  /* Sums may wrap round in rows past the last. */
+  CR_DEVICE void add (uint32_t run, uint32_t (&sums)[RUN]) const
+  {
+    CR_UNROLL
+    for (int i = 0; i < 2 * RUN; i++)
+      sums[i % RUN] += weights[i / RUN] *
+          shared_ref<Column> (run + offsets[i / RUN] + i % RUN * CR_TURN_BYTES);
+  }
+};
 
 template <class Column, int RUN>
 CR_DEVICE void
@@ -48,8 +46,10 @@ filter_across (const CrScaleArgs &args, int index)
   const int pitch = (int) opaque (pass.pitch),
             sample_bytes = (int) opaque (pass.sample_bytes);
 
-  strips.for_each (
-      thread_for_pass (index), [&] (int lane, int step, int end) CR_INLINED {
+  strips.for_each (pass.output, RUN, thread_for_pass (index), pass.n_channels,
+      [&] (int lane, int step, int end) CR_INLINED {
+        lane -= plan.first_lane * pass.n_channels;
+
         const int sample = plan.by_channels.divide (lane),
                   channel =
                       pass.first_channel + lane - sample * pass.n_channels;
@@ -64,9 +64,16 @@ filter_across (const CrScaleArgs &args, int index)
         const uint32_t whole =
             opaque (pass.layer.alpha_max << (below + CR_FINE_BITS));
         uint32_t run = shared_address () + pass.columns_offset +
-            (unsigned) (step - strips.first_step) / RUN * pitch;
-        SlotCursor<1, true> slots ({ args.writer.transposed }, &sink,
-            strips.first_lane + sample, step);
+            (unsigned) (step - plan.first_step) / RUN * pitch;
+        SlotCursor<1, true> slots (
+            { args.writer.transposed }, &sink, plan.first_lane + sample, step);
+        const uint32_t *weights = windows.weights<uint32_t> (window);
+        auto pair = [&] (int tap) CR_INLINED {
+          return TapPair<Column, RUN> (
+              at + tap * sample_bytes, sample_bytes, weights[tap / 2u]);
+        };
+        /* Most windows have no more, and these serve every run. */
+        const TapPair<Column, RUN> first = pair (0), second = pair (2);
         uint32_t differences = 0;
 
         CR_NO_UNROLL
@@ -77,14 +84,20 @@ filter_across (const CrScaleArgs &args, int index)
           CR_UNROLL
           for (uint32_t &sum : sums)
             sum = start;
-          sum_across<Column> (run, at, sample_bytes,
-              windows.weights<uint32_t> (window), window.count, sums);
+          first.add (run, sums);
+          if (window.count > 2)
+            second.add (run, sums);
+          /* One row's loads hide nothing, so then it takes more taps at once.
+           */
+          CR_UNROLL_BY (RUN == 1 ? 4 : 1)
+          for (int tap = 4; tap < window.count; tap += 2)
+            pair (tap).add (run, sums);
           CR_UNROLL
           for (int k = 0; k < RUN; k++) {
             differences |= sums[k] ^ (start + whole);
             values[0][k] = cr_clamp_to ((int32_t) sums[k] >> drop, sink.limit);
           }
-          slots.put (values);
+          slots.put (values, slots.steps.transposed);
           step += RUN;
           run += pitch;
         } while (step < end);

@@ -235,8 +235,7 @@ filter_down (const Windows &windows, const CrScalePass &pass,
   auto aligned_column = [&] (int place) {
     return [first = opaque (plan.source.plane.data + place),
                stride = plan.source.plane.stride] (int y) {
-      return words_of (
-          __ldca ((const uint4 *) (first + cr_wide_product (y, stride, 0))));
+      return words_of (__ldca ((const uint4 *) rows_below (first, y, stride)));
     };
   };
 

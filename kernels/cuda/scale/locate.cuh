@@ -12,6 +12,7 @@
 struct alignas (16) ScalePlan
 {
   Strips strips; /* each channel of a sample is a lane of its own */
+  int first_lane, first_step; /* of the margin, if any */
   CrSource source;
   /* The offset of the first window along each axis, and how many there are. */
   int windows[2], count[2];
@@ -69,11 +70,16 @@ struct Windows
 struct ScaleLocator
 {
   const CrScaleArgs &args;
-  const Tile &tile;
+  const Tile tile = Tile (args.writer);
+
+  static CR_DEVICE const CrItem &item_of (const CrScaleArgs &args)
+  {
+    return CR_TABLE (const CrItem, args.tables, args.items)[blockIdx.y];
+  }
 
   CR_DEVICE const CrItem &item () const
   {
-    return CR_TABLE (const CrItem, args.tables, args.items)[tile.item];
+    return item_of (args);
   }
 
   /* A pointer to either would make every load from the argument slow. */
@@ -104,9 +110,9 @@ struct ScaleLocator
         : CR_CONTENT_BACKGROUND;
   }
 
-  CR_DEVICE const CrGrid *grids () const
+  static CR_DEVICE const CrGrid *grids (const CrScaleArgs &args)
   {
-    return args.derives ? &scale_plan ().box_grid : item ().grid;
+    return args.derives ? &scale_plan ().box_grid : item_of (args).grid;
   }
 
   /* The first of the tile's windows along an axis of the source, and how many.
@@ -197,7 +203,11 @@ struct ScaleLocator
     const int start = across.x * rows.sample_bytes (),
               end = across.y * rows.sample_bytes ();
 
-    plan.strips = Strips::of (tile, pass.output, pass.n_channels);
+    plan.strips = Strips::of (tile, pass.output,
+        cr_scale_has_runs (&pass) ? CR_SCALE_RUN : 1, pass.n_channels);
+    plan.first_lane = plan.strips.beside ? -1 : 0;
+    plan.first_step =
+        plan.strips.above ? -args.writer.margin[!args.writer.transposed] : 0;
     plan.first_place = start - rows.skew (start);
     plan.blocks = CR_CEIL_DIV (end - plan.first_place, 16);
     plan.by_blocks = Divisor::of (plan.blocks);
@@ -231,22 +241,30 @@ struct ScaleLocator
         tile, content, args.derives ? &box_grid : item ().grid, grid);
   }
 
-  /* Fills the scale_plan (), and ends with a barrier. */
-  CR_DEVICE void locate () const
+  CR_DEVICE int count_passes () const
   {
-    const CrItemContent own = content ();
-    const int n_passes = own == CR_CONTENT_PICTURE ? args.n_passes : 0;
+    return content () == CR_CONTENT_PICTURE ? args.n_passes : 0;
+  }
 
+  /* Fills the scale_plan (), and ends with a barrier. */
+  static CR_DEVICE void locate (const CrScaleArgs &args)
+  {
     if (args.derives) {
+      const ScaleLocator locator = { args };
+
       CR_NO_UNROLL
-      for (int i = 0; i < n_passes; i++)
-        derive_windows (i, thread_for_pass (i));
+      for (int i = 0; i < locator.count_passes (); i++)
+        locator.derive_windows (i, thread_for_pass (i));
       __syncthreads ();
     }
-    if ((int) threadIdx.x < n_passes)
-      plan_pass ((int) threadIdx.x);
-    else if (grid_to_classify () >= 0)
-      classify (own, grid_to_classify ());
+    if (threadIdx.x < CR_MAX_PASSES || grid_to_classify () >= 0) {
+      const ScaleLocator locator = { args };
+
+      if (grid_to_classify () >= 0)
+        locator.classify (locator.content (), grid_to_classify ());
+      else if ((int) threadIdx.x < locator.count_passes ())
+        locator.plan_pass ((int) threadIdx.x);
+    }
     __syncthreads ();
   }
 };

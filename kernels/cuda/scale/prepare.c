@@ -137,7 +137,7 @@ prepare_pass (const CrJob *job, int index, CrLaunch *launch)
   own->output = cr_prepare_pass_output (writer, pass,
       choose_run (
           1 << writer->grid[pass->grid].tile_shift[!writer->transposed]),
-      launch->tiling.threads / own->n_channels);
+      launch->tiling.threads, own->n_channels);
 }
 
 int64_t

@@ -17,7 +17,7 @@ mix_by_definition (const CrScaleArgs &args, int index)
   const Windows windows (args);
   const bool transposed = args.writer.transposed;
 
-  mix_unstaged (tile, pass.output, pass.layer, scale_plan ().sums,
+  mix_unstaged (tile, pass.output, pass.layer, 0, scale_plan ().sums,
       [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums) {
         const int column = x - rect.left, row = y - rect.top;
         const CrWindow across = windows.at (
@@ -42,48 +42,58 @@ mix_by_definition (const CrScaleArgs &args, int index)
       });
 }
 
+/* In a loop as plain as this, nvcc sees that all threads take the same pass. */
+template <class Function>
+CR_DEVICE void
+for_each_pass (int n_passes, Function function)
+{
+  int index = 0;
+
+  CR_NO_UNROLL
+  do {
+    function (index);
+    __syncwarp ();
+  } while (++index < n_passes);
+}
+
 /* Ends with a barrier. */
 CR_DEVICE void
 mix_tile (const CrScaleArgs &args)
 {
   const ScalePlan *plans = scale_plan ().pass;
 
-  CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++)
-    filter_pass_down (args, i);
+  bool is_all_done = true;
+
+  for_each_pass (
+      args.n_passes, [&] (int i) CR_INLINED { filter_pass_down (args, i); });
   __syncthreads ();
-  CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++) {
+  for_each_pass (args.n_passes, [&] (int i) CR_INLINED {
     if (plans[i].blocks)
       filter_pass_across (args, i);
-  }
-  CR_NO_UNROLL
-  for (int i = 0; i < args.n_passes; i++) {
-    if (!plans[i].blocks)
-      mix_by_definition (args, i);
-  }
+    else
+      is_all_done = false;
+  });
+  if (!is_all_done)
+    for_each_pass (args.n_passes, [&] (int i) {
+      if (!plans[i].blocks)
+        mix_by_definition (args, i);
+    });
   __syncthreads ();
-  CR_NO_UNROLL
-  for (int i = 0; args.writer.weighs && i < args.n_passes; i++) {
-    if (plans[i].is_translucent)
-      weigh_pass (args, i);
-  }
+  if (args.writer.weighs)
+    for_each_pass (args.n_passes, [&] (int i) {
+      if (plans[i].is_translucent)
+        weigh_pass (args, i);
+    });
 }
 
 } // namespace
 
 CR_KERNEL (scale, CrScaleArgs, CR_MAX_THREADS, 4)
 {
-  const Tile tile (args.writer);
-  const ScaleLocator locator = { args, tile };
-
-  locator.locate ();
-
-  const TileContent content = scale_plan ().content;
-
+  ScaleLocator::locate (args);
   wait_for_earlier_kernel ();
-  if (content.shows_picture ())
+  if (tile_content ().shows_picture ())
     mix_tile (args);
-  write_tile (
-      tile, content, { locator.grids (), scale_plan ().no_mesh, args.tables });
+  write_tile (args.writer,
+      { ScaleLocator::grids (args), scale_plan ().no_mesh, args.tables });
 }

@@ -72,8 +72,8 @@ struct WeighedPass
         const int row = Divisor::of (lanes).divide (i), lane = i - row * lanes;
 
         correct (address + row * pitch, lane,
-            slots.address (plan.strips.first_lane + lane,
-                plan.strips.first_step + first + row));
+            slots.address (
+                plan.first_lane + lane, plan.first_step + first + row));
       }
       __syncthreads ();
     }

@@ -58,16 +58,22 @@ cr_piece_samples (CrPacking packing)
       : 4;
 }
 
-typedef struct
+typedef struct __attribute__ ((aligned (8)))
 {
   CrPlane plane; /* with the rows of one item */
   int32_t tile_bytes, tile_rows;
-  int32_t pieces_shift, row_step; /* log2 of a row's, and a thread's next row */
-  int32_t slot[CR_MAX_CHANNELS]; /* by channel; for 4:2:2, luma is first */
+  int32_t row_step; /* from one of a thread's rows to its next */
   int32_t least_room; /* for a piece to be one aligned store, if any can */
-  CrSample padding; /* channels that are all ones, and have no slot */
+  /* By channel, but that of four the colours come first. */
+  int32_t slot[CR_MAX_CHANNELS];
   int8_t component[CR_MAX_CHANNELS];
+  uint16_t padding; /* the code of a fourth channel that has no slot, or 0 */
+  uint8_t pieces_shift; /* log2 of a row's */
+  uint8_t first_thread; /* of those that store it */
+  bool fourth_leads; /* in memory */
+  uint8_t grid;
   uint8_t packing;
+  bool applies_matrix; /* in a tile that the picture covers */
   uint8_t shift; /* of a word's code, or of packed 4:2:2's luma */
   bool big_endian;
 } CrStoredLayer;
@@ -75,23 +81,34 @@ typedef struct
 /* The columns of tiles at each side that are made first. */
 #define CR_SIDE_COLUMNS 2
 
+#define CR_NO_LAYER 15
+
+/* The samples of a row that are held against an edge together. */
+#define CR_COVER_SPAN (CR_SLOT_GROUP / 2)
+
 typedef struct
 {
   int32_t columns, rows; /* of one item's tiles */
   int32_t side_tiles; /* those that are made first; see Tile */
-  uint32_t middle_inverse; /* UINT32_MAX over the other columns */
+  int16_t first_middle, middle_columns; /* the other columns */
+  uint32_t middle_inverse; /* UINT32_MAX over their number */
+  uint32_t layer_of_warp; /* four bits each; CR_NO_LAYER leaves one idle */
   int32_t item_rows;
   bool transposed; /* as CrItem has it */
   bool weighs; /* as CrOutput has it, if alpha is coded */
   uint8_t subsampled; /* likewise */
-  bool keeps_values; /* working values are codes as they stand */
+  uint8_t n_grids;
+  /* Whether a tile that the picture covers needs any formula applied to its
+   * slots before they are stored. */
+  bool codes_slots;
   uint8_t subsample_weights[2][3]; /* see cr_subsample_weight */
   int32_t margin[2]; /* pixels to mix before a tile, for subsampling */
-  int32_t n_grids, n_layers;
   CrSlotGrid grid[CR_MAX_GRIDS];
-  CrComponent component[CR_N_COMPONENTS];
+  CrComponent component[CR_N_COMPONENTS] __attribute__ ((aligned (8)));
   CrNormalization normalization[3];
   CrColorConversion color;
-  int32_t curves_room; /* offset in shared memory */
+  /* The offset in shared memory of what was the mixer's room. It takes the
+   * colour curves, and then a list for the picture's edges. */
+  int32_t spare_room;
   CrStoredLayer layer[CR_MAX_PLANES];
 } CrWriter;

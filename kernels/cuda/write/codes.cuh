@@ -7,23 +7,46 @@
 
 using SlotGroup = Words<CR_SLOT_GROUP / 2>;
 
-/* weigh (k, offset) adds sample k's weighted working values to the offset. */
-template <class Weigh>
-CR_DEVICE SlotGroup
-make_codes (const CrComponent &component, Weigh weigh)
+/* One component's formula, in registers. With HIGH_BYTES it gives codes of 8
+ * bits in the upper byte of their 16, which saves an instruction in four. */
+template <bool HIGH_BYTES = false>
+struct Formula
 {
-  const uint32_t offset = opaque (component.offset);
-  auto code = [&] (int k) {
-    return (int32_t) weigh (k, offset) >> component.shift;
-  };
-  SlotGroup codes;
+  uint32_t weights[3], offset, limits;
+  int shift;
 
-  CR_UNROLL
-  for (int k = 0; k < CR_SLOT_GROUP; k += 2)
-    codes.w[k / 2] = __vminu2 (
-        saturate_halves (code (k), code (k + 1)), 0x10001u * component.max);
-  return codes;
-}
+  static CR_DEVICE Formula of (const CrComponent &component)
+  {
+    const int32_t *w = component.weights;
+
+    return { { opaque (w[0]), opaque (w[1]), opaque (w[2]) },
+      opaque (component.offset), opaque (0x10001u * component.max),
+      (int) opaque (component.shift - 8 * HIGH_BYTES) };
+  }
+
+  /* From the working values of INPUTS slots. */
+  template <int INPUTS, int N>
+  CR_DEVICE Words<N> apply (const Words<N> (&values)[INPUTS]) const
+  {
+    auto code = [&] (int k) {
+      uint32_t sum = offset;
+
+      CR_UNROLL
+      for (int j = 0; j < INPUTS; j++)
+        sum = opaque (sum + weights[j] * half_at (values[j], k));
+      return (int32_t) sum >> shift;
+    };
+    Words<N> codes;
+
+    CR_UNROLL
+    for (int i = 0; i < N; i++) {
+      const uint32_t pair = saturate_halves (code (2 * i), code (2 * i + 1));
+
+      codes.w[i] = HIGH_BYTES ? pair : __vminu2 (pair, limits);
+    }
+    return codes;
+  }
+};
 
 CR_DEVICE void
 apply_matrix (const Tile &tile, int grid_index)
@@ -31,29 +54,16 @@ apply_matrix (const Tile &tile, int grid_index)
   const CrSlotGrid &grid = tile.writer.grid[grid_index];
 
   for_each_group (grid, [&] (uint32_t at) {
-    uint32_t values[3][CR_SLOT_GROUP];
+    SlotGroup values[3];
 
     CR_UNROLL
-    for (int j = 0; j < 3; j++) {
-      const SlotGroup group = load_slot<CR_SLOT_GROUP> (at + grid.slot[j]);
-
-      CR_UNROLL
-      for (int k = 0; k < CR_SLOT_GROUP; k++)
-        values[j][k] = half_at (group, k);
-    }
+    for (int j = 0; j < 3; j++)
+      values[j] = load_slot<CR_SLOT_GROUP> (at + grid.slot[j]);
     CR_UNROLL
     for (int c = 0; c < 3; c++) {
-      const CrComponent &component = tile.writer.component[c];
-      const int32_t *w = component.weights;
-
       if (has_component (grid.mixed, c))
         store_slot (at + grid.slot[c],
-            make_codes (component, [&] (int k, uint32_t sum) {
-              CR_UNROLL
-              for (int j = 0; j < 3; j++)
-                sum = opaque (sum + w[j] * values[j][k]);
-              return sum;
-            }));
+            Formula<>::of (tile.writer.component[c]).apply (values));
     }
   });
 }
@@ -61,15 +71,13 @@ apply_matrix (const Tile &tile, int grid_index)
 CR_DEVICE void
 scale_component (const Tile &tile, int grid, int index)
 {
-  const CrComponent &component = tile.writer.component[index];
+  const Formula<> formula = Formula<>::of (tile.writer.component[index]);
   const int slot = tile.writer.grid[grid].slot[index];
 
   for_each_group (tile.writer.grid[grid], [&] (uint32_t at) {
-    const SlotGroup group = load_slot<CR_SLOT_GROUP> (at + slot);
+    const SlotGroup own[] = { load_slot<CR_SLOT_GROUP> (at + slot) };
 
-    store_slot (at + slot, make_codes (component, [&] (int k, uint32_t offset) {
-      return offset + (uint32_t) component.weights[0] * half_at (group, k);
-    }));
+    store_slot (at + slot, formula.apply (own));
   });
 }
 
@@ -87,11 +95,11 @@ fill_component (const Tile &tile, int grid, int index, int code)
 /* A thread has the same samples in all of these steps, so they need no barrier
  * between them. */
 CR_DEVICE void
-find_codes (const Tile &tile, int grid_index)
+find_codes (const Tile &tile, int grid_index, bool with_matrix)
 {
   const CrSlotGrid &grid = tile.writer.grid[grid_index];
 
-  if (grid.mixed)
+  if (grid.mixed && with_matrix)
     apply_matrix (tile, grid_index);
   CR_NO_UNROLL
   for (int c = 0; (grid.scaled | grid.constant) >> c; c++) {

@@ -5,15 +5,11 @@
 #include "cuda/write/groups.cuh"
 #include "reference/color.h"
 
-/* The mixer is done with its room, so the curves go there. */
 CR_DEVICE void
 stage_curves (const CrWriter &writer, const uint8_t *tables)
 {
-  CR_NO_UNROLL
-  for (int at = 16 * (int) threadIdx.x; at < (int) sizeof (CrColorCurves);
-       at += 16 * (int) blockDim.x)
-    copy_16_to_shared (shared_memory () + writer.curves_room + at,
-        tables + writer.color.curves + at);
+  copy_to_shared (
+      writer.spare_room, tables + writer.color.curves, sizeof (CrColorCurves));
   finish_copies ();
 }
 
@@ -38,6 +34,7 @@ convert_pixels (const Tile &tile)
     const int row = by_columns.divide (i);
     const uint32_t at =
         first + row * CR_SLOT_PITCH + (i - row * columns) * 2 * N;
+    float inputs[N][3];
     int values[N][3];
 
     CR_UNROLL
@@ -46,12 +43,13 @@ convert_pixels (const Tile &tile)
 
       CR_UNROLL
       for (int k = 0; k < N; k++)
-        values[k][c] = half_at (group, k);
+        inputs[k][c] = cr_float_of (dot_2<false, false> (group.w[k / 2],
+            CR_INPUT_GAIN << k % 2 * 8, CR_BITS_OF_ONE + per_thread_zero ()));
     }
     CR_UNROLL
     for (int k = 0; k < N; k++)
       cr_convert_color (KIND, &writer.color,
-          &shared_at<CrColorCurves> (writer.curves_room), values[k]);
+          &shared_at<CrColorCurves> (writer.spare_room), inputs[k], values[k]);
     CR_UNROLL
     for (int c = 0; c < 3; c++)
       store_slot (at + grid.slot[c],

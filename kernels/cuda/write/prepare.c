@@ -8,6 +8,10 @@
 /* A longer strip would save little more of its set-up. */
 #define MAX_STRIP_SHIFT 5
 
+/* The scale mixer's threads fill several slots at once. So many bytes between
+ * them lead those to different banks. */
+#define SLOT_SKEW 32
+
 /* Whether alpha is opaque everywhere, the background's too. */
 static bool
 is_always_opaque (const CrOutput *output)
@@ -46,23 +50,51 @@ prepare_layer (const CrOutput *output, int index, CrWriter *writer)
 {
   const CrOutputLayer *plan = &output->layer[index];
   const CrLayer *layer = &plan->layer;
+  const int channels = cr_layout_channels (layer->layout);
   CrStoredLayer *stored = &writer->layer[index];
 
-  *stored = (CrStoredLayer){ .padding = plan->padding,
+  *stored = (CrStoredLayer){ .fourth_leads = channels == 4 &&
+        (layer->component[0] == CR_ALPHA ||
+            layer->component[0] == CR_NO_COMPONENT),
+    .grid = plan->grid,
     .packing = choose_packing (output, layer),
     .shift = layer->shift[0],
     .big_endian = layer->big_endian };
-  for (int c = 0; c < cr_layout_channels (layer->layout); c++) {
-    const int8_t component = layer->component[c];
+  for (int c = 0; c < channels; c++) {
+    const int in_memory = (c + stored->fourth_leads) % channels;
+    const int8_t component = layer->component[in_memory];
 
-    if (component == CR_ALPHA && layer->alpha_max &&
-        is_always_opaque (output)) {
-      stored->padding |= cr_pack (layer->layout, layer, layer->max[c], c);
-    } else if (component != CR_NO_COMPONENT) {
+    if (c == 3 && (component == CR_NO_COMPONENT || is_always_opaque (output))) {
+      stored->padding = layer->max[in_memory];
+    } else {
       stored->component[c] = component;
       writer->grid[plan->grid].coded |= 1 << component;
     }
   }
+}
+
+/* If any colour needs the matrix, all become rows of it, with a shift of 8 or
+ * more. Returns whether one does. */
+static bool
+unify_matrix (CrComponent *colors)
+{
+  if (colors[0].formula != CR_FORMULA_MIXED &&
+      colors[1].formula != CR_FORMULA_MIXED &&
+      colors[2].formula != CR_FORMULA_MIXED)
+    return false;
+  for (int c = 0; c < 3; c++) {
+    CrComponent *color = &colors[c];
+    const bool is_same = color->formula == CR_FORMULA_SAME;
+    const int32_t own = is_same ? 256 : color->weights[0];
+
+    if (color->formula != CR_FORMULA_MIXED) {
+      color->weights[0] = 0;
+      color->weights[c] = own;
+    }
+    color->shift += is_same ? 8 : 0;
+    color->formula = CR_FORMULA_MIXED;
+  }
+  return true;
 }
 
 /* The components that have working values or codes on a grid. */
@@ -103,8 +135,8 @@ lay_out_slots (unsigned slotted, int index, CrLaunch *launch, CrWriter *writer)
     if (!(slotted >> c & 1))
       continue;
     if (count++ % abreast == 0)
-      next = cr_launch_reserve (launch, above + grid->bytes) + above +
-          2 * CR_SLOT_GROUP;
+      next = cr_launch_reserve (launch, above + grid->bytes + SLOT_SKEW) +
+          above + 2 * CR_SLOT_GROUP;
     grid->slot[c] = next;
     next += 2 * width;
   }
@@ -135,7 +167,8 @@ prepare_grid (const CrJob *job, int index, CrLaunch *launch, CrWriter *writer)
     grid->scaled |= formula == CR_FORMULA_SCALED ? bit : 0;
     grid->constant |= formula == CR_FORMULA_CONSTANT ? bit : 0;
   }
-  writer->keeps_values &= !(grid->mixed | grid->scaled | grid->constant);
+  writer->codes_slots |= grid->scaled || grid->constant ||
+      (grid->mixed && !writer->layer[0].applies_matrix);
   lay_out_slots (find_slotted (model, writer, index), index, launch, writer);
 }
 
@@ -159,35 +192,69 @@ has_three_channels (CrPacking packing)
       packing == CR_PACK_3_FLOAT32;
 }
 
-static void
-cut_into_pieces (
-    const CrOutput *output, int index, int threads, CrWriter *writer)
+static int
+count_row_pieces (const CrStoredLayer *layer)
 {
-  const CrSlotGrid *grid = &writer->grid[output->layer[index].grid];
+  return (has_three_channels (layer->packing) ? 3 : 1) << layer->pieces_shift;
+}
+
+static void
+cut_into_pieces (const CrOutput *output, int index, CrWriter *writer)
+{
   CrStoredLayer *layer = &writer->layer[index];
+  const CrSlotGrid *grid = &writer->grid[layer->grid];
 
   layer->tile_bytes = cr_output_sample_bytes (output, &output->layer[index])
       << grid->tile_shift[0];
   layer->tile_rows = 1 << grid->tile_shift[1];
   layer->pieces_shift = cr_floor_log2 (
       (1 << grid->tile_shift[0]) / cr_piece_samples (layer->packing));
-  layer->row_step = (threads >> layer->pieces_shift) /
-      (has_three_channels (layer->packing) ? 3 : 1);
   for (int c = 0; c < CR_MAX_CHANNELS; c++)
     layer->slot[c] = grid->slot[layer->component[c]];
 }
 
+/* Each layer gets a warp, and then the one with the most pieces for each thread
+ * gets another. Packed 4:2:2 is stored whole, as its first layer. */
 static void
-finish_layers (const CrOutput *output, int threads, CrWriter *writer)
+share_out_warps (const CrOutput *output, int warps, CrWriter *writer)
 {
-  for (int i = 0; i < writer->n_layers; i++)
-    cut_into_pieces (output, i, threads, writer);
-  /* Pairs are stored whole, with their luma. */
-  if (output->packed_422) {
-    writer->layer[0].slot[1] = writer->layer[1].slot[0];
-    writer->layer[0].slot[2] = writer->layer[1].slot[1];
-    writer->n_layers = 1;
+  const int n_layers = output->packed_422 ? 1 : output->n_layers;
+  int shares[CR_MAX_PLANES] = { 1, 1, 1, 1 };
+
+  for (int spare = warps - n_layers; spare > 0; spare--) {
+    int busiest = -1, most = 32;
+
+    for (int i = 0; i < n_layers; i++) {
+      const CrStoredLayer *layer = &writer->layer[i];
+      const int pieces =
+          count_row_pieces (layer) * layer->tile_rows / shares[i];
+
+      busiest = pieces > most ? i : busiest;
+      most = CR_MAX (pieces, most);
+    }
+    if (busiest >= 0)
+      shares[busiest]++;
   }
+
+  writer->layer_of_warp = 0x11111111u * CR_NO_LAYER;
+  for (int i = 0, warp = 0; i < n_layers; i++) {
+    CrStoredLayer *layer = &writer->layer[i];
+
+    layer->first_thread = 32 * warp;
+    layer->row_step = 32 * shares[i] / count_row_pieces (layer);
+    for (int n = 0; n < shares[i]; n++)
+      writer->layer_of_warp ^= (uint32_t) (CR_NO_LAYER ^ i) << 4 * warp++;
+  }
+}
+
+static void
+order_tiles (CrWriter *writer)
+{
+  writer->first_middle =
+      writer->columns > 2 * CR_SIDE_COLUMNS ? CR_SIDE_COLUMNS : 0;
+  writer->side_tiles = 2 * writer->first_middle * writer->rows;
+  writer->middle_columns = writer->columns - 2 * writer->first_middle;
+  writer->middle_inverse = UINT32_MAX / writer->middle_columns;
 }
 
 void
@@ -196,6 +263,7 @@ cr_prepare_writer (
 {
   const CrOutput *output = &job->resample.output;
   const CrItem *model = cr_job_model (job);
+  bool has_matrix;
 
   *writer = (CrWriter){
     .columns = CR_CEIL_DIV (model->grid[0].width, launch->tiling.width),
@@ -204,9 +272,7 @@ cr_prepare_writer (
     .transposed = model->transposed,
     .weighs = output->weighs && !is_always_opaque (output),
     .subsampled = output->subsampled,
-    .keeps_values = !output->subsampled && output->color.kind == CR_COLOR_KEPT,
     .n_grids = output->n_grids,
-    .n_layers = output->n_layers,
     .color = output->color,
   };
   for (int c = 0; c < CR_N_COMPONENTS; c++)
@@ -216,30 +282,38 @@ cr_prepare_writer (
   if (output->subsampled)
     prepare_subsampling (&model->grid[1], run, writer);
 
-  if (writer->columns > 2 * CR_SIDE_COLUMNS)
-    writer->side_tiles = 2 * CR_SIDE_COLUMNS * writer->rows;
-  writer->middle_inverse = UINT32_MAX /
-      (writer->columns - (writer->side_tiles ? 2 * CR_SIDE_COLUMNS : 0));
+  has_matrix = unify_matrix (writer->component);
+  order_tiles (writer);
   launch->grid_x = writer->columns * writer->rows;
   launch->grid_y = job->resample.n_items;
   launch->threads = launch->tiling.threads;
   launch->shared_bytes = CR_TILE_PLAN_BYTES;
-  for (int i = 0; i < output->n_layers; i++)
+  for (int i = 0; i < output->n_layers; i++) {
+    CrStoredLayer *layer = &writer->layer[i];
+
     prepare_layer (output, i, writer);
+    layer->applies_matrix = has_matrix && layer->component[0] != CR_ALPHA &&
+        !has_three_channels (layer->packing);
+  }
   for (int i = 0; i < output->n_grids; i++)
     prepare_grid (job, i, launch, writer);
-  finish_layers (output, launch->tiling.threads, writer);
-  writer->curves_room = (int32_t) launch->shared_bytes;
+  for (int i = 0; i < output->n_layers; i++)
+    cut_into_pieces (output, i, writer);
+  share_out_warps (output, launch->tiling.threads / 32, writer);
+  writer->spare_room = (int32_t) launch->shared_bytes;
 }
 
 int64_t
 cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
 {
-  const unsigned end = writer->curves_room + sizeof (CrColorCurves);
+  const bool has_curves = writer->color.kind != CR_COLOR_KEPT;
+  /* Two bytes for each span of both grids, and their count. */
+  const unsigned list =
+      4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 4;
+  const unsigned end = writer->spare_room +
+      CR_MAX (list, has_curves ? sizeof (CrColorCurves) : 0);
 
-  if (writer->color.kind == CR_COLOR_KEPT)
-    return wanted;
-  launch->needs_tables = true;
+  launch->needs_tables |= has_curves;
   launch->shared_bytes = CR_MAX (launch->shared_bytes, end);
   return CR_MAX (wanted, end);
 }
@@ -247,8 +321,9 @@ cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
 void
 cr_bind_writer (const CrJob *job, CrWriter *writer)
 {
-  for (int i = 0; i < writer->n_layers; i++) {
-    const CrOutput *output = &job->resample.output;
+  const CrOutput *output = &job->resample.output;
+
+  for (int i = 0; i < output->n_layers; i++) {
     const CrOutputLayer *plan = &output->layer[i];
     CrStoredLayer *layer = &writer->layer[i];
     CrPlane *plane = &layer->plane;
@@ -267,14 +342,17 @@ cr_bind_writer (const CrJob *job, CrWriter *writer)
 }
 
 CrPassOutput
-cr_prepare_pass_output (
-    const CrWriter *writer, const CrPass *pass, int run, int threads)
+cr_prepare_pass_output (const CrWriter *writer, const CrPass *pass, int run,
+    int threads, int threads_per_lane)
 {
   const CrSlotGrid *grid = &writer->grid[pass->grid];
   const int steps_shift = grid->tile_shift[!writer->transposed],
             share = grid->tile_shift[0] + grid->tile_shift[1] -
-      cr_floor_log2 (threads);
+      cr_floor_log2 (threads / threads_per_lane),
+            lanes = threads_per_lane << grid->tile_shift[writer->transposed];
   CrPassOutput output = { .grid = pass->grid,
+    .lanes = lanes,
+    .lanes_inverse = CR_INVERSE (lanes),
     .strip_shift =
         CR_MAX (CR_MIN (share, CR_MIN (steps_shift, MAX_STRIP_SHIFT)),
             cr_floor_log2 (run)) };

@@ -3,33 +3,37 @@
  * stores leave no gaps, which would cost a packet each on the host's bus. */
 #pragma once
 
-#include "cuda/write/groups.cuh"
+#include "cuda/write/fetch.cuh"
 #include "reference/write.h"
 
+/* With MATRIX, it applies the colour matrix on the way. */
+template <bool MATRIX>
 struct LayerStore
 {
   const Tile &tile;
   const CrStoredLayer &layer;
   const bool is_zeros;
+  const unsigned thread = threadIdx.x - layer.first_thread;
 
-  /* Stores piece number `piece` of every few rows from `y` on. make (offset, y)
-   * gives its WORDS, where `offset` is that of the row in a slot. */
+  /* Stores piece number `piece` of every few rows from `y` on. make (y) gives
+   * its WORDS. */
   template <int WORDS, class Make>
   CR_DEVICE void store_pieces (int piece, int y, Make make) const
   {
     const CrPlane &plane = layer.plane;
-    const int left = tile.column * layer.tile_bytes,
+    const int left = tile.column * layer.tile_bytes + 4 * WORDS * piece,
               top = tile.row * layer.tile_rows;
-    const int rows = CR_MIN (plane.rows - top, layer.tile_rows),
-              room = CR_MIN (plane.row_bytes - left, layer.tile_bytes) -
-        4 * WORDS * piece;
-    uint8_t *first = address_of (plane, left + 4 * WORDS * piece,
-        tile.item * tile.writer.item_rows + top);
+    /* A narrow tile has less chroma than one piece. */
+    const int room = min (plane.row_bytes - left, layer.tile_bytes),
+              rows = min (plane.rows - top, layer.tile_rows),
+              stride = (int) opaque (plane.stride),
+              row_step = (int) opaque (layer.row_step);
+    uint8_t *first = rows_below (plane.data + (uint32_t) left,
+        tile.item * tile.writer.item_rows + top, stride);
     auto store_rows = [&] (auto store) {
       CR_NO_UNROLL
-      for (; y < rows; y += layer.row_step)
-        store (first + cr_wide_product (y, plane.stride, 0),
-            make (y * CR_SLOT_PITCH, y));
+      for (; y < rows; y += row_step)
+        store (rows_below (first, y, stride), make (y));
     };
 
     if (room >= layer.least_room)
@@ -44,7 +48,7 @@ struct LayerStore
 
   CR_DEVICE int own_piece () const
   {
-    return (int) threadIdx.x & ((1 << layer.pieces_shift) - 1);
+    return (int) thread & ((1 << layer.pieces_shift) - 1);
   }
 
   /* pack (codes) makes a piece from each channel's codes. */
@@ -53,29 +57,34 @@ struct LayerStore
   {
     constexpr int SAMPLES = cr_piece_samples (PACKING);
     using Codes = Words<SAMPLES / 2>;
-    const uint32_t column = shared_address () + 2 * SAMPLES * own_piece ();
+    const CodeFetcher<SAMPLES, CHANNELS, MATRIX, PACKING <= CR_PACK_422>
+        fetcher (tile.writer, layer, own_piece ());
 
-    store_pieces<sizeof pack ((Codes *) nullptr) / 4> (own_piece (),
-        (int) (threadIdx.x >> layer.pieces_shift), [&] (int offset, int) {
+    store_pieces<sizeof pack ((Codes *) nullptr) / 4> (
+        own_piece (), (int) (thread >> layer.pieces_shift), [&] (int y) {
           Codes codes[CHANNELS];
 
-          CR_UNROLL
-          for (int c = 0; c < CHANNELS; c++)
-            codes[c] = load_slot<SAMPLES> (column + offset + layer.slot[c]);
+          fetcher.fetch (y, codes);
           return pack (codes);
         });
   }
 
+  /* Colours' codes of 8 bits lie in this byte: see CodeFetcher. */
+  static constexpr int BYTE = MATRIX;
+
   CR_DEVICE void store_bytes () const
   {
     store_samples<CR_PACK_BYTE, 1> ([] (const Words<4> *codes) {
-      return rearrange<2> (codes[0], [] (int i) { return 2 * i; });
+      return rearrange<2> (codes[0], [] (int i) { return 2 * i + BYTE; });
     });
   }
 
-  static CR_DEVICE uint32_t interleave_bytes (uint32_t first, uint32_t second)
+  /* The first holds a colour. */
+  static CR_DEVICE uint32_t interleave_bytes (
+      uint32_t first, uint32_t second, int second_byte = BYTE)
   {
-    return __byte_perm (first, second, 0x6240);
+    return __byte_perm (
+        first, second, 0x6240 + 0x0101 * BYTE + 0x1010 * second_byte);
   }
 
   CR_DEVICE void store_2_bytes () const
@@ -100,113 +109,119 @@ struct LayerStore
 
   CR_DEVICE void store_4_bytes () const
   {
-    const uint32_t padding = (uint32_t) layer.padding;
+    const uint32_t order = layer.fourth_leads ? 0x4105 : 0x5410;
 
     store_samples<CR_PACK_4_BYTES, 4> ([=] (const Words<2> *codes) {
       Words<4> words;
 
       CR_UNROLL
-      for (int i = 0; i < 2; i++)
-        interleave_halves (interleave_bytes (codes[0].w[i], codes[1].w[i]),
-            interleave_bytes (codes[2].w[i], codes[3].w[i]), words.w[2 * i],
-            words.w[2 * i + 1]);
-      CR_UNROLL
-      for (uint32_t &word : words.w)
-        word |= padding;
+      for (int k = 0; k < 4; k++)
+        words.w[k] = __byte_perm (
+            interleave_bytes (codes[0].w[k / 2], codes[1].w[k / 2]),
+            interleave_bytes (codes[2].w[k / 2], codes[3].w[k / 2], 0),
+            order + k % 2 * 0x2222);
       return words;
     });
   }
 
   CR_DEVICE void store_words () const
   {
-    const uint32_t order = layer.big_endian ? 0x2301 : 0x3210;
+    const uint32_t order = layer.big_endian ? 0x2301 : 0x3210,
+                   gain = opaque (1u << layer.shift);
 
     store_samples<CR_PACK_WORD, 1> ([&] (const Words<4> *codes) {
       Words<4> words;
 
       CR_UNROLL
       for (int i = 0; i < 4; i++)
-        words.w[i] = __byte_perm (codes[0].w[i] << layer.shift, 0, order);
+        words.w[i] = __byte_perm (codes[0].w[i] * gain, 0, order);
       return words;
     });
   }
 
   CR_DEVICE void store_2_words () const
   {
+    const uint32_t gain = opaque (1u << layer.shift);
+
     store_samples<CR_PACK_2_WORDS, 2> ([&] (const Words<2> *codes) {
       Words<4> words;
 
       CR_UNROLL
       for (int i = 0; i < 2; i++)
-        interleave_halves (codes[0].w[i] << layer.shift,
-            codes[1].w[i] << layer.shift, words.w[2 * i], words.w[2 * i + 1]);
+        interleave_halves (codes[0].w[i] * gain, codes[1].w[i] * gain,
+            words.w[2 * i], words.w[2 * i + 1]);
       return words;
     });
   }
 
   CR_DEVICE void store_4_words () const
   {
-    const CrSample padding = layer.padding;
+    const uint32_t order = layer.fourth_leads ? 0x1076 : 0x3210;
 
     store_samples<CR_PACK_4_WORDS, 4> ([=] (const Words<1> *codes) {
+      uint32_t low[2], high[2];
       Words<4> words;
 
-      CR_UNROLL
-      for (int i = 0; i < 2; i++)
-        interleave_halves (codes[2 * i].w[0], codes[2 * i + 1].w[0], words.w[i],
-            words.w[2 + i]);
+      interleave_halves (codes[0].w[0], codes[1].w[0], low[0], low[1]);
+      interleave_halves (codes[2].w[0], codes[3].w[0], high[0], high[1]);
       CR_UNROLL
       for (int i = 0; i < 4; i++)
-        words.w[i] |= (uint32_t) (padding >> i % 2 * 32);
+        words.w[i] =
+            __byte_perm (low[i / 2], high[i / 2], order ^ i % 2 * 0x4444);
       return words;
     });
   }
 
   CR_DEVICE void store_10_10_10_2 () const
   {
-    const uint32_t padding = (uint32_t) layer.padding;
-
-    store_samples<CR_PACK_10_10_10_2, 4> ([=] (const Words<2> *codes) {
-      Words<4> words = {};
+    store_samples<CR_PACK_10_10_10_2, 4> ([] (const Words<2> *codes) {
+      Words<4> words;
 
       CR_UNROLL
-      for (int k = 0; k < 4; k++) {
-        CR_UNROLL
-        for (int c = 0; c < 4; c++)
-          words.w[k] += (uint32_t) half_at (codes[c], k) << 10 * c;
-        words.w[k] |= padding;
+      for (int i = 0; i < 2; i++) {
+        const uint32_t second = codes[1].w[i];
+
+        /* Each word's halves, with the second channel split between them. */
+        interleave_halves (codes[0].w[i] | (second << 10 & 0xfc00fc00),
+            (second >> 6 & 0x000f000f) + codes[2].w[i] * 16 +
+                codes[3].w[i] * 16384,
+            words.w[2 * i], words.w[2 * i + 1]);
       }
       return words;
     });
   }
 
-  /* At an odd width, the last luma also fills the pair's spare place. */
+  /* The chroma is the next layer's. At an odd width, the last luma also fills
+   * the pair's spare place. */
   CR_DEVICE void store_422 () const
   {
     const int x = 8 * own_piece (), width = tile.on (0).width;
+    const CodeFetcher<8, 1, MATRIX, true> lumas (
+        tile.writer, layer, own_piece ());
+    const CodeFetcher<4, 2, MATRIX, true> chromas (
+        tile.writer, tile.writer.layer[1], own_piece ());
     uint32_t orders[4];
 
     CR_UNROLL
     for (int k = 0; k < 4; k++) {
-      const uint32_t second = x + 2 * k + 1 < width ? 2 : 0,
-                     chromas = 0x0504 + k % 2 * 0x0202;
+      const uint32_t pair = 0x0101 * BYTE + (x + 2 * k + 1 < width ? 0x200 : 0),
+                     both = 0x0504 + k % 2 * 0x0202;
 
-      orders[k] =
-          layer.shift ? second << 12 | chromas : second << 8 | chromas << 4;
+      orders[k] = layer.shift ? pair << 4 | both : pair | both << 4;
     }
-    store_pieces<4> (own_piece (), (int) (threadIdx.x >> layer.pieces_shift),
-        [&] (int offset, int y) {
-          const uint32_t beside = shared_address () + y * CR_SLOT_PITCH + x;
-          const Words<2> first = load_slot<4> (beside + layer.slot[1]),
-                         second = load_slot<4> (beside + layer.slot[2]);
-          Words<4> words =
-              load_slot<8> (shared_address () + offset + 2 * x + layer.slot[0]);
+    store_pieces<4> (
+        own_piece (), (int) (thread >> layer.pieces_shift), [&] (int y) {
+          Words<4> luma[1];
+          Words<2> chroma[2];
 
+          lumas.fetch (y, luma);
+          chromas.fetch (y, chroma);
           CR_UNROLL
           for (int k = 0; k < 4; k++)
-            words.w[k] = __byte_perm (words.w[k],
-                interleave_bytes (first.w[k / 2], second.w[k / 2]), orders[k]);
-          return words;
+            luma[0].w[k] = __byte_perm (luma[0].w[k],
+                interleave_bytes (chroma[0].w[k / 2], chroma[1].w[k / 2]),
+                orders[k]);
+          return luma[0];
         });
   }
 
@@ -250,12 +265,13 @@ struct LayerStore
     });
   }
 
-  /* A piece's four values belong to two samples. */
+  /* A piece's four values belong to two samples, so the matrix is applied to
+   * the slots beforehand. */
   template <int BYTES>
   CR_DEVICE void store_3_channels () const
   {
-    const int y = (int) ((threadIdx.x >> layer.pieces_shift) / 3),
-              piece = (int) threadIdx.x - (3 * y << layer.pieces_shift);
+    const int y = (int) ((thread >> layer.pieces_shift) / 3),
+              piece = (int) thread - (3 * y << layer.pieces_shift);
     CrNormalization normalizations[4] = {};
     uint32_t from[4];
 
@@ -272,12 +288,12 @@ struct LayerStore
       if (BYTES > 1)
         normalizations[k] = normalization (channel);
     }
-    store_pieces<BYTES> (piece, y, [&] (int offset, int) {
+    store_pieces<BYTES> (piece, y, [&] (int row) {
       int codes[4];
 
       CR_UNROLL
       for (int k = 0; k < 4; k++)
-        codes[k] = shared_ref<uint16_t> (from[k] + offset);
+        codes[k] = shared_ref<uint16_t> (from[k] + row * CR_SLOT_PITCH);
       return pack_values<BYTES> (codes, normalizations);
     });
   }
@@ -290,7 +306,7 @@ struct LayerStore
       case CR_PACK_2_BYTES:
         return store_2_bytes ();
       case CR_PACK_3_BYTES:
-        return store_3_channels<1> ();
+        return MATRIX ? void () : store_3_channels<1> ();
       case CR_PACK_4_BYTES:
         return store_4_bytes ();
       case CR_PACK_422:
@@ -306,11 +322,28 @@ struct LayerStore
       case CR_PACK_FLOAT16:
         return store_floats<2> ();
       case CR_PACK_3_FLOAT16:
-        return store_3_channels<2> ();
+        return MATRIX ? void () : store_3_channels<2> ();
       case CR_PACK_FLOAT32:
         return store_floats<4> ();
       case CR_PACK_3_FLOAT32:
-        return store_3_channels<4> ();
+        return MATRIX ? void () : store_3_channels<4> ();
     }
   }
 };
+
+/* Each warp has one layer, and so sets itself up only once. */
+CR_DEVICE void
+store_tile (const Tile &tile, TileContent content)
+{
+  const unsigned index = tile.writer.layer_of_warp >> threadIdx.x / 32 * 4 & 15;
+
+  if (index == CR_NO_LAYER)
+    return;
+
+  const CrStoredLayer &layer = tile.writer.layer[index];
+
+  if (layer.applies_matrix && content.is_covered ())
+    LayerStore<true>{ tile, layer, false }.store ();
+  else
+    LayerStore<false>{ tile, layer, content.is_zeros }.store ();
+}

@@ -15,47 +15,37 @@ CR_DEVICE void
 turn_into_codes (const Tile &tile, TileContent content, const Outline &outline)
 {
   const CrWriter &writer = tile.writer;
-  auto region = [&] (int grid) {
-    return grid ? content.region[1] : content.region[0];
-  };
-
-  if (writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
-    convert_color (tile, outline.tables);
-  if (writer.subsampled && region (1) != CR_REGION_OUTSIDE) {
-    subsample_tile (tile);
-    __syncthreads ();
-  }
 
   CR_NO_UNROLL
   for (int grid = 0; grid < writer.n_grids; grid++) {
-    if (region (grid) == CR_REGION_OUTSIDE)
+    if (content.region_of (grid) == CR_REGION_OUTSIDE)
       fill_background (tile, grid, content.is_zeros);
     else
-      find_codes (tile, grid);
+      find_codes (tile, grid,
+          !content.is_covered () || !writer.layer[0].applies_matrix);
   }
+  if (threadIdx.x == 0)
+    CrossedSpans (writer).count () = 0;
   __syncthreads ();
-
-  if (region (0) == CR_REGION_EDGE || region (1) == CR_REGION_EDGE) {
-    CR_NO_UNROLL
-    for (int grid = 0; grid < writer.n_grids; grid++) {
-      if (region (grid) == CR_REGION_EDGE)
-        cover_tile (tile, grid, outline);
-    }
-    __syncthreads ();
-  }
+  if (content.region[0] == CR_REGION_EDGE ||
+      content.region[1] == CR_REGION_EDGE)
+    cover_tile (tile, content, outline);
 }
 
 /* If the tile shows any picture, a barrier must follow the mixer. */
 CR_DEVICE void
-write_tile (const Tile &tile, TileContent content, const Outline &outline)
+write_tile (const CrWriter &writer, const Outline &outline)
 {
-  const CrWriter &writer = tile.writer;
-  int index = 0;
+  const TileContent content = tile_content ();
+  const Tile tile (writer, content.column, content.row);
 
-  if (!writer.keeps_values || !content.is_covered ())
+  if (writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
+    convert_color (tile, outline.tables);
+  if (writer.subsampled && content.region[1] != CR_REGION_OUTSIDE) {
+    subsample_tile (tile);
+    __syncthreads ();
+  }
+  if (writer.codes_slots || !content.is_covered ())
     turn_into_codes (tile, content, outline);
-  CR_NO_UNROLL
-  do
-    LayerStore{ tile, writer.layer[index], content.is_zeros }.store ();
-  while (++index < writer.n_layers);
+  store_tile (tile, content);
 }
