@@ -63,19 +63,27 @@ cr_field_has_room (const CrFieldPlane *plane, int x)
       x < plane->src.row_bytes - CR_FIELD_REACH * plane->step;
 }
 
+/* sum + |a - b|, which is one instruction on a GPU. */
 CR_INLINE int
-cr_distance (int a, int b)
+cr_add_distance (int sum, int a, int b)
 {
-  return __builtin_abs (a - b);
+#ifdef __CUDA_ARCH__
+  return (int) __sad (a, b, sum);
+#else
+  return sum + __builtin_abs (a - b);
+#endif
 }
 
 /* How badly the rows above and below agree along a slant. */
 CR_INLINE int
 cr_slant_cost (const int *up, const int *down, int slant)
 {
-  return cr_distance (up[slant - 1], down[-slant - 1]) +
-      cr_distance (up[slant], down[-slant]) +
-      cr_distance (up[slant + 1], down[-slant + 1]);
+  int cost = 0;
+
+  CR_UNROLL
+  for (int i = -1; i <= 1; i++)
+    cost = cr_add_distance (cost, up[i + slant], down[i - slant]);
+  return cost;
 }
 
 /* The mean along the slant that fits best, or else `upright`. A steeper slant
@@ -140,9 +148,10 @@ cr_deinterlace_component (
   for (int i = 0; i < 3; i++)
     middle[i] =
         (VALUE (taps->second[i]) + VALUE (taps->old_second[i]) + 1) >> 1;
-  motion = cr_distance (*up, VALUE (taps->old_up)) +
-      cr_distance (*down, VALUE (taps->old_down));
-  room = cr_distance (VALUE (taps->second[1]), VALUE (taps->old_second[1]));
+  motion = cr_add_distance (0, *up, VALUE (taps->old_up));
+  motion = cr_add_distance (motion, *down, VALUE (taps->old_down));
+  room =
+      cr_add_distance (0, VALUE (taps->second[1]), VALUE (taps->old_second[1]));
   motion = (CR_MAX (motion, room) + 1) >> 1;
   room = cr_comb_depth (middle, *up, *down);
   room = motion ? CR_MAX (motion, room) : 0;

@@ -207,6 +207,36 @@ TEST (streams, a_pool_of_one_is_refilled_at_once_and_never_tears, ON_CUDA)
   }
 }
 
+TEST (streams, deinterlacing_remembers_a_frame_that_is_overwritten, ON_CUDA)
+{
+  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_Y444_16LE, 40, 20);
+  g_autoptr (Producer) first = producer_new (&info, 0, NULL),
+                       producer = producer_new_limited (&info, first, FALSE, 1);
+  g_autoptr (Rig) rig = rig_new ("cudarotate video-direction=90r"),
+                  cpu = rig_new ("cudarotate video-direction=90r backend=cpu");
+  g_autoptr (Picture) input = picture_new_noise (&info, FALSE);
+
+  /* The rows have room for a shift. */
+  gst_video_info_set_interlaced_format (&info, info.finfo->format,
+      GST_VIDEO_INTERLACE_MODE_INTERLEAVED, info.width - 1, info.height);
+  gst_harness_set_src_caps (rig->harness, cuda_caps (&info));
+  rig_set_input (cpu, &info);
+  for (gint i = 0; i < 4; i++) {
+    GstBuffer *frame = producer_make (producer, input);
+    g_autoptr (Picture) same = NULL, expected = NULL, actual = NULL;
+    g_autoptr (GstBuffer) output = NULL;
+
+    /* Later frames have samples at odd addresses. */
+    gst_buffer_get_video_meta (frame)->offset[0] = i / 2;
+    same = picture_read (frame, &info);
+    expected = rig_run (cpu, same);
+    output = rig_process (rig, frame);
+    producer_overwrite (producer);
+    actual = picture_read (output, &expected->info);
+    assert_pictures_equal (actual, expected);
+  }
+}
+
 static gpointer
 open_later (gpointer gate)
 {

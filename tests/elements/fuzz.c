@@ -25,8 +25,8 @@ typedef struct
 static void
 change_properties (Session *session)
 {
-  static const gchar *const scaling[] = { "fit", "fill", "stretch",
-    "crop-fit" };
+  static const gchar *const scaling[] = { "fit", "fill", "stretch", "crop-fit",
+    "auto" };
   GstVideoInfo smallest = video_info (GST_VIDEO_FORMAT_RGB, SMALLEST, SMALLEST);
   Recipe *recipe = &session->recipe;
 
@@ -83,8 +83,17 @@ change_input (Session *session)
 
   session->info = random_video_info (random_format (FALSE), width, height);
   session->info.par_n = random_int (1, 2);
-  if (random_int (0, 5) == 0 && height % 4 == 0)
-    session->info.interlace_mode = GST_VIDEO_INTERLACE_MODE_MIXED;
+  if (random_int (0, 3) == 0) {
+    GstVideoInfo woven = session->info;
+
+    /* Interlaced 4:2:0 has another layout. */
+    gst_video_info_set_interlaced_format (&session->info, woven.finfo->format,
+        random_int (GST_VIDEO_INTERLACE_MODE_INTERLEAVED,
+            GST_VIDEO_INTERLACE_MODE_MIXED),
+        width, height);
+    session->info.colorimetry = woven.colorimetry;
+    session->info.chroma_site = woven.chroma_site;
+  }
   rig_set_input (session->rig, &session->info);
 }
 
@@ -157,6 +166,11 @@ new_frame (const Session *session)
   g_autoptr (Picture) noise = picture_new_noise (&session->info, TRUE);
   GstBuffer *frame = picture_to_buffer (noise);
 
+  /* A fresh element has no previous frame to deinterlace by. */
+  if (GST_VIDEO_INFO_IS_INTERLACED (&session->info))
+    GST_BUFFER_FLAG_SET (frame,
+        GST_BUFFER_FLAG_DISCONT |
+            (g_test_rand_bit () ? GST_VIDEO_BUFFER_FLAG_INTERLACED : 0));
   for (gint n = random_int (0, 4); n > 0; n--) {
     GstVideoRectangle box = { .x = random_int (0, 40) };
 

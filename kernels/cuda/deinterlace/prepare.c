@@ -25,6 +25,8 @@ cr_bind_deinterlace (
     const unsigned across =
         CR_CEIL_DIV (src->row_bytes, bytes * CR_DEINTERLACE_THREADS);
 
+    if (bytes == 2 && ((uintptr_t) src->data | (uintptr_t) src->stride) % 2)
+      launch->kernel = "deinterlace_2_unaligned";
     args->plane[i] = cr_field_plane (job, i);
     args->first_block_row[i] = (int32_t) launch->grid_y;
     launch->grid_x = CR_MAX (launch->grid_x, across);
