@@ -13,6 +13,7 @@ configure_file(output: 'config.h', configuration: {
   'HAVE_ANALYTICS': gst_analytics_dep.found(),
   'HAVE_CUDA': have_cuda,
   'HAVE_GL': have_gl,
+  'HAVE_KEYPOINTS': have_keypoints,
   'HAVE_LENS_FILES': have_lens_files,
   'PACKAGE': '"@0@"'.format(meson.project_name()),
   'VERSION': '"@0@"'.format(meson.project_version()),

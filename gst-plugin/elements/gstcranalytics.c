@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The meta is rebuilt entry by entry. GStreamer's own transform leaves dead
  * entries for what it cannot move, leaks their masks, and mirrors no angle. */
+#include "config.h"
+
 #include "gstcranalytics.h"
 
 #include <gst/analytics/analytics.h>
@@ -18,6 +20,8 @@ typedef struct
   GstAnalyticsMtd from, to;
   gboolean has_place, stays;
   Detection detection;
+  gboolean has_point; /* a keypoint with an image, in the frame or beyond */
+  CrPoint point;
 } Entry;
 
 static CrBounds
@@ -214,6 +218,102 @@ relation (const Entry *a, const Entry *b)
       a->from.meta, a->from.id, b->from.id);
 }
 
+#ifdef HAVE_KEYPOINTS
+static gboolean
+is_keypoint (GstAnalyticsMtd *mtd)
+{
+  return gst_analytics_mtd_get_mtd_type (mtd) ==
+      gst_analytics_keypoint_mtd_get_mtd_type ();
+}
+
+static gboolean
+is_group (GstAnalyticsMtd *mtd)
+{
+  return gst_analytics_mtd_get_mtd_type (mtd) ==
+      gst_analytics_group_mtd_get_mtd_type ();
+}
+
+/* A group has no place of its own, so it stays or goes with its members. */
+static void
+judge_keypoint_or_group (const GstCrMapping *mapping, Entry *entry)
+{
+  GstAnalyticsKeypointDimensions dimensions;
+  CrRect shown;
+  gint x, y, z;
+
+  if (is_group (&entry->from))
+    entry->has_place = FALSE;
+  if (!is_keypoint (&entry->from) ||
+      !gst_analytics_keypoint_mtd_get_position (
+          &entry->from, &x, &y, &z, &dimensions))
+    return;
+  entry->point = (CrPoint){ x + 0.5, y + 0.5 };
+  entry->stays = gst_cr_mapping_move_box (
+      mapping, (CrBounds){ entry->point, entry->point }, &shown);
+  entry->has_point = gst_cr_mapping_to_output (mapping, &entry->point);
+}
+
+/* A pose tells its joints by their order, so it keeps those that have left the
+ * frame. */
+static void
+keep_groups_whole (Entry *entries, guint n_entries)
+{
+  for (Entry *group = entries; group < entries + n_entries; group++) {
+    if (!group->stays || !is_group (&group->from))
+      continue;
+    for (Entry *entry = entries; entry < entries + n_entries; entry++)
+      entry->stays |= entry->has_point &&
+          (relation (group, entry) & GST_ANALYTICS_REL_TYPE_CONTAIN);
+  }
+}
+
+/* Returns FALSE for an entry of another type. A group starts empty. */
+static gboolean
+add_keypoint_or_group (GstAnalyticsRelationMeta *meta, Entry *entry)
+{
+  GstAnalyticsKeypointDimensions dimensions;
+  guint8 visibility;
+  gfloat confidence;
+  gint x, y, z;
+
+  if (is_group (&entry->from))
+    return gst_analytics_relation_meta_add_group_mtd_with_size (meta,
+        gst_analytics_group_mtd_get_member_count (&entry->from), &entry->to);
+  return is_keypoint (&entry->from) &&
+      gst_analytics_keypoint_mtd_get_position (
+          &entry->from, &x, &y, &z, &dimensions) &&
+      gst_analytics_keypoint_mtd_get_confidence (&entry->from, &confidence) &&
+      gst_analytics_keypoint_mtd_get_visibility_flags (
+          &entry->from, &visibility) &&
+      gst_analytics_relation_meta_add_keypoint_mtd (meta, dimensions,
+          to_int (floor (entry->point.x)), to_int (floor (entry->point.y)), z,
+          visibility, confidence, &entry->to);
+}
+
+/* Gives a new entry its tag and its members, once all have their ids. */
+static void
+complete (Entry *entry, const Entry *entries, const Entry *end)
+{
+  g_autofree gchar *tag = gst_analytics_mtd_get_semantic_tag (&entry->from);
+  GstAnalyticsMtd member;
+
+  gst_analytics_mtd_set_semantic_tag (&entry->to, tag);
+  for (gsize i = 0; is_group (&entry->from) &&
+       gst_analytics_group_mtd_get_member (&entry->from, i, &member);
+       i++) {
+    for (const Entry *other = entries; other < end; other++) {
+      if (other->stays && other->from.id == member.id)
+        gst_analytics_group_mtd_add_member (&entry->to, other->to.id);
+    }
+  }
+}
+#else
+#define judge_keypoint_or_group(mapping, entry)
+#define keep_groups_whole(entries, n_entries)
+#define add_keypoint_or_group(meta, entry) FALSE
+#define complete(entry, entries, end)
+#endif
+
 /* A label or a track whose objects have all gone would seem to be the frame's.
  */
 static gboolean
@@ -254,12 +354,14 @@ judge (
         is_detection (&mtd) || impl_of (&mtd)->mtd_meta_transform;
     entry->stays = is_detection (&mtd) ? move_detection (mapping, entry)
                                        : is_movable_mask (mapping, &mtd);
+    judge_keypoint_or_group (mapping, entry);
     n++;
   }
   for (guint i = 0; i < n; i++) {
     if (!entries[i].has_place)
       entries[i].stays = !is_orphan (&entries[i], entries, n);
   }
+  keep_groups_whole (entries, n);
   return n;
 }
 
@@ -281,11 +383,14 @@ gst_cr_analytics_move (const GstCrMetaMove *move, GstMeta *meta)
     to = to ? to : gst_buffer_add_analytics_relation_meta (move->out);
     if (is_detection (&entry->from))
       add_detection (to, entry);
-    else
+    else if (!add_keypoint_or_group (to, entry))
       add_copy (move, to, entry);
   }
-  for (const Entry *a = entries; a < end; a++) {
-    for (const Entry *b = entries; a->stays && b < end; b++) {
+  for (Entry *a = entries; a < end; a++) {
+    if (!a->stays)
+      continue;
+    complete (a, entries, end);
+    for (const Entry *b = entries; b < end; b++) {
       if (b->stays && relation (a, b))
         gst_analytics_relation_meta_set_relation (
             to, relation (a, b), a->to.id, b->to.id);

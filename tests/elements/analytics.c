@@ -235,4 +235,41 @@ TEST (analytics, a_models_tensors_stay_only_with_an_unmoved_picture, ON_ALL)
   }
 }
 #endif
+
+#ifdef HAVE_KEYPOINTS
+TEST (analytics, a_pose_is_moved_whole_or_dropped, ON_ALL)
+{
+  static const gint seen[] = { 10, 20, 600, 20 }, unseen[] = { 500, 9, 600, 9 },
+                    bone[] = { 0, 1 };
+  g_autoptr (Rig) rig =
+      rig_new ("cudarotate video-direction=90r crop-bottom=320");
+  GstBuffer *input = rig_start (rig, FRAME);
+  GstAnalyticsRelationMeta *meta =
+      gst_buffer_add_analytics_relation_meta (input);
+  g_autoptr (GstBuffer) output = NULL;
+  GstAnalyticsKeypointDimensions dimensions;
+  GstAnalyticsMtd group, joints[2];
+
+  for (gint i = 0; i < 2; i++)
+    gst_analytics_relation_meta_add_keypoints_group (meta, "arm",
+        GST_ANALYTICS_KEYPOINT_DIMENSIONS_2D, 4, i ? seen : unseen, 2, NULL,
+        NULL, 2, bone, &group);
+  output = rig_process (rig, input);
+  meta = gst_buffer_get_analytics_relation_meta (output);
+  g_assert_cmpuint (gst_analytics_relation_get_length (meta), ==, 3);
+  g_assert_true (gst_analytics_relation_meta_get_group_mtd (meta, 0, &group));
+  g_assert_true (gst_analytics_mtd_has_semantic_tag (&group, "arm"));
+  for (gint i = 0; i < 2; i++) {
+    gint x, y;
+
+    g_assert_true (gst_analytics_group_mtd_get_member (&group, i, &joints[i]));
+    gst_analytics_keypoint_mtd_get_position (
+        &joints[i], &x, &y, NULL, &dimensions);
+    g_assert_cmpint (x, ==, 479 - seen[2 * i + 1]);
+    g_assert_cmpint (y, ==, seen[2 * i]);
+  }
+  g_assert_true (gst_analytics_relation_meta_get_relation (
+      meta, joints[0].id, joints[1].id));
+}
+#endif
 #endif
