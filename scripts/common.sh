@@ -40,7 +40,7 @@ gpus_here() {
 install_build_packages() {
   install_packages build-essential meson pkg-config libgl-dev gstreamer1.0-tools gstreamer1.0-libav \
     libgstreamer{1.0,-plugins-base1.0,-plugins-bad1.0}-dev gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-x \
-    lib{yaml,avcodec,avfilter,avformat,avutil,swresample,swscale,gexiv2,heif,jpeg,tiff,turbojpeg0,vips}-dev
+    lib{yaml,avcodec,avformat,avutil,swresample,swscale,gexiv2,heif,jpeg,tiff,turbojpeg0,vips}-dev
 }
 
 # A new build gets the given options of meson's.

@@ -199,7 +199,7 @@ interlaced_clip_is_right() {
   upright in.mp4 out.mp4 video-direction=90r
   said deinterlaced
   [[ $(probe out.mp4 v $fields) == '0 0 0 0'* ]]
-  assert_same_clip out.mp4 in.mp4 bwdif=send_frame,transpose=clock
+  assert_same_clip out.mp4 in.mp4 yadif,transpose=clock
 }
 
 inexact_samples_are_named() {

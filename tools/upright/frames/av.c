@@ -185,11 +185,11 @@ void
 frame_set_fields (AVFrame *frame, enum AVFieldOrder order)
 {
 #ifdef AV_FRAME_FLAG_INTERLACED
-  frame->flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
-  frame->flags |= AV_FRAME_FLAG_INTERLACED |
+  frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  frame->flags |= (order ? AV_FRAME_FLAG_INTERLACED : 0) |
       (order == AV_FIELD_TT ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
 #else
-  frame->interlaced_frame = TRUE;
+  frame->interlaced_frame = order != 0;
   frame->top_field_first = order == AV_FIELD_TT;
 #endif
 }

@@ -2,7 +2,6 @@
 #include "frames/turner.h"
 
 #include "frames/bridge.h"
-#include "frames/deinterlacer.h"
 #include "frames/pixels.h"
 #include "properties.h"
 
@@ -25,7 +24,7 @@ struct Turner
   gboolean has_output;
   gint64 last_pts;
   Scaler scaler;
-  Deinterlacer deinterlacer;
+  gboolean deinterlaces; /* since the first frame that had fields */
 
   TakeFrame take;
   gpointer taker;
@@ -149,6 +148,9 @@ make_filter (const Source *source, const Target *target)
   if (target->format != AV_PIX_FMT_NONE)
     gst_caps_set_simple (caps, "format", G_TYPE_STRING,
         gst_video_format_to_string (bridge_gst_format (target->format)), NULL);
+  if (!target->keeps_fields)
+    gst_caps_set_simple (
+        caps, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
   if (target->is_sdr)
     gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING,
         pixels_are_rgb (target->format) ? "sRGB" : "bt709", NULL);
@@ -386,8 +388,28 @@ push (Turner *turner, GstBuffer *buffer, AVFrame *description, GError **error)
   return deliver_ready (turner, 0, error);
 }
 
-static gboolean
-push_whole_frame (Turner *turner, const AVFrame *frame, GError **error)
+/* Moves the mark of interlacing from a frame's description to its buffer, so
+ * that cudarotate deinterlaces it. */
+static void
+hand_over_fields (
+    Turner *turner, AVFrame *description, GstCaps *caps, GstBuffer *buffer)
+{
+  const enum AVFieldOrder order = frame_fields (description);
+
+  if (order) {
+    job_note (turner->source->job, "it is deinterlaced");
+    GST_BUFFER_FLAG_SET (buffer,
+        GST_VIDEO_BUFFER_FLAG_INTERLACED |
+            (order == AV_FIELD_TT ? GST_VIDEO_BUFFER_FLAG_TFF : 0));
+    frame_set_fields (description, 0);
+    turner->deinterlaces = TRUE;
+  }
+  if (turner->deinterlaces)
+    gst_caps_set_simple (caps, "interlace-mode", G_TYPE_STRING, "mixed", NULL);
+}
+
+gboolean
+turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
 {
   g_autoptr (AVFrame) model =
       pixels_describe (frame, bridge_format (frame->format));
@@ -395,6 +417,7 @@ push_whole_frame (Turner *turner, const AVFrame *frame, GError **error)
       scaler_convert (&turner->scaler, frame, model, FALSE, error);
   g_autoptr (GstCaps) caps =
       usable ? bridge_raw_caps (usable, turner->source->first) : NULL;
+  GstBuffer *buffer;
 
   if (!usable)
     return FALSE;
@@ -407,26 +430,11 @@ push_whole_frame (Turner *turner, const AVFrame *frame, GError **error)
       return FAIL (error, "there is no memory for a frame");
     av_frame_copy (usable, stored);
   }
+  buffer = bridge_frame_to_buffer (usable);
+  if (!turner->target.keeps_fields)
+    hand_over_fields (turner, model, caps, buffer);
   gst_app_src_set_caps (turner->entry, caps);
-  return push (
-      turner, bridge_frame_to_buffer (usable), g_steal_pointer (&model), error);
-}
-
-gboolean
-turner_push_frame (Turner *turner, const AVFrame *frame, GError **error)
-{
-  GQueue frames = G_QUEUE_INIT;
-  gboolean done;
-
-  if (turner->target.keeps_fields)
-    return !frame || push_whole_frame (turner, frame, error);
-  if (frame && frame_fields (frame))
-    job_note (turner->source->job, "it is deinterlaced");
-  done = deinterlacer_push (&turner->deinterlacer, frame, &frames, error);
-  for (GList *link = frames.head; done && link; link = link->next)
-    done = push_whole_frame (turner, link->data, error);
-  g_queue_clear_full (&frames, frame_free);
-  return done;
+  return push (turner, buffer, g_steal_pointer (&model), error);
 }
 
 gboolean
@@ -457,8 +465,6 @@ is_shown (gpointer time, gpointer frame, gpointer data)
 gboolean
 turner_finish (Turner *turner, GError **error)
 {
-  if (!turner_push_frame (turner, NULL, error))
-    return FALSE;
   gst_app_src_end_of_stream (turner->entry);
   do {
     if (!deliver_ready (turner, 100 * GST_MSECOND, error))
@@ -496,6 +502,5 @@ turner_free (Turner *turner)
   gst_object_unref (turner->pipeline);
   g_hash_table_unref (turner->pending);
   scaler_clear (&turner->scaler);
-  deinterlacer_clear (&turner->deinterlacer);
   g_free (turner);
 }
