@@ -49,6 +49,8 @@ typedef struct
   gint to_width, to_height; /* 0 for the upright size */
   gboolean crops; /* it reads no more than it writes */
   const gchar *colorimetry, *to_colorimetry; /* NULL for BT.601 or sRGB */
+  gboolean interlaced;
+  gboolean to_gl; /* the output is textures */
   gint regions; /* boxes, each cut out to a float16 tensor */
   gboolean shakes; /* the frames do, and cudastabilize takes them */
 } Task;
@@ -129,6 +131,9 @@ void bench_cpu_views (void);
 void bench_cpu_models (void);
 void bench_cpu_angles (void);
 void bench_cpu_cliffs (void);
+void bench_player (void);
+void bench_cpu_fields (void);
+void bench_field_quality (void);
 
 /* gpu.c: waits for all work in the context of a buffer in CUDA memory. */
 void gpu_wait_for (GstBuffer *buffer);

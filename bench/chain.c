@@ -3,6 +3,11 @@
  * offers no pool and no meta. */
 #include "trial.h"
 
+#ifdef HAVE_GL
+#include <gst/gl/gl.h>
+#include <gst/gl/gstglfuncs.h>
+#endif
+
 #define REPLAYED_FRAMES 8
 
 typedef struct
@@ -20,12 +25,42 @@ typedef struct
   GstBuffer **inputs, **outputs;
 } Chain;
 
+#ifdef HAVE_GL
+static void
+wait_in_gl (GstGLContext *context, gpointer unused)
+{
+  context->gl_vtable->Finish ();
+}
+#endif
+
+/* As a sink would, this brings any textures up to date. */
+static void
+use_textures (GstBuffer *buffer, gboolean waits)
+{
+#ifdef HAVE_GL
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
+    GstMemory *memory = gst_buffer_peek_memory (buffer, i);
+    GstMapInfo map;
+
+    if (!gst_is_gl_memory (memory))
+      return;
+    if (gst_memory_map (memory, &map, GST_MAP_READ | GST_MAP_GL))
+      gst_memory_unmap (memory, &map);
+    if (waits)
+      gst_gl_context_thread_add (
+          GST_GL_BASE_MEMORY_CAST (memory)->context, wait_in_gl, NULL);
+  }
+#endif
+}
+
 static GstFlowReturn
 collect (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   Chain *chain = gst_pad_get_element_private (pad);
   GstBuffer **slot = &chain->outputs[chain->next_output++ % chain->length];
 
+  if (chain->trial->task.to_gl)
+    use_textures (buffer, FALSE);
   gst_clear_buffer (slot);
   *slot = buffer;
   return GST_FLOW_OK;
@@ -82,6 +117,7 @@ push (gpointer data, gint frame)
 static void
 finish (gpointer data)
 {
+  use_textures (last_output (data), TRUE);
 #ifdef HAVE_CUDA
   gpu_wait_for (last_output (data));
 #endif
@@ -207,6 +243,7 @@ start (Chain *chain, Feed feed)
   gboolean cuda = feed == FEED_CUDA || feed == FEED_ONE_IN_CUDA;
   g_autoptr (GstCaps) caps = trial_input_caps (chain->trial, cuda);
   GstSegment segment;
+  gint n_frames;
 
   chain->memory = trial_output_caps (chain->trial, cuda);
   chain->feeder = new_pad (chain, GST_PAD_SRC);
@@ -222,8 +259,11 @@ start (Chain *chain, Feed feed)
 
   for (gint i = 0; i < chain->length; i++)
     chain->inputs[i] = new_input (chain, i);
-  /* This uploads a ring and fills its output pool. */
-  for (gint i = 0; i < (chain->length > 1 ? chain->length + 2 : 1); i++) {
+  /* This uploads a ring and fills its output pool. Deinterlacing needs a frame
+   * to look back on. */
+  n_frames =
+      chain->length > 1 ? chain->length + 2 : 1 + chain->trial->task.interlaced;
+  for (gint i = 0; i < n_frames; i++) {
     if (!try_push (chain, i))
       return FALSE;
   }

@@ -63,6 +63,7 @@ static const struct
   { "scale", bench_scale, TRUE },
   { "lens", bench_lens, TRUE },
   { "views", bench_views, TRUE },
+  { "player", bench_player, TRUE },
   { "models", bench_models, TRUE },
   { "neighbours", bench_neighbours, TRUE },
   { "video-angles", bench_video_angles, TRUE },
@@ -77,10 +78,12 @@ static const struct
   { "cpu-scale", bench_cpu_scale, FALSE },
   { "cpu-lens", bench_cpu_lens, FALSE },
   { "cpu-views", bench_cpu_views, FALSE },
+  { "cpu-fields", bench_cpu_fields, FALSE },
   { "cpu-models", bench_cpu_models, FALSE },
   { "cpu-angles", bench_cpu_angles, FALSE },
   { "cpu-stabilize", bench_cpu_stabilize, FALSE },
   { "cpu-cliffs", bench_cpu_cliffs, FALSE },
+  { "field-quality", bench_field_quality, FALSE },
   { "quality", bench_photo, FALSE },
 };
 

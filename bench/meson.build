@@ -5,8 +5,8 @@ endif
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
 bench_sources = files('chain.c', 'cliffs.c', 'cpurows.c', 'draw.c', 'elementrows.c', 'jobrows.c', 'main.c',
-  'peers/cpupeers.c', 'peers/ffmpeg.c', 'peers/hostring.c', 'peers/opencv.c', 'pipeline.c', 'report.c', 'samplerows.c',
-  'shakerows.c', 'trial.c', 'verify.c', 'viewrows.c')
+  'peers/cpupeers.c', 'peers/ffmpeg.c', 'peers/hostring.c', 'peers/opencv.c', 'pipeline.c', 'playerrows.c', 'report.c',
+  'samplerows.c', 'shakerows.c', 'trial.c', 'verify.c', 'viewrows.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']

@@ -51,6 +51,8 @@ task_name (Task task)
 
   g_string_printf (name, "%dx%d %s%s", task.width, task.height, task.format,
       task.translucent ? " translucent" : "");
+  if (task.interlaced)
+    g_string_append (name, " interlaced");
   if (task.colorimetry)
     g_string_append_printf (name, " %s", task.colorimetry);
   if (task.direction || (task.angle == 0 && !task.settings))
@@ -81,6 +83,8 @@ task_name (Task task)
     g_string_append_printf (name, " %dx%d", task.to_width, task.to_height);
   if (task.tensor_side)
     g_string_append_printf (name, " %d", task.tensor_side);
+  if (task.to_gl)
+    g_string_append (name, " into GL");
   return g_string_free (name, FALSE);
 }
 
@@ -128,7 +132,14 @@ describe (
 static GstVideoInfo
 describe_input (Task task)
 {
-  return describe (task.format, task.colorimetry, task.width, task.height);
+  GstVideoInfo info =
+      describe (task.format, task.colorimetry, task.width, task.height);
+
+  if (task.interlaced) {
+    info.interlace_mode = GST_VIDEO_INTERLACE_MODE_INTERLEAVED;
+    GST_VIDEO_INFO_FIELD_ORDER (&info) = GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+  }
+  return info;
 }
 
 static GstVideoInfo
@@ -270,18 +281,23 @@ demanded_caps (const GstVideoInfo *format, const GstVideoInfo *size)
 
   gst_caps_set_simple (caps, "width", G_TYPE_INT, size->width, "height",
       G_TYPE_INT, size->height, NULL);
-  gst_structure_remove_fields (
-      gst_caps_get_structure (caps, 0), "framerate", "chroma-site", NULL);
+  gst_structure_remove_fields (gst_caps_get_structure (caps, 0), "framerate",
+      "chroma-site", "interlace-mode", "field-order", NULL);
   return caps;
 }
 
 GstCaps *
 trial_output_caps (const Trial *trial, gboolean cuda)
 {
-  return in_memory (trial->task.tensor
+  GstCaps *caps = in_memory (trial->task.tensor
           ? gst_caps_new_empty_simple ("other/tensors")
           : demanded_caps (&trial->out, &trial->out),
       cuda);
+
+  if (cuda && trial->task.to_gl)
+    gst_caps_set_features (
+        caps, 0, gst_cr_memory_new_features (GST_CR_MEMORY_GL));
+  return caps;
 }
 
 GstCaps *

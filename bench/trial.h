@@ -110,5 +110,8 @@ Contender memcpy_contender (Task task);
 Contender scalar_contender (Task task);
 Contender libyuv_contender (Task task);
 Contender ffmpeg_contender (Task task);
+/* The first frames that a graph of filters makes, of one plane, without
+ * padding. NULL without FFmpeg. */
+GPtrArray *ffmpeg_render (const gchar *graph, gint n_frames);
 Contender opencv_contender (Task task);
 void opencv_set_command (const gchar *command);

@@ -7,6 +7,7 @@
 #include <gio/gio.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
+#include <libavutil/imgutils.h>
 #include <math.h>
 
 typedef struct
@@ -38,6 +39,7 @@ run_ffmpeg (gpointer data, gint frame)
   const GstVideoInfo *info = &filter->ring.trial->in;
   Planes in = host_ring_input (&filter->ring, frame);
   AVFrame *output = filter->outputs[filter->ring.last];
+  gint status;
 
   filter->input->format = filter->source->outputs[0]->format;
   filter->input->width = info->width;
@@ -52,8 +54,11 @@ run_ffmpeg (gpointer data, gint frame)
   av_frame_unref (output);
   if (filter->ring.trial->task.moving)
     move_view (filter);
-  if (av_buffersrc_add_frame (filter->source, filter->input) < 0 ||
-      av_buffersink_get_frame (filter->sink, output) < 0)
+  status = av_buffersrc_add_frame (filter->source, filter->input);
+  if (status >= 0)
+    status = av_buffersink_get_frame (filter->sink, output);
+  /* yadif is one frame behind. */
+  if (status < 0 && (status != AVERROR (EAGAIN) || frame > 0))
     g_error ("FFmpeg gave no frame");
 }
 
@@ -156,6 +161,8 @@ describe_graph (Task task, const gchar *more)
   g_string_printf (graph,
       "buffer@in=video_size=%dx%d:pix_fmt=%s:time_base=1/30", task.width,
       task.height, pixel_format (task.format));
+  if (task.interlaced)
+    g_string_append (graph, ",yadif=parity=tff");
   if (task.colorimetry)
     append_tone_mapping (graph, task);
   if (task_has (task, "input-projection=equirect"))
@@ -246,7 +253,42 @@ ffmpeg_contender (Task task)
     free_filter };
 }
 
+GPtrArray *
+ffmpeg_render (const gchar *filters, gint n_frames)
+{
+  g_autofree gchar *text = g_strconcat (filters, ",buffersink@out", NULL);
+  GPtrArray *frames = g_ptr_array_new_with_free_func (g_free);
+  AVFilterGraph *graph = avfilter_graph_alloc ();
+  AVFrame *frame = av_frame_alloc ();
+
+  if (avfilter_graph_parse_ptr (graph, text, NULL, NULL, NULL) < 0 ||
+      avfilter_graph_config (graph, NULL) < 0)
+    g_error ("FFmpeg refused %s", text);
+  for (gint i = 0; i < n_frames; i++) {
+    guint8 *bytes;
+
+    if (av_buffersink_get_frame (
+            avfilter_graph_get_filter (graph, "buffersink@out"), frame) < 0)
+      g_error ("FFmpeg gave no frame");
+    bytes = g_malloc_n (frame->width, frame->height);
+    av_image_copy_plane (bytes, frame->width, frame->data[0],
+        frame->linesize[0], frame->width, frame->height);
+    g_ptr_array_add (frames, bytes);
+    av_frame_unref (frame);
+  }
+  av_frame_free (&frame);
+  avfilter_graph_free (&graph);
+  return frames;
+}
+
 #else
+
+GPtrArray *
+ffmpeg_render (const gchar *filters, gint n_frames)
+{
+  report_note ("FFmpeg is left out: it was not found at build time");
+  return NULL;
+}
 
 Contender
 ffmpeg_contender (Task task)
