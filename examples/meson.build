@@ -5,7 +5,7 @@ if meson.is_subproject() or not gst_controller_dep.found()
 endif
 
 # They find the plugin at run time, as any application does.
-needs = {'slowzoom': gst_controller_dep, 'spin': gst_controller_dep, 'webcam': gst_video_dep,
+needs = {'player': gst_video_dep, 'slowzoom': gst_controller_dep, 'spin': gst_controller_dep, 'webcam': gst_video_dep,
   'zoom': [gst_video_dep, libm]}
 if have_cuda
   cuda_example_deps = [cuda_dep, dependency('gstreamer-app-1.0')]

@@ -25,6 +25,24 @@ webcam_obeys_keys() {
   grep 'turn 90, tilt 1, mirrored' keys.log
 }
 
+player_obeys_keys() {
+  make_phone_files
+  ffmpeg -v error -stream_loop 100 -i phone.mp4 -an -c copy long.mp4
+  # shellcheck disable=SC2016 # the inner shell expands these
+  in_display bash -c '
+    GST_DEBUG=cudarotate:5 "$1" long.mp4 >keys.log 2>debug.log &
+    until grep -q "angle 0.0" keys.log; do xdotool mousemove 50 50 key 0; sleep 0.3; done
+    xdotool key --delay 200 Right Right q
+    wait $!' - "$examples/player"
+  grep 'angle 1.0' keys.log
+  grep 'chose.*width=(int)176, height=(int)320' debug.log
+}
+
 check "spin" spin_turns_all_the_way
 check "webcam without a camera" webcam_offers_the_test_source
 check "webcam in a window" webcam_obeys_keys
+if gst-inspect-1.0 --exists glimagesink; then
+  check "player in a window" player_obeys_keys
+else
+  skip "player in a window" "needs glimagesink"
+fi
