@@ -146,10 +146,11 @@ gst_cuda_rotate_propose_allocation (
   gboolean answered = gst_cr_passthrough_propose_allocation (
       &GST_CUDA_ROTATE (trans)->passthrough, base, query);
 
-  if (!base->settings.upright_overlays ||
+  if (!base->settings.upright_overlays || !base->negotiated ||
       gst_query_find_allocation_meta (query, overlays, NULL))
     return answered;
-  gst_query_add_allocation_meta (query, overlays, NULL);
+  gst_cr_overlays_propose (
+      query, &base->in_info, &GST_CUDA_ROTATE (trans)->out_info);
   return TRUE;
 }
 

@@ -24,14 +24,36 @@ place_along (Axis axis, gint *start, guint *length)
   *length = (guint) round (CLAMP (*length * axis.scale, 1, CR_MAX_SIDE));
 }
 
+/* Of the input's height, where its frame just fits the output's. */
+static gdouble
+find_scale (CrSize from, CrSize to)
+{
+  return fmin (to.width * to.aspect / (from.width * from.aspect),
+      (gdouble) to.height / from.height);
+}
+
+void
+gst_cr_overlays_propose (
+    GstQuery *query, const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  const gdouble scale = find_scale (gst_cr_size_of (from), gst_cr_size_of (to));
+  /* Text is sharpest if upstream draws it at the size that it will have. */
+  g_autoptr (GstStructure) window =
+      gst_structure_new ("GstVideoOverlayCompositionMeta", "width", G_TYPE_UINT,
+          (guint) CLAMP (from->width * scale, 1, CR_MAX_SIDE), "height",
+          G_TYPE_UINT, (guint) MAX (from->height * scale, 1), NULL);
+
+  gst_query_add_allocation_meta (
+      query, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, window);
+}
+
 static GstVideoOverlayComposition *
 place (GstVideoOverlayComposition *given, CrSize from, CrSize to)
 {
   GstVideoOverlayComposition *placed =
       gst_video_overlay_composition_copy (given);
   const gdouble widening = from.aspect / to.aspect,
-                scale = fmin (to.width / (from.width * widening),
-                    (gdouble) to.height / from.height);
+                scale = find_scale (from, to);
 
   for (guint i = 0; i < gst_video_overlay_composition_n_rectangles (placed);
        i++) {

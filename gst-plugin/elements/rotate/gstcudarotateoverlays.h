@@ -12,6 +12,11 @@ typedef struct
   GstVideoOverlayComposition *given, *placed;
 } GstCrOverlays;
 
+/* Asks upstream for the overlays of frames like `from`, which become like `to`.
+ */
+void gst_cr_overlays_propose (
+    GstQuery *query, const GstVideoInfo *from, const GstVideoInfo *to);
+
 /* Attaches a composition for frames like `from` to `out`, which is like `to`.
  */
 void gst_cr_overlays_place (GstCrOverlays *self,
