@@ -72,12 +72,14 @@ if have_cuda
 endif
 
 xvfb_run = find_program('xvfb-run', required: false)
+# Mesa's driver leaks, and is unloaded before a suppression could name it.
+in_display = ['-a', '-s', '-screen 0 64x64x24 -noreset', 'env', 'LSAN_OPTIONS=detect_leaks=0', test_program]
 foreach suite, targets : suites
   foreach target : targets
     if have_cuda or target != 'standin'
       needs_display = suite == 'gl' and target != 'gpu' and xvfb_run.found()
       test(suite, needs_display ? xvfb_run : test_program,
-        args: (needs_display ? ['-a', '-s', '-screen 0 64x64x24 -noreset', test_program] : []) + ['-p', '/' + suite, fixed_seed],
+        args: (needs_display ? in_display : []) + ['-p', '/' + suite, fixed_seed],
         suite: target,
         env: environments[target],
         depends: needed[target],

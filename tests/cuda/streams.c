@@ -424,8 +424,6 @@ TEST (streams, the_cpu_leaves_no_upload_pending, ON_CUDA)
   g_autoptr (Rig) rig = NULL;
   g_autoptr (GstBuffer) output = NULL;
 
-  if (lacks_streams ())
-    return;
   rig = rig_new ("cudarotate backend=cpu video-direction=90r");
   gst_harness_set_sink_caps_str (rig->harness, CUDA_CAPS);
   rig_set_input (rig, &info);

@@ -72,7 +72,7 @@ find_reason_to_keep (const Side *in, GstCrStream *ours)
 {
   if (!in->buffer)
     return NULL;
-  if (in->place != PLACE_DEVICE || in->awaits_upload)
+  if (!in->memory || in->awaits_upload)
     return "never; the input is kept until read, as the CPU writes it";
   if (!in->stream)
     return "never; the input is kept until read, as it has no stream";

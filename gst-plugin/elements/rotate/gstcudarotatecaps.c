@@ -204,7 +204,7 @@ choose_fields (
   const gboolean obeys = (search->freedom & GST_CR_ANY_FIELDS) &&
       gst_structure_has_field (output, "interlace-mode");
 
-  for (gint i = 0; i <= obeys; i++) {
+  for (gint i = 0; i < (obeys ? 2 : 1); i++) {
     g_autoptr (GstStructure) trial = gst_structure_copy (output);
 
     if (settle_fields (trial, gst_caps_get_structure (search->input, 0),
