@@ -42,7 +42,7 @@ enum
 CR_INLINE uint8_t *
 cr_row (const CrPlane *plane, int y)
 {
-  return plane->data + (int64_t) y * plane->stride;
+  return plane->data + cr_wide_product (y, plane->stride, 0);
 }
 
 CR_INLINE CrPlane

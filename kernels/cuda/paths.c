@@ -103,19 +103,20 @@ find_path (const CrJob *job, const char *skipped)
   return found;
 }
 
-/* A tile keeps its full width down to this height, whichever way it is turned:
- * slots have one pitch, and the writer's rows stay long. */
-#define LEAST_WIDE_HEIGHT 16
-
-/* Returns false if the tile is as small as it can be. The writer takes no less
- * than a group across. */
+/* Returns false if the tile is as small as it can be. It keeps its full width
+ * down to 16 rows, since slots have one pitch; or, where a warp's lanes go down
+ * it, to 32. The writer takes no less than a group across. */
 static bool
-halve (CrTiling *tiling, int least_side)
+halve (const CrJob *job, CrLaunch *launch)
 {
+  const int least_wide_height =
+      cr_job_model (job)->transposed && is_point (job) ? 32 : 16;
+  CrTiling *tiling = &launch->tiling;
+
   if (tiling->width > CR_SLOT_GROUP &&
-      tiling->height < CR_MIN (tiling->width, 2 * LEAST_WIDE_HEIGHT))
+      tiling->height < CR_MIN (tiling->width, 2 * least_wide_height))
     tiling->width /= 2;
-  else if (tiling->height > least_side)
+  else if (tiling->height > launch->path->least_side)
     tiling->height /= 2;
   else
     return false;
@@ -134,8 +135,9 @@ count_tiles (const CrJob *job, CrTiling tiling)
 /* Tiles round a pole are not staged, and the slowest holds up the whole launch.
  * So their threads get few samples each, and fewer still under wide filters. */
 static void
-shorten_slowest_tile (const CrJob *job, int least_side, CrTiling *tiling)
+shorten_slowest_tile (const CrJob *job, CrLaunch *launch)
 {
+  CrTiling *tiling = &launch->tiling;
   const CrItem *model = cr_job_model (job);
   const bool has_wide_filters = is_footprint (job) &&
       model->axis[0][0].footprint.most > 5 * CR_STRETCH_STEPS / 2;
@@ -145,7 +147,7 @@ shorten_slowest_tile (const CrJob *job, int least_side, CrTiling *tiling)
   tiling->threads = CR_MAX_THREADS;
   while (tiling->width * tiling->height >
           tiling->threads * (has_wide_filters ? 2 : 8) &&
-      halve (tiling, least_side))
+      halve (job, launch))
     continue;
 }
 
@@ -153,7 +155,7 @@ static void
 fit_shared_memory (const CrJob *job, CrLaunch *launch)
 {
   while (launch->path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
-      halve (&launch->tiling, launch->path->least_side))
+      halve (job, launch))
     continue;
 }
 
@@ -170,9 +172,9 @@ choose_tiling (const CrJob *job, int multiprocessors, CrLaunch *launch)
   tiling->width = tiling->height = CR_MAX_TILE_WIDTH;
   tiling->threads = CR_MIN_THREADS;
   while (count_tiles (job, *tiling) * CR_MAX_THREADS < busy_threads * 3 / 4 &&
-      halve (tiling, path->least_side))
+      halve (job, launch))
     continue;
-  shorten_slowest_tile (job, path->least_side, tiling);
+  shorten_slowest_tile (job, launch);
   fit_shared_memory (job, launch);
 
   at_once = CR_MIN (count_tiles (job, *tiling),

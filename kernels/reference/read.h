@@ -30,9 +30,9 @@ cr_load (const uint8_t *address, int bytes)
 
 #ifdef __CUDA_ARCH__
   /* A misaligned load is a fault on the GPU. */
-  if (bytes == 2 && (uintptr_t) address % 2 == 0)
+  if (bytes == 2 && (uint32_t) (uintptr_t) address % 2 == 0)
     return __ldca ((const uint16_t *) address);
-  if (bytes == 4 && (uintptr_t) address % 4 == 0)
+  if (bytes == 4 && (uint32_t) (uintptr_t) address % 4 == 0)
     return __ldca ((const uint32_t *) address);
   CR_UNROLL
   for (int i = 0; i < bytes; i++)

@@ -196,7 +196,7 @@ mix_staged (const CrFootprintArgs &args, const CrItem &item, int index)
   });
 }
 
-CR_DEVICE_CALL void
+CR_DEVICE void
 mix_by_definition (const CrFootprintArgs &args, int index)
 {
   const Tile tile (args.staged.writer);

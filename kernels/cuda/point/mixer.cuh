@@ -85,7 +85,7 @@ mix_layout_by_definition (CrLayout layout, const CrPointArgs &args, int index)
  * small and slow. Loops of their own for planes of bytes save a third where the
  * tiles round a sphere's poles come here. */
 template <CrFilter FILTER>
-static CR_DEVICE_CALL void
+CR_DEVICE void
 mix_by_definition (const CrPointArgs &args, int index)
 {
   const CrLayout layout = args.item.pass[index].layer.layout;
