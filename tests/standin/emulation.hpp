@@ -23,6 +23,7 @@ const dim3 block_size ();
 #define blockIdx block_index ()
 #define blockDim block_size ()
 
+using std::max;
 using std::min;
 
 uint8_t *shared_memory ();

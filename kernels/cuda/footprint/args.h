@@ -12,7 +12,8 @@ typedef struct
 {
   CrStagedArgs staged;
   int32_t items; /* offset in the tables */
-  /* A few kernels are staged too, as a warp's weights lie all over them. These
-   * are their offset in the tables, their bytes or 0, and their room. */
+  /* A warp's weights lie all over a kernel, so a few kernels are staged too.
+   * These are the first one's offset in the tables, and the bytes and offset of
+   * their room. */
   int32_t kernels, kernel_bytes, kernel_room;
 } CrFootprintArgs;

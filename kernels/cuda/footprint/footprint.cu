@@ -66,6 +66,20 @@ widest_kernels (int index)
   return shared_at<FootprintPlan> (sizeof (StagedTilePlan)).widest[index];
 }
 
+/* Under a mesh they lie in order of width, so a tile takes those up to its
+ * first pass's widest. */
+CR_DEVICE StagedKernels
+staged_kernels (const CrFootprintArgs &args)
+{
+  const Kernels widest = widest_kernels (0);
+  const int end = max (widest.across.end (), widest.down.end ());
+
+  return { staged_plan ().pass[0].is_bent
+        ? max (end - args.kernel_bytes, args.kernels)
+        : args.kernels,
+    args.kernel_bytes, args.kernel_room };
+}
+
 CR_DEVICE Kernels
 find_kernels (
     const CrItem &item, const uint8_t *tables, int index, int across, int down)
@@ -132,10 +146,8 @@ CR_DEVICE void
 mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
 {
   constexpr int RUN = FEW && Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1;
-  const uint8_t *tables = args.staged.tables,
-                *weights = args.kernel_bytes
-      ? shared_memory () + (args.kernel_room - args.kernels)
-      : tables;
+  const uint8_t *tables = args.staged.tables;
+  const StagedKernels staged = staged_kernels (args);
   const CrStagedPass &room = args.staged.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
   const Reader reader (room, &plan);
@@ -151,8 +163,9 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
             const Kernels kernels = plan.is_bent
                 ? find_patch_kernels (item, tables, index, lane, step)
                 : widest_kernels (index);
-            const KernelRuns across (kernels.across, weights),
-                down (kernels.down, weights);
+            const KernelRuns across (
+                kernels.across, staged.find (kernels.across, tables)),
+                down (kernels.down, staged.find (kernels.down, tables));
             SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
                 { args.staged.writer.transposed }, sinks, lane, step);
 
@@ -246,8 +259,10 @@ CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
   if (!is_due)
     return;
   if (tile_content ().shows_picture ()) {
+    const StagedKernels staged = staged_kernels (args);
+
     copy_to_shared (
-        args.kernel_room, args.staged.tables + args.kernels, args.kernel_bytes);
+        staged.room, args.staged.tables + staged.start, staged.bytes);
     stage_tile (args.staged, item);
     mix_passes (
         args.staged,

@@ -4,8 +4,10 @@
 
 #include "reference/footprint.h"
 
-/* More would take longer to stage than they save. */
-#define MAX_STAGED_KERNEL_BYTES 9000
+/* Four kernels, and what describes them. A small tile would take longer to
+ * stage them than they save. */
+#define STAGED_KERNEL_BYTES 8320
+#define LEAST_PIXELS_FOR_KERNELS 512
 
 /* Those of the widest kernel, and one for the rounding of its phase. */
 static int
@@ -35,9 +37,15 @@ cr_prepare_footprint (const CrJob *job, CrLaunch *launch)
   /* One picture's kernels end the tables. */
   args->kernels = cr_job_model (job)->axis[0][0].footprint.kernels;
   bytes = (int64_t) job->tables->size - args->kernels;
+  if (cr_job_model (job)->mesh.shift)
+    bytes = CR_CLAMP (CR_MAX_SHARED_BYTES - wanted, 0,
+                CR_MIN (bytes, STAGED_KERNEL_BYTES)) /
+        16 * 16;
   args->kernel_bytes = job->resample.n_items == 1 &&
-          bytes <= MAX_STAGED_KERNEL_BYTES &&
-          wanted + bytes <= CR_MAX_SHARED_BYTES
+          bytes <= STAGED_KERNEL_BYTES &&
+          wanted + bytes <= CR_MAX_SHARED_BYTES &&
+          launch->tiling.width * launch->tiling.height >=
+              LEAST_PIXELS_FOR_KERNELS
       ? (int32_t) bytes
       : 0;
   args->kernel_room = cr_launch_reserve (launch, args->kernel_bytes);

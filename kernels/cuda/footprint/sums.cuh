@@ -12,6 +12,11 @@ struct alignas (16) Kernel
   uint16_t taps, phase_shift;
   uint32_t offset; /* cr_kernel_offset, in 8.24 */
 
+  CR_DEVICE int end () const
+  {
+    return weights + (run_bytes << (8 - phase_shift));
+  }
+
   static CR_DEVICE Kernel of (
       const CrFootprintAxis &axis, const uint8_t *tables, int stretch)
   {
@@ -24,14 +29,28 @@ struct alignas (16) Kernel
   }
 };
 
+/* The part of the tables that is staged, and where. */
+struct StagedKernels
+{
+  int start, bytes, room;
+
+  CR_DEVICE const uint8_t *find (
+      const Kernel &kernel, const uint8_t *tables) const
+  {
+    return kernel.weights >= start && kernel.end () <= start + bytes
+        ? shared_memory () + (room + kernel.weights - start)
+        : tables + kernel.weights;
+  }
+};
+
 /* Finds a kernel's run of weights for a fraction. */
 struct KernelRuns
 {
   const uint8_t *const first;
   const int run_bytes, phase_shift;
 
-  CR_DEVICE KernelRuns (const Kernel &kernel, const uint8_t *tables)
-      : first (opaque (tables + kernel.weights)), run_bytes (kernel.run_bytes),
+  CR_DEVICE KernelRuns (const Kernel &kernel, const uint8_t *weights)
+      : first (opaque (weights)), run_bytes (kernel.run_bytes),
         phase_shift (kernel.phase_shift)
   {
   }
