@@ -4,9 +4,9 @@ endif
 
 # Every peer is optional, and serves the benchmark alone.
 bench_args = []
-bench_sources = files('chain.c', 'cliffs.c', 'cpurows.c', 'draw.c', 'elementrows.c', 'jobrows.c', 'main.c',
-  'peers/cpupeers.c', 'peers/ffmpeg.c', 'peers/hostring.c', 'peers/opencv.c', 'pipeline.c', 'playerrows.c', 'report.c',
-  'samplerows.c', 'shakerows.c', 'trial.c', 'verify.c', 'viewrows.c')
+bench_sources = files('chain.c', 'draw.c', 'main.c', 'peers/cpupeers.c', 'peers/ffmpeg.c', 'peers/hostring.c',
+  'peers/opencv.c', 'pipeline.c', 'report.c', 'rows/cliffs.c', 'rows/cpu.c', 'rows/element.c', 'rows/job.c',
+  'rows/player.c', 'rows/sample.c', 'rows/shake.c', 'rows/view.c', 'trial.c', 'verify.c')
 
 if get_option('peers-prefix') != ''
   bench_args += ['-isystem', get_option('peers-prefix') / 'include']
@@ -14,8 +14,8 @@ endif
 
 peer_headers = {'LIBYUV': 'libyuv.h'}
 if have_cuda
-  bench_sources += files('gpu.c', 'gpurows.c', 'kernel.c', 'kernelrows.c', 'peers/cvcuda.c', 'peers/gpupeers.c',
-    'peers/npp.c')
+  bench_sources += files('gpu.c', 'kernel.c', 'peers/cvcuda.c', 'peers/gpupeers.c', 'peers/npp.c', 'rows/gpu.c',
+    'rows/kernel.c')
   bench_args += cuda_args
   peer_headers += {'NPP': 'nppi_geometry_transforms.h', 'CVCUDA': 'cvcuda/OpRotate.h'}
 endif

@@ -60,7 +60,7 @@ GstVideoRectangle trial_region (const Trial *trial, gint index);
  */
 void trial_add_regions (const Trial *trial, GstBuffer *buffer, gint frame);
 
-/* shakerows.c: paints one frame of the ring of a task that shakes, in 8 bits.
+/* rows/shake.c: paints one frame of the ring of a task that shakes, in 8 bits.
  */
 void trial_shake (const Trial *trial, gint frame, guint8 *luma, gint stride);
 
