@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A player on playbin3 that shows a phone's clip upright, with its colours and
  * level subtitles. With NVDEC and a GL window, frames stay on the GPU. */
-#include <gst/video/video.h>
-
 #include "common.h"
+#include "keys.h"
 
 #define KEYS "Keys: Left and Right level, 0 resets, q quits"
 
@@ -19,19 +18,6 @@ press (GstElement *rotate, const gchar *key)
   angle = g_str_equal (key, "0") ? 0 : angle;
   g_object_set (rotate, "angle", angle, NULL);
   g_print ("angle %.1f\n", angle);
-}
-
-/* The window sends its keys upstream as navigation events. */
-static GstPadProbeReturn
-watch_keys (GstPad *pad, GstPadProbeInfo *info, gpointer rotate)
-{
-  GstEvent *event = GST_PAD_PROBE_INFO_EVENT (info);
-  const gchar *key;
-
-  if (gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_KEY_PRESS &&
-      gst_navigation_event_parse_key_event (event, &key))
-    press (rotate, key);
-  return GST_PAD_PROBE_OK;
 }
 
 /* playbin3 chooses only once, so it misses subtitles that open late. This takes
@@ -97,8 +83,7 @@ main (int argc, char **argv)
   if (argc > 2)
     set_file (player, "suburi", argv[2]);
 
-  gst_pad_add_probe (rotate->srcpads->data, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM,
-      watch_keys, rotate, NULL);
+  watch_keys (rotate, press);
   g_signal_connect (GST_ELEMENT_BUS (player), "sync-message::stream-collection",
       G_CALLBACK (select_streams), player);
   gst_bus_enable_sync_message_emission (GST_ELEMENT_BUS (player));

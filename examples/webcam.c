@@ -2,9 +2,8 @@
 /* A live view of a camera, raw or MJPEG, that keys turn, mirror and level. The
  * output size stays fixed, so a v4l2loopback device can take it too.
  * cudarotate-camera is the full program for this job. */
-#include <gst/video/video.h>
-
 #include "common.h"
+#include "keys.h"
 
 #define KEYS \
   "Keys: r and l turn, m mirrors, Left and Right level, f fills, 0 resets, q " \
@@ -55,19 +54,6 @@ press (GstElement *rotate, const gchar *key)
       mirror ? ", mirrored" : "", fill ? ", filled" : "");
 }
 
-/* The window sends its keys upstream as navigation events. */
-static GstPadProbeReturn
-watch_keys (GstPad *pad, GstPadProbeInfo *info, gpointer rotate)
-{
-  GstEvent *event = GST_PAD_PROBE_INFO_EVENT (info);
-  const gchar *key;
-
-  if (gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_KEY_PRESS &&
-      gst_navigation_event_parse_key_event (event, &key))
-    press (rotate, key);
-  return GST_PAD_PROBE_OK;
-}
-
 /* A path is set as a property: in a description, it would be read as syntax. */
 static void
 set_device (GstElement *pipeline, const gchar *name, const gchar *path)
@@ -98,8 +84,7 @@ show (void)
 
   set_device (pipeline, "camera", device);
   set_device (pipeline, "loopback", loopback);
-  gst_pad_add_probe (rotate->srcpads->data, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM,
-      watch_keys, rotate, NULL);
+  watch_keys (rotate, press);
   g_print ("%s\n", KEYS);
   return play (pipeline);
 }
