@@ -13,6 +13,7 @@ plugin_sources += files(
   'gstcrtags.c',
   'gstcrtransform.c',
   'gstcrtransformmeta.c',
+  'gstcrtransformrun.c',
   'gstcrwarnings.c',
 )
 
