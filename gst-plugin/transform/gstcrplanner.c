@@ -114,6 +114,18 @@ lack_memory (GstCrPlanner *planner)
           "Could not allocate the tables of a filter or a map"));
 }
 
+/* The curves would bend alpha's share of each value too. Without alpha, the
+ * output is simply the picture over black. */
+static gboolean
+converts_premultiplied_color (const GstCrPlanner *planner)
+{
+  const CrScene *scene = &planner->scene;
+
+  return scene->premultiplied && !scene->tensor &&
+      scene->to.format->alpha_depth &&
+      cr_color_differs (&scene->to, &scene->from);
+}
+
 gboolean
 gst_cr_planner_plan_maps (
     GstCrPlanner *planner, const CrMap *maps, guint n_maps)
@@ -122,6 +134,10 @@ gst_cr_planner_plan_maps (
   planner->scene.n_maps = (gint) n_maps;
   if (!cr_plan (&planner->scene, &planner->tables, &planner->job))
     return lack_memory (planner);
+  if (converts_premultiplied_color (planner))
+    return gst_cr_engine_refuse (planner->engine,
+        "Premultiplied colour cannot change its primaries or transfer. Keep "
+        "the input's colorimetry, or ask for a format without alpha");
   GST_LOG_OBJECT (planner->engine->element, "planned %s for %u item(s)",
       cr_job_describe (&planner->job), n_maps);
   return TRUE;

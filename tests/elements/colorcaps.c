@@ -300,3 +300,14 @@ TEST (colorcaps, premultiplied_colour_is_not_weighted_again, ON_ALL)
   g_assert_cmpfloat (AT (result, 0, 0, 0), ==, 100);
   g_assert_cmpfloat (AT (result, 3, 0, 0), ==, 100);
 }
+
+TEST (colorcaps, premultiplied_colour_is_not_tone_mapped, ON_ALL)
+{
+  static const gchar description[] =
+      "videotestsrc num-buffers=1 ! video/x-raw,format=RGBA ! capssetter "
+      "caps=video/x-raw,premultiplied-alpha=true,colorimetry=1:1:14:7 ! "
+      "cudarotate @ ! video/x-raw,format=%s,colorimetry=sRGB ! fakesink";
+
+  assert_pipeline_fails (pipeline_new (description, "RGBA"), "*Premultiplied*");
+  assert_pipeline_ends (pipeline_new (description, "RGBx"));
+}
