@@ -9,14 +9,18 @@ cc = meson.get_compiler('c')
 add_project_arguments('-Wno-unused-parameter', '-Wmissing-prototypes', language: 'c')
 
 gst_version = '>= 1.22'
-gst_dep = dependency('gstreamer-1.0', version: gst_version)
-gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
-gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+gst_dep = dependency('gstreamer-1.0', version: gst_version, required: get_option('plugin'))
+have_plugin = gst_dep.found()
 libm = cc.find_library('m')
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: gst_version, required: get_option('cuda'))
-have_cuda = nvcc.found() and gst_cuda_dep.found()
+have_cuda = nvcc.found()
+if have_plugin
+  gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
+  gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+  gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: gst_version, required: get_option('cuda'))
+  have_cuda = have_cuda and gst_cuda_dep.found()
+endif
 embedded_code = 'no CUDA'
 
 if have_cuda
@@ -59,14 +63,17 @@ if have_cuda
     endif
   endforeach
   # libgstcuda's headers include the toolkit's. Nothing links to the toolkit.
-  cuda_dep = declare_dependency(compile_args: cuda_args, dependencies: gst_cuda_dep)
+  cuda_dep = declare_dependency(compile_args: cuda_args, dependencies: have_plugin ? gst_cuda_dep : [])
 endif
 
 subdir('kernels')
-subdir('gst-plugin')
-subdir('tools')
-subdir('examples')
-subdir('tests')
-subdir('bench')
+subdir('python/cudarotate')
+if have_plugin
+  subdir('gst-plugin')
+  subdir('tools')
+  subdir('examples')
+  subdir('tests')
+  subdir('bench')
+endif
 
 summary('GPU back end', have_cuda ? embedded_code : 'none: this build is CPU-only')

@@ -64,6 +64,17 @@ foreach isa, flags : instruction_sets + stage_sets
   )
 endforeach
 
+foreach isa, flags : instruction_sets
+  vector_libraries += static_library('arrays-' + isa,
+    files('cpu/array/array.c', 'cpu/array/pixels.c', 'cpu/array/plain.c', 'cpu/array/wide.c'),
+    # The last lets loops with a choice between floats become vector code; no result changes.
+    c_args: flags + ['-DCR_ISA=' + isa, '-fno-trapping-math'],
+    include_directories: kernels_include,
+    override_options: kernel_options,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
 kernel_sources = files(
   'api/settings.c',
   'api/table.c',
@@ -80,6 +91,7 @@ kernel_sources = files(
   'motion/leeway.c',
   'motion/smoother.c',
   'motion/stabilizer.c',
+  'plan/array.c',
   'plan/axes.c',
   'plan/boxes.c',
   'plan/curves.c',
@@ -89,6 +101,7 @@ kernel_sources = files(
   'plan/plan.c',
   'plan/traits.c',
   'plan/weights.c',
+  'reference/array_scalar.c',
   'reference/deinterlace_scalar.c',
   'reference/resample_scalar.c',
   'reference/scalar.c',
@@ -97,10 +110,13 @@ kernel_sources = files(
 
 subdir('geometry')
 
+kernel_deps = [libm, dependency('threads'), dependency('dl')]
 kernels_library = static_library('kernels', kernel_sources,
   link_whole: [vector_libraries, geometry_library, cuda_libraries],
   include_directories: kernels_include,
-  dependencies: [libm, dependency('threads'), dependency('dl')],
+  dependencies: kernel_deps,
   override_options: kernel_options,
   gnu_symbol_visibility: 'hidden',
 )
+
+subdir('api')

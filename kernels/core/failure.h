@@ -4,14 +4,7 @@
 
 #include <stdbool.h>
 
-typedef enum
-{
-  CR_OK,
-  CR_ERROR_ARGUMENT,
-  CR_ERROR_MEMORY,
-  CR_ERROR_NO_GPU, /* no driver, or none that can run the kernels */
-  CR_ERROR_CUDA,
-} CrStatus;
+#include "cudarotate.h"
 
 typedef struct
 {
@@ -22,3 +15,8 @@ typedef struct
 /* Returns false. `failure` may be NULL. */
 bool cr_fail (CrFailure *failure, CrStatus status, const char *format, ...)
     __attribute__ ((format (printf, 3, 4)));
+
+#define cr_refuse(failure, ...) \
+  cr_fail (failure, CR_ERROR_ARGUMENT, __VA_ARGS__)
+#define cr_fail_for_memory(failure) \
+  cr_fail (failure, CR_ERROR_MEMORY, "Out of memory")

@@ -4,6 +4,7 @@
  * fail. */
 #pragma once
 
+#include "core/array.h"
 #include "core/color.h"
 #include "core/output.h"
 #include "core/pass.h"
@@ -148,6 +149,7 @@ typedef enum
   CR_JOB_RESAMPLE,
   CR_JOB_PATTERN,
   CR_JOB_DEINTERLACE,
+  CR_JOB_ARRAY,
 } CrJobKind;
 
 /* Only the images change from frame to frame; the rest is the plan, which caps
@@ -160,7 +162,8 @@ typedef struct
   CrResample resample;
   CrPattern pattern;
   CrDeinterlace deinterlace;
-  CrTables *tables; /* for CR_JOB_RESAMPLE */
+  CrArray array;
+  CrTables *tables; /* for CR_JOB_RESAMPLE and CR_JOB_ARRAY */
 } CrJob;
 
 /* `frame` is the whole input. */
@@ -191,5 +194,6 @@ cr_job_model (const CrJob *job)
 CR_INLINE uint64_t
 cr_job_bytes (const CrJob *job)
 {
-  return CR_MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst));
+  return CR_MAX (cr_image_bytes (&job->src), cr_image_bytes (&job->dst)) *
+      (job->kind == CR_JOB_ARRAY ? job->array.n_items : 1);
 }

@@ -20,6 +20,18 @@
 #define CR_CONSTANT CR_INLINE
 #endif
 
+/* Initialises any struct. */
+#ifdef __cplusplus
+#define CR_ZEROS \
+  { \
+  }
+#else
+#define CR_ZEROS \
+  { \
+    0 \
+  }
+#endif
+
 #if defined(__CUDACC__) || defined(__clang__)
 #define CR_UNROLL _Pragma ("unroll")
 #define CR_NO_UNROLL _Pragma ("unroll 1")

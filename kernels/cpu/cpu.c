@@ -30,6 +30,8 @@ run_scalar (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
     cr_cpu_pattern (job, band, n_bands);
   else if (job->kind == CR_JOB_DEINTERLACE)
     cr_deinterlace_planes (cr_deinterlace_row_scalar, job, band, n_bands);
+  else if (job->kind == CR_JOB_ARRAY)
+    cr_array_scalar (job, band, n_bands);
   else if (job->kind == CR_JOB_RESAMPLE)
     cr_resample_scalar (job, band, n_bands);
   else

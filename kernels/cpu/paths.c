@@ -24,6 +24,12 @@ turn (const CrCpuPath *path, const CrJob *job, int band, int n_bands)
   cr_turn_planes (
       keeps_rows (job) ? cr_mirror : cr_transpose, job, band, n_bands);
 }
+
+static bool
+is_array (const CrJob *job)
+{
+  return job->kind == CR_JOB_ARRAY;
+}
 #endif
 
 static bool
@@ -136,6 +142,7 @@ const CrCpuPath CR_FOR_ISA (cr_paths)[] = {
 #ifdef CR_TURNS
   { "transpose", is_transposition, .run = turn },
   { "mirror", keeps_rows, .run = turn },
+  { "array", is_array, .run = cr_walk_array },
 #endif
   { "deinterlace", cr_can_deinterlace, .run = cr_deinterlace },
   { "packed-422-turn", cr_is_packed_422_turn, .run = cr_turn_packed_422 },

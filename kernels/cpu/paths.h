@@ -11,6 +11,7 @@
 #define cr_mirror CR_FOR_ISA (cr_mirror)
 #define cr_is_packed_422_turn CR_FOR_ISA (cr_is_packed_422_turn)
 #define cr_turn_packed_422 CR_FOR_ISA (cr_turn_packed_422)
+#define cr_walk_array CR_FOR_ISA (cr_walk_array)
 
 /* walk.c: reads, mixes and writes a band of any resampling job. */
 void cr_walk_tiles (
@@ -19,6 +20,10 @@ void cr_walk_tiles (
 /* deinterlace.c */
 bool cr_can_deinterlace (const CrJob *job);
 void cr_deinterlace (
+    const CrCpuPath *path, const CrJob *job, int band, int n_bands);
+
+/* array/ */
+void cr_walk_array (
     const CrCpuPath *path, const CrJob *job, int band, int n_bands);
 
 /* turn/ */

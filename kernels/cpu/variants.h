@@ -44,6 +44,7 @@ void cr_turn_planes (void (*turn) (const CrTurnPlane *), const CrJob *job,
 void cr_transpose_scalar (const CrTurnPlane *plane);
 void cr_mirror_scalar (const CrTurnPlane *plane);
 void cr_resample_scalar (const CrJob *job, int band, int n_bands);
+void cr_array_scalar (const CrJob *job, int band, int n_bands);
 
 /* Mirrors or copies row `y` from output byte `start`, a sample's first, on. */
 void cr_mirror_row_scalar (const CrTurnPlane *plane, int y, int start);

@@ -2,6 +2,7 @@
 /* The compiled kernels, which the build turns into arrays. */
 #include "cuda/launch.h"
 
+#include "array_fatbin.h"
 #include "bicubic_fatbin.h"
 #include "deinterlace_fatbin.h"
 #include "footprint_fatbin.h"
@@ -16,6 +17,7 @@ const void *
 cr_module_image (CrModule module)
 {
   static const void *const images[CR_N_MODULES] = {
+    [CR_MODULE_ARRAY] = array_fatbin,
     [CR_MODULE_BICUBIC] = bicubic_fatbin,
     [CR_MODULE_DEINTERLACE] = deinterlace_fatbin,
     [CR_MODULE_FOOTPRINT] = footprint_fatbin,

@@ -2,6 +2,7 @@
 /* From a job to a kernel, its grid and its argument. Calls no driver. */
 #pragma once
 
+#include "cuda/array/args.h"
 #include "cuda/deinterlace/args.h"
 #include "cuda/footprint/args.h"
 #include "cuda/pattern/args.h"
@@ -13,6 +14,7 @@
 /* One for each .cu file. */
 typedef enum
 {
+  CR_MODULE_ARRAY,
   CR_MODULE_BICUBIC,
   CR_MODULE_DEINTERLACE,
   CR_MODULE_FOOTPRINT,
@@ -65,6 +67,7 @@ typedef struct
     CrPatternArgs pattern;
     CrDeinterlaceArgs deinterlace;
     CrTracking tracking;
+    CrArrayArgs array;
   } args;
 } CrLaunch;
 

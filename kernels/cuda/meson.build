@@ -1,5 +1,21 @@
 cuda_architectures = get_option('cuda-architectures')
 listed = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+
+# Where there is no GPU, or nvcc does not know it, the driver adapts the oldest architecture's PTX.
+if cuda_architectures == ['native']
+  cuda_architectures = []
+  smi = find_program('nvidia-smi', required: false)
+  here = smi.found() ? run_command(smi, '--query-gpu=compute_cap', '--format=csv,noheader', check: false).stdout() : ''
+  foreach architecture : here.replace('.', '').split()
+    if 'sm_' + architecture in listed and architecture not in cuda_architectures
+      cuda_architectures += architecture
+    endif
+  endforeach
+  if cuda_architectures.length() == 0
+    cuda_architectures += listed[0].substring(3)
+  endif
+endif
+
 foreach architecture : cuda_architectures
   if 'sm_' + architecture.strip('af') not in listed
     error('cuda-architectures has @0@, but CUDA @1@ builds only for @2@'.format(
@@ -53,7 +69,7 @@ endif
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 # Each module's folder. The slowest to compile come first.
 cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'transpose': 'turn',
-  'track': 'track', 'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
+  'track': 'track', 'array': 'array', 'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
 
 images = []
 foreach module, folder : cuda_modules
@@ -72,7 +88,7 @@ foreach module, folder : cuda_modules
 endforeach
 
 launchers = files('paths.c')
-foreach folder : ['deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'track', 'turn', 'write']
+foreach folder : ['array', 'deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'track', 'turn', 'write']
   launchers += files(folder / 'prepare.c')
 endforeach
 

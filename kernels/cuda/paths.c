@@ -32,6 +32,12 @@ is_deinterlace (const CrJob *job)
 }
 
 static bool
+is_array (const CrJob *job)
+{
+  return job->kind == CR_JOB_ARRAY;
+}
+
+static bool
 is_mirror (const CrJob *job)
 {
   return job->kind == CR_JOB_TURN && !(job->turn.orientation & CR_TRANSPOSE);
@@ -77,6 +83,7 @@ is_footprint (const CrJob *job)
 static const CrGpuPath paths[] = {
   { "pattern",      is_pattern,   .bind = cr_bind_pattern },
   { "deinterlace",  is_deinterlace, .bind = cr_bind_deinterlace },
+  { "array",        is_array,     .bind = cr_bind_array },
   { "transpose",    is_transpose, .bind = cr_bind_transpose },
   { "mirror",       is_mirror,    .bind = cr_bind_mirror },
   { "sparse-point", is_sparse_point, 1024, 8, cr_prepare_sparse_point, cr_bind_point },
@@ -203,7 +210,7 @@ cr_launch_plan (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
 {
   launch->path = find_path (job, target->skipped_path);
   launch->tiling = target->tiling ? *target->tiling : (CrTiling){ 0 };
-  launch->needs_tables = false;
+  launch->needs_tables = is_array (job) && job->tables->size > 0;
   launch->may_start_early = true;
   if (job->kind == CR_JOB_RESAMPLE && target->tiling)
     take_tiling (job, launch);

@@ -25,13 +25,14 @@ struct CrGpuPath
   void name ( \
       const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 
-/* turn/, pattern/ and deinterlace/ */
+/* turn/, pattern/, deinterlace/ and array/ */
 
 CrShape cr_choose_turn_shape (const CrJob *job, const CrGpuTarget *target);
 CR_DECLARE_BIND (cr_bind_transpose);
 CR_DECLARE_BIND (cr_bind_mirror);
 CR_DECLARE_BIND (cr_bind_pattern);
 CR_DECLARE_BIND (cr_bind_deinterlace);
+CR_DECLARE_BIND (cr_bind_array);
 
 /* point/, scale/ and footprint/ */
 

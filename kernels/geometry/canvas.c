@@ -147,6 +147,12 @@ cr_view_natural_size (const CrView *view, CrSize in, bool even)
   CrView sized = *view;
   CrContent content;
 
+  /* A batch asks for each of its items. */
+  if (cr_view_keeps_size (view))
+    return cr_view_swaps_axes (view)
+        ? (CrSize){ in.height, in.width, 1 / in.aspect }
+        : in;
+
   /* Neither a pan nor a canvas that scales changes the size, and both would
    * cost the tracing of a bent outline. */
   sized.pan_x = sized.pan_y = 0;

@@ -63,6 +63,26 @@ cr_crop_check (const CrView *view, CrSize frame, CrReason *why)
   return false;
 }
 
+bool
+cr_is_camera_matrix (const double m[9])
+{
+  return m[3] == 0 && m[6] == 0 && m[7] == 0 && m[8] == 1;
+}
+
+bool
+cr_has_focal_lengths (const double m[9])
+{
+  return fmin (m[0], m[4]) >= 1e-3 && fmax (m[0], m[4]) <= 1e9;
+}
+
+bool
+cr_is_rotation (const double m[9])
+{
+  return fabs (m[0] * (m[4] * m[8] - m[5] * m[7]) -
+             m[1] * (m[3] * m[8] - m[5] * m[6]) +
+             m[2] * (m[3] * m[7] - m[4] * m[6]) - 1) < 0.1;
+}
+
 /* Allows for the rounding of the smaller size, as in 854x480. */
 static bool
 has_shape (const CrLens *lens, double width, double height)

@@ -104,9 +104,9 @@ add_steadying (CrMap *map, const CrSteadying *steadying, CrContent *content)
   }
 }
 
-static void
-fill_map (CrMap *map, const CrView *view, const CrContent *content, CrSize in,
-    CrSize out)
+void
+cr_map_fill (CrMap *map, const CrView *view, const CrContent *content,
+    CrSize in, CrSize out)
 {
   CrCanvasMap canvas = cr_canvas_map (view, content, out);
   const CrBounds *frame = &canvas.frame;
@@ -145,7 +145,7 @@ cr_map_new (const CrView *view, CrSize in, CrSize out)
       cr_content_new (view, in, cr_corrected_frame (view, in, out));
   CrMap map = { 0 };
 
-  fill_map (&map, view, &content, in, out);
+  cr_map_fill (&map, view, &content, in, out);
   return map;
 }
 
@@ -157,7 +157,7 @@ cr_map_regions (const CrView *view, CrSize in, const CrRect *regions, int count,
 
   for (int i = 0; i < count; i++) {
     cr_content_narrow (&content, view, in, regions[i]);
-    fill_map (&maps[i], view, &content, in, out);
+    cr_map_fill (&maps[i], view, &content, in, out);
   }
 }
 

@@ -3,7 +3,7 @@
  * one value. */
 #pragma once
 
-#include "geometry/bend.h"
+#include "geometry/content.h"
 
 typedef struct
 {
@@ -42,6 +42,11 @@ typedef struct
 } CrMap;
 
 CrMap cr_map_new (const CrView *view, CrSize in, CrSize out);
+
+/* The same, given the view's content. Fields that only a bent or a framed map
+ * uses are left unset in the others. */
+void cr_map_fill (CrMap *map, const CrView *view, const CrContent *content,
+    CrSize in, CrSize out);
 
 /* For one region of a batch, given in input pixels and clipped here. */
 CrMap cr_map_new_for_region (

@@ -53,6 +53,11 @@ typedef struct
   double squeeze;
 } CrLens;
 
+/* What a calibration's matrices must be. */
+bool cr_is_camera_matrix (const double m[9]);
+bool cr_has_focal_lengths (const double m[9]);
+bool cr_is_rotation (const double m[9]);
+
 /* A stabiliser gives up a share of the width and the height, and shows the rest
  * from another place in the picture as it is stored. All zeros is none. */
 typedef struct

@@ -205,8 +205,8 @@ has_outer_part (const CrMapTraits *traits)
       !cr_map_reads_sphere (traits->map);
 }
 
-static double
-outer_stretch (const CrMapTraits *traits)
+double
+cr_most_outer_stretch (const CrMapTraits *traits)
 {
   const CrScene *scene = traits->scene;
   const CrRect *window = &traits->map->window;
@@ -232,7 +232,7 @@ sum_footprints (const CrMapTraits *traits, const CrMesh *mesh,
   const CrSize *out = &traits->scene->out;
   const CrRect *window = &traits->map->window;
   const int side = 1 << CR_PATCH_SHIFT,
-            outer = to_steps (outer_stretch (traits));
+            outer = to_steps (cr_most_outer_stretch (traits));
   double pixels[2 * CR_MAX_STRETCH + 1] = { 0 }, sum = 0;
 
   for (int y = 0; y < mesh->patch_rows * side; y += side) {
@@ -267,14 +267,15 @@ polar_stretch (const CrRect *window, const CrMesh *mesh)
 /* A footprint is a rectangle along the source's axes. Under a steep shear that
  * is far more than its sample covers, so the widest filters are narrowed until
  * the work follows the pixels. None is wider than the source. */
-static void
-limit_stretch (const CrMapTraits *traits, const CrTables *tables,
+void
+cr_limit_stretch (const CrMapTraits *traits, const CrTables *tables,
     const CrMesh *mesh, int *most)
 {
   const CrSize *out = &traits->scene->out;
   const CrRect *window = &traits->map->window;
   const double pixels = (double) out->width * out->height,
-               outer = has_outer_part (traits) ? outer_stretch (traits) : 0,
+               outer =
+                   has_outer_part (traits) ? cr_most_outer_stretch (traits) : 0,
                budget = MAX_OVERLAP *
           (pixels + (double) window->width * window->height) +
       pixels * outer * outer;
@@ -306,7 +307,7 @@ plan_bent_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
   int32_t kernels;
 
   if (stretched && traits->scene->antialias)
-    limit_stretch (traits, tables, &item->mesh, most);
+    cr_limit_stretch (traits, tables, &item->mesh, most);
 
   for (int i = 0; i < 2 * item->n_passes; i++) {
     const CrPass *pass = &item->pass[i / 2];
@@ -317,7 +318,7 @@ plan_bent_footprint (const CrMapTraits *traits, CrTables *tables, CrItem *item)
 
     axis->most = most[i % 2];
     axis->bias = CR_MIN (own, stretched && subsamples ? CR_STRETCH_STEPS : 0);
-    axis->outer = to_steps (outer_stretch (traits));
+    axis->outer = to_steps (cr_most_outer_stretch (traits));
     count = CR_MAX (count, axis->most + axis->bias + 1);
   }
 
@@ -335,7 +336,7 @@ plan_footprint_axis (const CrMapTraits *traits, CrItem *item, int index,
     int axis, CrTables *tables)
 {
   double stretch = find_stretch (traits, item, &item->pass[index], axis);
-  const double stretches[2] = { fmin (stretch, outer_stretch (traits)),
+  const double stretches[2] = { fmin (stretch, cr_most_outer_stretch (traits)),
     stretch };
   int differ = stretches[0] < stretch;
   CrFootprintAxis *plan = &item->axis[index][axis].footprint;

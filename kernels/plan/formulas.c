@@ -236,7 +236,7 @@ static void
 plan_layer (const CrScene *scene, const CrLayer *layer, CrOutputLayer *plan)
 {
   *plan = (CrOutputLayer){ .layer = *layer, .grid = layer->sub_x };
-  if (scene->tensor) {
+  if (scene->tensor && !scene->tensor->planes_apart) {
     plan->first_row = layer->plane * scene->out.height;
     plan->layer.plane = 0;
   }
@@ -251,6 +251,15 @@ plan_layer (const CrScene *scene, const CrLayer *layer, CrOutputLayer *plan)
   }
 }
 
+CrNormalization
+cr_normalization_new (double scale, double mean, double std)
+{
+  const double gain = scale / std;
+
+  return (CrNormalization){ (float) gain, (float) (gain - (float) gain),
+    (float) (-mean / std) };
+}
+
 static void
 plan_floats (const CrScene *scene, CrOutput *output)
 {
@@ -258,15 +267,10 @@ plan_floats (const CrScene *scene, CrOutput *output)
 
   output->store =
       tensor->type == CR_TENSOR_FLOAT32 ? CR_STORE_FLOAT32 : CR_STORE_FLOAT16;
-  for (int c = 0; c < 3; c++) {
-    CrNormalization *to = &output->normalization[tensor->bgr ? 2 - c : c];
-    double gain =
-        tensor->scale / tensor->std[c] / (is_deep_tensor (scene) ? 256 : 1);
-
-    to->gain = (float) gain;
-    to->gain_rest = (float) (gain - to->gain);
-    to->bias = (float) (-tensor->mean[c] / tensor->std[c]);
-  }
+  for (int c = 0; c < 3; c++)
+    output->normalization[tensor->bgr ? 2 - c : c] = cr_normalization_new (
+        tensor->scale / (is_deep_tensor (scene) ? 256 : 1), tensor->mean[c],
+        tensor->std[c]);
 }
 
 void

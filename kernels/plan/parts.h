@@ -86,7 +86,24 @@ cr_pass_step (const CrPass *pass, int axis)
       CR_ONE;
 }
 
+/* plan.c */
+
+/* For one picture. */
+CrMixer cr_choose_mixer (const CrMapTraits *traits, const CrMesh *mesh);
+
 /* passes.c */
+
+/* Two edges of a picture that is `size` long and begins where `row`, of a map
+ * from the output, gives 0. */
+typedef struct
+{
+  double row[3], size;
+} CrEdgeLines;
+
+/* For a map that is not bent. Returns whether background shows beyond them. */
+bool cr_find_edges (const CrMapTraits *traits, int axis, CrEdgeLines *lines);
+
+CrBorder cr_choose_border (const CrMapTraits *traits);
 
 void cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids);
 
@@ -106,6 +123,13 @@ void cr_plan_scale (
     const CrMapTraits *traits, CrResample *resample, CrItem *item);
 
 CrScaleBound cr_bound_scale_axis (CrFilter filter, const CrScaleAxis *axis);
+
+/* How far a footprint is stretched where none of it lies in the picture. */
+double cr_most_outer_stretch (const CrMapTraits *traits);
+
+/* The most steps by which a mesh's footprints are stretched along each axis. */
+void cr_limit_stretch (const CrMapTraits *traits, const CrTables *tables,
+    const CrMesh *mesh, int *most);
 
 /* These two may move the tables, which must not hold `item`. They return false
  * if memory has run out. */

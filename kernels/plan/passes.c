@@ -32,9 +32,8 @@ cr_plan_grids (const CrScene *scene, const CrEncoding *to, CrGrid *grids)
   }
 }
 
-/* Two edges of a picture that is `size` long and begins where `row`, of a map
- * from the output, gives 0. Chroma is judged at the middle of the pixels that
- * it serves, wherever it is sited, so that it fades where luma does. */
+/* Chroma is judged at the middle of the pixels that it serves, wherever it is
+ * sited, so that it fades where luma does. */
 static void
 plan_edge_pair (
     const CrGrid *grid, const double *row, double size, CrEdgePair *edges)
@@ -51,8 +50,8 @@ plan_edge_pair (
       (int32_t) (CR_MIN (half / shrink + 0.5, MAX_REACH) * CR_WHOLE + 0.5);
 }
 
-static void
-plan_edges (const CrMapTraits *traits, CrGrid *grid, int axis)
+bool
+cr_find_edges (const CrMapTraits *traits, int axis, CrEdgeLines *lines)
 {
   const CrMap *map = traits->map;
   const CrSize *out = &traits->scene->out;
@@ -63,22 +62,36 @@ plan_edges (const CrMapTraits *traits, CrGrid *grid, int axis)
   bool shown = map->framed ? start > CR_MAP_NOISE ||
           end < (axis ? out->height : out->width) - CR_MAP_NOISE
                            : traits->shows_rim[axis];
+  const double *row = &traits->rim.m[axis ? 3 : 0];
 
-  if (traits->scene->border != CR_BORDER_COLOR || !shown)
-    grid->edges[axis].reach = CR_NO_EDGES;
-  else if (map->framed)
-    plan_edge_pair (grid, (const double[]){ !axis, axis, -start }, end - start,
-        &grid->edges[axis]);
+  if (map->framed)
+    *lines = (CrEdgeLines){ { !axis, axis, -start }, end - start };
   else
-    plan_edge_pair (grid, &traits->rim.m[axis ? 3 : 0],
-        axis ? map->window.height : map->window.width, &grid->edges[axis]);
+    *lines = (CrEdgeLines){ { row[0], row[1], row[2] },
+      axis ? map->window.height : map->window.width };
+  return shown && traits->scene->border == CR_BORDER_COLOR;
 }
 
 void
 cr_plan_edges (const CrMapTraits *traits, CrGrid *grid)
 {
-  plan_edges (traits, grid, 0);
-  plan_edges (traits, grid, 1);
+  for (int axis = 0; axis < 2; axis++) {
+    CrEdgeLines lines;
+
+    if (cr_find_edges (traits, axis, &lines))
+      plan_edge_pair (grid, lines.row, lines.size, &grid->edges[axis]);
+    else
+      grid->edges[axis].reach = CR_NO_EDGES;
+  }
+}
+
+CrBorder
+cr_choose_border (const CrMapTraits *traits)
+{
+  if (cr_map_reads_sphere (traits->map))
+    return CR_BORDER_SPHERE;
+  return traits->outside[0] || traits->outside[1] ? traits->scene->border
+                                                  : CR_BORDER_CLAMP;
 }
 
 /* The map from a grid's sample numbers to a layer's. */
@@ -301,10 +314,7 @@ cr_plan_passes (
   const CrScene *scene = traits->scene;
   const double *m = traits->affine.m;
 
-  item->border = traits->outside[0] || traits->outside[1] ? scene->border
-                                                          : CR_BORDER_CLAMP;
-  if (cr_map_reads_sphere (traits->map))
-    item->border = CR_BORDER_SPHERE;
+  item->border = cr_choose_border (traits);
   item->transposed = fabs (m[1] * m[3]) > fabs (m[0] * m[4]);
   for (int i = 0; i < resample->output.n_grids; i++) {
     CrGrid *grid = &item->grid[i];

@@ -54,9 +54,8 @@ plan_turn (const CrMapTraits *traits, CrTurn *turn)
   return !cr_format_is_packed_422 (format) || phase[0] == 0;
 }
 
-/* For one picture. */
-static CrMixer
-choose_mixer (const CrMapTraits *traits, const CrMesh *mesh)
+CrMixer
+cr_choose_mixer (const CrMapTraits *traits, const CrMesh *mesh)
 {
   const CrScene *scene = traits->scene;
   bool shrinks =
@@ -194,7 +193,7 @@ plan_resample (const CrScene *scene, CrConversion *conversion, CrJob *job)
   if (batch == 1 && picture >= 0) {
     CrMapTraits traits = cr_map_traits (scene, conversion, scene->maps);
 
-    resample->mixer = choose_mixer (&traits, &cr_job_model (job)->mesh);
+    resample->mixer = cr_choose_mixer (&traits, &cr_job_model (job)->mesh);
   }
   cr_plan_output (scene, conversion, resample);
 
@@ -284,6 +283,8 @@ cr_job_describe (const CrJob *job)
     return "a test pattern";
   if (job->kind == CR_JOB_DEINTERLACE)
     return "deinterlacing";
+  if (job->kind == CR_JOB_ARRAY)
+    return "a filter over each channel of an array";
   if (job->kind == CR_JOB_TURN)
     return cr_job_is_copy (job) ? "a copy" : "a lossless turn or crop";
   return mixers[job->resample.mixer];

@@ -25,6 +25,7 @@ typedef struct
   CrTensorLayout layout;
   bool bgr;
   double scale, mean[3], std[3];
+  bool planes_apart; /* NCHW's are three planes of the image, not one */
   int batch; /* 1 or more; items beyond the scene's maps are zero */
 } CrTensorFormat;
 
@@ -54,9 +55,19 @@ typedef struct
 /* The job points at `tables`. Returns false if memory has run out. */
 bool cr_plan (const CrScene *scene, CrTables *tables, CrJob *job);
 
+/* For an array, whose job has its sides, its size and its values already. The
+ * scene's encodings are unused, and it has one map or one for each item. */
+bool cr_plan_array (const CrScene *scene, CrTables *tables, CrJob *job);
+
 /* Completes a job for the CPU, which reads the tables that a GPU may derive.
  * Returns false if memory has run out. */
 bool cr_plan_tables (CrJob *job);
+
+/* Of (value * scale - mean) / std. */
+CrNormalization cr_normalization_new (double scale, double mean, double std);
+
+/* Whether a map only orients its window. */
+bool cr_map_is_turn (const CrMap *map, CrSize out);
 
 /* One contiguous plane, without its address. */
 CrImage cr_tensor_image (const CrTensorFormat *tensor, int width, int height);

@@ -78,22 +78,35 @@ cr_map_traits (
         shows_outside (map, &rim, scene->out, 1) } };
 }
 
-bool
-cr_permutes (const CrMapTraits *traits, uint32_t *orientation)
+static bool
+find_orientation (const CrMap *map, CrSize out, uint32_t *orientation)
 {
-  const CrMap *map = traits->map;
-  CrSize window = { map->window.width, map->window.height, 1 },
-         out = traits->scene->out;
+  const CrSize window = { map->window.width, map->window.height, 1 };
+  const CrAffine affine = to_window (map, map->affine);
 
-  if (map->steadied && (traits->shows_rim[0] || traits->shows_rim[1]))
-    return false;
   if (map->framed &&
       (fmax (map->frame_start.x, map->frame_start.y) > CR_MAP_NOISE ||
           fmax (out.width - map->frame_end.x, out.height - map->frame_end.y) >
               CR_MAP_NOISE))
     return false;
   return !map->bent &&
-      cr_affine_is_orientation (&traits->affine, window, out, orientation) &&
+      cr_affine_is_orientation (&affine, window, out, orientation);
+}
+
+bool
+cr_map_is_turn (const CrMap *map, CrSize out)
+{
+  uint32_t orientation;
+
+  return !cr_map_is_empty (map) && find_orientation (map, out, &orientation);
+}
+
+bool
+cr_permutes (const CrMapTraits *traits, uint32_t *orientation)
+{
+  if (traits->map->steadied && (traits->shows_rim[0] || traits->shows_rim[1]))
+    return false;
+  return find_orientation (traits->map, traits->scene->out, orientation) &&
       traits->keeps_chroma;
 }
 

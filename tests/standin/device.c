@@ -207,6 +207,34 @@ cuCtxCreate_v2 (CUcontext *context, unsigned flags, CUdevice device)
   return cuCtxPushCurrent (*context);
 }
 
+/* Each is made and destroyed by its first and its last user. */
+static struct
+{
+  CUcontext context;
+  int users;
+} primary[N_DEVICES];
+
+CUresult
+cuDevicePrimaryCtxRetain (CUcontext *context, CUdevice device)
+{
+  LOCKED;
+  if (primary[device].users++ == 0) {
+    primary[device].context = new_object (sizeof **context);
+    primary[device].context->device = device;
+  }
+  *context = primary[device].context;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDevicePrimaryCtxRelease (CUdevice device)
+{
+  LOCKED;
+  if (--primary[device].users == 0)
+    free_object (primary[device].context);
+  return CUDA_SUCCESS;
+}
+
 CUresult
 cuCtxDestroy (CUcontext context)
 {

@@ -16,6 +16,7 @@ typedef struct
   char *start, *end; /* of what was asked for */
   gboolean on_device;
   CUcontext context;
+  CUdevice device;
 } Block;
 
 static GList *blocks;
@@ -70,6 +71,7 @@ allocate (void **address, size_t bytes, gboolean on_device)
   if (!admit (STANDIN_ALLOCATE))
     return CUDA_ERROR_OUT_OF_MEMORY;
 
+  block.device = current_device ();
   block.pages = (char *) mmap (NULL, block.size + 2 * page, PROT_NONE,
                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
       page;
@@ -139,4 +141,29 @@ CUresult
 cuMemFreeHost (void *address)
 {
   return release (address, FALSE);
+}
+
+/* The second device stands for one whose memory comes from a pool, and so
+ * belongs to no context. */
+CUresult
+cuPointerGetAttributes (unsigned count, CUpointer_attribute *attributes,
+    void **answers, CUdeviceptr address)
+{
+  LOCKED;
+  const Block *found = find_block ((char *) address),
+              block = found ? *found : (Block){ 0 };
+
+  for (unsigned i = 0; i < count; i++) {
+    if (attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+      *(unsigned *) answers[i] = !found ? 0
+          : block.on_device             ? CU_MEMORYTYPE_DEVICE
+                                        : CU_MEMORYTYPE_HOST;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_CONTEXT)
+      *(CUcontext *) answers[i] = block.device == 0 ? block.context : NULL;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+      *(int *) answers[i] = block.device;
+    else
+      return CUDA_ERROR_NOT_SUPPORTED;
+  }
+  return CUDA_SUCCESS;
 }

@@ -200,6 +200,20 @@ cuStreamDestroy (CUstream stream)
   return cuStreamDestroy_v2 (stream);
 }
 
+CUresult
+cuStreamGetCtx (CUstream stream, CUcontext *context)
+{
+  *context = stream->object.context;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuStreamIsCapturing (CUstream stream, CUstreamCaptureStatus *status)
+{
+  *status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return is_current (stream) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
 static guint64
 find_latest (CUstream stream)
 {

@@ -159,7 +159,7 @@ read_camera (const GstCrNode *parent, const gchar *keys, gint columns,
     return FALSE;
   for (gint i = 0; i < 9; i++)
     m[i] = v[i / 3 * columns + i % 3];
-  if (m[3] != 0 || m[6] != 0 || m[7] != 0 || m[8] != 1)
+  if (!cr_is_camera_matrix (m))
     return refuse (error,
         "%s does not have the rows (fx, 0, cx), (0, fy, cy) and (0, 0, 1)",
         numbers.key);
@@ -169,7 +169,7 @@ read_camera (const GstCrNode *parent, const gchar *keys, gint columns,
 static gboolean
 check_focal_lengths (const gchar *name, const gdouble m[9], GError **error)
 {
-  return (fmin (m[0], m[4]) >= 1e-3 && fmax (m[0], m[4]) <= 1e9) ||
+  return cr_has_focal_lengths (m) ||
       refuse (error,
           "the %s matrix has the focal lengths %g and %g, which no camera has",
           name, m[0], m[4]);
@@ -179,16 +179,13 @@ static gboolean
 read_rectification (
     const GstCrNode *root, const gchar *key, CrLens *lens, GError **error)
 {
-  const gdouble *m = lens->rectification;
   Numbers numbers;
 
   if (!read_numbers (root, key, &numbers, error) ||
       !has_count (&numbers, 9, error))
     return FALSE;
   memcpy (lens->rectification, numbers.value, sizeof lens->rectification);
-  return fabs (m[0] * (m[4] * m[8] - m[5] * m[7]) -
-             m[1] * (m[3] * m[8] - m[5] * m[6]) +
-             m[2] * (m[3] * m[7] - m[4] * m[6]) - 1) < 0.1 ||
+  return cr_is_rotation (lens->rectification) ||
       refuse (error, "%s is not a rotation", numbers.key);
 }
 

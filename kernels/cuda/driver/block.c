@@ -14,8 +14,8 @@ cr_block_reserve (
   if (size <= block->size)
     return true;
   if (block->data &&
-      !cr_cuda_check (cr_driver.cuStreamSynchronize (NULL),
-          "finish a frame on the GPU", failure))
+      !cr_cuda_check (
+          cr_driver.cuCtxSynchronize (), "finish a frame on the GPU", failure))
     return false;
   if (!cr_block_clear (block, failure) ||
       !cr_cuda_check (pinned ? cr_driver.cuMemAllocHost (&host, size)

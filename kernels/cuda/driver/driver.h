@@ -10,8 +10,13 @@
 
 #define CR_DRIVER_FUNCTIONS(F) \
   F (cuCtxGetDevice) \
+  F (cuCtxPopCurrent) \
+  F (cuCtxPushCurrent) \
+  F (cuCtxSynchronize) \
   F (cuDeviceGetAttribute) \
   F (cuDeviceGetCount) \
+  F (cuDevicePrimaryCtxRelease) \
+  F (cuDevicePrimaryCtxRetain) \
   F (cuDriverGetVersion) \
   F (cuEventCreate) \
   F (cuEventDestroy) \
@@ -29,6 +34,9 @@
   F (cuModuleGetFunction) \
   F (cuModuleLoadData) \
   F (cuModuleUnload) \
+  F (cuPointerGetAttributes) \
+  F (cuStreamGetCtx) \
+  F (cuStreamIsCapturing) \
   F (cuStreamSynchronize) \
   F (cuStreamWaitEvent)
 

@@ -70,7 +70,7 @@ find_kernel (CrKernels *kernels, const CrLaunch *launch, CrFailure *failure)
 
   kept = malloc (sizeof *kept);
   if (!kept) {
-    cr_fail (failure, CR_ERROR_MEMORY, "Out of memory");
+    cr_fail_for_memory (failure);
     return NULL;
   }
   *kept = kernel;
