@@ -15,3 +15,10 @@ endif
 foreach name, dependencies : needs
   examples += executable(name, name + '.c', dependencies: [gst_dep, dependencies])
 endforeach
+
+# This uses the library, and no GStreamer.
+av_deps = [dependency('libavformat', required: false), dependency('libavcodec', required: false),
+  dependency('libavutil', required: false)]
+if av_deps[0].found() and av_deps[1].found()
+  examples += executable('ffmpeg', 'ffmpeg.c', dependencies: [libcudarotate_dep, av_deps])
+endif

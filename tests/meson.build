@@ -8,7 +8,7 @@ test_deps = [plugin_internals, gst_check_dep, dependency('gmodule-2.0'),
 fixed_seed = ['--seed', 'R02S0123456789abcdef0123456789abcdef']
 
 test_sources = files('pins/bytes.c', 'pins/caps.c')
-foreach part : ['backends', 'compare', 'elements', 'files', 'picture', 'rig', 'shaky', 'target']
+foreach part : ['backends', 'compare', 'elements', 'files', 'memory', 'picture', 'rig', 'shaky', 'target']
   test_sources += 'support' / part + '.c'
 endforeach
 foreach part : ['color', 'filter', 'lens', 'light', 'map', 'rays', 'recipe', 'turn', 'warp']
@@ -22,6 +22,7 @@ folders = {
     'viewing'],
   'kernels': ['paths', 'kernels', 'scenes'],
   'player': ['defaults', 'fields', 'overlays', 'stereo'] + (have_gl ? ['gl'] : []),
+  'library': ['arrays', 'library'],
   'pictures': ['conversion', 'framing', 'lenses', 'light', 'scaling', 'steadiness', 'values', 'views'],
 }
 if have_cuda
@@ -48,6 +49,7 @@ elif sanitizers.contains('address')
   test_sources += 'support/lsan.c'
 endif
 test_program = executable('cudarotate-tests', test_sources, dependencies: test_deps,
+  link_with: api_library,
   c_args: '-Wno-override-init',
   export_dynamic: sanitizers == 'thread')
 
@@ -94,7 +96,7 @@ test('isa', executable('isa', 'kernels/isa.c', include_directories: kernels_incl
   suite: 'cpu', timeout: 300)
 
 # These start gst-launch, which cannot load a plugin built with a sanitizer.
-programs = {'recipes': ['cpu']}
+programs = {'libcudarotate': ['cpu', 'gpu'], 'recipes': ['cpu']}
 if examples.length() > 0
   programs += {'examples': ['cpu'], 'framing-examples': ['cpu']}
   programs += have_cuda ? {'cuda-examples': ['standin', 'gpu']} : {}
@@ -105,11 +107,22 @@ foreach program, targets : sanitizers == 'none' ? programs : {}
       args: meson.project_build_root(),
       suite: [target, 'programs'],
       env: environments[target],
-      depends: needed[target] + examples,
+      depends: needed[target] + examples + libcudarotate,
       protocol: 'tap',
       timeout: 900,
     )
   endforeach
+endforeach
+
+foreach target : python_package.length() > 0 ? ['cpu', 'gpu'] : []
+  test('python', python,
+    args: [files('python/run.py'), python_path, target],
+    suite: [target, 'programs'],
+    env: environments[target],
+    depends: needed[target] + python_package,
+    protocol: 'tap',
+    timeout: 300,
+  )
 endforeach
 
 # Slow, and in need of more tools: `meson test --suite release`.

@@ -57,6 +57,14 @@ assert_looks_like() {
   [[ $psnr == inf ]] || ((psnr >= 20))
 }
 
+# runs_the_manuals_program ROOT COMPILER-FLAG...
+runs_the_manuals_program() {
+  # shellcheck disable=SC2016 # Markdown's backticks
+  sed -n '/^```c$/,/^```$/{/^```/!p}' "$1/docs/library.md" >turn.c
+  cc -Wall -Werror turn.c "${@:2}" -o turn
+  [[ $(./turn) == '4 1' ]]
+}
+
 export build
 
 # A server that resets after each xdotool would refuse a window that opens just then.

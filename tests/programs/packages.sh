@@ -24,11 +24,20 @@ installed_plugin_works() {
   fails grep -E 'libcuda\.|libcudart|libnvrtc|libnpp' libraries
 }
 
+# installed_library_works ROOT [SYSROOT]
+installed_library_works() {
+  local library flags
+  library=$(find "$1" -name libcudarotate.so.0)
+  read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=${2:-} PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs cudarotate)
+  LD_LIBRARY_PATH=${library%/*} runs_the_manuals_program "$root" "${flags[@]}"
+}
+
 # With the options of CI's main build, ccache has the kernels already.
 installs_from() {
   meson setup "$1/build" "$1" --prefix="$work/$1-prefix" -Dcuda=disabled -Dwerror=true "${lean[@]}"
   meson install -C "$1/build"
   installed_plugin_works "$work/$1-prefix"
+  installed_library_works "$work/$1-prefix"
 }
 
 from_a_git_url() {
@@ -48,6 +57,9 @@ from_a_deb() {
   (cd deb && MESON_OPTIONS=-Dcuda-architectures=90 dpkg-buildpackage -b --no-sign)
   dpkg-deb -x gstreamer1.0-cudarotate_*.deb deb-root
   installed_plugin_works "$work/deb-root"
+  dpkg-deb -x libcudarotate0_*.deb deb-root
+  dpkg-deb -x libcudarotate-dev_*.deb deb-root
+  installed_library_works "$work/deb-root" "$work/deb-root"
 }
 
 as_a_static_subproject() {
@@ -58,6 +70,14 @@ as_a_static_subproject() {
   turns_frame_r app/build/app
 }
 
-for test in from_a_git_url from_a_tarball from_a_deb as_a_static_subproject; do
+# With no other package, and with none of the system's libraries to be found.
+with_pip() {
+  python3 -m venv venv
+  PKG_CONFIG_LIBDIR=$work venv/bin/python -m pip install -q "git+file://$root" --config-settings=setup-args=-Dcuda=disabled
+  [[ $(venv/bin/python -c 'from cudarotate import transform
+print(bytes(transform(memoryview(b"123456").cast("B", (2, 3)), video_direction="90r")).decode())') == 415263 ]]
+}
+
+for test in with_pip from_a_git_url from_a_tarball from_a_deb as_a_static_subproject; do
   check "$test" "$test"
 done
