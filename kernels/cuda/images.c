@@ -6,6 +6,7 @@
 #include "bicubic_fatbin.h"
 #include "deinterlace_fatbin.h"
 #include "footprint_fatbin.h"
+#include "lattice_fatbin.h"
 #include "mirror_fatbin.h"
 #include "pattern_fatbin.h"
 #include "point_fatbin.h"
@@ -21,6 +22,7 @@ cr_module_image (CrModule module)
     [CR_MODULE_BICUBIC] = bicubic_fatbin,
     [CR_MODULE_DEINTERLACE] = deinterlace_fatbin,
     [CR_MODULE_FOOTPRINT] = footprint_fatbin,
+    [CR_MODULE_LATTICE] = lattice_fatbin,
     [CR_MODULE_MIRROR] = mirror_fatbin,
     [CR_MODULE_PATTERN] = pattern_fatbin,
     [CR_MODULE_POINT] = point_fatbin,

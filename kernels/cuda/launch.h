@@ -5,6 +5,7 @@
 #include "cuda/array/args.h"
 #include "cuda/deinterlace/args.h"
 #include "cuda/footprint/args.h"
+#include "cuda/lattice/args.h"
 #include "cuda/pattern/args.h"
 #include "cuda/point/args.h"
 #include "cuda/scale/args.h"
@@ -18,6 +19,7 @@ typedef enum
   CR_MODULE_BICUBIC,
   CR_MODULE_DEINTERLACE,
   CR_MODULE_FOOTPRINT,
+  CR_MODULE_LATTICE,
   CR_MODULE_MIRROR,
   CR_MODULE_PATTERN,
   CR_MODULE_POINT,
@@ -61,6 +63,7 @@ typedef struct
   union
   {
     CrTurnArgs turn;
+    CrLatticeArgs lattice;
     CrPointArgs point;
     CrScaleArgs scale;
     CrFootprintArgs footprint;

@@ -68,8 +68,9 @@ endif
 
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 # Each module's folder. The slowest to compile come first.
-cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'transpose': 'turn',
-  'track': 'track', 'array': 'array', 'mirror': 'turn', 'deinterlace': 'deinterlace', 'pattern': 'pattern'}
+cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'lattice': 'lattice',
+  'transpose': 'turn', 'track': 'track', 'array': 'array', 'mirror': 'turn', 'deinterlace': 'deinterlace',
+  'pattern': 'pattern'}
 
 images = []
 foreach module, folder : cuda_modules
@@ -88,7 +89,8 @@ foreach module, folder : cuda_modules
 endforeach
 
 launchers = files('paths.c')
-foreach folder : ['array', 'deinterlace', 'footprint', 'pattern', 'point', 'read', 'scale', 'track', 'turn', 'write']
+foreach folder : ['array', 'deinterlace', 'footprint', 'lattice', 'pattern', 'point', 'read', 'scale', 'track', 'turn',
+  'write']
   launchers += files(folder / 'prepare.c')
 endforeach
 

@@ -86,6 +86,7 @@ static const CrGpuPath paths[] = {
   { "array",        is_array,     .bind = cr_bind_array },
   { "transpose",    is_transpose, .bind = cr_bind_transpose },
   { "mirror",       is_mirror,    .bind = cr_bind_mirror },
+  { "lattice",      cr_lattice_accepts, 768, 16, cr_prepare_lattice, cr_bind_lattice },
   { "sparse-point", is_sparse_point, 1024, 8, cr_prepare_sparse_point, cr_bind_point },
   { "point",        is_point,         512, 8, cr_prepare_point,        cr_bind_point },
   { "scale",        is_scale,         960, 2, cr_prepare_scale,        cr_bind_scale },
@@ -199,7 +200,8 @@ take_tiling (const CrJob *job, CrLaunch *launch)
 {
   CrTiling *tiling = &launch->tiling;
 
-  tiling->width = CR_CLAMP (tiling->width, CR_SLOT_GROUP, CR_MAX_TILE_WIDTH);
+  tiling->width = CR_CLAMP (tiling->width,
+      CR_MAX (launch->path->least_side, CR_SLOT_GROUP), CR_MAX_TILE_WIDTH);
   tiling->height = CR_MAX (tiling->height, launch->path->least_side);
   tiling->threads = CR_MAX (tiling->threads, CR_MIN_THREADS);
   fit_shared_memory (job, launch);
@@ -225,6 +227,12 @@ cr_launch_bind (
     const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 {
   launch->path->bind (job, tables, band, launch);
+  /* The next path reads from any address, and needs the same tables. */
+  if (launch->module == CR_MODULE_LATTICE && !cr_lattice_is_aligned (launch)) {
+    launch->path = find_path (job, launch->path->name);
+    fit_shared_memory (job, launch);
+    launch->path->bind (job, tables, band, launch);
+  }
 }
 
 const char *

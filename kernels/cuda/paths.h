@@ -34,12 +34,16 @@ CR_DECLARE_BIND (cr_bind_pattern);
 CR_DECLARE_BIND (cr_bind_deinterlace);
 CR_DECLARE_BIND (cr_bind_array);
 
-/* point/, scale/ and footprint/ */
+/* lattice/, point/, scale/ and footprint/ */
 
+bool cr_lattice_accepts (const CrJob *job);
+bool cr_lattice_is_aligned (const CrLaunch *launch); /* once it is bound */
+int64_t cr_prepare_lattice (const CrJob *job, CrLaunch *launch);
 int64_t cr_prepare_point (const CrJob *job, CrLaunch *launch);
 int64_t cr_prepare_sparse_point (const CrJob *job, CrLaunch *launch);
 int64_t cr_prepare_scale (const CrJob *job, CrLaunch *launch);
 int64_t cr_prepare_footprint (const CrJob *job, CrLaunch *launch);
+CR_DECLARE_BIND (cr_bind_lattice);
 CR_DECLARE_BIND (cr_bind_point);
 CR_DECLARE_BIND (cr_bind_scale);
 CR_DECLARE_BIND (cr_bind_footprint);
@@ -60,9 +64,10 @@ void cr_bind_staged (
 /* write/ */
 
 /* Also sets the launch's grid, and starts its shared memory with the slots.
- * Strips are made in runs of `run` samples. */
+ * The mixer makes no fewer than so many lanes, and steps along them, at once.
+ */
 void cr_prepare_writer (
-    const CrJob *job, int run, CrLaunch *launch, CrWriter *writer);
+    const CrJob *job, int lanes, int steps, CrLaunch *launch, CrWriter *writer);
 
 /* Call it once the mixer has its room, which the writer then takes over.
  * `wanted` and the result are as a path's `prepare` returns. */

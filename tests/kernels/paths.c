@@ -125,7 +125,11 @@ TEST (paths, each_kind_of_job_takes_its_path_on_the_cpu, ON_CPU)
 static const Case gpu_cases[] = {
   { "transpose", "transpose", "NV12", "NV12", .orientation = CR_TRANSPOSE },
   { "mirror", "mirror", "RGB", "RGB", .orientation = CR_FLIP_X },
-  { "point", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
+  { "lattice", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
+  { "lattice", "point", "NV12", "RGBA", .orientation = CR_FLIP_X },
+  { "lattice", "point", "YUY2", "NV12", .orientation = CR_TRANSPOSE },
+  { "lattice", "point", "Y444_12LE", "I420", .orientation = CR_FLIP_Y },
+  { "point", "point", "P016_LE", "RGBA", .orientation = CR_TRANSPOSE },
   { "sparse-point", "point", "RGBA", "RGBA", .zoom = 0.2, .angle = 3,
       .aliased = TRUE },
   { "point", "point", "NV12", "RGBA", .angle = 3 },

@@ -12,7 +12,7 @@ typedef enum
 {
   ONE_TO_ONE,
   PARALLEL,
-  STRETCHED, /* within one format, whose planes the GPU makes apart */
+  STRETCHED, /* within one format */
   SPARSE, /* the same by plain bilinear, which mostly shrinks */
   TENSOR, /* parallel */
   TILTED,
@@ -240,7 +240,7 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
     scene.in.height = random_int (400, 800);
     geometry = ONE_TO_ONE;
   }
-  /* Whole cells have a kernel of their own. */
+  /* Mirrored at an odd size, chroma does not suit the GPU's lattice. */
   if (geometry == ONE_TO_ONE && one_in (2)) {
     scene.in.width = GST_ROUND_UP_4 (scene.in.width);
     scene.in.height = GST_ROUND_UP_4 (scene.in.height);
@@ -349,7 +349,6 @@ TEST (scenes, sparse, ON_ALL)
   check_scenes (SPARSE);
 }
 
-/* The usual formats have kernels of their own. */
 TEST (scenes, tensors, ON_ALL)
 {
   static const gchar *const formats[] = { "NV12", "NV21", "I420", "YV12",

@@ -167,11 +167,24 @@ opaque (uint32_t value)
   return value;
 }
 
-CR_DEVICE const uint8_t *
-opaque (const uint8_t *address)
+template <class Byte>
+CR_DEVICE Byte *
+opaque (Byte *address)
 {
 #ifdef __CUDA_ARCH__
   asm("" : "+l"(address));
+#endif
+  return address;
+}
+
+/* The same for one that is stored to. nvcc must still know that it does not lie
+ * in shared memory. */
+CR_DEVICE uint8_t *
+opaque_in_frame (uint8_t *address)
+{
+  address = opaque (address);
+#ifdef __CUDA_ARCH__
+  __builtin_assume (__isGlobal (address));
 #endif
   return address;
 }
@@ -200,18 +213,12 @@ fraction_in (uint32_t word, int byte)
       32768;
 }
 
-CR_DEVICE Fraction
-fraction_of (int parts)
-{
-  return (float) parts / 256;
-}
-
-/* at + (to - from) * fraction, rounded down. */
+/* from + (to - from) * fraction, rounded down. */
 CR_DEVICE int
-advance (int at, int from, int to, Fraction fraction)
+advance (int from, int to, Fraction fraction)
 {
   return __float_as_int (__fmaf_rd (__int_as_float (to) - __int_as_float (from),
-      fraction, __int_as_float (at)));
+      fraction, __int_as_float (from)));
 }
 #else
 using Fraction = int;
@@ -222,16 +229,10 @@ fraction_in (uint32_t word, int byte)
   return (int) (word >> 8 * byte & 0xff);
 }
 
-CR_DEVICE Fraction
-fraction_of (int parts)
-{
-  return parts;
-}
-
 CR_DEVICE int
-advance (int at, int from, int to, Fraction fraction)
+advance (int from, int to, Fraction fraction)
 {
-  return at + (int) ((int64_t) (to - from) * fraction >> 8);
+  return from + (int) ((int64_t) (to - from) * fraction >> 8);
 }
 #endif
 

@@ -62,6 +62,18 @@ struct Tile
   }
 };
 
+/* The band that brings one of a plane's `rows`. */
+CR_DEVICE int
+band_of_row (int rows, int row, int n_bands)
+{
+  int band = 0;
+
+  CR_NO_UNROLL
+  while (band + 1 < n_bands && cr_band_start (rows, band + 1, n_bands) <= row)
+    band++;
+  return band;
+}
+
 /* Of a rectangle of a grid that has no mesh. */
 CR_DEVICE CrRegion
 affine_region (const CrGrid &grid, Rect rect)

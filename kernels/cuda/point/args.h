@@ -13,9 +13,7 @@ typedef enum
 {
   CR_POINT_BILINEAR,
   CR_POINT_NEAREST,
-  CR_POINT_PICKED,
   /* These are only for chroma on its own. */
-  CR_POINT_DOUBLED,
   CR_POINT_BILINEAR_PROBES,
   CR_POINT_NEAREST_PROBES,
 } CrPointMethod;

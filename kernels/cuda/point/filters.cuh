@@ -111,7 +111,7 @@ struct Bilinear
   {
     const uint32_t address = reader.address (place);
     const Fraction down = fraction_in (place.bytes, 3);
-    int rows[2][Reader::PARTS] = {};
+    int rows[2][CHANNELS] = {};
     CrSample common = ~(CrSample) 0;
 
     CR_UNROLL
@@ -120,15 +120,15 @@ struct Bilinear
       CR_UNROLL
       for (int c = 0; Reader::HAS_BYTES && c < CHANNELS; c++)
         rows[j][c] = start[c];
-      common &= reader.add_two (rows[j], place.weights_x (), address, j);
+      if constexpr (Reader::HAS_WORDS)
+        common &=
+            reader.add_two_words (rows[j], place.byte_weights_x (), address, j);
+      else
+        common &= reader.add_two (rows[j], place.weights_x (), address, j);
     }
     CR_UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-      const int upper = reader.template channel<int> (rows[0], c);
-
-      sums[c] = advance (
-          upper, upper, reader.template channel<int> (rows[1], c), down);
-    }
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] = advance (rows[0][c], rows[1][c], down) >> reader.shift;
 
     if constexpr (Reader::MAY_HAVE_ALPHA) {
       if (!reader.is_opaque (common)) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The point mixer with nearest and bilinear. A job that maps pixels one to one
- * has both: it picks luma, and may filter chroma. */
+/* The point mixer with nearest and bilinear. It also takes the jobs that the
+ * lattice's bricks cannot make, which pick luma and may filter chroma. */
 #include "cuda/point/mixer.cuh"
 
 namespace {
@@ -15,11 +15,7 @@ mix_with (const CrPointArgs &args, int index)
 
   if (method == CR_POINT_BILINEAR)
     return mix_strips<FilteredRuns<Bilinear<Reader>, RUN>> (args, index);
-  if (method == CR_POINT_PICKED)
-    return mix_strips<PickedRuns<Reader, RUN>> (args, index);
   if constexpr (Reader::MAY_BE_CHROMA) {
-    if (method == CR_POINT_DOUBLED)
-      return mix_strips<DoubledRuns<Reader, RUN>> (args, index);
     if (method == CR_POINT_BILINEAR_PROBES)
       return mix_strips<ProbedRuns<Bilinear<Reader>, RUN>> (args, index);
     if (method == CR_POINT_NEAREST_PROBES)

@@ -2,8 +2,6 @@
 /* The launch of the point mixer. */
 #include "cuda/paths.h"
 
-#include <stdlib.h>
-
 #include "reference/point.h"
 
 static int
@@ -13,22 +11,13 @@ count_taps (const CrJob *job, const CrItem *item, int pass, int axis)
 }
 
 static CrPointMethod
-choose_method (const CrItem *item, const CrPass *pass, const CrStagedPass *own)
+choose_method (const CrPass *pass)
 {
-  const bool is_nearest = pass->filter == CR_FILTER_NEAREST,
-             is_chroma =
-                 pass->layer.sub_x && !pass->layer.alpha_max && own->rows;
-  /* What a step along a strip adds to a position. */
-  const int64_t across = item->transposed ? pass->x.per_x : pass->x.per_y,
-                down = llabs (item->transposed ? pass->y.per_x : pass->y.per_y);
-  const bool keeps_column = !item->mesh.shift && across == 0;
+  const bool is_nearest = pass->filter == CR_FILTER_NEAREST;
 
   if (cr_pass_probes (pass) > 1)
     return is_nearest ? CR_POINT_NEAREST_PROBES : CR_POINT_BILINEAR_PROBES;
-  if (is_nearest)
-    return keeps_column && down == CR_ONE ? CR_POINT_PICKED : CR_POINT_NEAREST;
-  return keeps_column && down == CR_ONE / 2 && is_chroma ? CR_POINT_DOUBLED
-                                                         : CR_POINT_BILINEAR;
+  return is_nearest ? CR_POINT_NEAREST : CR_POINT_BILINEAR;
 }
 
 static int64_t
@@ -45,11 +34,8 @@ prepare (const CrJob *job, bool stages, CrLaunch *launch)
   launch->needs_tables = args->item.mesh.shift;
   wanted = cr_prepare_staged (
       job, CR_POINT_RUN, stages ? count_taps : NULL, launch, &args->staged);
-  for (int i = 0; i < args->item.n_passes; i++) {
-    CrStagedPass *own = &args->staged.pass[i];
-
-    own->method = choose_method (&args->item, &args->item.pass[i], own);
-  }
+  for (int i = 0; i < args->item.n_passes; i++)
+    args->staged.pass[i].method = choose_method (&args->item.pass[i]);
   return wanted;
 }
 

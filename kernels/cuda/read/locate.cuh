@@ -216,18 +216,6 @@ lies_within (Rect rect, int width, int height)
       rect.height <= height - rect.top;
 }
 
-CR_DEVICE int
-band_of_row (const CrPlane &plane, int row, int n_bands)
-{
-  int band = 0;
-
-  CR_NO_UNROLL
-  while (band + 1 < n_bands &&
-      cr_band_start (plane.rows, band + 1, n_bands) <= row)
-    band++;
-  return band;
-}
-
 /* The band that completes a rectangle of a pass's source. */
 static CR_DEVICE_CALL int
 find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
@@ -238,12 +226,12 @@ find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
       ? pass.src_height - 1
       : cr_clamp_to (top + height - 1, pass.src_height - 1);
   const int band = band_of_row (
-      planes[pass.layer.plane], pass.part.top + last, args.band.count);
+      planes[pass.layer.plane].rows, pass.part.top + last, args.band.count);
 
   if (pass.layer.layout != CR_LAYOUT_BYTE_AND_ALPHA)
     return band;
 
-  const int of_alpha = band_of_row (planes[CR_ALPHA_PLANE],
+  const int of_alpha = band_of_row (planes[CR_ALPHA_PLANE].rows,
       pass.alpha_part.top + ((last + 1) << pass.layer.sub_y) - 1,
       args.band.count);
 

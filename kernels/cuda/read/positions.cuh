@@ -92,4 +92,10 @@ struct TapPlace
     return dot_2<false, true> (
         0xffff + per_thread_zero (), bytes, CR_WHOLE + per_thread_zero ());
   }
+
+  /* The same as two pairs of bytes to be added, since 256 fits none. */
+  CR_DEVICE uint32_t byte_weights_x () const
+  {
+    return dot_2<false, true> (0xff, bytes, 0x100ff);
+  }
 };

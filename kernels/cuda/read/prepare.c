@@ -232,7 +232,7 @@ cr_prepare_staged (const CrJob *job, int run, CrCountTaps count_taps,
   const CrItem *model = cr_job_model (job);
   int64_t wanted;
 
-  cr_prepare_writer (job, run, launch, &args->writer);
+  cr_prepare_writer (job, 1, run, launch, &args->writer);
   args->n_passes = model->n_passes;
   args->team_shift = CR_MAX (
       cr_floor_log2 (launch->tiling.threads / CR_MAX (model->n_passes, 1)), 5);

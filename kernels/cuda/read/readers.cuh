@@ -256,7 +256,33 @@ struct Reader : Memory
     return common;
   }
 
-  /* The same for four taps. */
+  /* The same with byte_weights_x, which multiply whole words. The sums keep
+   * the words' shift. */
+  CR_DEVICE CrSample add_two_words (
+      int (&sums)[CHANNELS], uint32_t weights, uint32_t address, int row) const
+  {
+    const uint32_t word_mask = __byte_perm (mask, 0, 0x2020);
+    CrSample common = 0;
+
+    CR_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+      const uint32_t at = address + to_plane[c % PLANES] + row * pitch;
+      const int own = PLANES > 1 ? 0 : c;
+      const CrSample left = sample (at), right = sample (at + BYTES);
+      const uint32_t pair = word_mask &
+          __byte_perm ((uint32_t) (left >> own / 2 * 32),
+              (uint32_t) (right >> own / 2 * 32),
+              0x4400 +
+                  0x101 * (byte_of (2 * own) + 16 * byte_of (2 * own + 1)));
+
+      sums[c] = dot_2<false, false> (
+          pair, weights, dot_2<false, true> (pair, weights, sums[c]));
+      common = left & right;
+    }
+    return common;
+  }
+
+  /* As add_two, for four taps. */
   CR_DEVICE CrSample add_four (
       int (&parts)[PARTS], uint2 weights, uint32_t address, int row) const
   {

@@ -163,7 +163,7 @@ cr_prepare_scale (const CrJob *job, CrLaunch *launch)
     memcpy (args->held.boxes, job->tables->bytes + resample->boxes,
         CR_MIN (resample->n_boxes, CR_MAX_HELD_BOXES) * sizeof (CrBoxItem));
 
-  cr_prepare_writer (job,
+  cr_prepare_writer (job, 1,
       choose_run (
           model->transposed ? launch->tiling.width : launch->tiling.height),
       launch, &args->writer);

@@ -172,16 +172,17 @@ prepare_grid (const CrJob *job, int index, CrLaunch *launch, CrWriter *writer)
   lay_out_slots (find_slotted (model, writer, index), index, launch, writer);
 }
 
-/* One pixel of margin would do, but strips start on whole runs. */
+/* One pixel of margin would do, but a mixer may make no fewer than several. */
 static void
-prepare_subsampling (const CrGrid *chroma, int run, CrWriter *writer)
+prepare_subsampling (
+    const CrGrid *chroma, int lanes, int steps, CrWriter *writer)
 {
   for (int axis = 0; axis < 2; axis++) {
     for (int tap = -1; tap <= 1; tap++)
       writer->subsample_weights[axis][tap + 1] =
           cr_subsample_weight (chroma, axis, tap);
     if (cr_subsample_reaches_back (chroma, axis))
-      writer->margin[axis] = axis == writer->transposed ? 1 : run;
+      writer->margin[axis] = axis == writer->transposed ? lanes : steps;
   }
 }
 
@@ -259,7 +260,7 @@ order_tiles (CrWriter *writer)
 
 void
 cr_prepare_writer (
-    const CrJob *job, int run, CrLaunch *launch, CrWriter *writer)
+    const CrJob *job, int lanes, int steps, CrLaunch *launch, CrWriter *writer)
 {
   const CrOutput *output = &job->resample.output;
   const CrItem *model = cr_job_model (job);
@@ -280,7 +281,7 @@ cr_prepare_writer (
   for (int c = 0; c < 3; c++)
     writer->normalization[c] = output->normalization[c];
   if (output->subsampled)
-    prepare_subsampling (&model->grid[1], run, writer);
+    prepare_subsampling (&model->grid[1], lanes, steps, writer);
 
   has_matrix = unify_matrix (writer->component);
   order_tiles (writer);
@@ -307,9 +308,11 @@ int64_t
 cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
 {
   const bool has_curves = writer->color.kind != CR_COLOR_KEPT;
-  /* Two bytes for each span of both grids, and their count. */
-  const unsigned list =
-      4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 4;
+  /* Two bytes for each span of both grids, and their count. The lattice's
+   * pictures have no edges. */
+  const unsigned list = launch->module == CR_MODULE_LATTICE
+      ? 0
+      : 4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 4;
   const unsigned end = writer->spare_room +
       CR_MAX (list, has_curves ? sizeof (CrColorCurves) : 0);
 

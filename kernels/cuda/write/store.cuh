@@ -28,8 +28,8 @@ struct LayerStore
               rows = min (plane.rows - top, layer.tile_rows),
               stride = (int) opaque (plane.stride),
               row_step = (int) opaque (layer.row_step);
-    uint8_t *first = rows_below (plane.data + (uint32_t) left,
-        tile.item * tile.writer.item_rows + top, stride);
+    uint8_t *first = opaque_in_frame (rows_below (plane.data + (uint32_t) left,
+        tile.item * tile.writer.item_rows + top, stride));
     auto store_rows = [&] (auto store) {
       CR_NO_UNROLL
       for (; y < rows; y += row_step)

@@ -10,9 +10,21 @@
 #include "cuda/write/store.cuh"
 #include "cuda/write/subsample.cuh"
 
-/* Ends with a barrier. */
+/* The stages before a tile's values become codes. Each ends with a barrier. */
 CR_DEVICE void
-turn_into_codes (const Tile &tile, TileContent content, const Outline &outline)
+complete_values (const Tile &tile, TileContent content, const uint8_t *tables)
+{
+  if (tile.writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
+    convert_color (tile, tables);
+  if (tile.writer.subsampled && content.region[1] != CR_REGION_OUTSIDE) {
+    subsample_tile (tile);
+    __syncthreads ();
+  }
+}
+
+/* A barrier must follow. */
+CR_DEVICE void
+turn_into_codes (const Tile &tile, TileContent content)
 {
   const CrWriter &writer = tile.writer;
 
@@ -24,12 +36,6 @@ turn_into_codes (const Tile &tile, TileContent content, const Outline &outline)
       find_codes (tile, grid,
           !content.is_covered () || !writer.layer[0].applies_matrix);
   }
-  if (threadIdx.x == 0)
-    CrossedSpans (writer).count () = 0;
-  __syncthreads ();
-  if (content.region[0] == CR_REGION_EDGE ||
-      content.region[1] == CR_REGION_EDGE)
-    cover_tile (tile, content, outline);
 }
 
 /* If the tile shows any picture, a barrier must follow the mixer. */
@@ -39,13 +45,30 @@ write_tile (const CrWriter &writer, const Outline &outline)
   const TileContent content = tile_content ();
   const Tile tile (writer, content.column, content.row);
 
-  if (writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
-    convert_color (tile, outline.tables);
-  if (writer.subsampled && content.region[1] != CR_REGION_OUTSIDE) {
-    subsample_tile (tile);
+  complete_values (tile, content, outline.tables);
+  if (writer.codes_slots || !content.is_covered ()) {
+    turn_into_codes (tile, content);
+    if (threadIdx.x == 0)
+      CrossedSpans (writer).count () = 0;
+    __syncthreads ();
+    if (content.region[0] == CR_REGION_EDGE ||
+        content.region[1] == CR_REGION_EDGE)
+      cover_tile (tile, content, outline);
+  }
+  store_tile (tile, content);
+}
+
+/* The same for a mixer whose picture has no edges. */
+CR_DEVICE void
+write_covered_tile (const Tile &tile, const uint8_t *tables)
+{
+  const TileContent content = { { CR_REGION_INSIDE, CR_REGION_INSIDE }, false,
+    0, 0 };
+
+  complete_values (tile, content, tables);
+  if (tile.writer.codes_slots) {
+    turn_into_codes (tile, content);
     __syncthreads ();
   }
-  if (writer.codes_slots || !content.is_covered ())
-    turn_into_codes (tile, content, outline);
   store_tile (tile, content);
 }
