@@ -218,8 +218,8 @@ gst_cr_tracker_clear (GstCrTracker *self)
 {
   g_clear_pointer (&self->gpu, gst_cr_gpu_tracker_free);
   g_free (self->thumbnail);
-  g_free (self->pyramids[0]);
-  g_free (self->pyramids[1]);
+  for (gint i = 0; i < CR_N_PYRAMIDS; i++)
+    g_free (self->pyramids[i]);
   cr_tables_free (&self->tables);
   *self = (GstCrTracker){ .engine = self->engine };
 }
