@@ -124,7 +124,7 @@ by_exponent (const float *table, Floats value)
 #elif BLOCKS == 2
   const __m256i index =
       X86 (max_epi32, exponent, (Ints){ 0 } + CR_LEAST_EXPONENT);
-  Floats coarse;
+  Floats coarse = { 0 };
 
   CR_UNROLL
   for (int i = 0; i < 8; i++)
