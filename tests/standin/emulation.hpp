@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -73,6 +74,7 @@ T
 __ldca (const T *address)
 {
   assert_waited ();
+  assert ((uintptr_t) address % sizeof (T) == 0);
   return *address;
 }
 
@@ -164,6 +166,7 @@ __fdividef (float dividend, float divisor)
 inline void
 copy_16_to_shared (uint32_t to, const uint8_t *from, bool is_wanted = true)
 {
+  assert (!is_wanted || to % 16 == 0);
   if (is_wanted)
     *reinterpret_cast<uint4 *> (shared_pointer (to)) =
         __ldca (reinterpret_cast<const uint4 *> (from));

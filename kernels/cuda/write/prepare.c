@@ -308,11 +308,11 @@ int64_t
 cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
 {
   const bool has_curves = writer->color.kind != CR_COLOR_KEPT;
-  /* Two bytes for each span of both grids, and their count. The lattice's
-   * pictures have no edges. */
+  /* Two bytes for each span of both grids, and their count, padded to keep
+   * later rooms aligned. The lattice's pictures have no edges. */
   const unsigned list = launch->module == CR_MODULE_LATTICE
       ? 0
-      : 4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 4;
+      : 4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 16;
   const unsigned end = writer->spare_room +
       CR_MAX (list, has_curves ? sizeof (CrColorCurves) : 0);
 
