@@ -161,7 +161,7 @@ store (CrOptions *options, int option, const double *numbers, int count)
 {
   const size_t bytes = count * sizeof *numbers;
 
-  if (count > options->room[option]) {
+  if (count > 0 && count > options->room[option]) {
     double *larger = realloc (options->numbers[option], bytes);
 
     if (!larger)

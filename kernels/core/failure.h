@@ -17,6 +17,6 @@ bool cr_fail (CrFailure *failure, CrStatus status, const char *format, ...)
     __attribute__ ((format (printf, 3, 4)));
 
 #define cr_refuse(failure, ...) \
-  cr_fail (failure, CR_ERROR_ARGUMENT, __VA_ARGS__)
+  (cr_fail (failure, CR_ERROR_ARGUMENT, __VA_ARGS__), false)
 #define cr_fail_for_memory(failure) \
   cr_fail (failure, CR_ERROR_MEMORY, "Out of memory")

@@ -137,6 +137,7 @@ cr_bits_of (CrType type, float value)
 
   if (!cr_type_is_float (type))
     return (uint32_t) cr_clamp_to (
+        /* NOLINTNEXTLINE: what is negative is clamped */
         (int) (value + 0.5f), type == CR_UINT8 ? 255 : 65535);
 #ifndef __CUDA_ARCH__
   if (isnan (value))
