@@ -218,7 +218,10 @@ cr_prepare_lattice (const CrJob *job, CrLaunch *launch)
     own->first_thread = threads;
     threads += cut_into_bricks (&args->writer, own);
   }
-  return cr_finish_writer (&args->writer, launch->shared_bytes, launch);
+  /* Loads under way need the cache, which has what the blocks leave of shared
+   * memory. Only a conversion of colour does better with a larger tile. */
+  return cr_finish_writer (&args->writer, launch->shared_bytes, launch) *
+      (args->writer.color.kind == CR_COLOR_KEPT ? 2 : 1);
 }
 
 void
