@@ -78,7 +78,7 @@ cr_values_read_background (const CrOptions *options, const CrFrameKind *in,
       return cr_refuse (failure, "background has %.10g, which %s cannot hold",
           number, cr_type_names[type]);
     values->background[c] =
-        isnan (number) ? cr_float_of_bits (CR_NAN_32) : (float) number;
+        isnan (number) ? cr_float_of (CR_NAN_32) : (float) number;
   }
   return true;
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __CUDACC__
 #define CR_INLINE static __host__ __device__ __forceinline__
@@ -56,6 +57,24 @@
 #define CR_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CR_CLAMP(value, low, high) CR_MIN (CR_MAX (value, low), high)
 #define CR_CEIL_DIV(a, b) (((a) + (b) -1) / (b))
+
+CR_INLINE int32_t
+cr_bits_of (float value)
+{
+  int32_t bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+CR_INLINE float
+cr_float_of (uint32_t bits)
+{
+  float value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
 
 /* a * b + c. Left to itself, nvcc widens a factor before a loop, and then
  * multiplies in 64 bits within it. */

@@ -167,7 +167,7 @@ cr_array_bilinear (CrType type, const uint32_t *taps, uint32_t x, uint32_t y)
   if (!cr_type_is_float (type))
     return CR_ROUND_FINE (CR_BILINEAR (
         taps[0], taps[1], taps[2], taps[3], cr_fraction (x), cr_fraction (y)));
-  return cr_bits_of (type,
+  return cr_bits_in_type (type,
       cr_blend (cr_blend (cr_value_of (type, taps[0]),
                     cr_value_of (type, taps[1]), across),
           cr_blend (
@@ -337,7 +337,7 @@ cr_array_convolve (CrType type, const CrArrayPicture *picture,
   CR_UNROLL
   for (int c = 0; c < CR_MAX_CHANNELS; c++) {
     if (c < picture->array->channels)
-      bits[c] = cr_bits_of (type, sums[c] / cr_times (across, down));
+      bits[c] = cr_bits_in_type (type, sums[c] / cr_times (across, down));
   }
 }
 
@@ -373,7 +373,7 @@ CR_INLINE uint32_t
 cr_array_convert (
     CrType type, CrType to, const CrNormalization *by, uint32_t bits)
 {
-  return cr_bits_of (to,
+  return cr_bits_in_type (to,
       cr_type_is_float (type)
           ? fmaf (cr_value_of (type, bits), by->gain, by->bias)
           : cr_normalize (by, (int) bits));
@@ -399,7 +399,8 @@ CR_INLINE uint32_t
 cr_array_cover (CrType type, uint32_t bits, float background, float coverage)
 {
   const float mixed = cr_blend (background, cr_value_of (type, bits), coverage);
-  const uint32_t covered = cr_bits_of (type, coverage > 0 ? mixed : background);
+  const uint32_t covered =
+      cr_bits_in_type (type, coverage > 0 ? mixed : background);
 
   return coverage == 1 ? bits : covered;
 }

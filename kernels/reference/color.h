@@ -31,24 +31,6 @@
 /* The exponent and first bits of mantissa of CrColorCurves.last[0]. */
 #define CR_LAST_FIRST ((CR_EXPONENTS - 1 - CR_LAST_OCTAVES) << CR_LAST_BITS)
 
-CR_INLINE int32_t
-cr_bits_of (float value)
-{
-  int32_t bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits;
-}
-
-CR_INLINE float
-cr_float_of (int32_t bits)
-{
-  float value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
 /* Clamps from +0 to 1, which a GPU does within the operation before. */
 CR_INLINE float
 cr_saturate (float value)

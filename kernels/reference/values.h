@@ -43,20 +43,11 @@ cr_blend (float a, float b, float share)
   return fmaf (b, share, cr_times (a, 1 - share));
 }
 
-CR_INLINE float
-cr_float_of_bits (uint32_t bits)
-{
-  float value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
 /* The top 23 bits of a 32.32 number's fraction. */
 CR_INLINE float
 cr_float_fraction (int64_t number)
 {
-  return cr_float_of_bits ((uint32_t) number >> 9 | 0x3f800000) - 1;
+  return cr_float_of ((uint32_t) number >> 9 | 0x3f800000) - 1;
 }
 
 CR_INLINE uint32_t
@@ -116,22 +107,22 @@ cr_float_of_half (uint32_t half)
 #else
   const uint32_t bits = (half & 0x8000) << 16 | (half & 0x7fff) << 13;
 
-  return (half & 0x7c00) == 0x7c00 ? cr_float_of_bits (bits | 0x7f800000)
-                                   : cr_float_of_bits (bits) * 0x1p112f;
+  return (half & 0x7c00) == 0x7c00 ? cr_float_of (bits | 0x7f800000)
+                                   : cr_float_of (bits) * 0x1p112f;
 #endif
 }
 
 CR_INLINE float
 cr_value_of (CrType type, uint32_t bits)
 {
-  return type == CR_FLOAT32 ? cr_float_of_bits (bits)
+  return type == CR_FLOAT32 ? cr_float_of (bits)
       : type == CR_FLOAT16  ? cr_float_of_half (bits)
                             : (float) (int) bits;
 }
 
 /* An integer is the nearest within its range. */
 CR_INLINE uint32_t
-cr_bits_of (CrType type, float value)
+cr_bits_in_type (CrType type, float value)
 {
   uint32_t bits;
 

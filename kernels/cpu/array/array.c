@@ -54,7 +54,7 @@ fill_background (const CrArrayPicture *picture, Run run)
 
   for (int c = 0; run.x < run.end && c < array->channels; c++) {
     const uint32_t background =
-        cr_bits_of (array->from.type, array->background[c]);
+        cr_bits_in_type (array->from.type, array->background[c]);
 
     for (int i = 0; i < run.end - run.x; i++)
       bits[i] = background;

@@ -121,7 +121,7 @@ sum_across (CrType type, const Sums *sums, int channel, const Filter *columns,
 
   for (int i = 0; i < columns->count; i++, value += sums->column_step)
     sum = fmaf (columns->weights[i], *value, sum);
-  return cr_bits_of (type, sum / cr_times (columns->total, rows->total));
+  return cr_bits_in_type (type, sum / cr_times (columns->total, rows->total));
 }
 
 CR_INLINE void

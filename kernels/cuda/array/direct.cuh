@@ -178,7 +178,7 @@ make_run (const CrArrayArgs &args, const CrArrayItem *item)
 
   if (region == CR_REGION_OUTSIDE) {
     write_run<TYPE> (picture, run, [&] (int c, int) CR_INLINED {
-      return cr_bits_of (TYPE, array.background[c]);
+      return cr_bits_in_type (TYPE, array.background[c]);
     });
   } else if (region == CR_REGION_INSIDE &&
       cr_array_is_plain (&picture, run.x, run.y) &&

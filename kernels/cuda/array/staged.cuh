@@ -245,7 +245,7 @@ make_column (const CrArrayArgs &args, const CrArrayPicture &picture,
       CR_UNROLL
       for (int i = 0; i < COUNT; i++)
         bits[i] = REGION == CR_REGION_OUTSIDE
-            ? cr_bits_of (TYPE, background)
+            ? cr_bits_in_type (TYPE, background)
             : cr_array_cover (TYPE, mix_pixel<TYPE, FILTER> (origin, pixels[i]),
                   background, pixels[i].coverage);
       store_column<TYPE, COUNT> (args, c, args.dst.plane[c].data + target,
