@@ -25,6 +25,8 @@ zoom_follows_the_pointer() {
 # In a view of 90 degrees, a quarter of the width is atan(1/2) from the middle. The drag takes that point to the middle.
 zoom_looks_around_a_sphere() {
   ffmpeg -v error -f lavfi -i testsrc2=size=480x240:duration=1 "${@:2}" "$1"
+  # The loops below must not find an earlier run's lines.
+  : >sphere.log
   # shellcheck disable=SC2016 # the inner shell expands these
   in_display bash -c '
     "$1" "$2" >sphere.log &
