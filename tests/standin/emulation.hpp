@@ -143,15 +143,6 @@ atomicMax (int *address, int value)
 }
 
 inline uint32_t
-__float_as_uint (float value)
-{
-  uint32_t bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits;
-}
-
-inline uint32_t
 __vminu2 (uint32_t a, uint32_t b)
 {
   return std::min (a & 0xffff, b & 0xffff) | std::min (a >> 16, b >> 16) << 16;

@@ -96,7 +96,7 @@ struct Bilinear
     for (int c = 0; c < CHANNELS; c++) {
       /* Adding 2 ^ 23 rounds to the quotient, or to one more. */
       const uint32_t at_most =
-          __float_as_uint (fmaf ((float) colors[c], inverse, 0x1p23f)) & 0xffff;
+          cr_bits_of (fmaf ((float) colors[c], inverse, 0x1p23f)) & 0xffff;
       const int fine = (int) at_most +
           ((int32_t) ((colors[c] << CR_FINE_BITS) - at_most * alpha) >> 31);
 

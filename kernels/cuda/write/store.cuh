@@ -248,8 +248,9 @@ struct LayerStore
                      cr_half_bits (value (0)), cr_half_bits (value (1))),
           join_halves (cr_half_bits (value (2)), cr_half_bits (value (3))) } };
     else
-      return { { __float_as_uint (value (0)), __float_as_uint (value (1)),
-          __float_as_uint (value (2)), __float_as_uint (value (3)) } };
+      return { { (uint32_t) cr_bits_of (value (0)),
+          (uint32_t) cr_bits_of (value (1)), (uint32_t) cr_bits_of (value (2)),
+          (uint32_t) cr_bits_of (value (3)) } };
   }
 
   template <int BYTES>
