@@ -8,6 +8,7 @@
 #include "footprint_fatbin.h"
 #include "lattice_fatbin.h"
 #include "mirror_fatbin.h"
+#include "parallel_fatbin.h"
 #include "pattern_fatbin.h"
 #include "point_fatbin.h"
 #include "scale_fatbin.h"
@@ -24,6 +25,7 @@ cr_module_image (CrModule module)
     [CR_MODULE_FOOTPRINT] = footprint_fatbin,
     [CR_MODULE_LATTICE] = lattice_fatbin,
     [CR_MODULE_MIRROR] = mirror_fatbin,
+    [CR_MODULE_PARALLEL] = parallel_fatbin,
     [CR_MODULE_PATTERN] = pattern_fatbin,
     [CR_MODULE_POINT] = point_fatbin,
     [CR_MODULE_SCALE] = scale_fatbin,

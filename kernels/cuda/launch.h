@@ -6,6 +6,7 @@
 #include "cuda/deinterlace/args.h"
 #include "cuda/footprint/args.h"
 #include "cuda/lattice/args.h"
+#include "cuda/parallel/args.h"
 #include "cuda/pattern/args.h"
 #include "cuda/point/args.h"
 #include "cuda/scale/args.h"
@@ -21,6 +22,7 @@ typedef enum
   CR_MODULE_FOOTPRINT,
   CR_MODULE_LATTICE,
   CR_MODULE_MIRROR,
+  CR_MODULE_PARALLEL,
   CR_MODULE_PATTERN,
   CR_MODULE_POINT,
   CR_MODULE_SCALE,
@@ -64,6 +66,7 @@ typedef struct
   {
     CrTurnArgs turn;
     CrLatticeArgs lattice;
+    CrParallelArgs parallel;
     CrPointArgs point;
     CrScaleArgs scale;
     CrFootprintArgs footprint;

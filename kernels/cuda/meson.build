@@ -68,9 +68,9 @@ endif
 
 bin2c = find_program(cuda_bin / 'bin2c', 'bin2c')
 # Each module's folder. The slowest to compile come first.
-cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'lattice': 'lattice',
-  'transpose': 'turn', 'track': 'track', 'array': 'array', 'mirror': 'turn', 'deinterlace': 'deinterlace',
-  'pattern': 'pattern'}
+cuda_modules = {'point': 'point', 'bicubic': 'point', 'footprint': 'footprint', 'scale': 'scale', 'parallel': 'parallel',
+  'lattice': 'lattice', 'transpose': 'turn', 'track': 'track', 'array': 'array', 'mirror': 'turn',
+  'deinterlace': 'deinterlace', 'pattern': 'pattern'}
 
 images = []
 foreach module, folder : cuda_modules
@@ -88,9 +88,9 @@ foreach module, folder : cuda_modules
   )
 endforeach
 
-launchers = files('paths.c')
-foreach folder : ['array', 'deinterlace', 'footprint', 'lattice', 'pattern', 'point', 'read', 'scale', 'track', 'turn',
-  'write']
+launchers = files('paths.c', 'tiling.c')
+foreach folder : ['array', 'common', 'deinterlace', 'footprint', 'lattice', 'parallel', 'pattern', 'point', 'read',
+  'scale', 'track', 'turn', 'write']
   launchers += files(folder / 'prepare.c')
 endforeach
 

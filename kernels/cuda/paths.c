@@ -2,8 +2,7 @@
 /* The table of the GPU's paths. A job takes the first that accepts it.
  *
  * Geometry alone picks the family. Within one, a row stays only if switching it
- * off costs a quarter, and none has a writer of its own. The tiles come from
- * `cudarotate-bench tile-sweep` on an H200. */
+ * off costs a quarter, and none has a writer of its own. */
 #include "cuda/paths.h"
 
 #include <math.h>
@@ -11,9 +10,6 @@
 
 _Static_assert(sizeof ((CrLaunch *) 0)->args <= 4096,
     "every GPU takes an argument of this size");
-
-/* What the GPUs that the tiles were tuned on have. */
-#define SHARED_BYTES_PER_MULTIPROCESSOR (220 * 1024)
 
 /* Where a sample steps over more bytes of the source than this, staging them
  * all costs more than reading its taps one by one. */
@@ -81,25 +77,27 @@ is_footprint (const CrJob *job)
 
 /* clang-format off */
 static const CrGpuPath paths[] = {
-  { "pattern",      is_pattern,   .bind = cr_bind_pattern },
-  { "deinterlace",  is_deinterlace, .bind = cr_bind_deinterlace },
-  { "array",        is_array,     .bind = cr_bind_array },
-  { "transpose",    is_transpose, .bind = cr_bind_transpose },
-  { "mirror",       is_mirror,    .bind = cr_bind_mirror },
-  { "lattice",      cr_lattice_accepts, 768, 16, cr_prepare_lattice, cr_bind_lattice },
-  { "sparse-point", is_sparse_point, 1024, 8, cr_prepare_sparse_point, cr_bind_point },
-  { "point",        is_point,         512, 8, cr_prepare_point,        cr_bind_point },
-  { "scale",        is_scale,         960, 2, cr_prepare_scale,        cr_bind_scale },
-  { "footprint",    is_footprint,     512, 4, cr_prepare_footprint,    cr_bind_footprint },
+  { "pattern",     is_pattern,     .bind = cr_bind_pattern },
+  { "deinterlace", is_deinterlace, .bind = cr_bind_deinterlace },
+  { "array",       is_array,       .bind = cr_bind_array },
+  { "transpose",   is_transpose,   .bind = cr_bind_transpose },
+  { "mirror",      is_mirror,      .bind = cr_bind_mirror },
+  { "lattice",        cr_lattice_accepts,   &cr_lattice_tiles,        cr_prepare_lattice,        cr_bind_lattice,   cr_lattice_suits },
+  { "parallel",       cr_parallel_accepts,  &cr_parallel_tiles,       cr_prepare_parallel,       cr_bind_parallel,  cr_parallel_suits },
+  { "sparse-point",   is_sparse_point,      &cr_sparse_point_tiles,   cr_prepare_sparse_point,   cr_bind_point,     NULL },
+  { "point",          is_point,             &cr_point_tiles,          cr_prepare_point,          cr_bind_point,     NULL },
+  { "scale",          is_scale,             &cr_scale_tiles,          cr_prepare_scale,          cr_bind_scale,     NULL },
+  { "wide-footprint", cr_footprint_is_wide, &cr_wide_footprint_tiles, cr_prepare_wide_footprint, cr_bind_footprint, NULL },
+  { "footprint",      is_footprint,         &cr_footprint_tiles,      cr_prepare_footprint,      cr_bind_footprint, NULL },
 };
 /* clang-format on */
 
 static const CrGpuPath *
-find_path (const CrJob *job, const char *skipped)
+find_path (const CrJob *job, size_t first, const char *skipped)
 {
   const CrGpuPath *found = NULL;
 
-  for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+  for (size_t i = first; i < sizeof paths / sizeof *paths; i++) {
     /* Only a resampling has a mixer to ask about. */
     if ((paths[i].prepare && job->kind != CR_JOB_RESAMPLE) ||
         !paths[i].accepts (job))
@@ -111,113 +109,17 @@ find_path (const CrJob *job, const char *skipped)
   return found;
 }
 
-/* Returns false if the tile is as small as it can be. It keeps its full width
- * down to 16 rows, since slots have one pitch; or, where a warp's lanes go down
- * it, to 32. The writer takes no less than a group across. */
-static bool
-halve (const CrJob *job, CrLaunch *launch)
-{
-  const int least_wide_height =
-      cr_job_model (job)->transposed && is_point (job) ? 32 : 16;
-  CrTiling *tiling = &launch->tiling;
-
-  if (tiling->width > CR_SLOT_GROUP &&
-      tiling->height < CR_MIN (tiling->width, 2 * least_wide_height))
-    tiling->width /= 2;
-  else if (tiling->height > launch->path->least_side)
-    tiling->height /= 2;
-  else
-    return false;
-  return true;
-}
-
-static int64_t
-count_tiles (const CrJob *job, CrTiling tiling)
-{
-  const CrGrid *grid = cr_job_model (job)->grid;
-
-  return (int64_t) CR_CEIL_DIV (grid->width, tiling.width) *
-      CR_CEIL_DIV (grid->height, tiling.height) * job->resample.n_items;
-}
-
-/* Tiles round a pole are not staged, and the slowest holds up the whole launch.
- * So their threads get few samples each, and fewer still under wide filters. */
-static void
-shorten_slowest_tile (const CrJob *job, CrLaunch *launch)
-{
-  CrTiling *tiling = &launch->tiling;
-  const CrItem *model = cr_job_model (job);
-  const bool has_wide_filters = is_footprint (job) &&
-      model->axis[0][0].footprint.most > 5 * CR_STRETCH_STEPS / 2;
-
-  if (!model->mesh.exact_patches)
-    return;
-  tiling->threads = CR_MAX_THREADS;
-  while (tiling->width * tiling->height >
-          tiling->threads * (has_wide_filters ? 2 : 8) &&
-      halve (job, launch))
-    continue;
-}
-
-static void
-fit_shared_memory (const CrJob *job, CrLaunch *launch)
-{
-  while (launch->path->prepare (job, launch) > CR_MAX_SHARED_BYTES &&
-      halve (job, launch))
-    continue;
-}
-
-/* Each warp sets itself up for each tile. So this takes the largest tile and
- * the fewest threads that keep every multiprocessor busy. */
-static void
-choose_tiling (const CrJob *job, int multiprocessors, CrLaunch *launch)
-{
-  const CrGpuPath *path = launch->path;
-  const int64_t busy_threads = (int64_t) multiprocessors * path->busy_threads;
-  CrTiling *tiling = &launch->tiling;
-  int64_t at_once;
-
-  tiling->width = tiling->height = CR_MAX_TILE_WIDTH;
-  tiling->threads = CR_MIN_THREADS;
-  while (count_tiles (job, *tiling) * CR_MAX_THREADS < busy_threads * 3 / 4 &&
-      halve (job, launch))
-    continue;
-  shorten_slowest_tile (job, launch);
-  fit_shared_memory (job, launch);
-
-  at_once = CR_MIN (count_tiles (job, *tiling),
-      (int64_t) multiprocessors *
-          (SHARED_BYTES_PER_MULTIPROCESSOR / launch->shared_bytes));
-  if (at_once * tiling->threads < busy_threads &&
-      tiling->width * tiling->height > CR_MIN_THREADS) {
-    tiling->threads = CR_MAX_THREADS;
-    fit_shared_memory (job, launch);
-  }
-}
-
-static void
-take_tiling (const CrJob *job, CrLaunch *launch)
-{
-  CrTiling *tiling = &launch->tiling;
-
-  tiling->width = CR_CLAMP (tiling->width,
-      CR_MAX (launch->path->least_side, CR_SLOT_GROUP), CR_MAX_TILE_WIDTH);
-  tiling->height = CR_MAX (tiling->height, launch->path->least_side);
-  tiling->threads = CR_MAX (tiling->threads, CR_MIN_THREADS);
-  fit_shared_memory (job, launch);
-}
-
 void
 cr_launch_plan (const CrJob *job, const CrGpuTarget *target, CrLaunch *launch)
 {
-  launch->path = find_path (job, target->skipped_path);
+  launch->path = find_path (job, 0, target->skipped_path);
   launch->tiling = target->tiling ? *target->tiling : (CrTiling){ 0 };
   launch->needs_tables = is_array (job) && job->tables->size > 0;
   launch->may_start_early = true;
   if (job->kind == CR_JOB_RESAMPLE && target->tiling)
-    take_tiling (job, launch);
+    cr_take_tiling (job, launch);
   else if (job->kind == CR_JOB_RESAMPLE)
-    choose_tiling (job, target->multiprocessors, launch);
+    cr_choose_tiling (job, target->multiprocessors, launch);
   else if (job->kind == CR_JOB_TURN && !target->tiling)
     launch->tiling.shape = cr_choose_turn_shape (job, target);
 }
@@ -226,13 +128,11 @@ void
 cr_launch_bind (
     const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 {
-  launch->path->bind (job, tables, band, launch);
-  /* The next path reads from any address, and needs the same tables. */
-  if (launch->module == CR_MODULE_LATTICE && !cr_lattice_is_aligned (launch)) {
-    launch->path = find_path (job, launch->path->name);
-    fit_shared_memory (job, launch);
-    launch->path->bind (job, tables, band, launch);
+  while (launch->path->suits && !launch->path->suits (job)) {
+    launch->path = find_path (job, launch->path - paths + 1, NULL);
+    cr_take_tiling (job, launch);
   }
+  launch->path->bind (job, tables, band, launch);
 }
 
 const char *

@@ -126,10 +126,14 @@ static const Case gpu_cases[] = {
   { "transpose", "transpose", "NV12", "NV12", .orientation = CR_TRANSPOSE },
   { "mirror", "mirror", "RGB", "RGB", .orientation = CR_FLIP_X },
   { "lattice", "point", "RGBA", "NV12", .orientation = CR_TRANSPOSE },
-  { "lattice", "point", "NV12", "RGBA", .orientation = CR_FLIP_X },
+  { "lattice", "parallel", "NV12", "RGBA", .orientation = CR_FLIP_X },
   { "lattice", "point", "YUY2", "NV12", .orientation = CR_TRANSPOSE },
-  { "lattice", "point", "Y444_12LE", "I420", .orientation = CR_FLIP_Y },
-  { "point", "point", "P016_LE", "RGBA", .orientation = CR_TRANSPOSE },
+  { "lattice", "parallel", "Y444_12LE", "I420", .orientation = CR_FLIP_Y },
+  { "parallel", "point", "P016_LE", "RGBA", .orientation = CR_TRANSPOSE },
+  { "parallel", "point", "NV12", "BGRx", .zoom = 1.5 },
+  { "parallel", "sparse-point", "RGBA", "RGBA", .zoom = 0.4, .aliased = TRUE },
+  { "sparse-point", "point", "RGBA", "RGBA", .zoom = 0.2, .aliased = TRUE },
+  { "point", "point", "RGBA64_LE", "RGBA", .zoom = 1.5 },
   { "sparse-point", "point", "RGBA", "RGBA", .zoom = 0.2, .angle = 3,
       .aliased = TRUE },
   { "point", "point", "NV12", "RGBA", .angle = 3 },
@@ -137,6 +141,7 @@ static const Case gpu_cases[] = {
       .filter = CR_FILTER_BICUBIC },
   { "scale", "scale", "P010_10LE", "RGBA", .zoom = 0.5 },
   { "footprint", "footprint", "NV12", "NV12", .angle = 3, .zoom = 0.5 },
+  { "wide-footprint", "footprint", "NV12", "NV12", .angle = 3, .zoom = 0.05 },
 };
 
 /* Planning a launch needs no GPU. */

@@ -14,6 +14,7 @@ typedef enum
   PARALLEL,
   STRETCHED, /* within one format */
   SPARSE, /* the same by plain bilinear, which mostly shrinks */
+  COMBED, /* parallel, by plain bilinear, at a third to twice the size */
   TENSOR, /* parallel */
   TILTED,
   BENT,
@@ -22,6 +23,7 @@ typedef enum
   LEVELLED, /* roomier still, by a few degrees and at nearly the same size */
   SHRUNK, /* tilted or bent, antialiased, at ratios from 1 to 32 */
   PROJECTED, /* mostly from a sphere, with its seam and poles */
+  THUMBNAIL, /* tilted, bent or projected, antialiased, and a few pixels */
 } Geometry;
 
 static gboolean
@@ -121,6 +123,9 @@ random_view (Geometry geometry, CrSize in)
     return view;
   }
 
+  if (geometry == THUMBNAIL)
+    return random_view (one_in (3) ? PROJECTED : SHRUNK, in);
+
   if (geometry == PROJECTED) {
     project (&view);
     return view;
@@ -139,7 +144,7 @@ random_view (Geometry geometry, CrSize in)
     view.zoom = g_test_rand_double_range (0.3, 3);
     view.pan_x = g_test_rand_double_range (-1, 1);
   }
-  if (geometry == PARALLEL || geometry == TENSOR)
+  if (geometry == PARALLEL || geometry == COMBED || geometry == TENSOR)
     view.canvas = random_int (CR_CANVAS_FIT, CR_CANVAS_STRETCH);
   else if (geometry == TILTED ||
       ((geometry == ROOMY || geometry == SHRUNK) && !one_in (4)))
@@ -226,7 +231,7 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
   }
   scene.filter = one_in (2) ? CR_FILTER_BILINEAR : random_int (0, 3);
   scene.antialias = !one_in (3);
-  if (geometry == SPARSE || geometry == LEVELLED) {
+  if (geometry == SPARSE || geometry == COMBED || geometry == LEVELLED) {
     scene.filter = CR_FILTER_BILINEAR;
     scene.antialias = FALSE;
   }
@@ -253,6 +258,15 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
           MAX (scene.out.width, scene.out.height) > 300 ||
           (cr_view_scales (&view) && !one_in (4))))
     scene.out = random_size (one_in (4) ? 16 : 150);
+
+  if (geometry == COMBED && MAX (scene.in.width, scene.in.height) <= 200) {
+    const gboolean swaps = view.orientation & CR_TRANSPOSE;
+
+    scene.out.width = 1 +
+        (swaps ? scene.in.height : scene.in.width) * random_int (30, 200) / 100;
+    scene.out.height = 1 +
+        (swaps ? scene.in.width : scene.in.height) * random_int (30, 200) / 100;
+  }
 
   if (geometry == ROOMY) {
     scene.tensor = NULL;
@@ -285,6 +299,13 @@ check_random_scene (Geometry geometry, const gchar *from, const gchar *to)
     view.canvas = CR_CANVAS_FIT;
     view.crop_left %= 20;
     view.crop_bottom %= 20;
+  }
+
+  if (geometry == THUMBNAIL) {
+    scene.antialias = TRUE;
+    scene.out.width = random_int (1, 12);
+    scene.out.height = random_int (1, 8);
+    view.canvas = one_in (2) ? CR_CANVAS_FIT : CR_CANVAS_STRETCH;
   }
 
   /* Only a larger output has cells beside its exact patches. */
@@ -349,6 +370,11 @@ TEST (scenes, sparse, ON_ALL)
   check_scenes (SPARSE);
 }
 
+TEST (scenes, combed, ON_ALL)
+{
+  check_scenes (COMBED);
+}
+
 TEST (scenes, tensors, ON_ALL)
 {
   static const gchar *const formats[] = { "NV12", "NV21", "I420", "YV12",
@@ -400,6 +426,11 @@ TEST (scenes, levelled, ON_ALL)
 TEST (scenes, shrunk, ON_ALL)
 {
   check_scenes (SHRUNK);
+}
+
+TEST (scenes, thumbnails, ON_ALL)
+{
+  check_scenes (THUMBNAIL);
 }
 
 /* Chroma is then mixed with alpha but without luma, in three channels. */

@@ -32,6 +32,12 @@ void __syncthreads ();
 void wait_for_earlier_kernel ();
 void assert_waited ();
 
+inline void
+let_next_kernel_start ()
+{
+  assert_waited ();
+}
+
 /* Runs `body` for every thread of a grid. */
 void emulate_grid (void (*body) (const void *args), const void *args,
     unsigned grid_x, unsigned grid_y, unsigned threads, unsigned shared_bytes);
@@ -67,6 +73,12 @@ inline uint8_t *
 shared_pointer (uint32_t address)
 {
   return shared_memory () + (int32_t) (address - shared_address ());
+}
+
+inline unsigned
+warp_number ()
+{
+  return threadIdx.x / 32;
 }
 
 template <class T>
@@ -173,6 +185,18 @@ inline void
 finish_copies ()
 {
   __syncthreads ();
+}
+
+inline bool
+__syncthreads_and (bool holds)
+{
+  static thread_local bool values[1024];
+
+  values[threadIdx.x] = holds;
+  __syncthreads ();
+  holds = std::find (values, values + blockDim.x, false) == values + blockDim.x;
+  __syncthreads ();
+  return holds;
 }
 
 inline int64_t

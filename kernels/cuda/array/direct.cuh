@@ -167,6 +167,7 @@ make_run (const CrArrayArgs &args, const CrArrayItem *item)
   CrPlace places[CR_ARRAY_RUN];
 
   wait_for_earlier_kernel ();
+  let_next_kernel_start ();
   if (run.x >= array.width)
     return;
 

@@ -287,6 +287,7 @@ make_tile (const CrArrayArgs &args, const CrArrayItem *item)
   const int x = tile.x + threadIdx.x % CR_ARRAY_TILE;
 
   wait_for_earlier_kernel ();
+  let_next_kernel_start ();
   if (tile.region != CR_REGION_OUTSIDE)
     copy_source<TYPE> (args, tile, first);
   finish_copies ();

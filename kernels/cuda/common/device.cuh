@@ -53,16 +53,32 @@ shared_pointer (uint32_t address)
   return (uint8_t *) __cvta_shared_to_generic (address);
 }
 
+/* Of this thread's warp in its block. The shuffle shows nvcc that all of the
+ * warp has the same, so that what follows from it takes no thread's registers.
+ */
+CR_DEVICE unsigned
+warp_number ()
+{
+  return __shfl_sync (~0u, threadIdx.x / 32, 0);
+}
+
 /* Where it can, a kernel starts while the one before it in the stream still
  * runs, which saves some 2 µs. So a thread calls this before it touches a
  * frame, and after as much of its set-up as it can. __ldg might be moved ahead
- * of it, so loads use __ldca. Only then may the next kernel start: all that is
- * older than this one has ended. */
+ * of it, so loads use __ldca. */
 CR_DEVICE void
 wait_for_earlier_kernel ()
 {
 #if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
   asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/* Only after that wait, when all that is older than this kernel has ended. */
+CR_DEVICE void
+let_next_kernel_start ()
+{
+#if __CUDA_ARCH__ >= 10 * CR_EARLY_START_ARCHITECTURE
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
@@ -204,7 +220,7 @@ per_thread_zero ()
 #ifdef __CUDA_ARCH__
 using Fraction = float;
 
-/* Its 256ths are one of the bytes of a word. */
+/* Its 256ths are one of the bytes of a word, or with number 4 none. */
 CR_DEVICE Fraction
 fraction_in (uint32_t word, int byte)
 {
@@ -226,7 +242,7 @@ using Fraction = int;
 CR_DEVICE Fraction
 fraction_in (uint32_t word, int byte)
 {
-  return (int) (word >> 8 * byte & 0xff);
+  return (int) __byte_perm (word, 0, 0x4440 + byte);
 }
 
 CR_DEVICE int

@@ -16,9 +16,8 @@ struct alignas (16) Strips
   int16_t above,
       beside; /* and of those in the margin, which are one run long */
 
-  /* A lane may be split among `threads_per_lane`. */
-  static CR_DEVICE Strips of (const Tile &tile, const CrPassOutput &output,
-      int run, int threads_per_lane = 1)
+  static CR_DEVICE Strips of (
+      const Tile &tile, const CrPassOutput &output, int run)
   {
     const Rect own = tile.on (output.grid),
                all = tile.with_margin (output.grid);
@@ -28,23 +27,21 @@ struct alignas (16) Strips
                has_lane = transposed ? top : left;
     const int steps = transposed ? own.width : own.height;
 
-    return { (transposed ? own.height : own.width) * threads_per_lane, steps,
+    return { transposed ? own.height : own.width, steps,
       output.lanes * (((steps - 1) >> output.strip_shift) + 1),
       (int16_t) (has_steps ? output.lanes : 0),
-      (int16_t) (has_lane
-              ? threads_per_lane * (CR_CEIL_DIV (steps, run) + has_steps)
-              : 0) };
+      (int16_t) (has_lane ? CR_CEIL_DIV (steps, run) + has_steps : 0) };
   }
 
   /* Calls make (lane, first step, end) for each of a thread's strips. */
   template <class Make>
-  CR_DEVICE void for_each (const CrPassOutput &output, int run, int thread,
-      int threads_per_lane, Make make) const
+  CR_DEVICE void for_each (
+      const CrPassOutput &output, int run, int thread, Make make) const
   {
     const int count = own + above + beside;
 
     CR_NO_UNROLL
-    for (int i = thread; i < count; i += blockDim.x) {
+    for (int i = thread; i < count; i += output.threads) {
       const int row = i * output.lanes_inverse >> CR_INVERSE_BITS;
       int lane = i - row * output.lanes, step = row << output.strip_shift,
           length = 1 << output.strip_shift;
@@ -55,8 +52,8 @@ struct alignas (16) Strips
         length = run;
         step = above ? -run : 0;
         if (number >= 0) {
-          lane = number % threads_per_lane - threads_per_lane;
-          step += number / threads_per_lane * run;
+          lane = -1;
+          step += number * run;
         }
       }
       if (lane < lanes)
@@ -75,11 +72,15 @@ struct SlotSteps
     return transposed ? 2 : CR_SLOT_PITCH;
   }
 
+  CR_DEVICE int per_lane () const
+  {
+    return transposed ? CR_SLOT_PITCH : 2;
+  }
+
   /* Add a slot's offset to this. */
   CR_DEVICE uint32_t address (int lane, int step) const
   {
-    return shared_address () + lane * (transposed ? CR_SLOT_PITCH : 2) +
-        step * per_step ();
+    return shared_address () + lane * per_lane () + step * per_step ();
   }
 };
 
@@ -90,8 +91,8 @@ struct SlotCursor
   const SlotSteps steps;
   uint32_t to, slot[CHANNELS];
 
-  CR_DEVICE SlotCursor (
-      SlotSteps steps, const CrSink *sinks, int lane, int step)
+  template <class Sink>
+  CR_DEVICE SlotCursor (SlotSteps steps, const Sink *sinks, int lane, int step)
       : steps (steps), to (steps.address (lane, step))
   {
     CR_UNROLL
@@ -162,10 +163,23 @@ store_fine (CrLayout layout, const CrSink *sinks, uint32_t to, const int *fine)
   }
 }
 
-/* Small passes would all keep a block's first threads busy, and leave the rest
- * idle. This is a thread's number for one of them. */
-CR_DEVICE int
-thread_for_pass (int index)
+/* One sample of a pass's tile, for mixers that make no strips. */
+struct UnstagedSample
 {
-  return (int) ((threadIdx.x + index * (blockDim.x / 2)) & (blockDim.x - 1));
-}
+  bool exists;
+  int x, y; /* on the grid */
+  uint32_t to; /* as SlotSteps has it */
+
+  CR_DEVICE UnstagedSample (const Tile &tile, int grid, int number)
+  {
+    const Rect own = tile.on (grid), all = tile.with_margin (grid);
+    const int lanes = tile.writer.transposed ? all.height : all.width,
+              step = Divisor::of (lanes).divide (number),
+              lane = number - step * lanes;
+
+    exists = number < all.width * all.height;
+    x = all.left + (tile.writer.transposed ? step : lane);
+    y = all.top + (tile.writer.transposed ? lane : step);
+    to = shared_address () + (y - own.top) * CR_SLOT_PITCH + (x - own.left) * 2;
+  }
+};

@@ -21,24 +21,34 @@ struct Tile
 
   CR_DEVICE explicit Tile (const CrWriter &writer) : writer (writer)
   {
-    constexpr int SIDES = 2 * CR_SIDE_COLUMNS;
-    const int number = (int) blockIdx.x - writer.side_tiles;
-    int turn;
+    const bool is_side = (int) blockIdx.x < writer.side_tiles;
+    const int number = (int) blockIdx.x - (is_side ? 0 : writer.side_tiles),
+              turn = (int) __umulhi (number + 1,
+                  is_side ? writer.side_inverse : writer.middle_inverse),
+              side = writer.side_columns, middle = writer.columns - 2 * side;
 
-    if (number < 0) {
-      turn = (int) (blockIdx.x / SIDES);
-      column = (int) (blockIdx.x % SIDES);
-      column += column < CR_SIDE_COLUMNS ? 0 : writer.columns - SIDES;
-    } else {
-      turn = (int) __umulhi (number + 1, writer.middle_inverse);
-      column = writer.first_middle + number - turn * writer.middle_columns;
-    }
+    column = number - turn * (is_side ? 2 * side : middle);
+    column += !is_side ? side : column < side ? 0 : middle;
     row = turn & 1 ? writer.rows - 1 - (turn >> 1) : turn >> 1;
   }
 
-  CR_DEVICE Tile (const CrWriter &writer, int column, int row)
-      : writer (writer), column (column), row (row)
+  CR_DEVICE Tile (const CrWriter &writer, int column, int row, int item)
+      : writer (writer), item (item), column (column), row (row)
   {
+  }
+
+  /* Under a map that is parallel to the axes, a launch has only the tiles that
+   * are due, in rows and columns. */
+  static CR_DEVICE Tile due (const CrWriter &writer, const int32_t (&first)[2])
+  {
+    return { writer, first[0] + (int) blockIdx.x, first[1] + (int) blockIdx.y,
+      0 };
+  }
+
+  /* Its number along the source's x or y, if the map is parallel to them. */
+  CR_DEVICE int along_source (int axis) const
+  {
+    return axis == writer.transposed ? column : row;
   }
 
   /* The samples of a grid that it writes. */
@@ -62,19 +72,14 @@ struct Tile
   }
 };
 
-/* The band that brings one of a plane's `rows`. */
-CR_DEVICE int
-band_of_row (int rows, int row, int n_bands)
+/* The task that this thread's team has. */
+CR_DEVICE unsigned
+task_of_warp (uint32_t tasks)
 {
-  int band = 0;
-
-  CR_NO_UNROLL
-  while (band + 1 < n_bands && cr_band_start (rows, band + 1, n_bands) <= row)
-    band++;
-  return band;
+  return tasks >> 4 * warp_number () & 15;
 }
 
-/* Of a rectangle of a grid that has no mesh. */
+/* Of a tile of a grid that has no mesh. In doubt, it is an edge. */
 CR_DEVICE CrRegion
 affine_region (const CrGrid &grid, Rect rect)
 {
@@ -87,11 +92,17 @@ affine_region (const CrGrid &grid, Rect rect)
     if (edges.reach == CR_NO_EDGES)
       continue;
 
-    const int64_t first = cr_linear_at (&edges.offset, rect.left, rect.top);
-    const CrRange range =
-        cr_linear_range (&edges.offset, rect.width, rect.height);
-    const int low = cr_edge_distance (first + range.low),
-              high = cr_edge_distance (first + range.high);
+    /* In 16.16, which is exact for an edge along a row or a column. */
+    const int per_x = (int) (edges.offset.per_x >> 16),
+              per_y = (int) (edges.offset.per_y >> 16),
+              across = per_x * (rect.width - 1),
+              down = per_y * (rect.height - 1),
+              doubt =
+                  (uint32_t) (edges.offset.per_x | edges.offset.per_y) ? 2 : 0;
+    const int first = cr_edge_distance (
+                  cr_linear_at (&edges.offset, rect.left, rect.top)),
+              low = first + ((min (across, 0) + min (down, 0)) >> 8) - doubt,
+              high = first + ((max (across, 0) + max (down, 0)) >> 8) + doubt;
 
     if (low >= edges.reach || high <= -edges.reach)
       return CR_REGION_OUTSIDE;
@@ -101,43 +112,62 @@ affine_region (const CrGrid &grid, Rect rect)
   return region;
 }
 
-/* What the writer must know of a tile besides its slots. Its parts are found by
- * different threads, and wait in shared memory. */
-struct alignas (8) TileContent
+/* What the writer must know of a tile besides its slots. */
+struct TileContent
 {
-  uint8_t region[CR_MAX_GRIDS]; /* CrRegion */
-  bool is_zeros;
-  uint16_t column, row;
+  /* A byte for the CrRegion of each grid, and then whether all is zeros. */
+  uint32_t bytes;
 
-  /* An index that is no constant would take a copy out of its registers. */
-  CR_DEVICE CrRegion region_of (int grid) const
+  static CR_DEVICE TileContent covered ()
   {
-    return (CrRegion) (grid ? region[1] : region[0]);
+    return { 0x0101 * CR_REGION_INSIDE };
   }
 
-  CR_DEVICE bool is_all (CrRegion kind) const
+  CR_DEVICE CrRegion region (int grid) const
   {
-    uint16_t both;
+    return (CrRegion) (bytes >> 8 * grid & 0xff);
+  }
 
-    memcpy (&both, region, sizeof both);
-    return both == 0x0101 * kind;
+  CR_DEVICE bool is_zeros () const
+  {
+    return bytes >> 16;
   }
 
   CR_DEVICE bool is_covered () const
   {
-    return is_all (CR_REGION_INSIDE);
+    return bytes == covered ().bytes;
   }
 
   CR_DEVICE bool shows_picture () const
   {
-    return !is_all (CR_REGION_OUTSIDE);
+    return (bytes & 0xffff) != 0x0101 * CR_REGION_OUTSIDE;
+  }
+
+  CR_DEVICE bool has_edge () const
+  {
+    return region (0) == CR_REGION_EDGE || region (1) == CR_REGION_EDGE;
+  }
+};
+
+/* Its parts are found by different threads, and wait in shared memory. */
+struct alignas (8) TileSummary
+{
+  uint8_t bytes[4];
+  uint16_t column, row;
+
+  CR_DEVICE TileContent content () const
+  {
+    TileContent content;
+
+    memcpy (&content, bytes, sizeof content);
+    return content;
   }
 
   CR_DEVICE void set (const Tile &tile, int index, CrRegion own, bool zeros)
   {
-    region[index] = own;
+    bytes[index] = own;
+    bytes[CR_MAX_GRIDS + index] = zeros;
     if (index == 0) {
-      is_zeros = zeros;
       column = (uint16_t) tile.column;
       row = (uint16_t) tile.row;
     }
@@ -158,13 +188,13 @@ struct alignas (8) TileContent
 };
 
 /* Every mixer's plan starts with it. */
-CR_DEVICE TileContent &
-tile_content ()
+CR_DEVICE TileSummary &
+tile_summary ()
 {
-  return shared_at<TileContent> (0);
+  return shared_at<TileSummary> (0);
 }
 
-/* The last threads of a block find the TileContent, while the first plan the
+/* The last threads of a block find the TileSummary, while the first plan the
  * passes. Returns the grid for this thread, or a negative number. */
 CR_DEVICE int
 grid_to_classify ()

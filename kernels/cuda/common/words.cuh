@@ -15,11 +15,17 @@ struct Constant
 /* Calls `function` with the layout as a Constant. */
 template <class Function>
 CR_DEVICE void
-with_layout (CrLayout layout, Function function)
-{
+with_layout (CrLayout layout, Function function){
 #define CALL(constant, unused) function (Constant<constant>{})
   CR_WITH_LAYOUT (layout, CALL, 0)
 #undef CALL
+}
+
+/* As constants, its fields take fewer instructions and no registers. */
+CR_DEVICE CrLayer layer_10_10_10_2 ()
+{
+  return { CR_LAYOUT_4_IN_4, 0, 0, 0, false, { 0, 1, 2, CR_ALPHA },
+    { 0, 10, 20, 30 }, { 1023, 1023, 1023, 3 }, 30, 3 };
 }
 
 /* Index it with constants only, or it leaves the registers. */
@@ -71,6 +77,13 @@ rearrange (const Words<N> &from, Source source)
     to.w[i / 4] = pick_bytes (
         from, source (i), source (i + 1), source (i + 2), source (i + 3));
   return to;
+}
+
+/* What puts byte `first` of two words side by side, and then byte `second`. */
+CR_DEVICE uint32_t
+pairing (int first, int second)
+{
+  return first * 0x11 + second * 0x1100 + 0x4040;
 }
 
 /* Drops the first `bytes` % 4 bytes. */
@@ -175,20 +188,27 @@ template <int N>
 static CR_DEVICE_CALL void
 store_ragged (uint8_t *to, Words<N> words, int room)
 {
-  CR_NO_UNROLL
-  for (room = CR_MIN (room, 4 * N); room > 0; room -= 4, to += 4) {
-    if (room >= 4 && (uintptr_t) to % 4 == 0) {
-      *(uint32_t *) to = words.w[0];
-    } else {
-      CR_UNROLL
-      for (int i = 0; i < 4; i++) {
-        if (i < room)
-          to[i] = (uint8_t) (words.w[0] >> 8 * i);
-      }
-    }
+  uint32_t rest = 0; /* the word in which the room ends */
+
+  to = opaque_in_frame (to);
+  if ((uintptr_t) to % 4) {
     CR_UNROLL
-    for (int i = 1; i < N; i++)
-      words.w[i - 1] = words.w[i];
+    for (int i = 0; i < 4 * N; i++) {
+      if (i < room)
+        to[i] = (uint8_t) (words.w[i / 4] >> i % 4 * 8);
+    }
+    return;
+  }
+  CR_UNROLL
+  for (int i = 0; i < N; i++) {
+    if (4 * i + 4 <= room)
+      ((uint32_t *) to)[i] = words.w[i];
+    rest = 4 * i <= room ? words.w[i] : rest;
+  }
+  CR_UNROLL
+  for (int i = 0; i < 3; i++) {
+    if (room > 0 && room < 4 * N && i < room % 4)
+      to[(room & ~3) + i] = (uint8_t) (rest >> 8 * i);
   }
 }
 

@@ -109,6 +109,7 @@ struct Column
       cr_field_row (beyond, plane.src.rows), {} };
 
     wait_for_earlier_kernel ();
+    let_next_kernel_start ();
     if (x < plane.src.row_bytes)
       column.walk (row * CR_DEINTERLACE_ROWS + plane.second_parity);
   }

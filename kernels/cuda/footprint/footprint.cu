@@ -2,7 +2,9 @@
 /* The footprint mixer: a tabled filter, stretched to what each sample covers of
  * the source, under any map. */
 #include "cuda/footprint/args.h"
+#include "cuda/footprint/direct.cuh"
 #include "cuda/footprint/sums.cuh"
+#include "cuda/read/inner.cuh"
 #include "cuda/read/stage.cuh"
 #include "cuda/write/writer.cuh"
 
@@ -22,17 +24,6 @@ widest_kernel (const CrItem &item, int index, int axis)
       item.mesh.shift ? staged_plan ().mesh.stretch[axis] : 0);
 }
 
-/* Narrower kernels keep within the widest, but for the rounding of a phase. */
-CR_DEVICE TapReach
-find_reach (const CrItem &item, const uint8_t *tables, int index, int axis)
-{
-  const CrKernel kernel = cr_kernel (&item.axis[index][axis].footprint, tables,
-      widest_kernel (item, index, axis));
-  const int64_t offset = cr_kernel_offset (&kernel);
-
-  return { offset - (0x80000000u >> kernel.phase_bits), offset, kernel.taps };
-}
-
 /* Whether some samples may lie so far out that they take a narrower kernel. */
 CR_DEVICE bool
 may_be_far_out (const CrItem &item, int index)
@@ -46,38 +37,28 @@ may_be_far_out (const CrItem &item, int index)
           staged_plan ().pass[index].source, pass.src_width, pass.src_height);
 }
 
-struct Kernels
-{
-  Kernel across, down;
-};
-
 /* What a tile's plan has besides for this mixer. */
 struct FootprintPlan
 {
   Kernels widest[CR_MAX_PASSES];
+  DirectPlan direct;
+  int kernel_start; /* as StagedKernels has it */
+  bool kernels_vary; /* otherwise all samples take the widest */
 };
 
 static_assert (
     sizeof (StagedTilePlan) + sizeof (FootprintPlan) <= CR_TILE_PLAN_BYTES);
 
+CR_DEVICE FootprintPlan &
+footprint_plan ()
+{
+  return shared_at<FootprintPlan> (sizeof (StagedTilePlan));
+}
+
 CR_DEVICE Kernels &
 widest_kernels (int index)
 {
-  return shared_at<FootprintPlan> (sizeof (StagedTilePlan)).widest[index];
-}
-
-/* Under a mesh they lie in order of width, so a tile takes those up to its
- * first pass's widest. */
-CR_DEVICE StagedKernels
-staged_kernels (const CrFootprintArgs &args)
-{
-  const Kernels widest = widest_kernels (0);
-  const int end = max (widest.across.end (), widest.down.end ());
-
-  return { staged_plan ().pass[0].is_bent
-        ? max (end - args.kernel_bytes, args.kernels)
-        : args.kernels,
-    args.kernel_bytes, args.kernel_room };
+  return footprint_plan ().widest[index];
 }
 
 CR_DEVICE Kernels
@@ -88,20 +69,54 @@ find_kernels (
     Kernel::of (item.axis[index][1].footprint, tables, down) };
 }
 
-/* Completes the plan of a pass. */
+/* Under a mesh they lie in order of width, so a tile takes those up to its
+ * first pass's widest. They arrive by finish_copies (). */
+CR_DEVICE void
+stage_kernels (const CrFootprintArgs &args, const CrItem &item,
+    const int *stretch, bool vary)
+{
+  int start = item.axis[0][0].footprint.kernels;
+
+  if (item.mesh.shift) {
+    const Kernels widest =
+        find_kernels (item, args.staged.tables, 0, stretch[0], stretch[1]);
+
+    start = max (start,
+        max (widest.across.end (), widest.down.end ()) - args.kernel_bytes);
+  }
+  start = min (start, args.last_kernel_start);
+  copy_to_shared (
+      args.kernel_room, args.staged.tables + start, args.kernel_bytes);
+  if (threadIdx.x == 0) {
+    footprint_plan ().kernel_start = start;
+    footprint_plan ().kernels_vary = vary;
+  }
+}
+
+/* Completes the plan of a pass. The staged sums take short kernels only. */
 CR_DEVICE void
 plan_kernels (const CrItem &item, const uint8_t *tables, int index)
 {
   const int *stretch = staged_plan ().mesh.stretch;
   const bool is_bent = item.mesh.shift;
-
-  widest_kernels (index) = find_kernels (
+  const Kernels widest = find_kernels (
       item, tables, index, is_bent ? stretch[0] : 0, is_bent ? stretch[1] : 0);
-  if (may_be_far_out (item, index))
+
+  widest_kernels (index) = widest;
+  if (widest.most_taps () > CR_SHORT_TAPS || may_be_far_out (item, index))
     staged_plan ().pass[index].address = 0;
 }
 
-/* Those of the patch that a strip lies in. */
+CR_DEVICE bool
+may_span_patches (const CrWriter &writer)
+{
+  const CrSlotGrid &pixels = writer.grid[0];
+
+  return CR_MAX (pixels.tile_shift[0], pixels.tile_shift[1]) > CR_PATCH_SHIFT ||
+      writer.margin[0] || writer.margin[1];
+}
+
+/* The kernels of the patch that a strip lies in. */
 CR_DEVICE_CALL Kernels
 find_patch_kernels (
     const CrItem &item, const uint8_t *tables, int index, int lane, int step)
@@ -118,19 +133,17 @@ find_patch_kernels (
       item, tables, index, patch->stretch[0], patch->stretch[1]);
 }
 
-/* One sample's working values, with FEW taps or many. */
-template <bool FEW, class Reader, int RUN>
+/* One sample's working values, as number `k` of a run. */
+template <class Reader, int RUN>
 CR_DEVICE void
-mix_sample (const Reader &reader, const Taps &taps, const CrSink *sinks, int k,
-    int (&values)[Reader::CHANNELS][RUN])
+finish_sample (const Reader &reader, const Taps &taps,
+    const PartTotal<Reader> (&totals)[Reader::PARTS], const CrSink *sinks,
+    int k, int (&values)[Reader::CHANNELS][RUN])
 {
   constexpr int CHANNELS = Reader::CHANNELS;
   int fine[CHANNELS];
 
-  if (FEW)
-    sum_few_taps (reader, taps, fine);
-  else
-    sum_many_taps (reader, taps, fine);
+  find_fine (reader, totals, fine);
   if constexpr (Reader::MAY_HAVE_ALPHA) {
     if (cr_needs_weighing (Reader::LAYOUT, &reader.layer, fine))
       replace_values<CHANNELS> (
@@ -141,13 +154,47 @@ mix_sample (const Reader &reader, const Taps &taps, const CrSink *sinks, int k,
     values[c][k] = working_value (sinks[c], fine[c]);
 }
 
-template <class Reader, bool FEW>
+template <class Reader, class Weights, class Slots>
+CR_DEVICE void
+mix_strip (const Reader &reader, const Kernels &kernels, const Weights &weights,
+    Cursor cursor, int count, const CrSink *sinks, Slots slots)
+{
+  constexpr bool FEW = std::is_same_v<Weights, FewWeights>;
+  constexpr int RUN = FEW && Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1;
+
+  CR_NO_UNROLL
+  do {
+    Taps taps[RUN];
+    PartTotal<Reader> totals[RUN][Reader::PARTS] = {};
+    int values[Reader::CHANNELS][RUN];
+
+    CR_UNROLL
+    for (Taps &own : taps) {
+      const TapPlace place (cursor.next ());
+
+      own = { reader.address (place), reader.pitch, weights.across (place),
+        weights.down (place), kernels.across.taps, kernels.down.taps };
+    }
+    if constexpr (FEW)
+      add_few_taps (reader, taps, totals);
+    else
+      add_many_taps (reader, taps[0], totals[0]);
+    CR_UNROLL
+    for (int k = 0; k < RUN; k++)
+      finish_sample (reader, taps[k], totals[k], sinks, k, values);
+    slots.put (values, slots.steps.transposed);
+    count -= RUN;
+  } while (count > 0);
+}
+
+/* A pass with all its planes. */
+template <class Reader>
 CR_DEVICE void
 mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
 {
-  constexpr int RUN = FEW && Reader::PARTS <= 2 ? CR_FOOTPRINT_RUN : 1;
   const uint8_t *tables = args.staged.tables;
-  const StagedKernels staged = staged_kernels (args);
+  const StagedKernels staged = { footprint_plan ().kernel_start,
+    args.kernel_bytes, args.kernel_room };
   const CrStagedPass &room = args.staged.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
   const Reader reader (room, &plan);
@@ -157,89 +204,177 @@ mix_strips (const CrFootprintArgs &args, const CrItem &item, int index)
   for (int c = 0; c < Reader::CHANNELS; c++)
     sinks[c] = hold_sink (sinks_of<Reader> (room)[c]);
   Strips (plan.strips)
-      .for_each (room.output, CR_FOOTPRINT_RUN, (int) threadIdx.x, 1,
+      .for_each (room.output, CR_FOOTPRINT_RUN,
+          (int) threadIdx.x - room.first_thread,
           [&] (int lane, int step, int end) CR_INLINED {
             Cursor cursor = start_strip (plan, lane, step);
-            const Kernels kernels = plan.is_bent
+            const Kernels kernels = footprint_plan ().kernels_vary
                 ? find_patch_kernels (item, tables, index, lane, step)
                 : widest_kernels (index);
-            const KernelRuns across (
-                kernels.across, staged.find (kernels.across, tables)),
-                down (kernels.down, staged.find (kernels.down, tables));
-            SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS> slots (
-                { args.staged.writer.transposed }, sinks, lane, step);
+            const SlotCursor<Reader::CHANNELS, Reader::MAY_SKIP_CHANNELS>
+                slots ({ args.staged.writer.transposed }, sinks, lane, step);
 
             cursor.at =
                 cursor.at.plus ({ kernels.across.offset, kernels.down.offset });
-            CR_NO_UNROLL
-            do {
-              int values[Reader::CHANNELS][RUN];
-
-              CR_UNROLL
-              for (int k = 0; k < RUN; k++) {
-                const TapPlace place (cursor.next ());
-
-                mix_sample<FEW> (reader,
-                    { reader.address (place), reader.pitch,
-                        across.at (place.fraction_x ()),
-                        down.at (place.fraction_y ()), kernels.across.taps,
-                        kernels.down.taps },
-                    sinks, k, values);
-              }
-              slots.put (values, slots.steps.transposed);
-              step += RUN;
-            } while (step < end);
+            if ((room.output.strip_shift > 0) &
+                (kernels.most_taps () <= CR_WEIGHT_RUN) &
+                staged.holds (kernels.across) & staged.holds (kernels.down))
+              mix_strip (reader, kernels, FewWeights (kernels, staged), cursor,
+                  end - step, sinks, slots);
+            else
+              mix_strip (reader, kernels, AnyWeights (kernels, staged, tables),
+                  cursor, end - step, sinks, slots);
           });
 }
 
-CR_DEVICE void
-mix_staged (const CrFootprintArgs &args, const CrItem &item, int index)
+/* What most of a tile's samples have. Far out, they take a narrower kernel. */
+CR_DEVICE int
+usual_taps (const CrFootprintArgs &args, int index, int axis)
 {
-  const Kernels widest = widest_kernels (index);
-  const bool has_few_taps =
-      CR_MAX (widest.across.taps, widest.down.taps) <= CR_WEIGHT_RUN;
+  const CrItem &item = item_of (args);
+  const CrPass &pass = item.pass[index];
+  const CrFootprintAxis &own = item.axis[index][axis].footprint;
+  const Rect source = staged_plan ().pass[index].source;
+  const bool is_far_out = source.left >= pass.src_width ||
+      source.top >= pass.src_height || source.left + source.width <= 0 ||
+      source.top + source.height <= 0;
+  const int widest = widest_kernel (item, index, axis);
 
-  with_reader (args.staged.pass[index].reader, [&] (auto type) CR_INLINED {
-    using Reader = typename decltype (type)::type;
-
-    if (has_few_taps)
-      mix_strips<Reader, true> (args, item, index);
-    else
-      mix_strips<Reader, false> (args, item, index);
-  });
+  return cr_kernel (
+      &own, args.staged.tables, is_far_out ? min (widest, own.outer) : widest)
+      .taps;
 }
 
 CR_DEVICE void
-mix_by_definition (const CrFootprintArgs &args, int index)
+plan_directly (const CrFootprintArgs &args, int index, int samples)
 {
-  const Tile tile (args.staged.writer);
   const CrItem &item = item_of (args);
-  const uint8_t *tables = args.staged.tables;
+  DirectPlan &plan = footprint_plan ().direct;
+
+  plan.source =
+      DirectSource::of (item.pass[index], args.staged.src, item.border);
+  plan.room = args.staged.writer.spare_room;
+  plan_pieces (
+      plan, samples, usual_taps (args, index, 0), usual_taps (args, index, 1));
+}
+
+CR_DEVICE void
+start_directly (const CrFootprintArgs &args, int index, int x, int y)
+{
+  const CrItem &item = item_of (args);
+  const uint8_t *tables = args.staged.tables, unstretched[2] = {};
   const CrPass &pass = item.pass[index];
   const CrGrid &grid = item.grid[pass.grid];
-  const CrSource source = cr_pass_source (&pass, &args.staged.src);
+  const CrPlace place = cr_place (&item.mesh, tables, &grid, &pass, x, y);
+  CrTaps taps[2];
 
-  mix_unstaged (tile, args.staged.pass[index].output, pass.layer,
-      widest_kernels (index).across.taps, staged_plan ().sums,
-      [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums) {
-        const uint8_t unstretched[2] = {};
-        const CrPlace place = cr_place (&item.mesh, tables, &grid, &pass, x, y);
-        CrTaps taps[2];
+  cr_footprint_taps (&pass, item.axis[index], tables,
+      item.mesh.shift ? cr_patch_of (&item.mesh, tables, &grid, x, y)->stretch
+                      : unstretched,
+      place.x, place.y, taps);
+  start_sample (shared_at<DirectSample> (args.staged.writer.spare_room +
+                    threadIdx.x * CR_DIRECT_SAMPLE_BYTES),
+      taps, pass.src_width);
+}
 
-        cr_footprint_taps (&pass, item.axis[index], tables,
-            item.mesh.shift
-                ? cr_patch_of (&item.mesh, tables, &grid, x, y)->stretch
-                : unstretched,
-            place.x, place.y, taps);
-        with_layout (pass.layer.layout, [&] (auto constant) {
-          constexpr CrLayout LAYOUT = decltype (constant)::value;
+/* In rounds of one sample for each thread. These take over the room of the
+ * staged passes, which are mixed by now. */
+CR_DEVICE void
+mix_unstaged_pass (const CrFootprintArgs &args, int index)
+{
+  int first = 0, samples;
 
-          cr_footprint_add (LAYOUT, &pass, &source, item.border, taps, start,
-              step, cr_layout_may_have_alpha (LAYOUT) && premultiply, sums);
-        });
-        return cr_footprint_bits (taps[0].count, taps[1].count) -
-            (premultiply ? CR_WEIGHTED_BITS : CR_FINE_BITS);
-      });
+  CR_NO_UNROLL
+  do {
+    /* Or nvcc would work out what it can before the loop, and spill it. */
+    const int own = (int) opaque (index + first) - first;
+    const CrStagedPass &pass = args.staged.pass[own];
+    const TileSummary summary = tile_summary ();
+    const Tile tile (
+        args.staged.writer, summary.column, summary.row, (int) blockIdx.y);
+    const Rect all = tile.with_margin (pass.output.grid);
+    uint32_t to = 0;
+    int fine[CR_MAX_CHANNELS];
+
+    samples = all.width * all.height;
+    __syncthreads ();
+    /* Full rounds share a plan. The last thread is the least likely to have a
+     * sample. */
+    if (threadIdx.x == blockDim.x - 1 &&
+        (first == 0 || samples - first < (int) blockDim.x))
+      plan_directly (args, own, min (samples - first, (int) blockDim.x));
+    if (first + (int) threadIdx.x < samples) {
+      const UnstagedSample sample (
+          tile, pass.output.grid, first + (int) threadIdx.x);
+
+      start_directly (args, own, sample.x, sample.y);
+      to = sample.to;
+    }
+    mix_directly (
+        sizeof (StagedTilePlan) + offsetof (FootprintPlan, direct), fine);
+    if (to)
+      store_fine (pass.layer.layout, pass.output.sink, to, fine);
+    first += blockDim.x;
+  } while (first < samples);
+}
+
+/* Plans and stages any tile, and ends with a barrier. Returns whether it is due
+ * in this launch. */
+CR_DEVICE bool
+stage_any_tile (const CrFootprintArgs &args, const CrItem &item, int team)
+{
+  const uint8_t *tables = args.staged.tables;
+  const bool is_due = locate_tile (
+      args.staged, item, CR_FOOTPRINT_RUN,
+      [&] (int index, int axis) {
+        return cr_kernel_reach (cr_kernel (&item.axis[index][axis].footprint,
+            tables, widest_kernel (item, index, axis)));
+      },
+      [&] (int index) CR_INLINED { plan_kernels (item, tables, index); });
+
+  wait_for_earlier_kernel ();
+  if (is_due && tile_summary ().content ().shows_picture ()) {
+    stage_kernels (args, item, staged_plan ().mesh.stretch,
+        item.mesh.shift && may_span_patches (args.staged.writer));
+    stage_tile (args.staged, item, team);
+  }
+  return is_due;
+}
+
+/* Ends with a barrier. */
+CR_DEVICE void
+stage_inner_tile (const CrFootprintArgs &args, const InnerTile &inner)
+{
+  wait_for_earlier_kernel ();
+  inner.start_staging (CR_FOOTPRINT_RUN);
+  stage_kernels (args, inner.item, inner.stretch, inner.stretch_varies);
+  if (inner.thread == 0)
+    widest_kernels (inner.index) = find_kernels (inner.item, args.staged.tables,
+        inner.index, inner.stretch[0], inner.stretch[1]);
+  if (threadIdx.x == 0)
+    staged_plan ().needs = {};
+  finish_copies ();
+}
+
+/* Each team mixes its staged pass, and then all share any others. Ends with a
+ * barrier. */
+CR_DEVICE void
+mix_tile (const CrFootprintArgs &args, const CrItem &item, int team)
+{
+  const StagedTilePlan &plan = staged_plan ();
+
+  if (plan.pass[team].address)
+    with_reader (args.staged.pass[team].reader, [&] (auto type) CR_INLINED {
+      mix_strips<typename decltype (type)::type> (args, item, team);
+    });
+  if (plan.needs.any (NEEDS_UNSTAGED_MIXER)) {
+    CR_NO_UNROLL
+    for (int i = 0; i < args.staged.n_passes; i++) {
+      if (!plan.pass[i].address)
+        mix_unstaged_pass (args, i);
+    }
+  }
+  __syncthreads ();
 }
 
 } // namespace
@@ -247,27 +382,21 @@ mix_by_definition (const CrFootprintArgs &args, int index)
 CR_KERNEL (footprint, CrFootprintArgs, CR_MAX_THREADS, 3)
 {
   const CrItem &item = item_of (args);
-  const bool is_due = locate_tile (
-      args.staged, item, CR_FOOTPRINT_RUN,
-      [&] (int index, int axis) {
-        return find_reach (item, args.staged.tables, index, axis);
-      },
-      [&] (int index)
-          CR_INLINED { plan_kernels (item, args.staged.tables, index); });
+  const int team = (int) task_of_warp (args.staged.pass_of_warp);
+  InnerTile inner = { args.staged, item, args.inner, team };
+  /* Towards a pole, kernels are wider than those that `inner` leaves room for.
+   */
+  const bool is_inner = inner.find ([&] {
+    return (inner.stretch[0] <= item.mesh.patch_stretch[0]) &
+        (inner.stretch[1] <= item.mesh.patch_stretch[1]);
+  });
 
-  wait_for_earlier_kernel ();
-  if (!is_due)
+  if (is_inner)
+    stage_inner_tile (args, inner);
+  else if (!stage_any_tile (args, item, team))
     return;
-  if (tile_content ().shows_picture ()) {
-    const StagedKernels staged = staged_kernels (args);
-
-    copy_to_shared (
-        staged.room, args.staged.tables + staged.start, staged.bytes);
-    stage_tile (args.staged, item);
-    mix_passes (
-        args.staged,
-        [&] (int index) CR_INLINED { mix_staged (args, item, index); },
-        [&] (int index) CR_INLINED { mix_by_definition (args, index); });
-  }
-  write_tile (args.staged.writer, { item.grid, item.mesh, args.staged.tables });
+  if (tile_summary ().content ().shows_picture ())
+    mix_tile (args, item, team);
+  write_planned_tile (
+      args.staged.writer, { item.grid, item.mesh, args.staged.tables });
 }

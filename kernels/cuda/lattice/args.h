@@ -29,10 +29,10 @@ cr_brick_first_tap (int stride, int sample)
 /* The sides of a brick along the source's x or y, so that a row of it is one
  * load, and one store. First for samples of `bytes` that are only picked. */
 CR_CONSTANT int
-cr_picked_brick_side (int bytes, int axis, bool transposed)
+cr_picked_brick_side (int bytes, int axis)
 {
   if (bytes <= 2)
-    return axis == transposed ? 8 : 4;
+    return 8;
   return bytes == 8 && axis == 0 ? 2 : 4;
 }
 
@@ -77,19 +77,23 @@ typedef struct
   bool has_spare_bits;
   uint8_t grid;
   uint32_t both_fields, field_shift;
-  int32_t first_thread;
-  int32_t side_shift[2]; /* log2 of a brick's width and height in the output */
-  int32_t warp_shift; /* and of those side by side in a warp */
-  int32_t n_own, n_bricks; /* in a tile; then with its margin */
+  CrTeam team;
+  /* The output's grid, and log2 of a tile's sides there. */
+  uint32_t size[2];
+  int32_t tile_shift[2];
+  /* log2 of a tile's rows of bricks, and of the bricks abreast in a warp. */
+  int32_t rows_shift, warp_shift;
+  /* A tile's own bricks, those of its margin on the left, and of all its
+   * margin. */
+  int32_t n_own, n_beside, n_margin;
 } CrLatticePass;
 
 typedef struct
 {
   CrWriter writer;
   const uint8_t *tables;
-  CrBand band; /* only the tiles whose last source row is in it are made */
+  int32_t first_tile[2]; /* its column and row */
+  uint32_t pass_of_warp;
   int32_t n_passes;
   CrLatticePass pass[CR_MAX_PASSES];
-  /* For each pass: the rows of its whole plane, and those above its part. */
-  int32_t plane_rows[CR_MAX_PASSES], part_top[CR_MAX_PASSES];
 } CrLatticeArgs;

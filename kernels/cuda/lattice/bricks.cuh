@@ -32,6 +32,19 @@ clamped_index (const CrBrickAxis &axis, int tap)
   return cr_clamp_to (source_index (axis, tap), axis.last_sample);
 }
 
+/* Calls `function` with what turns a word's two fields into working values. */
+template <class Function>
+CR_DEVICE void
+with_rounding (const CrBrickChannel &channel, Function function)
+{
+  if (channel.gain)
+    function ([gain = channel.gain] (uint32_t pair) { return pair * gain; });
+  else
+    function ([own = channel] (uint32_t pair) {
+      return (__vminu2 (pair, own.most) + own.bias) >> own.drop & own.kept;
+    });
+}
+
 /* Leaves one channel in its slot. fields (first, second) gives a word with the
  * fields at two Spots, which transposes the brick at no cost. */
 template <bool TRANSPOSED, int COLUMNS, int ROWS, class Fields>
@@ -40,7 +53,8 @@ put_brick (const CrBrickChannel &channel, uint32_t address, Fields fields)
 {
   constexpr int WIDTH = TRANSPOSED ? ROWS : COLUMNS,
                 HEIGHT = TRANSPOSED ? COLUMNS : ROWS;
-  auto put = [&] (auto working_values) {
+
+  with_rounding (channel, [&] (auto working_values) {
     CR_UNROLL
     for (int y = 0; y < HEIGHT; y++) {
       Words<WIDTH / 2> words;
@@ -52,74 +66,124 @@ put_brick (const CrBrickChannel &channel, uint32_t address, Fields fields)
                 : fields (Spot{ x, y }, Spot{ x + 1, y }));
       store_slot (address + channel.slot + y * CR_SLOT_PITCH, words);
     }
-  };
-
-  if (channel.gain)
-    put ([gain = channel.gain] (uint32_t pair) { return pair * gain; });
-  else
-    put ([own = channel] (uint32_t pair) {
-      return (__vminu2 (pair, own.most) + own.bias) >> own.drop & own.kept;
-    });
+  });
 }
 
 /* Each sample is one of the source's. Those beyond it are arbitrary. */
 template <bool TRANSPOSED, int BYTES>
-CR_DEVICE void
-pick_brick (const CrLatticePass &pass, Corner corner)
+struct PickedBrick
 {
-  constexpr int COLUMNS = cr_picked_brick_side (BYTES, 0, TRANSPOSED),
-                ROWS = cr_picked_brick_side (BYTES, 1, TRANSPOSED),
-                WORDS = COLUMNS * BYTES / 4;
-  const CrPlane &plane = pass.plane[0];
-  const bool flips = pass.axis[0].direction < 0;
-  const int start = BYTES *
-      source_index (pass.axis[0], corner.along[0] + flips * (COLUMNS - 1));
-  const uint8_t *column = opaque (plane.data + start);
-  Words<WORDS> rows[ROWS];
-  auto row_at = [&] (const uint8_t *first, int j) {
-    return rows_below (
-        first, clamped_index (pass.axis[1], corner.along[1] + j), plane.stride);
-  };
+  static constexpr int COLUMNS = cr_picked_brick_side (BYTES, 0),
+                       ROWS = cr_picked_brick_side (BYTES, 1),
+                       WORDS = COLUMNS * BYTES / 4;
 
-  if ((start >= 0) & (start + 4 * WORDS <= plane.row_bytes) &
-      is_aligned ({ (uint8_t *) column, plane.stride, 0, 0 },
-          words_alignment (WORDS))) {
-    CR_UNROLL
-    for (int j = 0; j < ROWS; j++)
-      rows[j] = load_words<WORDS, true> (row_at (column, j), 0, 4 * WORDS);
-  } else {
-    CR_UNROLL
-    for (int j = 0; j < ROWS; j++)
-      rows[j] = load_words<WORDS, false> (
-          row_at (plane.data, j), start, plane.row_bytes);
-  }
-  if (flips) {
-    CR_UNROLL
-    for (Words<WORDS> &row : rows)
-      row = rearrange<WORDS> (row,
-          [] (int i) { return (COLUMNS - 1 - i / BYTES) * BYTES + i % BYTES; });
-  }
+  static CR_DEVICE void make (const CrLatticePass &pass, Corner corner)
+  {
+    const CrPlane &plane = pass.plane[0];
+    const bool flips = pass.axis[0].direction < 0;
+    const int start = BYTES *
+        source_index (pass.axis[0], corner.along[0] + flips * (COLUMNS - 1));
+    const uint8_t *column = opaque (plane.data + start);
+    Words<WORDS> rows[ROWS];
+    auto row_at = [&] (const uint8_t *first, int j) {
+      return rows_below (first,
+          clamped_index (pass.axis[1], corner.along[1] + j), plane.stride);
+    };
 
-  CR_UNROLL
-  for (int c = 0; c < CR_MIN (BYTES, CR_MAX_CHANNELS); c++) {
-    const CrBrickChannel &channel = pass.channel[c];
-    /* What a channel's `bytes` count from. */
-    const int lead = BYTES == 3 ? c : BYTES == 8 ? c / 2 * 4 : 0;
-    const uint32_t bytes = BYTES % 2 ? 0 : channel.bytes, mask = channel.mask;
+    if ((start >= 0) & (start + 4 * WORDS <= plane.row_bytes) &
+        is_aligned ({ (uint8_t *) column, plane.stride, 0, 0 },
+            words_alignment (WORDS))) {
+      CR_UNROLL
+      for (int j = 0; j < ROWS; j++)
+        rows[j] = load_words<WORDS, true> (row_at (column, j), 0, 4 * WORDS);
+    } else if ((start >= 0) & (start + 4 * WORDS + 4 <= plane.row_bytes) &
+        (plane.stride % 4 == 0)) {
+      const uint32_t skew = (uint32_t) (uintptr_t) column % 4;
 
-    if (!channel.slot)
-      continue;
-    put_brick<TRANSPOSED, COLUMNS, ROWS> (
-        channel, corner.address, [&] (Spot first, Spot second) {
-          const int a = first.column * BYTES + lead,
-                    b = second.column * BYTES + lead;
+      CR_UNROLL
+      for (int j = 0; j < ROWS; j++) {
+        const uint32_t *from = (const uint32_t *) row_at (column - skew, j);
+        Words<WORDS + 1> around;
 
-          return mask &
-              __byte_perm (rows[first.row].w[a / 4], rows[second.row].w[b / 4],
-                  bytes + a % 4 * 0x11 + (4 + b % 4) * 0x1100);
+        CR_UNROLL
+        for (int i = 0; i <= WORDS; i++)
+          around.w[i] = __ldca (from + i);
+        rows[j] = skip_bytes (around, (int) skew);
+      }
+    } else {
+      CR_UNROLL
+      for (int j = 0; j < ROWS; j++)
+        rows[j] = load_words<WORDS, false> (
+            row_at (plane.data, j), start, plane.row_bytes);
+    }
+    if (flips) {
+      CR_UNROLL
+      for (Words<WORDS> &row : rows)
+        row = rearrange<WORDS> (row, [] (int i) {
+          return (COLUMNS - 1 - i / BYTES) * BYTES + i % BYTES;
         });
+    }
+
+    CR_UNROLL
+    for (int c = 0; c < CR_MIN (BYTES, CR_MAX_CHANNELS); c++) {
+      const CrBrickChannel &channel = pass.channel[c];
+      /* What a channel's `bytes` count from. */
+      const int lead = BYTES == 3 ? c : BYTES == 8 ? c / 2 * 4 : 0;
+      const uint32_t bytes = BYTES % 2 ? 0 : channel.bytes, mask = channel.mask;
+
+      if (!channel.slot)
+        continue;
+      put_brick<TRANSPOSED, COLUMNS, ROWS> (
+          channel, corner.address, [&] (Spot first, Spot second) {
+            const int a = first.column * BYTES + lead,
+                      b = second.column * BYTES + lead;
+
+            return mask &
+                __byte_perm (rows[first.row].w[a / 4],
+                    rows[second.row].w[b / 4],
+                    bytes + a % 4 * 0x11 + (4 + b % 4) * 0x1100);
+          });
+    }
   }
-}
+};
+
+/* The least of bricks, which is loaded and put apart. */
+template <int BYTES>
+struct PickedSample
+{
+  static constexpr int COLUMNS = 1, ROWS = 1;
+
+  bool exists = false;
+  uint32_t address = 0; /* as Corner has it */
+  CrSample sample = 0;
+
+  CR_DEVICE void load (const CrLatticePass &pass, Corner corner)
+  {
+    exists = true;
+    address = corner.address;
+    sample = cr_load (address_of (pass.plane[0],
+                          BYTES * source_index (pass.axis[0], corner.along[0]),
+                          source_index (pass.axis[1], corner.along[1])),
+        BYTES);
+  }
+
+  CR_DEVICE void put (const CrLatticePass &pass) const
+  {
+    CR_UNROLL
+    for (int c = 0; c < CR_MIN (BYTES, CR_MAX_CHANNELS); c++) {
+      const CrBrickChannel &channel = pass.channel[c];
+      const uint32_t field = channel.mask &
+          __byte_perm ((uint32_t) (sample >> (BYTES == 8 ? c / 2 * 32 : 0)), 0,
+              channel.bytes);
+
+      if (exists && channel.slot)
+        with_rounding (channel, [&] (auto working_values) {
+          shared_ref<uint16_t> (address + channel.slot) =
+              (uint16_t) working_values (field);
+        });
+    }
+  }
+};
 
 /* Fills `codes` with those of both channels, from a brick's first tap on. */
 template <int COLUMNS, int ROWS>
@@ -190,37 +254,41 @@ weigh_taps (const CrBrickAxis &axis, int sample, Tap tap)
 /* Sums of up to 12 bits in sixteenths fit half a word, so one multiplication
  * serves both channels. */
 template <bool TRANSPOSED, int STRIDE_X, int STRIDE_Y>
-CR_DEVICE void
-filter_brick (const CrLatticePass &pass, Corner corner)
+struct FilteredBrick
 {
-  constexpr int COLUMNS = cr_filtered_brick_side (STRIDE_X, 0, TRANSPOSED),
-                ROWS = cr_filtered_brick_side (STRIDE_Y, 1, TRANSPOSED),
-                TAPS_X = cr_brick_first_tap (STRIDE_X, COLUMNS - 1) +
+  static constexpr int COLUMNS =
+                           cr_filtered_brick_side (STRIDE_X, 0, TRANSPOSED),
+                       ROWS = cr_filtered_brick_side (STRIDE_Y, 1, TRANSPOSED),
+                       TAPS_X = cr_brick_first_tap (STRIDE_X, COLUMNS - 1) +
       cr_brick_taps (STRIDE_X),
-                TAPS_Y = cr_brick_first_tap (STRIDE_Y, ROWS - 1) +
+                       TAPS_Y = cr_brick_first_tap (STRIDE_Y, ROWS - 1) +
       cr_brick_taps (STRIDE_Y);
-  uint32_t codes[TAPS_Y][TAPS_X], sums[ROWS][COLUMNS];
 
-  load_chroma (pass, corner.along[0] * STRIDE_X >> 1,
-      corner.along[1] * STRIDE_Y >> 1, codes);
-  CR_UNROLL
-  for (int j = 0; j < ROWS; j++) {
-    uint32_t row[TAPS_X];
+  static CR_DEVICE void make (const CrLatticePass &pass, Corner corner)
+  {
+    uint32_t codes[TAPS_Y][TAPS_X], sums[ROWS][COLUMNS];
 
+    load_chroma (pass, corner.along[0] * STRIDE_X >> 1,
+        corner.along[1] * STRIDE_Y >> 1, codes);
     CR_UNROLL
-    for (int i = 0; i < TAPS_X; i++)
-      row[i] = weigh_taps<STRIDE_Y> (
-          pass.axis[1], j, [&] (int tap) { return codes[tap][i]; });
-    CR_UNROLL
-    for (int i = 0; i < COLUMNS; i++)
-      sums[j][i] = weigh_taps<STRIDE_X> (
-          pass.axis[0], i, [&] (int tap) { return row[tap]; });
+    for (int j = 0; j < ROWS; j++) {
+      uint32_t row[TAPS_X];
+
+      CR_UNROLL
+      for (int i = 0; i < TAPS_X; i++)
+        row[i] = weigh_taps<STRIDE_Y> (
+            pass.axis[1], j, [&] (int tap) { return codes[tap][i]; });
+      CR_UNROLL
+      for (int i = 0; i < COLUMNS; i++)
+        sums[j][i] = weigh_taps<STRIDE_X> (
+            pass.axis[0], i, [&] (int tap) { return row[tap]; });
+    }
+    CR_NO_UNROLL
+    for (int c = 0; c < 2; c++)
+      put_brick<TRANSPOSED, COLUMNS, ROWS> (
+          pass.channel[c], corner.address, [&] (Spot first, Spot second) {
+            return __byte_perm (sums[first.row][first.column],
+                sums[second.row][second.column], 0x5410 + c * 0x2222);
+          });
   }
-  CR_NO_UNROLL
-  for (int c = 0; c < 2; c++)
-    put_brick<TRANSPOSED, COLUMNS, ROWS> (
-        pass.channel[c], corner.address, [&] (Spot first, Spot second) {
-          return __byte_perm (sums[first.row][first.column],
-              sums[second.row][second.column], 0x5410 + c * 0x2222);
-        });
-}
+};

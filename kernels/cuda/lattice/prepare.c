@@ -163,33 +163,47 @@ join_fields (CrLatticePass *pass)
       (pass->has_spare_bits ? 0 : 0x3030);
 }
 
-/* Returns the threads that it takes, in whole warps. */
-static int
+static void
 cut_into_bricks (const CrWriter *writer, CrLatticePass *pass)
 {
   const CrSlotGrid *grid = &writer->grid[pass->grid];
-  int count[2];
+  int count[2], side_shift[2];
 
   for (int axis = 0; axis < 2; axis++) {
     const int along = axis != writer->transposed;
 
-    pass->side_shift[along] = cr_floor_log2 (pass->is_filtered
+    side_shift[along] = cr_floor_log2 (pass->is_filtered
             ? cr_filtered_brick_side (
                   pass->axis[axis].stride, axis, writer->transposed)
-            : cr_picked_brick_side (
-                  pass->sample_bytes, axis, writer->transposed));
-    count[along] = 1 << (grid->tile_shift[along] - pass->side_shift[along]);
+            : cr_picked_brick_side (pass->sample_bytes, axis));
+    pass->size[along] = grid->size[along];
+    pass->tile_shift[along] = grid->tile_shift[along];
+    count[along] = 1 << (grid->tile_shift[along] - side_shift[along]);
   }
   /* Filtered bricks take many loads, each of which is slower the more rows of
    * the source a warp spans. */
   pass->warp_shift = CR_MIN (cr_floor_log2 (count[0]),
-      !pass->is_filtered       ? WARP_WIDTH_SHIFT - pass->side_shift[0]
+      !pass->is_filtered       ? WARP_WIDTH_SHIFT - side_shift[0]
           : writer->transposed ? 1
                                : 5);
   pass->n_own = count[0] * count[1];
-  pass->n_bricks =
-      (count[0] + !!writer->margin[0]) * (count[1] + !!writer->margin[1]);
-  return CR_CEIL_DIV (pass->n_bricks, 32) * 32;
+  pass->rows_shift = cr_floor_log2 (count[1]);
+  for (int along = 0; !pass->is_filtered && along < 2; along++)
+    count[along] <<= side_shift[along];
+  pass->n_beside = writer->margin[0] ? count[1] + !!writer->margin[1] : 0;
+  pass->n_margin = pass->n_beside + (writer->margin[1] ? count[0] : 0);
+}
+
+/* Roughly the instructions that a tile's samples take. */
+static int
+estimate_work (
+    const CrItem *item, int index, const CrLatticePass *own, CrLaunch *launch)
+{
+  const CrPass *pass = &item->pass[index];
+
+  return cr_tile_samples (launch, &item->grid[pass->grid]) *
+      (own->is_filtered ? 4 * cr_pass_probes (pass)
+                        : cr_layout_channels (pass->layer.layout));
 }
 
 int64_t
@@ -197,31 +211,52 @@ cr_prepare_lattice (const CrJob *job, CrLaunch *launch)
 {
   CrLatticeArgs *args = &launch->args.lattice;
   const CrItem *item = cr_job_model (job);
-  int threads = 0;
+  const CrPass *pass = item->pass;
+  CrTeam teams[CR_MAX_PASSES];
+  int work[CR_MAX_PASSES] = { 0 }, count = 0;
 
   launch->module = CR_MODULE_LATTICE;
   launch->kernel = "lattice";
+  for (int i = 0; i < item->n_passes;
+       i += 1 + args->pass[count++].has_two_planes) {
+    restate_pass (item, i, &args->pass[count]);
+    work[count] = estimate_work (item, i, &args->pass[count], launch);
+  }
+  args->n_passes = count;
+  args->pass_of_warp = cr_form_teams (job, work, count, launch, teams);
   cr_prepare_writer (
-      job, CR_MAX_BRICK_SIDE, CR_MAX_BRICK_SIDE, launch, &args->writer);
-  args->n_passes = 0;
-  for (int i = 0; i < item->n_passes; i++) {
-    CrLatticePass *own = &args->pass[args->n_passes++];
+      job, 0, CR_MAX_BRICK_SIDE, CR_MAX_BRICK_SIDE, launch, &args->writer);
+  for (int i = 0; i < count; i++, pass++) {
+    CrLatticePass *own = &args->pass[i];
 
-    restate_pass (item, i, own);
     for (int c = 0; c < CR_MAX_CHANNELS; c++)
-      prepare_channel (&args->writer, &item->pass[i], c, own, &own->channel[c]);
+      prepare_channel (&args->writer, pass, c, own, &own->channel[c]);
     if (own->has_two_planes)
-      prepare_channel (
-          &args->writer, &item->pass[++i], 0, own, &own->channel[1]);
+      prepare_channel (&args->writer, ++pass, 0, own, &own->channel[1]);
     if (own->is_filtered)
       join_fields (own);
-    own->first_thread = threads;
-    threads += cut_into_bricks (&args->writer, own);
+    own->team = teams[i];
+    cut_into_bricks (&args->writer, own);
   }
-  /* Loads under way need the cache, which has what the blocks leave of shared
-   * memory. Only a conversion of colour does better with a larger tile. */
-  return cr_finish_writer (&args->writer, launch->shared_bytes, launch) *
-      (args->writer.color.kind == CR_COLOR_KEPT ? 2 : 1);
+  return cr_finish_writer (&args->writer, launch->shared_bytes, launch);
+}
+
+/* Chroma that is filtered is loaded a sample at a time. */
+bool
+cr_lattice_suits (const CrJob *job)
+{
+  const CrItem *item = cr_job_model (job);
+
+  for (int i = 0; i < item->n_passes; i++) {
+    const CrLayer *layer = &item->pass[i].layer;
+    const CrPlane plane = cr_pass_source (&item->pass[i], &job->src).plane;
+
+    if (cr_layout_channels (layer->layout) <= 2 &&
+        ((uintptr_t) plane.data | plane.stride) %
+            cr_layout_bytes (layer->layout))
+      return false;
+  }
+  return true;
 }
 
 void
@@ -233,30 +268,12 @@ cr_bind_lattice (
 
   cr_bind_writer (job, &args->writer);
   args->tables = tables;
-  args->band = band;
+  cr_launch_due_tiles (job, &args->writer, band, launch, args->first_tile);
   for (int i = 0; i < args->n_passes; i++, pass++) {
     CrLatticePass *own = &args->pass[i];
 
-    args->plane_rows[i] = job->src.plane[pass->layer.plane].rows;
-    args->part_top[i] = pass->part.top;
     own->plane[0] = cr_pass_source (pass, &job->src).plane;
     pass += own->has_two_planes;
     own->plane[1] = cr_pass_source (pass, &job->src).plane;
   }
-}
-
-bool
-cr_lattice_is_aligned (const CrLaunch *launch)
-{
-  const CrLatticeArgs *args = &launch->args.lattice;
-
-  for (int i = 0; i < 2 * args->n_passes; i++) {
-    const CrLatticePass *pass = &args->pass[i / 2];
-    const CrPlane *plane = &pass->plane[i % 2];
-
-    if (pass->is_filtered &&
-        ((uintptr_t) plane->data | plane->stride) % pass->sample_bytes)
-      return false;
-  }
-  return true;
 }

@@ -145,6 +145,7 @@ CR_KERNEL (pattern, CrPatternArgs, CR_PATTERN_THREADS, 4)
   }
 
   wait_for_earlier_kernel ();
+  let_next_kernel_start ();
   if (args.pattern.format == CR_PATTERN_NV12)
     store_nv12 (args, x, y, patch);
   else

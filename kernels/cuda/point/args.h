@@ -2,7 +2,10 @@
 /* The argument of the point mixer. */
 #pragma once
 
+#include <stddef.h>
+
 #include "cuda/read/args.h"
+#include "reference/sample.h"
 
 /* The samples that a thread has under way at once. */
 #define CR_POINT_RUN 4
@@ -18,9 +21,26 @@ typedef enum
   CR_POINT_NEAREST_PROBES,
 } CrPointMethod;
 
-/* It holds the item, so a moving angle needs no upload. */
+CR_INLINE CrTapReach
+cr_point_reach (const CrPass *pass, int axis)
+{
+  CrTapReach reach = { 0, pass->spread[axis], CR_FILTER_TAPS (pass->filter) };
+
+  return reach;
+}
+
 typedef struct
 {
   CrStagedArgs staged;
-  CrItem item;
+  /* It holds the item, so a moving angle needs no upload. The item's axes are
+   * of no use here, and give up their room. */
+  union
+  {
+    CrItem item;
+    struct
+    {
+      uint8_t up_to_axes[offsetof (CrItem, axis)];
+      CrInnerPass inner[CR_MAX_PASSES];
+    } with;
+  };
 } CrPointArgs;

@@ -3,8 +3,7 @@
  * values, from `start` on. */
 #pragma once
 
-#include <math.h>
-
+#include "cuda/point/weigh.cuh"
 #include "cuda/read/readers.cuh"
 
 /* cr_weigh_fine, for taps that are not all opaque. */
@@ -59,54 +58,27 @@ struct Bilinear
   using Reader = Reader_;
   static constexpr int CHANNELS = Reader::CHANNELS;
 
-  /* cr_weigh_fine for bytes, where 32 bits are enough. */
-  static CR_DEVICE void weigh_bytes (
+  /* For bytes with alpha, whatever it is. */
+  static CR_DEVICE void weigh (
       const Reader &reader, TapPlace place, const int *start, int *sums)
   {
-    const int alpha_byte = (int) reader.layer.alpha_shift / 8;
-    const uint32_t fx = place.fraction_x (), fy = place.fraction_y (),
-                   address = reader.address (place);
-    uint32_t alpha = 0, colors[CHANNELS] = {};
+    const uint32_t address = reader.address (place);
+    uint32_t taps[4];
+    int fine[CHANNELS];
 
     CR_UNROLL
-    for (int j = 0; j < 2; j++) {
-      const uint32_t first = address + j * reader.pitch,
-                     left = (uint32_t) reader.sample (first),
-                     right = (uint32_t) reader.sample (first + Reader::BYTES),
-                     height = j ? fy : CR_WHOLE - fy;
-      const uint32_t weights =
-          __byte_perm (left, 0, 0x4440 + alpha_byte) * (CR_WHOLE - fx) +
-          __byte_perm (right, 0, 0x4044 + 256 * alpha_byte) * fx;
-
-      alpha += height * dot_2<false, false> (weights, 0x0101, 0);
-      CR_UNROLL
-      for (int c = 0; c < CHANNELS; c += 2) {
-        const uint32_t pairs = __byte_perm (left, right, pairing (c, c + 1));
-
-        colors[c] += height * dot_2<false, false> (weights, pairs, 0);
-        colors[c + 1] += height * dot_2<false, true> (weights, pairs, 0);
-      }
-    }
-    if (alpha == 0)
-      return;
-
-    const float inverse = __fdividef (CR_WHOLE, (float) alpha);
-
+    for (int i = 0; i < 4; i++)
+      taps[i] = (uint32_t) reader.sample (
+          address + i / 2 * reader.pitch + i % 2 * Reader::BYTES);
+    weigh_bytes (taps, CHANNELS == 4 && !reader.layer.alpha_shift,
+        place.fraction_x (), place.fraction_y (), fine);
     CR_UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-      /* Adding 2 ^ 23 rounds to the quotient, or to one more. */
-      const uint32_t at_most =
-          cr_bits_of (fmaf ((float) colors[c], inverse, 0x1p23f)) & 0xffff;
-      const int fine = (int) at_most +
-          ((int32_t) ((colors[c] << CR_FINE_BITS) - at_most * alpha) >> 31);
-
-      if (c == CHANNELS - 1 ? CHANNELS == 4 && alpha_byte == 0
-                            : c > 0 || alpha_byte > 0)
-        sums[c] = start[c] + fine;
-    }
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] = start[c] + fine[c];
   }
 
-  static CR_DEVICE void filter (
+  /* Bytes are not weighed. Returns the bits that all taps have. */
+  static CR_DEVICE CrSample filter (
       const Reader &reader, TapPlace place, const int *start, int *sums)
   {
     const uint32_t address = reader.address (place);
@@ -130,17 +102,14 @@ struct Bilinear
     for (int c = 0; c < CHANNELS; c++)
       sums[c] = advance (rows[0][c], rows[1][c], down) >> reader.shift;
 
-    if constexpr (Reader::MAY_HAVE_ALPHA) {
-      if (!reader.is_opaque (common)) {
-        if constexpr (Reader::HAS_BYTES)
-          weigh_bytes (reader, place, start, sums);
-        else
-          weigh_by_alpha<CR_FILTER_BILINEAR> (reader, place, sums);
-      }
+    if constexpr (Reader::MAY_HAVE_ALPHA && !Reader::HAS_BYTES) {
+      if (!reader.is_opaque (common))
+        weigh_by_alpha<CR_FILTER_BILINEAR> (reader, place, sums);
     }
     CR_UNROLL
     for (int c = 0; !Reader::HAS_BYTES && c < CHANNELS; c++)
       sums[c] += start[c];
+    return common;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "cuda/point/args.h"
 #include "cuda/point/runs.cuh"
+#include "cuda/read/inner.cuh"
 #include "cuda/read/stage.cuh"
 #include "cuda/write/writer.cuh"
 
@@ -14,13 +15,14 @@ mix_strips (const CrPointArgs &args, int index)
 {
   using Reader = typename Runs::Reader;
   constexpr int CHANNELS = Reader::CHANNELS, RUN = Runs::RUN;
-  const CrStagedPass &room = args.staged.pass[index];
+  const CrStagedPass &staged = args.staged.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
-  const Reader reader (room, &plan);
-  const CrSink *sinks = sinks_of<Reader> (room);
+  const Reader reader (staged, &plan);
+  const CrSink *sinks = sinks_of<Reader> (staged);
   const Strips strips = plan.strips;
 
-  strips.for_each (room.output, CR_POINT_RUN, (int) threadIdx.x, 1,
+  strips.for_each (staged.output, CR_POINT_RUN,
+      (int) threadIdx.x - staged.first_thread,
       [&] (int lane, int step, int end) CR_INLINED {
         Runs runs (reader, args.item.pass[index], sinks,
             start_strip (plan, lane, step));
@@ -62,10 +64,12 @@ mix_layout_by_definition (CrLayout layout, const CrPointArgs &args, int index)
   const Tile tile (args.staged.writer);
   const CrItem &item = args.item;
   const CrPass &pass = item.pass[index];
+  const CrStagedPass &staged = args.staged.pass[index];
   const CrSource source = cr_pass_source (&pass, &args.staged.src);
 
   CR_NO_UNROLL
-  for (int number = (int) threadIdx.x;; number += blockDim.x) {
+  for (int number = (int) threadIdx.x - staged.first_thread;;
+       number += staged.output.threads) {
     const UnstagedSample sample (tile, pass.grid, number);
     int fine[CR_MAX_CHANNELS] = {};
 
@@ -77,7 +81,7 @@ mix_layout_by_definition (CrLayout layout, const CrPointArgs &args, int index)
 
     cr_point_mix (
         layout, FILTER, &pass, &source, item.border, place.x, place.y, fine);
-    store_fine (layout, args.staged.pass[index].output.sink, sample.to, fine);
+    store_fine (layout, staged.output.sink, sample.to, fine);
   }
 }
 
@@ -98,28 +102,53 @@ mix_by_definition (const CrPointArgs &args, int index)
     mix_layout_by_definition<FILTER> (layout, args, index);
 }
 
-/* The two functions are those of mix_passes. */
+/* Plans and stages any tile, and ends with a barrier. Returns whether it is due
+ * in this launch. */
+CR_DEVICE bool
+stage_any_tile (const CrPointArgs &args, int team)
+{
+  const CrItem &item = args.item;
+  const bool is_due = locate_tile (
+      args.staged, item, CR_POINT_RUN,
+      [&] (int index, int axis) {
+        return cr_point_reach (&item.pass[index], axis);
+      },
+      [] (int) {});
+
+  wait_for_earlier_kernel ();
+  if (is_due && tile_summary ().content ().shows_picture ())
+    stage_tile (args.staged, item, team);
+  return is_due;
+}
+
+/* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
+ * single one. */
 template <class MixStaged, class MixUnstaged>
 CR_DEVICE void
 make_point_tile (
     const CrPointArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
 {
   const CrItem &item = args.item;
-  const bool is_due = locate_tile (
-      args.staged, item, CR_POINT_RUN,
-      [&] (int index, int axis) {
-        const CrPass &pass = item.pass[index];
+  const int index = (int) task_of_warp (args.staged.pass_of_warp);
+  InnerTile inner = { args.staged, item, args.with.inner, index };
 
-        return TapReach{ 0, pass.spread[axis], CR_FILTER_TAPS (pass.filter) };
-      },
-      [] (int) {});
-
-  wait_for_earlier_kernel ();
-  if (!is_due)
+  if (inner.find ([] { return true; })) {
+    wait_for_earlier_kernel ();
+    inner.start_staging (CR_POINT_RUN);
+    finish_copies ();
+  } else if (!stage_any_tile (args, index)) {
     return;
-  if (tile_content ().shows_picture ()) {
-    stage_tile (args.staged, item);
-    mix_passes (args.staged, mix_staged, mix_unstaged);
   }
-  write_tile (args.staged.writer, { item.grid, item.mesh, args.staged.tables });
+  if (tile_summary ().content ().shows_picture ()) {
+    if (staged_plan ().pass[index].address) {
+      mix_staged (index);
+    } else {
+      CR_NO_UNROLL
+      for (int i = 0; i < args.staged.pass[index].team_passes; i++)
+        mix_unstaged (index + i);
+    }
+    __syncthreads ();
+  }
+  write_planned_tile (
+      args.staged.writer, { item.grid, item.mesh, args.staged.tables });
 }

@@ -7,6 +7,11 @@ namespace {
 
 constexpr int RUN = CR_POINT_RUN;
 
+template <class Reader, int RUN>
+using BilinearRuns =
+    std::conditional_t<Reader::MAY_HAVE_ALPHA && Reader::HAS_BYTES,
+        WeighedRuns<Reader, RUN>, FilteredRuns<Bilinear<Reader>, RUN>>;
+
 template <class Reader>
 CR_DEVICE void
 mix_with (const CrPointArgs &args, int index)
@@ -14,7 +19,7 @@ mix_with (const CrPointArgs &args, int index)
   const int method = args.staged.pass[index].method;
 
   if (method == CR_POINT_BILINEAR)
-    return mix_strips<FilteredRuns<Bilinear<Reader>, RUN>> (args, index);
+    return mix_strips<BilinearRuns<Reader, RUN>> (args, index);
   if constexpr (Reader::MAY_BE_CHROMA) {
     if (method == CR_POINT_BILINEAR_PROBES)
       return mix_strips<ProbedRuns<Bilinear<Reader>, RUN>> (args, index);
@@ -37,7 +42,7 @@ mix_unstaged (const CrPointArgs &args, int index)
       /* Only staged planes are mixed as one, or joined to their alpha. */
       if constexpr (Reader::PLANES == 1 &&
           Reader::LAYOUT != CR_LAYOUT_BYTE_AND_ALPHA)
-        mix_strips<FilteredRuns<Bilinear<Reader>, 2>> (args, index);
+        mix_strips<BilinearRuns<Reader, 2>> (args, index);
     });
   else if (args.item.pass[index].filter == CR_FILTER_NEAREST)
     mix_by_definition<CR_FILTER_NEAREST> (args, index);

@@ -2,12 +2,13 @@
 /* The launch of the point mixer. */
 #include "cuda/paths.h"
 
+#include "reference/edges.h"
 #include "reference/point.h"
 
-static int
-count_taps (const CrJob *job, const CrItem *item, int pass, int axis)
+static CrTapReach
+find_reach (const CrJob *job, const CrItem *item, int pass, int axis)
 {
-  return CR_FILTER_TAPS (item->pass[pass].filter);
+  return cr_point_reach (&item->pass[pass], axis);
 }
 
 static CrPointMethod
@@ -32,8 +33,8 @@ prepare (const CrJob *job, bool stages, CrLaunch *launch)
   launch->module = is_bicubic ? CR_MODULE_BICUBIC : CR_MODULE_POINT;
   launch->kernel = is_bicubic ? "bicubic" : "point";
   launch->needs_tables = args->item.mesh.shift;
-  wanted = cr_prepare_staged (
-      job, CR_POINT_RUN, stages ? count_taps : NULL, launch, &args->staged);
+  wanted = cr_prepare_staged (job, CR_POINT_RUN, stages ? find_reach : NULL,
+      launch, &args->staged, args->with.inner);
   for (int i = 0; i < args->item.n_passes; i++)
     args->staged.pass[i].method = choose_method (&args->item.pass[i]);
   return wanted;
@@ -55,5 +56,7 @@ void
 cr_bind_point (
     const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 {
-  cr_bind_staged (job, tables, band, &launch->args.point.staged);
+  CrPointArgs *args = &launch->args.point;
+
+  cr_bind_staged (job, tables, band, &args->staged, args->with.inner);
 }

@@ -54,6 +54,46 @@ struct FilteredRuns : Runs<typename Filter::Reader, RUN_>
   }
 };
 
+/* Bilinear, for bytes that may have alpha. Once a run has met a tap that is not
+ * opaque, the rest of the strip is weighed from the start. */
+template <class Reader, int RUN>
+struct WeighedRuns : Runs<Reader, RUN>
+{
+  using Base = Runs<Reader, RUN>;
+  using Base::Base;
+  using Base::CHANNELS;
+
+  uint32_t common = ~0u;
+
+  CR_DEVICE void make (int (&values)[CHANNELS][RUN])
+  {
+    const Reader &reader = this->reader;
+    const Cursor first = this->cursor;
+    auto make_with = [&] (auto filter) CR_INLINED {
+      this->cursor = first;
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++) {
+        int sums[CHANNELS];
+
+        filter (TapPlace (this->cursor.next ()), sums);
+        CR_UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+          values[c][k] = sums[c] >> this->sinks[c].drop;
+      }
+    };
+
+    if (reader.is_opaque (common))
+      make_with ([&] (TapPlace place, int *sums) CR_INLINED {
+        common &= (uint32_t) Bilinear<Reader>::filter (
+            reader, place, this->biases, sums);
+      });
+    if (!reader.is_opaque (common))
+      make_with ([&] (TapPlace place, int *sums) CR_INLINED {
+        Bilinear<Reader>::weigh (reader, place, this->biases, sums);
+      });
+  }
+};
+
 /* Each sample is the sum of several probes. */
 template <class Filter, int RUN_>
 struct ProbedRuns : Runs<typename Filter::Reader, RUN_>

@@ -5,11 +5,12 @@
 
 #include "cuda/write/args.h"
 
-/* A staged position is 8.24, so this is the most samples along each axis. */
-#define CR_MAX_STAGED_SIDE 256
+/* Taps are read in fours across and up to a row too far, and so past the end of
+ * what is staged. */
+#define CR_STAGE_SLACK(pitch) ((pitch) + 32)
 
-/* Taps are read in fours each way, and so past the end of what is staged. */
-#define CR_STAGE_SLACK(pitch) (3 * (pitch) + 32)
+/* A StagedTilePlan, as far as a tile of so many passes uses it. */
+#define CR_STAGED_PLAN_BYTES(passes) (48 + 144 * (passes))
 
 /* Code is specialised by these classes of sample, never by format. */
 typedef enum
@@ -39,6 +40,14 @@ cr_block_sample_bytes (CrLayout layout)
   return layout == CR_LAYOUT_BYTE_AND_ALPHA ? 2 : cr_layout_bytes (layout);
 }
 
+/* A filter's taps along one axis. The first is at the whole part of a position
+ * plus something from `least` to `most`, all in 32.32. */
+typedef struct
+{
+  int64_t least, most;
+  int taps;
+} CrTapReach;
+
 /* Passes over planes with the same positions are mixed as one, by the first.
  * Its reader and its sinks then take those planes for channels. */
 typedef struct
@@ -49,15 +58,13 @@ typedef struct
   uint8_t planes;
   uint8_t method; /* the mixer's own */
   uint8_t first_byte; /* of a sample: the one that the reader starts with */
-  /* Its room in shared memory. Without one, it has no rows. */
-  int32_t offset, pitch;
-  /* The pitch again, above a sample's bytes. Kept apart, the pitch can stay out
-   * of the threads' registers, and be added by the load itself. */
+  CrRoom room; /* without one, it has no rows */
+  /* The room's pitch, above a sample's bytes. Kept apart, the pitch can stay
+   * out of the threads' registers, and be added by the load itself. */
   uint32_t steps;
-  /* The most blocks in a row. A thread copies one of every few rows. */
-  int32_t blocks_inverse;
-  uint16_t blocks, row_step;
-  uint16_t rows;
+  /* Each warp has one pass, and any that it could join. */
+  uint8_t first_thread, team_passes;
+  uint16_t columns, rows; /* of the most samples that are staged */
   uint16_t
       seen_border; /* samples beside the source that a colour border shows */
 } CrStagedPass;
@@ -68,7 +75,25 @@ typedef struct
   CrImage src;
   const uint8_t *tables;
   CrBand band; /* only the tiles whose last source row is in it are made */
-  int32_t n_passes;
-  int32_t team_shift; /* log2 of the threads that copy one pass */
+  uint16_t n_passes;
+  bool has_inner_tiles;
+  uint32_t pass_of_warp;
   CrStagedPass pass[CR_MAX_PASSES];
 } CrStagedArgs;
+
+/* What an InnerTile needs to know along one axis of a pass's source. */
+typedef struct
+{
+  /* Its whole part is the first tap of the tile in a column and a row. Under a
+   * mesh it is constant, and added to the least whole position. */
+  CrLinear first;
+  uint32_t to_origin; /* from there to the origin of a PassPlan, in 8.24 */
+  /* Of the staged samples. Under a mesh, the span of positions is added. */
+  int32_t count;
+} CrInnerAxis;
+
+typedef struct
+{
+  CrAlignedRows rows;
+  CrInnerAxis axis[2];
+} CrInnerPass;

@@ -8,6 +8,72 @@
 #include "cuda/read/args.h"
 #include "reference/read.h"
 
+/* A loop down a column then takes one multiplication for each address. */
+template <class Vector>
+CR_DEVICE Vector
+load_in_column (const CrPlane &plane, int byte, int y)
+{
+  return __ldca ((const Vector *) rows_below (
+      opaque (plane.data + byte), y, plane.stride));
+}
+
+/* Eight samples and their alpha, as they lie in their planes. */
+struct SamplesWithAlpha
+{
+  uint2 colors, alpha;
+
+  static CR_DEVICE SamplesWithAlpha load (const CrSource &source, int x, int y)
+  {
+    return { load_in_column<uint2> (source.plane, x, y),
+      load_in_column<uint2> (source.alpha, x, y) };
+  }
+
+  CR_DEVICE Words<4> join () const
+  {
+    return rearrange<4> (Words<4>{ { colors.x, colors.y, alpha.x, alpha.y } },
+        [] (int i) { return i % 2 * 8 + i / 2; });
+  }
+};
+
+/* The same where each takes the mean of four: see cr_planar_alpha. */
+struct SubsampledWithAlpha
+{
+  uint2 colors;
+  Words<4> upper, lower;
+
+  static CR_DEVICE SubsampledWithAlpha load (
+      const CrSource &source, int x, int y)
+  {
+    const CrPlane &alpha = source.alpha;
+
+    return { load_in_column<uint2> (source.plane, x, y),
+      words_of (load_in_column<uint4> (alpha, 2 * x, 2 * y)),
+      words_of (load_in_column<uint4> (
+          alpha, 2 * x, CR_MIN (2 * y + 1, alpha.rows - 1))) };
+  }
+
+  CR_DEVICE Words<4> join () const
+  {
+    /* Weights that leave the mean in a sum's second byte. */
+    constexpr uint32_t QUARTERS = 0x00400040;
+    Words<4> joined;
+
+    CR_UNROLL
+    for (int i = 0; i < 4; i++) {
+      const uint32_t sums = dot_2<false, false> (QUARTERS, upper.w[i],
+          dot_2<false, false> (QUARTERS, lower.w[i],
+              dot_2<false, true> (QUARTERS, upper.w[i],
+                  dot_2<false, true> (QUARTERS, lower.w[i], 128))
+                      << 16 |
+                  128));
+
+      joined.w[i] = __byte_perm (
+          i < 2 ? colors.x : colors.y, sums, i % 2 ? 0x7352 : 0x7150);
+    }
+    return joined;
+  }
+};
+
 /* Places in a row count its bytes as they lie in blocks. */
 struct BlockSource
 {
@@ -54,36 +120,11 @@ struct BlockSource
     return aligned_bytes () ? ((address << joins_alpha ()) + place) % 16 : 0;
   }
 
-  /* The block at a place, if it joins_alpha: see cr_planar_alpha. */
+  /* The block at a place, if it joins_alpha. */
   CR_DEVICE Words<4> read_with_alpha (int place, int y) const
   {
-    const CrPlane &alpha = source.alpha;
-    const int x = place / 2;
-    const uint2 colors =
-        __ldca ((const uint2 *) address_of (source.plane, x, y));
-    Words<4> joined;
-
-    if (!layer.sub_x) {
-      const uint2 own = __ldca ((const uint2 *) address_of (alpha, x, y));
-
-      return rearrange<4> (Words<4>{ { colors.x, colors.y, own.x, own.y } },
-          [] (int i) { return i % 2 * 8 + i / 2; });
-    }
-
-    const Words<4> upper = words_of (__ldca (
-                       (const uint4 *) address_of (alpha, 2 * x, 2 * y))),
-                   lower = words_of (__ldca ((const uint4 *) address_of (
-                       alpha, 2 * x, CR_MIN (2 * y + 1, alpha.rows - 1))));
-
-    CR_UNROLL
-    for (int i = 0; i < 4; i++) {
-      const uint32_t sums = 0x00020002 + (upper.w[i] & 0x00ff00ff) +
-          (lower.w[i] & 0x00ff00ff) + __byte_perm (upper.w[i], 0, 0x4341) +
-          __byte_perm (lower.w[i], 0, 0x4341);
-
-      joined.w[i] = __byte_perm (
-          i < 2 ? colors.x : colors.y, sums << 6, i % 2 ? 0x7352 : 0x7150);
-    }
-    return joined;
+    return layer.sub_x
+        ? SubsampledWithAlpha::load (source, place / 2, y).join ()
+        : SamplesWithAlpha::load (source, place / 2, y).join ();
   }
 };

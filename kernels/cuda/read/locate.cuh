@@ -3,16 +3,9 @@
  * threads do so, and leave their plan in shared memory. */
 #pragma once
 
-#include "cuda/common/unstaged.cuh"
+#include "cuda/common/copy.cuh"
+#include "cuda/common/strips.cuh"
 #include "cuda/read/blocks.cuh"
-
-/* A filter's taps along one axis. The first is at the whole part of a position
- * plus something from `least` to `most`, all in 32.32. */
-struct TapReach
-{
-  int64_t least, most;
-  int taps;
-};
 
 /* A position in 8.24, from the first staged sample. It may wrap round. */
 struct Position
@@ -32,13 +25,11 @@ struct Position
   }
 };
 
-/* The blocks of a part of the source that can be copied as they are. Its first
- * and last row stand for any beyond them. */
+/* The blocks of a part of the source that can be copied as they are. */
 struct alignas (16) BlockCopy
 {
+  SourceRows rows; /* there are none if nothing is staged */
   const uint8_t *column; /* in the source's first row; NULL if it is no such */
-  int stride, last_row;
-  int top, rows; /* there are none if nothing is staged */
   uint8_t first_own; /* the first block with any of the source, */
   uint8_t own, blocks; /* how many have some, and how many there are in all */
   uint32_t to;
@@ -79,7 +70,7 @@ struct MeshBounds
 /* What a pass needs that most tiles' passes do not. */
 enum Need
 {
-  NEEDS_SIDES = 1, /* its BlockCopy lacks some columns */
+  NEEDS_SIDES = 1, /* the source's first or last column, repeated */
   NEEDS_BORDER_STAGER = 2, /* it has no BlockCopy */
   NEEDS_UNSTAGED_MIXER = 4,
 };
@@ -100,14 +91,13 @@ struct alignas (8) Needs
 
 struct StagedTilePlan
 {
-  TileContent content;
+  TileSummary summary;
   Needs needs;
   MeshBounds mesh;
   PassPlan pass[CR_MAX_PASSES];
-  SharedSums sums;
 };
 
-static_assert (sizeof (StagedTilePlan) <= CR_TILE_PLAN_BYTES);
+static_assert (sizeof (StagedTilePlan) == CR_STAGED_PLAN_BYTES (CR_MAX_PASSES));
 
 CR_DEVICE StagedTilePlan &
 staged_plan ()
@@ -225,13 +215,13 @@ find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
   const int last = top < 0 && border > CR_BORDER_CLAMP
       ? pass.src_height - 1
       : cr_clamp_to (top + height - 1, pass.src_height - 1);
-  const int band = band_of_row (
+  const int band = cr_band_of_row (
       planes[pass.layer.plane].rows, pass.part.top + last, args.band.count);
 
   if (pass.layer.layout != CR_LAYOUT_BYTE_AND_ALPHA)
     return band;
 
-  const int of_alpha = band_of_row (planes[CR_ALPHA_PLANE].rows,
+  const int of_alpha = cr_band_of_row (planes[CR_ALPHA_PLANE].rows,
       pass.alpha_part.top + ((last + 1) << pass.layer.sub_y) - 1,
       args.band.count);
 
@@ -241,7 +231,7 @@ find_band (const CrStagedArgs &args, const CrPass &pass, CrBorder border,
 /* Gives the plan's source its place in shared memory, if it fits. */
 CR_DEVICE void
 plan_staging (const CrStagedArgs &args, const CrPass &pass,
-    const CrStagedPass &room, CrBorder border, Rect source, PassPlan &plan)
+    const CrStagedPass &staged, CrBorder border, Rect source, PassPlan &plan)
 {
   const BlockSource rows = { pass.layer, cr_pass_source (&pass, &args.src) };
   const int bytes = rows.sample_bytes (),
@@ -253,13 +243,15 @@ plan_staging (const CrStagedArgs &args, const CrPass &pass,
   /* One sample within the source is enough, if the border repeats its edge. */
   const int beside = border <= CR_BORDER_CLAMP ? source.width - 1 : 0,
             beyond = border <= CR_BORDER_CLAMP ? source.height - 1 : 0;
-  BlockCopy copy = { NULL, rows.source.plane.stride, pass.src_height - 1,
-    source.top, 0, 0, 0, (uint8_t) blocks, shared_address () + room.offset };
-
-  if (is_small && !rows.joins_alpha () && rows.aligned_bytes () &&
+  const bool meets_source = is_small &&
       lies_within ({ source.left + beside, source.top + beyond,
                        source.width - 2 * beside, source.height - 2 * beyond },
-          pass.src_width, pass.src_height)) {
+          pass.src_width, pass.src_height);
+  BlockCopy copy = { { rows.source.plane.stride, pass.src_height - 1,
+                         source.top, 0 },
+    NULL, 0, 0, (uint8_t) blocks, shared_address () + staged.room.offset };
+
+  if (meets_source && !rows.joins_alpha () && rows.aligned_bytes ()) {
     const int start = source.left * bytes - skew,
               first_own = CR_MAX (-start, 0) >> 4;
 
@@ -270,14 +262,14 @@ plan_staging (const CrStagedArgs &args, const CrPass &pass,
             first_own);
   }
   /* Planes that are mixed as one must all fit, whatever their skew. */
-  if (is_small && row_bytes + 15 <= 16 * room.blocks &&
-      source.height <= room.rows)
-    copy.rows = source.height;
+  if (is_small && row_bytes + 15 <= 16 * staged.room.blocks &&
+      source.height <= staged.rows)
+    copy.rows.count = source.height;
   plan.copy = copy;
   plan.skew = skew;
-  plan.address = copy.rows ? copy.to + skew : 0;
-  plan.lacks_sides =
-      source.left < 0 || source.width > pass.src_width - source.left;
+  plan.address = copy.rows.count ? copy.to + skew : 0;
+  plan.lacks_sides = meets_source &&
+      (source.left < 0 || source.width > pass.src_width - source.left);
 }
 
 CR_DEVICE MeshWalk
@@ -349,7 +341,7 @@ plan_source (const CrStagedArgs &args, const Tile &tile, const CrItem &item,
   CR_UNROLL
   for (int axis = 0; axis < 2; axis++) {
     const CrRange range = bound_positions (item, pass, axis, mixed);
-    const TapReach taps = reach (index, axis);
+    const CrTapReach taps = reach (index, axis);
 
     first[axis] = cr_whole (range.low + taps.least);
     size[axis] = cr_whole (range.high + taps.most) + taps.taps - first[axis];
@@ -381,9 +373,9 @@ plan_tile (const CrStagedArgs &args, const CrItem &item, int run, Reach reach,
   StagedTilePlan &plan = staged_plan ();
 
   if (grid >= 0 && item.mesh.shift) {
-    plan.content.set (tile, grid, mesh_region (plan.mesh), false);
+    plan.summary.set (tile, grid, mesh_region (plan.mesh), false);
   } else if (grid >= 0) {
-    plan.content.find (tile, item.content, item.grid, grid);
+    plan.summary.find (tile, item.content, item.grid, grid);
   } else if (threadIdx.x >= 32) {
     if (index < item.n_passes)
       plan_strips (args, tile, item, index, run);
@@ -394,15 +386,15 @@ plan_tile (const CrStagedArgs &args, const CrItem &item, int run, Reach reach,
 
     plan_source (args, tile, item, index, run, reach);
     finish (index);
-    plan.needs.of[index] = !own.address ? NEEDS_UNSTAGED_MIXER
-        : !own.copy.column              ? NEEDS_BORDER_STAGER
-        : own.lacks_sides               ? NEEDS_SIDES
-                                        : 0;
+    plan.needs.of[index] = !own.address
+        ? NEEDS_UNSTAGED_MIXER
+        : (own.copy.column ? 0 : NEEDS_BORDER_STAGER) |
+            (own.lacks_sides ? NEEDS_SIDES : 0);
   }
 }
 
 /* Fills the staged_plan (), and ends with a barrier. Strips are made in runs of
- * `run`, reach (pass, axis) gives a TapReach, and finish (pass) may add to a
+ * `run`, reach (pass, axis) gives a CrTapReach, and finish (pass) may add to a
  * pass's plan. Returns whether the tile is due in this launch. */
 template <class Reach, class Finish>
 CR_DEVICE bool

@@ -3,9 +3,11 @@
  * a tile needs of its source. */
 #include "cuda/paths.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "reference/edges.h"
+#include "reference/point.h"
 
 static void
 choose_reader (CrStagedPass *pass)
@@ -37,27 +39,71 @@ choose_reader (CrStagedPass *pass)
   }
 }
 
-/* The most whole samples that a tile's positions can span along one axis. */
-static int64_t
-count_positions (
-    const CrWriter *writer, const CrItem *item, int index, int axis)
+/* A mesh's direction changes slowly, so this many patches each way show it. */
+#define MESH_PROBES 12
+
+/* The side of a square that spans as much of one axis of the source as a tile
+ * does, wherever it lies in a mesh. */
+static int
+find_square_side (
+    const CrJob *job, const CrMesh *mesh, const CrWriter *writer, int axis)
 {
-  const CrPass *pass = &item->pass[index];
-  const CrRange range = cr_linear_range (cr_pass_position (pass, axis),
+  const int width = cr_mixed_side (writer, 0, 0),
+            height = cr_mixed_side (writer, 0, 1),
+            cells = 1 << (CR_PATCH_SHIFT - mesh->shift);
+  const CrPatch *patches =
+      CR_TABLE (const CrPatch, job->tables->bytes, mesh->patches);
+  const CrNode *nodes =
+      CR_TABLE (const CrNode, job->tables->bytes, mesh->nodes);
+  float side = 0;
+
+  for (int i = 0; width != height && i < MESH_PROBES * MESH_PROBES; i++) {
+    const int column = i % MESH_PROBES * (mesh->patch_columns - 1) /
+        (MESH_PROBES - 1),
+              row =
+                  i / MESH_PROBES * (mesh->patch_rows - 1) / (MESH_PROBES - 1);
+    const CrNode *corner = nodes + (row * mesh->node_columns + column) * cells,
+                 *right = corner + cells,
+                 *below = corner + cells * mesh->node_columns;
+    const float start = axis ? corner->y : corner->x,
+                across = fabsf ((axis ? right->y : right->x) - start) + 1,
+                down = fabsf ((axis ? below->y : below->x) - start) + 1;
+
+    if (patches[row * mesh->patch_columns + column].region != CR_REGION_OUTSIDE)
+      side = CR_MAX (side, (across * width + down * height) / (across + down));
+  }
+  return side ? (int) ceilf (side) : CR_MAX (width, height);
+}
+
+/* Of a whole tile's positions under an affine map, from its first. */
+static CrRange
+find_tile_range (const CrWriter *writer, const CrPass *pass, int axis)
+{
+  return cr_linear_range (cr_pass_position (pass, axis),
       cr_mixed_side (writer, pass->grid, 0),
       cr_mixed_side (writer, pass->grid, 1));
+}
+
+/* The most samples that a tile needs along one axis of a pass's source. */
+static int64_t
+count_staged (const CrJob *job, const CrWriter *writer, const CrItem *item,
+    int index, int axis, CrTapReach reach)
+{
+  const CrPass *pass = &item->pass[index];
+  const CrRange range = find_tile_range (writer, pass, axis);
   int64_t of_patch, side;
 
   if (!item->mesh.shift)
-    return cr_whole (range.high - range.low + pass->spread[axis] + CR_ONE - 1) +
-        1;
+    return reach.taps +
+        cr_whole (
+            range.high + reach.most - range.low - reach.least + CR_ONE - 1);
   /* The widest patch stands for all, and a sixteenth is for the bend. */
   of_patch = axis ? item->mesh.patch_height : item->mesh.patch_width;
-  side = CR_MAX (cr_mixed_side (writer, 0, 0), cr_mixed_side (writer, 0, 1));
+  side = find_square_side (job, &item->mesh, writer, axis);
   return (of_patch * side * 17 / 16 >>
              (CR_PATCH_SHIFT +
                  (axis ? pass->layer.sub_y : pass->layer.sub_x))) +
-      3;
+      reach.taps + 3;
 }
 
 /* A soft edge, and the subsampling of its pixels, reach under four samples of
@@ -70,6 +116,10 @@ count_seen_border (const CrPass *pass, int taps)
 }
 
 #define BANK_TRIALS 2
+
+/* Blocks that a room's rows may have to spare. Eight span all banks. */
+#define FULL_PADDING 7
+#define TIGHT_PADDING 3
 
 /* Shared memory serves a warp's load in as many turns as it has different words
  * in one bank. This sums them over a few places in the source. */
@@ -100,17 +150,19 @@ count_bank_turns (const CrPass *pass, bool transposed, int pitch)
   return turns;
 }
 
-/* The least of those that spread a warp's taps best. Under a mesh, where no one
- * step holds, an odd number of blocks does well. */
+/* The least of those that spread a warp's taps best, with at most `padding`
+ * more blocks. Under a mesh, where no one step holds, an odd number does well.
+ */
 static int
-choose_pitch (const CrItem *model, int index, int blocks)
+choose_pitch (const CrItem *model, int index, int blocks, int padding)
 {
   const CrPass *pass = &model->pass[index];
   int best = 0, least = INT32_MAX;
 
   if (model->mesh.shift)
     return 16 * (blocks | 1);
-  for (int more = 0; more < 8 && more <= blocks / 2 + 1 && least > BANK_TRIALS;
+  for (int more = 0;
+       more <= CR_MIN (padding, blocks / 2 + 1) && least > BANK_TRIALS;
        more++) {
     const int pitch = 16 * (blocks + more),
               turns = count_bank_turns (pass, model->transposed, pitch);
@@ -125,8 +177,8 @@ choose_pitch (const CrItem *model, int index, int blocks)
 
 /* Sizes the pass's room, and returns its bytes. */
 static int64_t
-size_room (const CrJob *job, int index, CrCountTaps count_taps,
-    const CrLaunch *launch, CrStagedArgs *args)
+size_room (const CrJob *job, int index, CrFindReach find_reach, int padding,
+    CrStagedArgs *args)
 {
   CrStagedPass *pass = &args->pass[index];
   const int bytes = cr_block_sample_bytes (pass->layer.layout);
@@ -136,47 +188,57 @@ size_room (const CrJob *job, int index, CrCountTaps count_taps,
     const CrItem *item = cr_job_item (job, n);
 
     for (int axis = 0; item->n_passes && axis < 2; axis++) {
-      const int taps = count_taps (job, item, index, axis);
+      const CrTapReach reach = find_reach (job, item, index, axis);
 
       size[axis] = CR_MAX (size[axis],
-          count_positions (&args->writer, item, index, axis) + taps - 1);
-      seen = CR_MAX (seen, count_seen_border (&item->pass[index], taps));
+          count_staged (job, &args->writer, item, index, axis, reach));
+      seen =
+          CR_MAX (seen, count_seen_border (&item->pass[index], reach.taps + 1));
     }
   }
 
   /* A row starts up to 15 bytes early, to be aligned. */
   blocks = CR_CEIL_DIV (size[0] * bytes + 15, 16);
   if (CR_MAX (size[0], size[1]) > CR_MAX_STAGED_SIDE ||
-      blocks > CR_MIN (launch->threads, UINT8_MAX))
+      blocks > CR_MIN (pass->output.threads, UINT8_MAX))
     return CR_MAX_SHARED_BYTES;
   pass->seen_border = CR_MIN (seen, UINT16_MAX);
-  pass->blocks = blocks;
-  pass->blocks_inverse = CR_INVERSE (pass->blocks);
-  pass->pitch = choose_pitch (cr_job_model (job), index, pass->blocks);
-  pass->steps = (uint32_t) pass->pitch << 16 | bytes;
-  while (blocks > 1 << args->team_shift)
-    args->team_shift++;
+  pass->room.blocks = blocks;
+  pass->room.pitch =
+      choose_pitch (cr_job_model (job), index, (int) blocks, padding);
+  pass->steps = (uint32_t) pass->room.pitch << 16 | bytes;
+  pass->columns = size[0];
   pass->rows = size[1];
-  return pass->pitch * size[1];
+  return pass->room.pitch * size[1];
+}
+
+/* Returns the offset of their end. */
+static int64_t
+lay_out_rooms (const CrJob *job, CrFindReach find_reach, int padding,
+    int64_t offset, CrStagedArgs *args)
+{
+  int slack = 0;
+
+  for (int i = 0; i < args->n_passes; i++) {
+    args->pass[i].room.offset = (int32_t) offset;
+    offset += size_room (job, i, find_reach, padding, args);
+    slack = CR_MAX (slack, CR_STAGE_SLACK (args->pass[i].room.pitch));
+  }
+  return offset + slack;
 }
 
 /* Gives every pass its room, or none if they do not all fit. */
 static int64_t
-reserve_rooms (const CrJob *job, CrCountTaps count_taps, CrLaunch *launch,
+reserve_rooms (const CrJob *job, CrFindReach find_reach, CrLaunch *launch,
     CrStagedArgs *args)
 {
-  int64_t wanted = launch->shared_bytes;
-  int slack = 0;
+  int64_t wanted =
+      lay_out_rooms (job, find_reach, FULL_PADDING, launch->shared_bytes, args);
 
-  for (int i = 0; i < args->n_passes; i++) {
-    args->pass[i].offset = (int32_t) wanted;
-    wanted += size_room (job, i, count_taps, launch, args);
-    slack = CR_MAX (slack, CR_STAGE_SLACK (args->pass[i].pitch));
-  }
-  for (int i = 0; i < args->n_passes; i++)
-    args->pass[i].row_step =
-        (1 << args->team_shift) / CR_MAX (args->pass[i].blocks, 1);
-  wanted += slack;
+  /* A smaller tile would cost more than a few more turns of the banks. */
+  if (wanted > CR_MAX_SHARED_BYTES && wanted < CR_MAX_SHARED_BYTES * 4 / 3)
+    wanted = lay_out_rooms (
+        job, find_reach, TIGHT_PADDING, launch->shared_bytes, args);
   for (int i = 0; wanted > CR_MAX_SHARED_BYTES && i < args->n_passes; i++)
     args->pass[i].rows = 0;
   if (wanted <= CR_MAX_SHARED_BYTES)
@@ -191,6 +253,20 @@ has_same_positions (const CrPass *a, const CrPass *b)
       a->layer.layout == b->layer.layout && a->layer.sub_x == b->layer.sub_x;
 }
 
+/* The passes that can be mixed as one, from number `index` on. */
+static int
+count_planes (const CrItem *model, int index)
+{
+  const CrPass *pass = &model->pass[index];
+  int planes = 1;
+
+  while (cr_layout_channels (pass->layer.layout) == 1 && planes < 3 &&
+      index + planes < model->n_passes &&
+      has_same_positions (pass, pass + planes))
+    planes++;
+  return planes;
+}
+
 /* Lets a staged plane take the next one or two along. */
 static void
 join_planes (const CrItem *model, int index, CrStagedArgs *args)
@@ -198,11 +274,7 @@ join_planes (const CrItem *model, int index, CrStagedArgs *args)
   CrStagedPass *first = &args->pass[index];
   const bool has_bytes = first->reader == CR_READ_BYTE;
 
-  if (!first->rows || !(has_bytes || first->reader == CR_READ_WORD))
-    return;
-  while (first->planes < 3 && index + first->planes < args->n_passes &&
-      has_same_positions (
-          &model->pass[index], &model->pass[index + first->planes])) {
+  while (first->rows && first->planes < count_planes (model, index)) {
     first->output.sink[first->planes] = first[first->planes].output.sink[0];
     first->planes++;
     first->reader =
@@ -225,40 +297,139 @@ limit_strips (const CrJob *job, const CrWriter *writer, CrPassOutput *output)
   }
 }
 
-int64_t
-cr_prepare_staged (const CrJob *job, int run, CrCountTaps count_taps,
-    CrLaunch *launch, CrStagedArgs *args)
+/* A position costs about as much as a channel of four taps. */
+static int
+estimate_work (const CrJob *job, int index, int planes, CrFindReach find_reach)
 {
   const CrItem *model = cr_job_model (job);
+  const CrPass *pass = &model->pass[index];
+  int fours = 1;
+
+  for (int axis = 0; find_reach && axis < 2; axis++)
+    fours *= CR_MIN (CR_CEIL_DIV (find_reach (job, model, index, axis).taps, 2),
+        CR_SHORT_TAPS);
+  return (1 + fours * planes * cr_layout_channels (pass->layer.layout)) *
+      cr_pass_probes (pass);
+}
+
+/* Gives each pass's team the passes that could join it. */
+static void
+form_teams (const CrJob *job, CrFindReach find_reach, CrLaunch *launch,
+    CrStagedArgs *args, CrTeam *teams)
+{
+  const CrItem *model = cr_job_model (job);
+  int work[CR_MAX_PASSES] = { 0 };
+
+  for (int i = 0; i < model->n_passes; i += args->pass[i].team_passes) {
+    const int planes = find_reach ? count_planes (model, i) : 1;
+
+    args->pass[i].team_passes = planes;
+    work[i] = estimate_work (job, i, planes, find_reach) *
+        cr_tile_samples (launch, &model->grid[model->pass[i].grid]);
+  }
+  args->pass_of_warp =
+      cr_form_teams (job, work, model->n_passes, launch, teams);
+  for (int i = 1; i < model->n_passes; i++)
+    teams[i] = work[i] ? teams[i] : teams[i - 1];
+}
+
+static CrInnerAxis
+prepare_inner_axis (const CrJob *job, const CrStagedArgs *args, int index,
+    int axis, CrTapReach reach)
+{
+  const CrItem *model = cr_job_model (job);
+  const CrWriter *writer = &args->writer;
+  const CrPass *pass = &model->pass[index];
+  const CrLinear *position = cr_pass_position (pass, axis);
+  const int32_t *shift = writer->grid[pass->grid].tile_shift;
+  CrInnerAxis inner = { .first.origin = position->origin + reach.least };
+
+  if (model->mesh.shift) {
+    inner.count = cr_whole (position->origin + reach.most) + 1 + reach.taps -
+        cr_whole (inner.first.origin);
+  } else {
+    inner.first.origin += find_tile_range (writer, pass, axis).low -
+        writer->margin[0] * position->per_x -
+        writer->margin[1] * position->per_y;
+    inner.first.per_x = position->per_x * (1 << shift[0]);
+    inner.first.per_y = position->per_y * (1 << shift[1]);
+    inner.count = axis ? args->pass[index].rows : args->pass[index].columns;
+  }
+  inner.to_origin = (uint32_t) ((position->origin - inner.first.origin) >>
+      (32 - CR_POSITION_BITS));
+  return inner;
+}
+
+int64_t
+cr_prepare_staged (const CrJob *job, int run, CrFindReach find_reach,
+    CrLaunch *launch, CrStagedArgs *args, CrInnerPass *inner)
+{
+  const CrItem *model = cr_job_model (job);
+  const bool is_footprint = job->resample.mixer == CR_MIXER_FOOTPRINT;
+  CrTeam teams[CR_MAX_PASSES];
   int64_t wanted;
 
-  cr_prepare_writer (job, 1, run, launch, &args->writer);
+  for (int i = 0; i < model->n_passes; i++) {
+    args->pass[i] =
+        (CrStagedPass){ .layer = model->pass[i].layer, .planes = 1 };
+    teams[i] = (CrTeam){ 0, (int32_t) launch->threads };
+  }
+  args->pass_of_warp = 0;
+  /* All of a block share each footprint that is not staged. */
+  if (model->n_passes && (find_reach || !is_footprint))
+    form_teams (job, find_reach, launch, args, teams);
+  cr_prepare_writer (job,
+      is_footprint ? CR_TILE_PLAN_BYTES
+                   : CR_STAGED_PLAN_BYTES (model->n_passes),
+      1, run, launch, &args->writer);
   args->n_passes = model->n_passes;
-  args->team_shift = CR_MAX (
-      cr_floor_log2 (launch->tiling.threads / CR_MAX (model->n_passes, 1)), 5);
   for (int i = 0; i < model->n_passes; i++) {
     CrStagedPass *pass = &args->pass[i];
 
-    *pass = (CrStagedPass){ .layer = model->pass[i].layer,
-      .planes = 1,
-      .output = cr_prepare_pass_output (
-          &args->writer, &model->pass[i], run, launch->tiling.threads, 1) };
+    pass->first_thread = teams[i].first_thread;
+    pass->output = cr_prepare_pass_output (
+        &args->writer, &model->pass[i], run, teams[i].threads, 1);
     limit_strips (job, &args->writer, &pass->output);
     choose_reader (pass);
   }
-  wanted = count_taps ? reserve_rooms (job, count_taps, launch, args)
+  wanted = find_reach ? reserve_rooms (job, find_reach, launch, args)
                       : launch->shared_bytes;
   for (int i = 0; i < model->n_passes; i += args->pass[i].planes)
     join_planes (model, i, args);
+  for (int i = 0; i < model->n_passes; i++) {
+    cr_share_out_room (&args->pass[i].room, teams[i].threads);
+    for (int axis = 0; args->pass[i].rows && axis < 2; axis++)
+      inner[i].axis[axis] = prepare_inner_axis (
+          job, args, i, axis, find_reach (job, model, i, axis));
+  }
   return cr_finish_writer (&args->writer, wanted, launch);
 }
 
-void
-cr_bind_staged (
-    const CrJob *job, const uint8_t *tables, CrBand band, CrStagedArgs *args)
+/* Under a mesh, an InnerTile is one or two whole patches each way. */
+static bool
+lies_in_patches (const CrWriter *writer, int axis)
 {
+  const int shift = writer->grid[0].tile_shift[axis];
+
+  return !writer->margin[axis] &&
+      (shift == CR_PATCH_SHIFT || shift == CR_PATCH_SHIFT + 1);
+}
+
+void
+cr_bind_staged (const CrJob *job, const uint8_t *tables, CrBand band,
+    CrStagedArgs *args, CrInnerPass *inner)
+{
+  const CrItem *model = cr_job_model (job);
+
   cr_bind_writer (job, &args->writer);
   args->src = job->src;
   args->tables = tables;
   args->band = band;
+  args->has_inner_tiles = band.count == 1 && job->resample.n_items == 1 &&
+      model->content == CR_CONTENT_PICTURE && args->pass[0].rows &&
+      (!model->mesh.shift ||
+          (lies_in_patches (&args->writer, 0) &&
+              lies_in_patches (&args->writer, 1)));
+  for (int i = 0; i < model->n_passes; i++)
+    args->has_inner_tiles &= cr_find_aligned_rows (job, i, &inner[i].rows);
 }

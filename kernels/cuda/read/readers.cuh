@@ -16,27 +16,20 @@ add_byte_pairs (int *sums, uint32_t weights, uint32_t pairs)
   sums[1] = dot_2<true, true> (weights, pairs, sums[1]);
 }
 
-/* What puts byte `first` of two words side by side, and then byte `second`. */
-CR_DEVICE uint32_t
-pairing (int first, int second)
-{
-  return first * 0x11 + second * 0x1100 + 0x4040;
-}
-
 /* Where taps lie: in shared memory, or in the frame itself. */
 struct InStage
 {
   const uint32_t origin, pitch;
 
-  CR_DEVICE InStage (const CrStagedPass &room, const PassPlan &plan)
-      : origin (plan.address + per_thread_zero ()), pitch (room.pitch)
+  CR_DEVICE InStage (const CrStagedPass &staged, const PassPlan &plan)
+      : origin (plan.address + per_thread_zero ()), pitch (staged.room.pitch)
   {
   }
 
   static CR_DEVICE uint32_t steps_of (
-      const CrStagedPass &room, const PassPlan &, int)
+      const CrStagedPass &staged, const PassPlan &, int)
   {
-    return room.steps;
+    return staged.steps;
   }
 
   template <class Type>
@@ -56,21 +49,21 @@ struct InFrame
     const BlockCopy &copy = plan.copy;
 
     return copy.column && !plan.lacks_sides &&
-        (uint32_t) copy.stride <= UINT16_MAX && copy.top >= 0 &&
-        copy.top + plan.source.height - 1 <= copy.last_row;
+        (uint32_t) copy.rows.stride <= UINT16_MAX && copy.rows.top >= 0 &&
+        copy.rows.top + plan.source.height - 1 <= copy.rows.last;
   }
 
   CR_DEVICE InFrame (const CrStagedPass &, const PassPlan &plan)
-      : origin (plan.skew), pitch (plan.copy.stride),
-        first_block (
-            rows_below (plan.copy.column, plan.copy.top, plan.copy.stride))
+      : origin (plan.skew), pitch (plan.copy.rows.stride),
+        first_block (rows_below (
+            plan.copy.column, plan.copy.rows.top, plan.copy.rows.stride))
   {
   }
 
   static CR_DEVICE uint32_t steps_of (
       const CrStagedPass &, const PassPlan &plan, int bytes)
   {
-    return plan.copy.stride << 16 | bytes;
+    return plan.copy.rows.stride << 16 | bytes;
   }
 
   template <class Type>
@@ -110,10 +103,10 @@ struct Reader : Memory
   CrSample alpha_bits = 0;
   uint32_t to_plane[PLANES] = {}; /* from a tap of the first plane */
 
-  CR_DEVICE Reader (const CrStagedPass &room, const PassPlan *plans)
-      : Memory (room, plans[0]), layer (room.layer),
-        first_byte ((int) opaque (room.first_byte)),
-        steps (opaque (Memory::steps_of (room, plans[0], BYTES)))
+  CR_DEVICE Reader (const CrStagedPass &staged, const PassPlan *plans)
+      : Memory (staged, plans[0]), layer (staged.layer),
+        first_byte ((int) opaque (staged.first_byte)),
+        steps (opaque (Memory::steps_of (staged, plans[0], BYTES)))
   {
     if (HAS_WORDS && CHANNELS < 4) {
       shift = (int) opaque (layer.shift[0]);
@@ -315,7 +308,8 @@ struct Reader : Memory
   /* Whether taps that have these bits in common need no weighing by alpha. */
   CR_DEVICE bool is_opaque (CrSample common) const
   {
-    return !(~common & alpha_bits);
+    return BYTES == 8 ? !(~common & alpha_bits)
+                      : !(uint32_t) (~common & alpha_bits);
   }
 };
 

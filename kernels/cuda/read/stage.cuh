@@ -5,44 +5,28 @@
 
 #include "cuda/read/locate.cuh"
 
-/* One team of threads does this for each pass. */
+/* On all threads of the pass's team. */
 CR_DEVICE void
-copy_blocks (const CrStagedPass &room, const BlockCopy copy, int thread)
+copy_blocks (const CrRoom &room, const BlockCopy copy, int thread)
 {
-  constexpr int AT_ONCE = 3;
-  const int row_step = (int) opaque (room.row_step),
-            pitch = (int) opaque (room.pitch);
-  int row = thread * room.blocks_inverse >> CR_INVERSE_BITS;
-  const uint32_t column = thread - row * room.blocks;
-  const uint8_t *from = opaque (copy.column + 16 * column);
-  const uint32_t to = copy.to + 16 * column;
+  const BlockColumn own (room, thread);
 
-  if (!copy.column | (row >= row_step) | (column >= copy.blocks))
+  if (!copy.column | !own.exists | (own.column >= copy.blocks))
     return;
+  if ((unsigned) own.column - copy.first_own < copy.own)
+    return own.copy (copy.column + 16u * own.column, copy.rows, room.offset);
   /* Opaque bytes are the quickest to mix, where no sample shows them. */
-  if (column - copy.first_own >= copy.own) {
-    CR_NO_UNROLL
-    for (; row < copy.rows; row += row_step)
-      store_aligned (shared_pointer (to + row * pitch),
-          Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
-    return;
-  }
   CR_NO_UNROLL
-  do {
-    CR_UNROLL
-    for (int k = 0; k < AT_ONCE; k++, row += row_step)
-      copy_16_to_shared (to + row * pitch,
-          rows_below (
-              from, cr_clamp_to (copy.top + row, copy.last_row), copy.stride),
-          row < copy.rows);
-  } while (row < copy.rows);
+  for (int row = own.first_row; row < copy.rows.count; row += own.row_step)
+    store_aligned (shared_pointer (copy.to + 16 * own.column + row * own.pitch),
+        Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
 }
 
 /* How many samples beside the source a tile can show. */
 CR_DEVICE int
-seen_border (const CrStagedPass &room, const PassPlan &plan, CrBorder border)
+seen_border (const CrStagedPass &staged, const PassPlan &plan, CrBorder border)
 {
-  return border == CR_BORDER_COLOR && !plan.is_bent ? room.seen_border
+  return border == CR_BORDER_COLOR && !plan.is_bent ? staged.seen_border
                                                     : INT32_MAX;
 }
 
@@ -69,12 +53,12 @@ repeat_sample (uint32_t from, int step, int count, int row)
 
 /* Repeats the source's first and last column, once they are staged. */
 CR_DEVICE void
-repeat_sides (
-    const CrStagedPass &room, const PassPlan &plan, int width, CrBorder border)
+repeat_sides (const CrStagedPass &staged, const PassPlan &plan, int width,
+    CrBorder border)
 {
   const Rect rect = plan.source;
-  const int bytes = (int) (room.steps & 0xffff),
-            seen = seen_border (room, plan, border);
+  const int bytes = (int) (staged.steps & 0xffff),
+            seen = seen_border (staged, plan, border);
 
   CR_NO_UNROLL
   for (int side = 0; side < 2; side++) {
@@ -85,7 +69,7 @@ repeat_sides (
     CR_NO_UNROLL
     for (int row = (int) threadIdx.x; count > 0 && row < rect.height;
          row += blockDim.x) {
-      const uint32_t from = plan.address + row * room.pitch +
+      const uint32_t from = plan.address + row * staged.room.pitch +
           (side * (width - 1) - rect.left) * bytes;
 
       if (bytes == 1)
@@ -103,8 +87,8 @@ repeat_sides (
 }
 
 /* For a part of the source that needs a mirrored or wrapped border or planar
- * alpha, or that has no aligned blocks. Columns of blocks are counted from the
- * first staged one. */
+ * alpha, or that has no aligned blocks. A thread has one column of blocks, in
+ * every few rows. */
 struct BorderStager
 {
   const CrLayer layer;
@@ -113,208 +97,205 @@ struct BorderStager
   const Rect rect;
   const BlockCopy copy;
   const int pitch, skew, width, height; /* the last two of the source */
+  const int thread, threads;
 
-  /* A thread has one column of blocks, in every few rows. */
   const Divisor by_blocks = Divisor::of (copy.blocks);
-  const int first_row = by_blocks.divide ((int) threadIdx.x),
-            own_column = (int) threadIdx.x - first_row * copy.blocks;
+  const int first_row = by_blocks.divide (thread),
+            row_step = by_blocks.divide (threads),
+            column = thread - first_row * copy.blocks;
 
-  /* Calls bring (row, offset in it, where it goes) for each of those. */
-  template <int AT_ONCE = 1, class Bring>
-  CR_DEVICE void for_each_block (Bring bring) const
+  const bool clamps_rows = border <= CR_BORDER_CLAMP ||
+      (rect.top >= 0 && rect.height <= height - rect.top);
+
+  /* For each of those, put (where its block goes, what load (row of the source)
+   * gave, whether the row exists). Several loads are under way at once. */
+  template <int AT_ONCE, class Load, class Put>
+  CR_DEVICE void for_each_row (Load load, Put put) const
   {
-    const int row_step = by_blocks.divide ((int) blockDim.x);
+    CR_NO_UNROLL
+    for (int row = first_row; row < copy.rows.count;
+         row += AT_ONCE * row_step) {
+      decltype (load (0)) loaded[AT_ONCE];
+      int ys[AT_ONCE];
+
+      CR_UNROLL
+      for (int k = 0; k < AT_ONCE; k++)
+        ys[k] = rect.top + min (row + k * row_step, copy.rows.count - 1);
+      if (!clamps_rows) {
+        CR_UNROLL
+        for (int &y : ys)
+          y = cr_border_index (border, y, height);
+      }
+      CR_UNROLL
+      for (int k = 0; k < AT_ONCE; k++)
+        loaded[k] = load (cr_clamp_to (ys[k], height - 1));
+      CR_UNROLL
+      for (int k = 0; k < AT_ONCE; k++)
+        put (copy.to + 16 * column + (row + k * row_step) * pitch, loaded[k],
+            row + k * row_step < copy.rows.count);
+    }
+  }
+
+  static CR_DEVICE void store (uint32_t to, const Words<4> &block, bool exists)
+  {
+    if (exists)
+      store_aligned (shared_pointer (to), block);
+  }
+
+  template <class Load>
+  CR_DEVICE void for_each_row (Load load) const
+  {
+    for_each_row<1> (load, store);
+  }
+
+  /* A block whose samples the source has in the opposite order. */
+  CR_DEVICE Words<4> reverse (const Words<4> &block) const
+  {
+    const int bytes = rows.sample_bytes ();
+    const uint32_t order = bytes == 1 ? 0x0123
+        : bytes == 2                  ? 0x1032
+        : bytes == 4                  ? 0x3210
+                                      : 0x7654;
+    Words<4> reversed;
+
+    CR_UNROLL
+    for (int i = 0; i < 4; i++)
+      reversed.w[i] = __byte_perm (block.w[3 - i], block.w[(3 - i) ^ 1], order);
+    return reversed;
+  }
+
+  /* For a block whose samples the border leads into the source one by one. */
+  CR_DEVICE void collect (int lead, Divisor by_bytes) const
+  {
+    const int bytes = rows.sample_bytes ();
+    int places[16];
+
+    CR_UNROLL
+    for (int i = 0; i < 16; i++) {
+      const int at = CR_MAX (lead + i, 0), x = by_bytes.divide (at);
+
+      places[i] =
+          (cr_border_index (border, rect.left + x, width) - x) * bytes + at;
+    }
+    for_each_row ([&] (int y) {
+      const uint8_t *from = cr_row (&rows.source.plane, y);
+      Words<4> block = {};
+
+      if (rows.joins_alpha ()) {
+        CR_UNROLL
+        for (int i = 0; i < 16; i += 2)
+          block.w[i / 4] |= (uint32_t) cr_read (CR_LAYOUT_BYTE_AND_ALPHA,
+                                &layer, &rows.source, places[i] / 2, y)
+              << i % 4 * 8;
+      } else {
+        CR_UNROLL
+        for (int i = 0; i < 16; i++)
+          block.w[i / 4] |= (uint32_t) __ldca (from + places[i]) << i % 4 * 8;
+      }
+      return block;
+    });
+  }
+
+  /* It may leave out what lies more than `seen` samples beside the source. */
+  CR_DEVICE void stage (int seen) const
+  {
+    const CrPlane plane = rows.source.plane;
+    const int bytes = rows.sample_bytes (), lead = 16 * column - skew;
+    const Divisor by_bytes = Divisor::of (bytes);
+    /* The samples that the block has any bytes of. */
+    const int x = by_bytes.divide (lead + 16 * bytes) - 16,
+              count = by_bytes.divide (lead + 15) + 1 - x,
+              first = cr_border_index (border, rect.left + x, width),
+              last = cr_border_index (border, rect.left + x + count - 1, width);
+    const bool is_reversed =
+        border == CR_BORDER_MIRROR && first - last == count - 1 && bytes != 3;
+    const int start = is_reversed ? last * bytes : (first - x) * bytes + lead;
+    const bool is_run = is_reversed || last - first == count - 1,
+               is_aligned =
+                   start + 16 <= rows.aligned_bytes () && !rows.skew (start);
+    auto orient = [&] (uint32_t to, const Words<4> &block, bool exists) {
+      store (to, is_reversed ? reverse (block) : block, exists);
+    };
+    auto join = [&] (uint32_t to, const auto &samples, bool exists) {
+      orient (to, samples.join (), exists);
+    };
 
     if (first_row >= row_step)
       return;
-    CR_UNROLL_BY (AT_ONCE)
-    for (int row = first_row; row < copy.rows; row += row_step)
-      bring (row, 16 * own_column, copy.to + 16 * own_column + row * pitch);
-  }
-
-  CR_DEVICE int source_row (int row) const
-  {
-    return cr_border_index (border, rect.top + row, height);
-  }
-
-  /* The column with a source's sample in it, rounded up or down. */
-  CR_DEVICE int column_of (int64_t sample, bool rounds_up) const
-  {
-    const int64_t x = sample - rect.left;
-
-    if (x <= 0 || x >= rect.width)
-      return x <= 0 ? 0 : copy.blocks;
-    return (skew + (int) x * rows.sample_bytes () + 15 * rounds_up) / 16;
-  }
-
-  /* Columns from `first` to before `end` are the source's own. The rest get
-   * opaque bytes, for those that no sample shows. */
-  CR_DEVICE void copy_own (
-      int first, int end, int first_seen, int end_seen) const
-  {
-    const int start =
-        (int) ((uint32_t) rect.left * rows.sample_bytes ()) - skew;
-    const CrPlane plane = rows.source.plane;
-
-    if (own_column < first_seen || own_column >= end_seen) {
-      for_each_block ([] (int, int, uint32_t to) {
-        store_aligned (shared_pointer (to), Words<4>{ { ~0u, ~0u, ~0u, ~0u } });
-      });
-    } else if (own_column < first || own_column >= end) {
-      return;
-    } else if (rows.joins_alpha ()) {
-      for_each_block<2> ([&] (int row, int offset, uint32_t to) {
-        store_aligned (shared_pointer (to),
-            rows.read_with_alpha (start + offset, source_row (row)));
-      });
-    } else if (rows.aligned_bytes ()) {
-      for_each_block ([&] (int row, int offset, uint32_t to) {
-        copy_16_to_shared (
-            to, address_of (plane, start + offset, source_row (row)));
-      });
-    } else {
-      for_each_block ([&] (int row, int offset, uint32_t to) {
-        store_aligned (shared_pointer (to),
-            load_words<4, false> (cr_row (&plane, source_row (row)),
-                start + offset, plane.row_bytes));
-      });
-    }
-  }
-
-  /* One block, with each of its samples led into the source by the border. */
-  CR_DEVICE Words<4> collect (int column, int row) const
-  {
-    const int y = source_row (row), lead = 16 * column - skew,
-              bytes = rows.sample_bytes ();
-    const uint8_t *from = cr_row (&rows.source.plane, y);
-    Words<4> block = {};
-
-    if (rows.joins_alpha ()) {
-      CR_UNROLL
-      for (int i = 0; i < 8; i++)
-        block.w[i / 2] |=
-            (uint32_t) cr_read (CR_LAYOUT_BYTE_AND_ALPHA, &layer, &rows.source,
-                cr_border_index (border, rect.left + lead / 2 + i, width), y)
-            << i % 2 * 16;
-      return block;
-    }
-
-    const Divisor by_bytes = Divisor::of (bytes);
-    auto collect_with = [&] (CrBorder own) {
-      int places[16];
-
-      CR_UNROLL
-      for (int i = 0; i < 16; i++) {
-        const int at = CR_MAX (lead + i, 0), x = by_bytes.divide (at);
-
-        places[i] =
-            (cr_border_index (own, rect.left + x, width) - x) * bytes + at;
-      }
-      CR_UNROLL
-      for (int i = 0; i < 16; i++)
-        block.w[i / 4] |= (uint32_t) __ldca (from + places[i]) << i % 4 * 8;
-    };
-
-    if (border <= CR_BORDER_CLAMP)
-      collect_with (CR_BORDER_CLAMP);
+    if (rect.left + x + count <= -seen || rect.left + x - width >= seen)
+      for_each_row ([] (int) { return Words<4>{ { ~0u, ~0u, ~0u, ~0u } }; });
+    else if (is_run && is_aligned && rows.joins_alpha () && layer.sub_x)
+      for_each_row<4> (
+          [&] (int y) {
+            return SubsampledWithAlpha::load (rows.source, start / 2, y);
+          },
+          join);
+    else if (is_run && is_aligned && rows.joins_alpha ())
+      for_each_row<7> (
+          [&] (int y) {
+            return SamplesWithAlpha::load (rows.source, start / 2, y);
+          },
+          join);
+    else if (is_run && is_aligned && !is_reversed)
+      for_each_row<4> ([&] (int y) { return address_of (plane, start, y); },
+          copy_16_to_shared);
+    else if (is_run && is_aligned)
+      for_each_row<7> (
+          [&] (int y) {
+            return words_of (load_in_column<uint4> (plane, start, y));
+          },
+          orient);
+    else if (is_run && !rows.joins_alpha ())
+      for_each_row<4> (
+          [&] (int y) {
+            return load_words<4, false> (
+                cr_row (&plane, y), start, plane.row_bytes);
+          },
+          orient);
     else
-      collect_with (border);
-    return block;
-  }
-
-  /* No sample shows what lies more than `seen` samples beside the source. */
-  CR_DEVICE void stage (int64_t seen) const
-  {
-    const int own_width =
-        rows.joins_alpha () ? rows.aligned_bytes () / 2 : width;
-    const int first_seen = column_of (-seen, false),
-              end_seen = column_of (width + seen, true),
-              first = column_of (0, true),
-              end = CR_MAX (column_of (own_width, false), first);
-    const int on_left = first - first_seen, others = on_left + end_seen - end;
-
-    copy_own (first, end, first_seen, end_seen);
-    CR_NO_UNROLL
-    for (int i = (int) threadIdx.x; i < others * copy.rows; i += blockDim.x) {
-      const int row = Divisor::of (others).divide (i), n = i - row * others,
-                column = n < on_left ? first_seen + n : end + n - on_left;
-
-      store_aligned (shared_pointer (copy.to + row * pitch + 16 * column),
-          collect (column, row));
-    }
+      collect (lead, by_bytes);
   }
 };
 
-/* Out of line, as few tiles need it, and it takes many registers. */
-static CR_DEVICE_CALL void
+CR_DEVICE void
 stage_with_border (const CrStagedArgs &args, const CrItem &item, int index)
 {
+  const CrStagedPass &staged = args.pass[index];
   const PassPlan &plan = staged_plan ().pass[index];
   const CrPass &pass = item.pass[index];
   const CrLayer layer = pass.layer;
   const BorderStager stager = { layer,
     { layer, cr_pass_source (&pass, &args.src) }, item.border, plan.source,
-    plan.copy, args.pass[index].pitch, plan.skew, pass.src_width,
-    pass.src_height };
+    plan.copy, staged.room.pitch, plan.skew, pass.src_width, pass.src_height,
+    (int) threadIdx.x - staged.first_thread, staged.output.threads };
 
-  stager.stage (seen_border (args.pass[index], plan, item.border));
+  stager.stage (plan.lacks_sides ? 0 : seen_border (staged, plan, item.border));
 }
 
-/* Stages all passes at once, and ends with a barrier. */
+/* Stages all passes at once, and ends with a barrier. `index` is the first pass
+ * of the thread's team. */
 CR_DEVICE void
-stage_tile (const CrStagedArgs &args, const CrItem &item)
+stage_tile (const CrStagedArgs &args, const CrItem &item, int index)
 {
   const StagedTilePlan &plan = staged_plan ();
+  const CrStagedPass &first = args.pass[index];
 
   CR_NO_UNROLL
-  for (int i = (int) (threadIdx.x >> args.team_shift); i < args.n_passes;
-       i += blockDim.x >> args.team_shift)
-    copy_blocks (args.pass[i], plan.pass[i].copy,
-        (int) threadIdx.x & ((1 << args.team_shift) - 1));
-  if (plan.needs.any (NEEDS_BORDER_STAGER)) {
-    CR_NO_UNROLL
-    for (int i = 0; i < args.n_passes; i++) {
-      if (plan.needs.of[i] == NEEDS_BORDER_STAGER)
-        stage_with_border (args, item, i);
-    }
+  for (int i = index; i < index + first.team_passes; i++) {
+    if (plan.needs.of[i] & NEEDS_BORDER_STAGER)
+      stage_with_border (args, item, i);
+    else
+      copy_blocks (args.pass[i].room, plan.pass[i].copy,
+          (int) threadIdx.x - first.first_thread);
   }
   finish_copies ();
   if (plan.needs.any (NEEDS_SIDES)) {
     CR_NO_UNROLL
     for (int i = 0; i < args.n_passes; i++) {
-      if (plan.needs.of[i] == NEEDS_SIDES)
+      if (plan.needs.of[i] & NEEDS_SIDES)
         repeat_sides (
             args.pass[i], plan.pass[i], item.pass[i].src_width, item.border);
     }
     __syncthreads ();
   }
-}
-
-/* mix_staged (pass) mixes a pass with all its planes, and mix_unstaged (pass) a
- * single one. Ends with a barrier.
- *
- * In loops as plain as these, nvcc sees that all threads take the same pass,
- * and keeps its constants out of their registers. */
-template <class MixStaged, class MixUnstaged>
-CR_DEVICE void
-mix_passes (
-    const CrStagedArgs &args, MixStaged mix_staged, MixUnstaged mix_unstaged)
-{
-  int index = 0;
-
-  CR_NO_UNROLL
-  do {
-    if (staged_plan ().pass[index].address)
-      mix_staged (index);
-    __syncwarp ();
-    index += args.pass[index].planes;
-  } while (index < args.n_passes);
-  if (staged_plan ().needs.any (NEEDS_UNSTAGED_MIXER)) {
-    CR_NO_UNROLL
-    for (int i = 0; i < args.n_passes; i++) {
-      if (!staged_plan ().pass[i].address)
-        mix_unstaged (i);
-    }
-  }
-  __syncthreads ();
 }

@@ -4,120 +4,181 @@
  * every layout. */
 #pragma once
 
-#include "cuda/scale/locate.cuh"
-#include "reference/scale.h"
+#include "cuda/scale/pairs.cuh"
 
-/* Two taps of one window, in every row of a run. */
-template <class Column, int RUN>
-struct TapPair
+/* One channel of one lane, from a step to an end. All count from the corner of
+ * a part, so a margin's are negative. */
+struct ChannelStrip
 {
-  uint32_t offsets[2], weights[2];
+  int lane, channel, step, end;
 
-  /* From byte `at` of the rows on. */
-  CR_DEVICE TapPair (uint32_t at, int sample_bytes, uint32_t pair)
+  /* After the tile's own strips come the margin's samples, one by one: its
+   * lane, and then its step. */
+  static CR_DEVICE ChannelStrip of (const CrScalePass &pass, int number)
   {
-    CR_UNROLL
-    for (int i = 0; i < 2; i++, at += sample_bytes) {
-      offsets[i] = opaque (at +
-          (RUN > 1 ? at / CR_TURN_BYTES * (CR_ROUND_BYTES - CR_TURN_BYTES)
-                   : 0));
-      weights[i] = opaque (i ? (int) pair >> 16 : (int16_t) pair);
-    }
-  }
+    const bool is_own = number < pass.n_own;
+    const int row = number * pass.output.lanes_inverse >> CR_INVERSE_BITS,
+              rest = number - (is_own ? row * pass.output.lanes : pass.n_own),
+              sample = rest * pass.channels_inverse >> CR_INVERSE_BITS,
+              channel = pass.first_channel + rest - sample * pass.n_channels;
 
-  /* Sums may wrap round in rows past the last. */
-  CR_DEVICE void add (uint32_t run, uint32_t (&sums)[RUN]) const
-  {
-    CR_UNROLL
-    for (int i = 0; i < 2 * RUN; i++)
-      sums[i % RUN] += weights[i / RUN] *
-          shared_ref<Column> (run + offsets[i / RUN] + i % RUN * CR_TURN_BYTES);
+    if (is_own)
+      return { sample, channel, row << pass.output.strip_shift,
+        (row + 1) << pass.output.strip_shift };
+
+    const int beside = pass.margin[0] * pass.part_steps;
+
+    if (sample < beside)
+      return { -1, channel, sample, sample + 1 };
+    return { sample - beside - pass.margin[0], channel, -1, 0 };
   }
 };
 
-template <class Column, int RUN>
-CR_DEVICE void
-filter_across (const CrScaleArgs &args, int index)
+/* A strip with its first taps. Loading those need not wait for the columns. */
+struct StripFilter
 {
-  const CrScalePass &pass = args.pass[index];
-  ScalePlan &plan = scale_plan ().pass[index];
-  const Strips strips = plan.strips;
-  const Windows windows (args);
-  const int pitch = (int) opaque (pass.pitch),
-            sample_bytes = (int) opaque (pass.sample_bytes);
+  /* Most windows have no more pairs, and these serve every run. */
+  static constexpr int HELD = 3;
 
-  strips.for_each (pass.output, RUN, thread_for_pass (index), pass.n_channels,
-      [&] (int lane, int step, int end) CR_INLINED {
-        lane -= plan.first_lane * pass.n_channels;
+  ChannelStrip strip;
+  bool exists;
+  CrSink sink;
+  TapPair held[HELD];
+  PairedTaps rest;
 
-        const int sample = plan.by_channels.divide (lane),
-                  channel =
-                      pass.first_channel + lane - sample * pass.n_channels;
-        const CrSink sink = pass.output.sink[channel];
-        const CrWindow window = windows.at (plan.windows[0], sample);
-        const int below = pass.below_fine,
-                  drop = (int) opaque (below + sink.drop);
-        const uint32_t start = sink.bias << below,
-                       at = plan.origin + window.first * sample_bytes +
-            channel * pass.channel_bytes;
-        /* Or 0, where the layer has no alpha that weighs. */
-        const uint32_t whole =
-            opaque (pass.layer.alpha_max << (below + CR_FINE_BITS));
-        uint32_t run = shared_address () + pass.columns_offset +
-            (unsigned) (step - plan.first_step) / RUN * pitch;
-        SlotCursor<1, true> slots (
-            { args.writer.transposed }, &sink, plan.first_lane + sample, step);
-        const uint32_t *weights = windows.weights<uint32_t> (window);
-        auto pair = [&] (int tap) CR_INLINED {
-          return TapPair<Column, RUN> (
-              at + tap * sample_bytes, sample_bytes, weights[tap / 2u]);
-        };
-        /* Most windows have no more, and these serve every run. */
-        const TapPair<Column, RUN> first = pair (0), second = pair (2);
-        uint32_t differences = 0;
+  CR_DEVICE StripFilter (const ScalePlan &plan, SampleRange part, int number)
+      : strip (ChannelStrip::of (plan.pass, number))
+  {
+    exists = (number < plan.pass.n_strips) & plan.range[0].has (strip.lane) &
+        part.has (strip.step);
+    sink = plan.pass.output.sink[strip.channel];
+    rest = PairedTaps::of (plan,
+        plan.window (0, exists ? strip.lane + plan.range[0].margin : 0),
+        strip.channel);
+    CR_UNROLL
+    for (int i = 0; i < HELD; i++)
+      held[i] = rest.next (plan.pass, i);
+  }
 
-        CR_NO_UNROLL
-        do {
-          uint32_t sums[RUN];
-          int values[1][RUN];
+  /* `run` is the address of the first turn of a run's first row. */
+  template <class Pair, int RUN>
+  CR_DEVICE void add_run (const CrScalePass &pass, uint32_t run, int start,
+      uint32_t (&totals)[RUN]) const
+  {
+    PairedTaps taps = rest;
+    int sums[RUN][2];
+    auto address_of = [&] (uint32_t byte) {
+      return run + byte + byte / CR_TURN_BYTES * pass.other_turns;
+    };
+    auto add = [&] (TapPair pair) CR_INLINED {
+      const uint32_t first = address_of (pair.at),
+                     second = address_of (pair.at + pass.pair_bytes / 2);
 
-          CR_UNROLL
-          for (uint32_t &sum : sums)
-            sum = start;
-          first.add (run, sums);
-          if (window.count > 2)
-            second.add (run, sums);
-          /* One row's loads hide nothing, so then it takes more taps at once.
-           */
-          CR_UNROLL_BY (RUN == 1 ? 4 : 1)
-          for (int tap = 4; tap < window.count; tap += 2)
-            pair (tap).add (run, sums);
-          CR_UNROLL
-          for (int k = 0; k < RUN; k++) {
-            differences |= sums[k] ^ (start + whole);
-            values[0][k] = cr_clamp_to ((int32_t) sums[k] >> drop, sink.limit);
-          }
-          slots.put (values, slots.steps.transposed);
-          step += RUN;
-          run += pitch;
-        } while (step < end);
-        if (whole && differences && channel == pass.alpha_channel)
-          plan.is_translucent = true;
-      });
-}
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++)
+        Pair::add (sums[k], pair.weights, first + k * CR_TURN_BYTES,
+            second + k * CR_TURN_BYTES);
+    };
 
+    CR_UNROLL
+    for (int k = 0; k < RUN; k++) {
+      sums[k][0] = start;
+      sums[k][1] = 0;
+    }
+    CR_UNROLL
+    for (int i = 0; i < HELD; i++) {
+      if (i < 2 || i < taps.n_pairs)
+        add (held[i]);
+    }
+    /* One row's loads hide nothing, so then it takes more taps at once. */
+    CR_UNROLL_BY (RUN == 1 ? 8 : 1)
+    for (int i = HELD; i < taps.n_pairs; i++)
+      add (taps.next (pass, i));
+    CR_UNROLL
+    for (int k = 0; k < RUN; k++)
+      totals[k] = sums[k][0] + 256u * sums[k][1];
+  }
+
+  template <class Pair, int RUN>
+  CR_DEVICE void filter_runs (const ScalePlan &plan, SampleRange part) const
+  {
+    const CrScalePass &pass = plan.pass;
+    const int below = pass.below_fine, drop = (int) opaque (below + sink.drop),
+              offset =
+                  pass.columns == CR_COLUMNS_OF_BYTES ? ByteColumns::OFFSET : 0;
+    const uint32_t bias = sink.bias << below,
+                   start = opaque (bias - (offset << CR_WEIGHT_BITS)),
+                   whole =
+                       bias + (pass.layer.alpha_max << (below + CR_FINE_BITS));
+    SlotCursor<1, true> slots ({ plan.args.writer.transposed }, &sink,
+        strip.lane, part.corner + strip.step);
+    uint32_t run = shared_address () + pass.columns_offset +
+        (part.margin + strip.step) * CR_TURN_BYTES;
+    uint32_t differences = 0;
+    int left = min (strip.end, part.own) - strip.step;
+
+    CR_NO_UNROLL
+    do {
+      uint32_t totals[RUN];
+      int values[1][RUN];
+
+      add_run<Pair> (pass, run, (int) start, totals);
+      CR_UNROLL
+      for (int k = 0; k < RUN; k++)
+        values[0][k] = cr_clamp_to ((int32_t) totals[k] >> drop, sink.limit);
+      if (pass.layer.alpha_max) {
+        CR_UNROLL
+        for (int k = 0; k < RUN; k++)
+          differences |= totals[k] ^ whole;
+      }
+      slots.put (values, slots.steps.transposed);
+      run += RUN * CR_TURN_BYTES;
+    } while ((left -= RUN) > 0);
+    if (differences && strip.channel == pass.alpha_channel)
+      atomicOr (&scale_plan ().translucent, 1 << plan.index);
+  }
+
+  template <class Pair>
+  CR_DEVICE void filter_pairs (const ScalePlan &plan, SampleRange part) const
+  {
+    if (strip.end - strip.step >= CR_SCALE_RUN)
+      filter_runs<Pair, CR_SCALE_RUN> (plan, part);
+    else
+      filter_runs<Pair, 1> (plan, part);
+  }
+
+  CR_DEVICE void filter (const ScalePlan &plan, SampleRange part) const
+  {
+    if (plan.pass.columns != CR_COLUMNS_OF_BYTES)
+      filter_pairs<IntPair> (plan, part);
+    else if (cr_joins_pairs (&plan.pass))
+      filter_pairs<BytePair> (plan, part);
+    else
+      filter_pairs<SplitPair> (plan, part);
+  }
+};
+
+/* On all of a block's threads, each for its team's pass. It has the barrier
+ * that must follow the way down. */
 CR_DEVICE void
-filter_pass_across (const CrScaleArgs &args, int index)
+filter_pass_across (const ScalePlan &plan, SampleRange part)
 {
-  const CrScalePass &pass = args.pass[index];
-  const bool has_runs = cr_scale_has_runs (&pass);
+  const CrScalePass &pass = plan.pass;
+  int number = thread_in (pass.team);
+  StripFilter own (plan, part, number);
 
-  if (pass.columns == CR_COLUMNS_OF_BYTES && has_runs)
-    filter_across<int16_t, CR_SCALE_RUN> (args, index);
-  else if (pass.columns == CR_COLUMNS_OF_BYTES)
-    filter_across<int16_t, 1> (args, index);
-  else if (has_runs)
-    filter_across<int32_t, CR_SCALE_RUN> (args, index);
-  else
-    filter_across<int32_t, 1> (args, index);
+  __syncthreads ();
+  if (!plan.blocks) {
+    atomicOr (&scale_plan ().cramped, 1 << plan.index);
+    return;
+  }
+  CR_NO_UNROLL
+  for (;;) {
+    if (own.exists)
+      own.filter (plan, part);
+    number += pass.team.threads;
+    if (number >= pass.n_strips)
+      break;
+    own = StripFilter (plan, part, number);
+  }
 }

@@ -21,12 +21,14 @@ lay_out_columns (CrScalePass *pass)
   const CrLayer *layer = &pass->layer;
   const bool has_bytes = pass->columns == CR_COLUMNS_OF_BYTES;
 
-  pass->sample_bytes = cr_block_sample_bytes (layer->layout) *
-      cr_column_block_bytes (pass->columns) / 16;
+  pass->sample_bytes = cr_block_sample_bytes (layer->layout);
+  pass->growth = cr_column_block_bytes (pass->columns) / 16;
+  pass->pair_bytes = 2 * pass->sample_bytes * pass->growth;
   /* Packed 4:2:2 has its channels in every other byte. */
-  pass->channel_bytes =
-      has_bytes && cr_layout_is_bytewise (layer->layout) ? 2 : 4;
-  pass->channel_offset = has_bytes ? layer->shift[0] / 4 : 0;
+  pass->channel_bytes = pass->sample_bytes == 3            ? 2
+      : has_bytes && cr_layout_is_bytewise (layer->layout) ? 4
+                                                           : 8;
+  pass->channel_offset = has_bytes ? layer->shift[0] / 2 : 0;
 }
 
 /* The channels from the first that is needed to the last. An alpha that weighs
@@ -47,6 +49,7 @@ choose_channels (const CrPass *pass, CrScalePass *own)
   }
   own->first_channel = first;
   own->n_channels = last + 1 - first;
+  own->channels_inverse = CR_INVERSE (own->n_channels);
 }
 
 /* A tile that is lower than a run has few samples, with many taps each. */
@@ -56,75 +59,54 @@ choose_run (int steps)
   return steps >= CR_SCALE_RUN ? CR_SCALE_RUN : 1;
 }
 
+static int
+count_mixed (const CrScalePass *pass, int axis)
+{
+  return pass->side[axis].tile + pass->margin[axis];
+}
+
 /* Returns the bytes that the pass would like. */
 static int64_t
-reserve_windows (const CrScaleBound *bounds, int lanes, int steps,
-    CrLaunch *launch, CrScalePass *pass)
+reserve_windows (
+    const CrScaleBound *bounds, CrLaunch *launch, CrScalePass *pass)
 {
   const int taps =
       CR_MAX (cr_scale_span (&bounds[0], 1), cr_scale_span (&bounds[1], 1));
-  const int64_t bytes =
-      (lanes + steps) * (int64_t) (sizeof (CrWindow) + cr_weight_bytes (taps));
+  const int64_t bytes = (count_mixed (pass, 0) + count_mixed (pass, 1)) *
+      (int64_t) (sizeof (CrWindow) + cr_weight_bytes (taps));
 
   pass->weight_bytes = cr_weight_bytes (taps);
   pass->windows_offset = cr_launch_reserve (launch, bytes);
   return bytes;
 }
 
-/* The rows of columns to make room for. One that is weighed by alpha takes the
- * room of two. */
-static int
-count_rows (const CrScalePass *pass, int steps)
-{
-  return CR_MAX (steps, pass->layer.alpha_max ? 2 : 1);
-}
-
 /* Returns the bytes that the pass would like. With less room, some tiles may
  * still fit. */
 static int64_t
-reserve_columns (const CrScaleBound *bound, int lanes, int steps,
-    CrLaunch *launch, CrScalePass *pass)
+reserve_columns (const CrScaleBound *bound, CrLaunch *launch, CrScalePass *pass)
 {
-  const int64_t span = cr_scale_span (bound, lanes),
-                blocks = CR_CEIL_DIV (
-                    span * cr_block_sample_bytes (pass->layer.layout) + 15, 16),
-                left = (int64_t) CR_MAX_SHARED_BYTES - CR_COLUMNS_SLACK -
-      launch->shared_bytes;
-  const int block_bytes = cr_column_block_bytes (pass->columns);
-  const bool has_runs = cr_scale_has_runs (pass);
-  const int runs = has_runs ? steps / CR_SCALE_RUN : count_rows (pass, steps),
-            run_bytes = has_runs ? block_bytes / CR_TURN_BYTES * CR_ROUND_BYTES
-                                 : block_bytes;
-  const int64_t wanted = blocks * run_bytes * runs;
+  const int64_t span = cr_scale_span (bound, count_mixed (pass, 0)),
+                blocks = CR_CEIL_DIV (span * pass->sample_bytes + 15, 16),
+                left = (int64_t) CR_MAX_SHARED_BYTES - launch->shared_bytes;
+  /* A row that is weighed by alpha takes the room of two. */
+  const int rows = CR_MAX (
+      pass->part_steps + pass->margin[1], pass->layer.alpha_max ? 2 : 1);
+  const int turns = rows | 1;
+  const int block_bytes = turns * cr_column_block_bytes (pass->columns);
 
-  pass->blocks = (int32_t) CR_CLAMP (left / runs / run_bytes, 0, blocks);
-  pass->pitch = pass->blocks * run_bytes;
-  pass->columns_bytes = pass->pitch * runs;
-  pass->columns_offset = cr_launch_reserve (launch, pass->columns_bytes);
-  return wanted;
+  /* A pair without weight may lie in one more block. */
+  pass->blocks = CR_CLAMP (left / block_bytes - 1, 0, blocks);
+  pass->round_bytes = turns * CR_TURN_BYTES;
+  pass->other_turns = pass->round_bytes - CR_TURN_BYTES;
+  pass->columns_offset = cr_launch_reserve (
+      launch, pass->blocks ? (pass->blocks + 1) * block_bytes : 0);
+  return (blocks + 1) * block_bytes;
 }
 
-static int
-count_lanes (const CrWriter *writer, int grid)
-{
-  return cr_mixed_side (writer, grid, writer->transposed);
-}
-
-static int
-count_steps (const CrWriter *writer, int grid)
-{
-  return cr_mixed_side (writer, grid, !writer->transposed);
-}
-
+/* All that does not depend on the tile. */
 static void
-prepare_pass (const CrJob *job, int index, CrLaunch *launch)
+describe_pass (const CrPass *pass, const CrScaleBound *bounds, CrScalePass *own)
 {
-  CrScaleArgs *args = &launch->args.scale;
-  const CrWriter *writer = &args->writer;
-  const CrPass *pass = &cr_job_model (job)->pass[index];
-  const CrScaleBound *bounds = job->resample.bound[index];
-  CrScalePass *own = &args->pass[index];
-
   *own = (CrScalePass){ .layer = pass->layer,
     .columns = choose_columns (&pass->layer),
     .below_fine =
@@ -134,57 +116,138 @@ prepare_pass (const CrJob *job, int index, CrLaunch *launch)
     .folds = bounds[0].folds };
   lay_out_columns (own);
   choose_channels (pass, own);
-  own->output = cr_prepare_pass_output (writer, pass,
-      choose_run (
-          1 << writer->grid[pass->grid].tile_shift[!writer->transposed]),
-      launch->tiling.threads, own->n_channels);
 }
 
-int64_t
-cr_prepare_scale (const CrJob *job, CrLaunch *launch)
+/* Roughly the instructions that a pass takes for each pixel. */
+static double
+estimate_work (const CrJob *job, int index, const CrScalePass *pass)
+{
+  const CrItem *model = cr_job_model (job);
+  const CrGrid *grid = &model->grid[model->pass[index].grid];
+  const CrScaleBound *bounds = job->resample.bound[index];
+  const double bytes = (double) bounds[0].step / CR_ONE * pass->sample_bytes,
+               down = bytes * (3 + cr_scale_span (&bounds[1], 1)),
+               across =
+                   pass->n_channels * (8 + 2 * cr_scale_span (&bounds[0], 1));
+
+  return (down + across) / (1 << (grid->sub_x + grid->sub_y));
+}
+
+/* Each pass gets a warp, and then the one with the most work for each gets
+ * another. All warps are used, as mix_unstaged needs a power of two. */
+static void
+form_teams (const CrJob *job, CrLaunch *launch)
+{
+  const int n_passes = cr_job_model (job)->n_passes;
+  CrScaleArgs *args = &launch->args.scale;
+  int warps[CR_MAX_PASSES] = { 1, 1, 1, 1, 1, 1 };
+  CrTeam teams[CR_MAX_PASSES];
+
+  if (32 * n_passes > launch->tiling.threads)
+    launch->threads = CR_MAX_THREADS;
+  for (int spare = (int) launch->threads / 32 - n_passes; spare > 0; spare--) {
+    int busiest = 0;
+
+    for (int i = 1; i < n_passes; i++) {
+      if (estimate_work (job, i, &args->pass[i]) * warps[busiest] >
+          estimate_work (job, busiest, &args->pass[busiest]) * warps[i])
+        busiest = i;
+    }
+    warps[busiest]++;
+  }
+  args->pass_of_warp = cr_assign_warps (warps, n_passes, teams);
+  for (int i = 0; i < n_passes; i++)
+    args->pass[i].team = teams[i];
+}
+
+static void
+find_sides (const CrWriter *writer, int grid, CrScalePass *pass)
+{
+  for (int axis = 0; axis < 2; axis++) {
+    const int side = axis != writer->transposed;
+
+    pass->side[axis] = (CrScaleSide){ writer->grid[grid].size[side],
+      1 << writer->grid[grid].tile_shift[side] };
+    pass->margin[axis] = writer->margin[side];
+  }
+}
+
+static void
+cut_into_strips (const CrScaleArgs *args, const CrPass *pass, CrScalePass *own)
+{
+  const int steps = own->side[1].tile / args->n_parts,
+            in_margin = count_mixed (own, 0) * (steps + own->margin[1]) -
+      own->side[0].tile * steps;
+  CrPassOutput *output = &own->output;
+
+  own->part_steps = steps;
+  own->run = choose_run (steps);
+  *output = cr_prepare_pass_output (&args->writer, pass, own->run,
+      own->team.threads * args->n_parts, own->n_channels);
+  output->strip_shift = CR_MIN (output->strip_shift, cr_floor_log2 (steps));
+  own->n_own = output->lanes * steps >> output->strip_shift;
+  own->n_strips = own->n_own + in_margin * own->n_channels;
+}
+
+static int64_t
+prepare_in_parts (const CrJob *job, int n_parts, CrLaunch *launch)
 {
   const CrResample *resample = &job->resample;
   const CrItem *model = cr_job_model (job);
   CrScaleArgs *args = &launch->args.scale;
-  const CrWriter *writer = &args->writer;
   int64_t wanted;
 
   launch->module = CR_MODULE_SCALE;
   launch->kernel = "scale";
   launch->needs_tables =
       !resample->derives || resample->n_boxes > CR_MAX_HELD_BOXES;
-  args->n_passes = model->n_passes;
   args->items = resample->items;
   args->all_boxes = resample->boxes;
   args->n_boxes = resample->n_boxes;
   args->derives = resample->derives;
+  args->is_batch = resample->derives || resample->n_items > 1;
+  args->n_parts = n_parts;
   args->filter = model->pass[0].filter;
   if (resample->derives)
     memcpy (args->held.boxes, job->tables->bytes + resample->boxes,
         CR_MIN (resample->n_boxes, CR_MAX_HELD_BOXES) * sizeof (CrBoxItem));
 
-  cr_prepare_writer (job, 1,
-      choose_run (
-          model->transposed ? launch->tiling.width : launch->tiling.height),
-      launch, &args->writer);
-  wanted = launch->shared_bytes + CR_COLUMNS_SLACK;
+  for (int i = 0; i < model->n_passes; i++)
+    describe_pass (&model->pass[i], resample->bound[i], &args->pass[i]);
+  form_teams (job, launch);
+  cr_prepare_writer (job, CR_SCALE_PLAN_BYTES, 1, 1, launch, &args->writer);
+  wanted = launch->shared_bytes;
   for (int i = 0; i < model->n_passes; i++) {
-    const int grid = model->pass[i].grid;
-
-    prepare_pass (job, i, launch);
+    find_sides (&args->writer, model->pass[i].grid, &args->pass[i]);
+    cut_into_strips (args, &model->pass[i], &args->pass[i]);
     if (resample->derives)
-      wanted += reserve_windows (resample->bound[i], count_lanes (writer, grid),
-          count_steps (writer, grid), launch, &args->pass[i]);
+      wanted += reserve_windows (resample->bound[i], launch, &args->pass[i]);
   }
-  for (int i = 0; i < model->n_passes; i++) {
-    const int grid = model->pass[i].grid;
+  for (int i = 0; i < model->n_passes; i++)
+    wanted += reserve_columns (&resample->bound[i][0], launch, &args->pass[i]);
+  return cr_finish_writer (&args->writer, wanted, launch);
+}
 
-    wanted +=
-        reserve_columns (&resample->bound[i][0], count_lanes (writer, grid),
-            count_steps (writer, grid), launch, &args->pass[i]);
-  }
-  cr_launch_reserve (launch, CR_COLUMNS_SLACK);
-  return cr_finish_writer (writer, wanted, launch);
+/* In a mild shrink, setting a warp up is nearly half of its work. A tile that
+ * is mixed in two parts can be twice as large. */
+static bool
+gains_by_parts (const CrJob *job, const CrLaunch *launch)
+{
+  const CrScaleArgs *args = &launch->args.scale;
+
+  return !args->is_batch && args->pass[0].has_short_windows &&
+      job->resample.bound[0][1].step > CR_ONE &&
+      args->pass[0].side[1].tile >= 4 * CR_SCALE_RUN;
+}
+
+int64_t
+cr_prepare_scale (const CrJob *job, CrLaunch *launch)
+{
+  const int64_t wanted = prepare_in_parts (job, 1, launch);
+
+  return wanted > CR_MAX_SHARED_BYTES && gains_by_parts (job, launch)
+      ? prepare_in_parts (job, 2, launch)
+      : wanted;
 }
 
 /* Any tile may need any row, so all wait for the last band. */
@@ -192,8 +255,12 @@ void
 cr_bind_scale (
     const CrJob *job, const uint8_t *tables, CrBand band, CrLaunch *launch)
 {
+  /* The model of a box has no windows. */
+  const CrItem *item = cr_job_item (job, 0);
   CrScaleArgs *args = &launch->args.scale;
 
+  for (int i = 0; !args->is_batch && i < item->n_passes; i++)
+    args->input[i] = cr_tabled_scale_input (args->pass, item, i, &job->src);
   cr_bind_writer (job, &args->writer);
   args->src = job->src;
   args->tables = tables;

@@ -1,99 +1,112 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The scale mixer: any filter at any stretch, where the map is parallel to the
- * axes. It filters down the source's columns, and then along the rows. */
+ * axes. It filters down the source's columns, and then along the rows. Each
+ * pass has its own team of warps. */
 #include "cuda/scale/across.cuh"
 #include "cuda/scale/weigh.cuh"
 #include "cuda/write/writer.cuh"
 
 namespace {
 
-CR_DEVICE_CALL void
-mix_by_definition (const CrScaleArgs &args, int index)
+CR_DEVICE void
+mix_by_definition (const Tile &tile, const ScalePlan &plan)
 {
-  const CrScalePass &pass = args.pass[index];
-  const ScalePlan &plan = scale_plan ().pass[index];
-  const Tile tile (args.writer);
-  const Rect rect = tile.with_margin (pass.output.grid);
-  const Windows windows (args);
-  const bool transposed = args.writer.transposed;
+  const CrScalePass &pass = plan.pass;
+  const CrSource source = plan.source ();
+  const bool transposed = tile.writer.transposed;
 
-  mix_unstaged (tile, pass.output, pass.layer, 0, scale_plan ().sums,
-      [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums) {
-        const int column = x - rect.left, row = y - rect.top;
-        const CrWindow across = windows.at (
-                           plan.windows[0], transposed ? row : column),
-                       down = windows.at (
-                           plan.windows[1], transposed ? column : row);
-        int own[CR_MAX_CHANNELS] = {};
+  mix_unstaged (tile, pass.output, pass.layer, scale_plan ().sums,
+      [&] (int x, int y, int start, int step, bool premultiply, int64_t *sums)
+          CR_INLINED {
+            const CrWindow across = plan.window (0,
+                               (transposed ? y : x) - plan.range[0].first ()),
+                           down = plan.window (1,
+                               (transposed ? x : y) - plan.range[1].first ());
+            int own[CR_MAX_CHANNELS] = {};
 
-        with_layout (pass.layer.layout, [&] (auto constant) {
-          constexpr CrLayout LAYOUT = decltype (constant)::value;
+            with_layout (pass.layer.layout, [&] (auto constant) CR_INLINED {
+              constexpr CrLayout LAYOUT = decltype (constant)::value;
 
-          cr_scale_sums (LAYOUT, &pass.layer, &plan.source, windows.base,
-              &across, &down, start, step,
-              cr_layout_may_have_alpha (LAYOUT) && premultiply, own);
-        });
-        CR_UNROLL
-        for (int c = 0; c < CR_MAX_CHANNELS; c++)
-          sums[c] = own[c];
-        return premultiply ? 0
-                           : CR_WEIGHT_BITS +
-                cr_scale_fraction_bits (&pass.layer) - CR_FINE_BITS;
-      });
+              cr_scale_sums (LAYOUT, &pass.layer, &source, plan.base, &across,
+                  &down, start, step,
+                  cr_layout_may_have_alpha (LAYOUT) && premultiply, own);
+            });
+            CR_UNROLL
+            for (int c = 0; c < CR_MAX_CHANNELS; c++)
+              sums[c] = own[c];
+            return premultiply ? 0
+                               : CR_WEIGHT_BITS +
+                    cr_scale_fraction_bits (&pass.layer) - CR_FINE_BITS;
+          });
 }
 
-/* In a loop as plain as this, nvcc sees that all threads take the same pass. */
-template <class Function>
+/* What few tiles need, on all of a block's threads. Ends with a barrier. */
 CR_DEVICE void
-for_each_pass (int n_passes, Function function)
+complete_passes (const CrScaleArgs &args, const Tile &tile)
 {
+  const unsigned unfinished = scale_plan ().cramped |
+      (args.writer.weighs ? scale_plan ().translucent : 0);
   int index = 0;
 
+  /* In a loop as plain as this, nvcc sees that all threads take the same pass.
+   */
   CR_NO_UNROLL
   do {
-    function (index);
+    if (unfinished >> index & 1) {
+      const ScalePlan plan (args, tile, index);
+
+      if (plan.blocks)
+        weigh_pass (plan);
+      else
+        mix_by_definition (tile, plan);
+    }
     __syncwarp ();
-  } while (++index < n_passes);
+  } while (++index < CR_MAX_PASSES);
+  __syncthreads ();
 }
 
 /* Ends with a barrier. */
 CR_DEVICE void
-mix_tile (const CrScaleArgs &args)
+mix_tile (const CrScaleArgs &args, const Tile &tile, int index)
 {
-  const ScalePlan *plans = scale_plan ().pass;
+  const ScalePlan plan (args, tile, index);
+  ScaleTilePlan &shared = scale_plan ();
+  int part = 0;
 
-  bool is_all_done = true;
-
-  for_each_pass (
-      args.n_passes, [&] (int i) CR_INLINED { filter_pass_down (args, i); });
-  __syncthreads ();
-  for_each_pass (args.n_passes, [&] (int i) CR_INLINED {
-    if (plans[i].blocks)
-      filter_pass_across (args, i);
-    else
-      is_all_done = false;
-  });
-  if (!is_all_done)
-    for_each_pass (args.n_passes, [&] (int i) {
-      if (!plans[i].blocks)
-        mix_by_definition (args, i);
-    });
-  __syncthreads ();
-  if (args.writer.weighs)
-    for_each_pass (args.n_passes, [&] (int i) {
-      if (plans[i].is_translucent)
-        weigh_pass (args, i);
-    });
+  if (thread_in ({}) == 0)
+    shared.translucent = shared.cramped = 0;
+  wait_for_earlier_kernel ();
+  CR_NO_UNROLL
+  do {
+    filter_pass_down (plan, plan.part (part));
+    filter_pass_across (plan, plan.part (part));
+    __syncthreads ();
+  } while (++part < args.n_parts);
+  if (shared.translucent | shared.cramped)
+    complete_passes (args, tile);
 }
 
 } // namespace
 
 CR_KERNEL (scale, CrScaleArgs, CR_MAX_THREADS, 4)
 {
-  ScaleLocator::locate (args);
-  wait_for_earlier_kernel ();
-  if (tile_content ().shows_picture ())
-    mix_tile (args);
-  write_tile (args.writer,
-      { ScaleLocator::grids (args), scale_plan ().no_mesh, args.tables });
+  const Tile tile (args.writer);
+  const ScaleItem item = { args };
+  const int index = (int) task_of_warp (args.pass_of_warp);
+  TileContent content = TileContent::covered ();
+
+  if (args.writer.has_edges) {
+    if (args.derives && item.content () == CR_CONTENT_PICTURE)
+      derive_windows (args, tile, index);
+    if (grid_to_classify () >= 0)
+      item.classify (tile, grid_to_classify ());
+    __syncthreads ();
+    content = tile_summary ().content ();
+  }
+  if (content.shows_picture ())
+    mix_tile (args, tile, index);
+  else
+    wait_for_earlier_kernel ();
+  write_tile (
+      tile, content, { item.grids (), scale_plan ().no_mesh, args.tables });
 }

@@ -11,17 +11,14 @@ struct WeighedPass
   using Columns = ChannelColumns<LAYOUT, true>;
   static constexpr int CHANNELS = Columns::CHANNELS;
 
-  const CrScaleArgs &args;
-  const int index;
-  const CrScalePass &pass = args.pass[index];
-  const ScalePlan &plan = scale_plan ().pass[index];
-  const CrLayer layer = pass.layer;
-  const Windows windows = Windows (args);
+  const ScalePlan &plan;
+  const CrScalePass &pass = plan.pass;
+  const CrLayer &layer = pass.layer;
 
   /* `row` is the address of a row's first column. */
   CR_DEVICE void correct (uint32_t row, int lane, uint32_t to) const
   {
-    const CrWindow window = windows.at (plan.windows[0], lane);
+    const CrWindow window = plan.window (0, lane);
     const int bits = cr_scale_fraction_bits (&layer);
     uint32_t from = row +
         (window.first * Columns::BYTES - plan.first_place) * Columns::N / 4;
@@ -29,7 +26,7 @@ struct WeighedPass
 
     CR_NO_UNROLL
     for (int i = 0; i < window.count; i++, from += 4 * CHANNELS) {
-      const int weight = windows.weights<int16_t> (window)[i];
+      const int weight = plan.weights<int16_t> (window)[i];
       const Words<CHANNELS> sums =
           load_shared<CHANNELS> (shared_pointer (from));
       const int of_alpha = (int) sums.w[layer.alpha_shift ? CHANNELS - 1 : 0];
@@ -54,26 +51,29 @@ struct WeighedPass
   /* These columns may be twice as large, so it takes a few rows at a time. */
   CR_DEVICE void mix () const
   {
-    const SlotSteps slots = { args.writer.transposed };
+    const SlotSteps slots = { plan.args.writer.transposed };
     const int pitch = plan.blocks * 4 * Columns::N,
-              at_once = pass.columns_bytes / pitch, lanes = plan.count[0];
+              room = pass.blocks * pass.round_bytes * pass.growth * 16 /
+        CR_TURN_BYTES,
+              at_once = room / pitch, lanes = plan.range[0].count (),
+              steps = plan.range[1].count ();
     const uint32_t address = shared_address () + pass.columns_offset;
 
     CR_NO_UNROLL
-    for (int first = 0; first < plan.count[1]; first += at_once) {
-      const int count = CR_MIN (at_once, plan.count[1] - first);
+    for (int first = 0; first < steps; first += at_once) {
+      const int count = CR_MIN (at_once, steps - first);
 
-      filter_down<false> (windows, pass, plan,
-          { first, count, address, pitch, 4 * Columns::N, false },
-          (int) threadIdx.x, Columns{ layer });
+      filter_down<false> (plan,
+          { first, count, address, pitch, 4 * Columns::N, CR_TURN_BYTES },
+          { 0, (int) blockDim.x }, Columns{ { layer } });
       __syncthreads ();
       CR_NO_UNROLL
       for (int i = (int) threadIdx.x; i < count * lanes; i += blockDim.x) {
         const int row = Divisor::of (lanes).divide (i), lane = i - row * lanes;
 
         correct (address + row * pitch, lane,
-            slots.address (
-                plan.first_lane + lane, plan.first_step + first + row));
+            slots.address (lane - plan.range[0].margin,
+                first + row - plan.range[1].margin));
       }
       __syncthreads ();
     }
@@ -81,13 +81,13 @@ struct WeighedPass
 };
 
 /* Ends with a barrier. */
-static CR_DEVICE_CALL void
-weigh_pass (const CrScaleArgs &args, int index)
+CR_DEVICE void
+weigh_pass (const ScalePlan &plan)
 {
-  with_layout (args.pass[index].layer.layout, [&] (auto constant) {
+  with_layout (plan.pass.layer.layout, [&] (auto constant) CR_INLINED {
     constexpr CrLayout LAYOUT = decltype (constant)::value;
 
     if constexpr (cr_layout_may_have_alpha (LAYOUT))
-      WeighedPass<LAYOUT>{ args, index }.mix ();
+      WeighedPass<LAYOUT>{ plan }.mix ();
   });
 }

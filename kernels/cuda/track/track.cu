@@ -12,6 +12,7 @@ CR_KERNEL (pyramid, CrTracking, CR_PYRAMID_THREADS, 4)
 
   static_assert (CR_PYRAMID_LEVELS == 3, "constant levels unroll the filters");
   wait_for_earlier_kernel ();
+  let_next_kernel_start ();
   if (blockIdx.y == 0)
     cr_pyramid_fill (&args, 2, index);
   else if (blockIdx.y == 1)
@@ -70,6 +71,7 @@ CR_KERNEL (track, CrTracking, CR_TRACK_THREADS, 4)
     (&shared_at<CrTrackSums> (0))[threadIdx.x] = {};
   __syncthreads ();
   wait_for_earlier_kernel ();
+  let_next_kernel_start ();
   track = cr_track_landmark (&args, blockIdx.x, compare);
   if (threadIdx.x == 0)
     args.tracks[blockIdx.x] = track;

@@ -158,6 +158,7 @@ struct Tile
       (int) (row * WARPS * ROWS + threadIdx.x / WARP), {} };
 
     wait_for_earlier_kernel ();
+    let_next_kernel_start ();
     if (tile.start < plane.dst.row_bytes) {
       if (is_aligned (plane.src, 16) &&
           (!plane.mirror || plane.src.row_bytes % 16 == 0))

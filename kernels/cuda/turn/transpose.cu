@@ -149,6 +149,7 @@ struct Transposer
         (tile.left + COLUMNS) * REPEAT <= plane.dst.rows;
 
     wait_for_earlier_kernel ();
+    let_next_kernel_start ();
     tile.fill_slots ();
     __syncthreads ();
 

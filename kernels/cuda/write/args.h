@@ -21,10 +21,14 @@ typedef struct __attribute__ ((aligned (8)))
   /* Each slot is rows of uint16_t in shared memory. Those of components that
    * the grid lacks stand for another's. */
   int32_t slot[CR_N_COMPONENTS], bytes;
-  /* log2 of the groups in a row, and the bytes from a thread's to its next. */
-  int32_t groups_shift, group_step;
+  /* The bytes from a thread's group to its next, and log2 of those in a row. */
+  int32_t group_step;
+  uint8_t groups_shift;
   uint8_t coded; /* the components that get a code */
   uint8_t mixed, scaled, constant; /* and of those, the ones by each formula */
+  /* In a tile that the picture covers, the others get theirs as they are
+   * stored. */
+  uint8_t coded_early;
 } CrSlotGrid;
 
 /* How a layer's codes are put into bytes. */
@@ -46,14 +50,14 @@ typedef enum
 } CrPacking;
 
 /* The samples of a row that one thread stores at once: its piece. Three
- * channels fill no vector, so there a piece is four values. */
+ * channels fill no vector, so there a piece is as many values. */
 CR_CONSTANT int
 cr_piece_samples (CrPacking packing)
 {
   if (packing == CR_PACK_4_WORDS)
     return 2;
-  return packing == CR_PACK_BYTE || packing == CR_PACK_2_BYTES ||
-          packing == CR_PACK_422 || packing == CR_PACK_WORD
+  return packing <= CR_PACK_3_BYTES || packing == CR_PACK_422 ||
+          packing == CR_PACK_WORD
       ? 8
       : 4;
 }
@@ -63,7 +67,7 @@ typedef struct __attribute__ ((aligned (8)))
   CrPlane plane; /* with the rows of one item */
   int32_t tile_bytes, tile_rows;
   int32_t row_step; /* from one of a thread's rows to its next */
-  int32_t least_room; /* for a piece to be one aligned store, if any can */
+  int32_t whole_columns; /* of tiles whose pieces are one aligned store each */
   /* By channel, but that of four the colours come first. */
   int32_t slot[CR_MAX_CHANNELS];
   int8_t component[CR_MAX_CHANNELS];
@@ -73,15 +77,10 @@ typedef struct __attribute__ ((aligned (8)))
   bool fourth_leads; /* in memory */
   uint8_t grid;
   uint8_t packing;
-  bool applies_matrix; /* in a tile that the picture covers */
+  bool applies_matrix, scales; /* in a tile that the picture covers */
   uint8_t shift; /* of a word's code, or of packed 4:2:2's luma */
   bool big_endian;
 } CrStoredLayer;
-
-/* The columns of tiles at each side that are made first. */
-#define CR_SIDE_COLUMNS 2
-
-#define CR_NO_LAYER 15
 
 /* The samples of a row that are held against an edge together. */
 #define CR_COVER_SPAN (CR_SLOT_GROUP / 2)
@@ -89,12 +88,14 @@ typedef struct __attribute__ ((aligned (8)))
 typedef struct
 {
   int32_t columns, rows; /* of one item's tiles */
-  int32_t side_tiles; /* those that are made first; see Tile */
-  int16_t first_middle, middle_columns; /* the other columns */
-  uint32_t middle_inverse; /* UINT32_MAX over their number */
-  uint32_t layer_of_warp; /* four bits each; CR_NO_LAYER leaves one idle */
+  /* The tiles that are made first, see Tile, and their columns at each side. */
+  int32_t side_tiles, side_columns;
+  /* UINT32_MAX over the columns of both sides, and over the others. */
+  uint32_t side_inverse, middle_inverse;
+  uint32_t layer_of_warp; /* see CrTeam */
   int32_t item_rows;
   bool transposed; /* as CrItem has it */
+  bool has_edges; /* whether any tile may show background */
   bool weighs; /* as CrOutput has it, if alpha is coded */
   uint8_t subsampled; /* likewise */
   uint8_t n_grids;
@@ -102,7 +103,7 @@ typedef struct
    * slots before they are stored. */
   bool codes_slots;
   uint8_t subsample_weights[2][3]; /* see cr_subsample_weight */
-  int32_t margin[2]; /* pixels to mix before a tile, for subsampling */
+  int16_t margin[2]; /* pixels to mix before a tile, for subsampling */
   CrSlotGrid grid[CR_MAX_GRIDS];
   CrComponent component[CR_N_COMPONENTS] __attribute__ ((aligned (8)));
   CrNormalization normalization[3];

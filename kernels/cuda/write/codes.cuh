@@ -24,25 +24,33 @@ struct Formula
       (int) opaque (component.shift - 8 * HIGH_BYTES) };
   }
 
-  /* From the working values of INPUTS slots. */
-  template <int INPUTS, int N>
+  CR_DEVICE uint32_t two_codes (uint32_t low_sum, uint32_t high_sum) const
+  {
+    const uint32_t pair = saturate_halves (
+        (int32_t) low_sum >> shift, (int32_t) high_sum >> shift);
+
+    return HIGH_BYTES ? pair : __vminu2 (pair, limits);
+  }
+
+  /* From the working values of INPUTS slots. A formula that is ALONE in taking
+   * them need not cut out their low halves: it takes the high ones' sum away
+   * from that of whole words. */
+  template <bool ALONE = false, int INPUTS, int N>
   CR_DEVICE Words<N> apply (const Words<N> (&values)[INPUTS]) const
   {
-    auto code = [&] (int k) {
-      uint32_t sum = offset;
-
-      CR_UNROLL
-      for (int j = 0; j < INPUTS; j++)
-        sum = opaque (sum + weights[j] * half_at (values[j], k));
-      return (int32_t) sum >> shift;
-    };
     Words<N> codes;
 
     CR_UNROLL
     for (int i = 0; i < N; i++) {
-      const uint32_t pair = saturate_halves (code (2 * i), code (2 * i + 1));
+      uint32_t low = ALONE ? 0x10001u * offset : offset, high = offset;
 
-      codes.w[i] = HIGH_BYTES ? pair : __vminu2 (pair, limits);
+      CR_UNROLL
+      for (int j = 0; j < INPUTS; j++) {
+        low = opaque (low +
+            weights[j] * (ALONE ? values[j].w[i] : half_at (values[j], 2 * i)));
+        high = opaque (high + weights[j] * half_at (values[j], 2 * i + 1));
+      }
+      codes.w[i] = two_codes (ALONE ? low - (high << 16) : low, high);
     }
     return codes;
   }
@@ -63,7 +71,7 @@ apply_matrix (const Tile &tile, int grid_index)
     for (int c = 0; c < 3; c++) {
       if (has_component (grid.mixed, c))
         store_slot (at + grid.slot[c],
-            Formula<>::of (tile.writer.component[c]).apply (values));
+            Formula<>::of (tile.writer.component[c]).apply<true> (values));
     }
   });
 }
@@ -95,19 +103,21 @@ fill_component (const Tile &tile, int grid, int index, int code)
 /* A thread has the same samples in all of these steps, so they need no barrier
  * between them. */
 CR_DEVICE void
-find_codes (const Tile &tile, int grid_index, bool with_matrix)
+find_codes (const Tile &tile, int grid_index, unsigned components)
 {
   const CrSlotGrid &grid = tile.writer.grid[grid_index];
+  const unsigned scaled = grid.scaled & components,
+                 constant = grid.constant & components;
 
-  if (grid.mixed && with_matrix)
+  if (grid.mixed & components)
     apply_matrix (tile, grid_index);
   CR_NO_UNROLL
-  for (int c = 0; (grid.scaled | grid.constant) >> c; c++) {
+  for (int c = 0; (scaled | constant) >> c; c++) {
     const CrComponent &component = tile.writer.component[c];
 
-    if (has_component (grid.scaled, c))
+    if (has_component (scaled, c))
       scale_component (tile, grid_index, c);
-    else if (has_component (grid.constant, c))
+    else if (has_component (constant, c))
       fill_component (tile, grid_index, c, component.offset >> component.shift);
   }
 }

@@ -200,7 +200,7 @@ cover_tile (const Tile &tile, TileContent content, const Outline &outline)
 
   CR_NO_UNROLL
   for (int grid = 0; grid < tile.writer.n_grids; grid++) {
-    if (content.region_of (grid) == CR_REGION_EDGE)
+    if (content.region (grid) == CR_REGION_EDGE)
       sort_grid (tile, grid, outline);
   }
   __syncthreads ();

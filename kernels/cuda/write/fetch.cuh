@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Takes the codes of a layer's channels from the slots. With MATRIX, those of
- * its colours are still to be made from their grid's working values. */
+ * its colours are still to be made from their grid's working values. Without,
+ * each may still have to be scaled. */
 #pragma once
 
 #include "cuda/write/codes.cuh"
@@ -16,10 +17,12 @@ struct CodeFetcher
 
   uint32_t slots[SLOTS], fourth_slot = 0, padding = 0;
   bool has_fourth = false;
-  Formula<HAS_BYTES> formulas[COLORS];
+  const bool scales;
+  Formula<COLOR_BYTE> formulas[COLORS];
 
-  CR_DEVICE CodeFetcher (
-      const CrWriter &writer, const CrStoredLayer &layer, int piece)
+  CR_DEVICE CodeFetcher (const CrWriter &writer, const CrStoredLayer &layer,
+      int piece, bool scales)
+      : scales (scales)
   {
     const uint32_t column = shared_address () + 2 * SAMPLES * piece;
 
@@ -28,9 +31,9 @@ struct CodeFetcher
       slots[j] = opaque (
           column + (MATRIX ? writer.grid[layer.grid].slot[j] : layer.slot[j]));
     CR_UNROLL
-    for (int c = 0; MATRIX && c < COLORS; c++)
+    for (int c = 0; (MATRIX || scales) && c < COLORS; c++)
       formulas[c] =
-          Formula<HAS_BYTES>::of (writer.component[layer.component[c]]);
+          Formula<COLOR_BYTE>::of (writer.component[layer.component[c]]);
     if (CHANNELS == 4) {
       fourth_slot = opaque (column + layer.slot[3]);
       has_fourth = !layer.padding;
@@ -48,9 +51,15 @@ struct CodeFetcher
     CR_UNROLL
     for (int c = 0; c < COLORS; c++) {
       if constexpr (MATRIX)
-        codes[c] = formulas[c].apply (values);
+        codes[c] = formulas[c].template apply<COLORS == 1> (values);
       else
         codes[c] = values[c];
+    }
+    CR_UNROLL
+    for (int c = 0; !MATRIX && scales && c < COLORS; c++) {
+      const Codes own[] = { values[c] };
+
+      codes[c] = formulas[c].apply (own);
     }
     if constexpr (CHANNELS == 4) {
       CR_UNROLL

@@ -74,14 +74,14 @@ prepare_layer (const CrOutput *output, int index, CrWriter *writer)
 }
 
 /* If any colour needs the matrix, all become rows of it, with a shift of 8 or
- * more. Returns whether one does. */
-static bool
+ * more. */
+static void
 unify_matrix (CrComponent *colors)
 {
   if (colors[0].formula != CR_FORMULA_MIXED &&
       colors[1].formula != CR_FORMULA_MIXED &&
       colors[2].formula != CR_FORMULA_MIXED)
-    return false;
+    return;
   for (int c = 0; c < 3; c++) {
     CrComponent *color = &colors[c];
     const bool is_same = color->formula == CR_FORMULA_SAME;
@@ -94,7 +94,6 @@ unify_matrix (CrComponent *colors)
     color->shift += is_same ? 8 : 0;
     color->formula = CR_FORMULA_MIXED;
   }
-  return true;
 }
 
 /* The components that have working values or codes on a grid. */
@@ -167,8 +166,8 @@ prepare_grid (const CrJob *job, int index, CrLaunch *launch, CrWriter *writer)
     grid->scaled |= formula == CR_FORMULA_SCALED ? bit : 0;
     grid->constant |= formula == CR_FORMULA_CONSTANT ? bit : 0;
   }
-  writer->codes_slots |= grid->scaled || grid->constant ||
-      (grid->mixed && !writer->layer[0].applies_matrix);
+  grid->coded_early &= grid->mixed | grid->scaled | grid->constant;
+  writer->codes_slots |= grid->coded_early;
   lay_out_slots (find_slotted (model, writer, index), index, launch, writer);
 }
 
@@ -191,6 +190,27 @@ has_three_channels (CrPacking packing)
 {
   return packing == CR_PACK_3_BYTES || packing == CR_PACK_3_FLOAT16 ||
       packing == CR_PACK_3_FLOAT32;
+}
+
+/* Leaves the formulas of a layer's first three channels to its store, if that
+ * can apply them. Both layers of packed 4:2:2 must be treated alike. */
+static void
+defer_formulas (const CrOutput *output, int index, CrWriter *writer)
+{
+  CrStoredLayer *layer = &writer->layer[index];
+  CrSlotGrid *grid = &writer->grid[layer->grid];
+  const CrFormula formula =
+      writer->component[output->packed_422 ? 0 : layer->component[0]].formula;
+  const int channels = cr_layout_channels (output->layer[index].layer.layout);
+
+  if (output->store == CR_STORE_CODES || channels == 1) {
+    layer->applies_matrix = formula == CR_FORMULA_MIXED;
+    layer->scales = formula == CR_FORMULA_SCALED;
+  }
+  for (int c = 0;
+       (layer->applies_matrix || layer->scales) && c < CR_MIN (channels, 3);
+       c++)
+    grid->coded_early &= ~(1 << layer->component[c]);
 }
 
 static int
@@ -221,9 +241,10 @@ share_out_warps (const CrOutput *output, int warps, CrWriter *writer)
 {
   const int n_layers = output->packed_422 ? 1 : output->n_layers;
   int shares[CR_MAX_PLANES] = { 1, 1, 1, 1 };
+  CrTeam teams[CR_MAX_PLANES];
 
   for (int spare = warps - n_layers; spare > 0; spare--) {
-    int busiest = -1, most = 32;
+    int busiest = 0, most = 0;
 
     for (int i = 0; i < n_layers; i++) {
       const CrStoredLayer *layer = &writer->layer[i];
@@ -233,47 +254,58 @@ share_out_warps (const CrOutput *output, int warps, CrWriter *writer)
       busiest = pieces > most ? i : busiest;
       most = CR_MAX (pieces, most);
     }
-    if (busiest >= 0)
-      shares[busiest]++;
+    shares[busiest]++;
   }
 
-  writer->layer_of_warp = 0x11111111u * CR_NO_LAYER;
-  for (int i = 0, warp = 0; i < n_layers; i++) {
+  writer->layer_of_warp = cr_assign_warps (shares, n_layers, teams);
+  for (int i = 0; i < n_layers; i++) {
     CrStoredLayer *layer = &writer->layer[i];
 
-    layer->first_thread = 32 * warp;
-    layer->row_step = 32 * shares[i] / count_row_pieces (layer);
-    for (int n = 0; n < shares[i]; n++)
-      writer->layer_of_warp ^= (uint32_t) (CR_NO_LAYER ^ i) << 4 * warp++;
+    layer->first_thread = teams[i].first_thread;
+    layer->row_step = teams[i].threads / count_row_pieces (layer);
   }
 }
 
-static void
-order_tiles (CrWriter *writer)
+static bool
+may_show_background (const CrJob *job)
 {
-  writer->first_middle =
-      writer->columns > 2 * CR_SIDE_COLUMNS ? CR_SIDE_COLUMNS : 0;
-  writer->side_tiles = 2 * writer->first_middle * writer->rows;
-  writer->middle_columns = writer->columns - 2 * writer->first_middle;
-  writer->middle_inverse = UINT32_MAX / writer->middle_columns;
+  const CrItem *model = cr_job_model (job);
+
+  return job->resample.n_items > 1 || job->resample.derives ||
+      model->content != CR_CONTENT_PICTURE || model->mesh.shift ||
+      cr_grid_has_edges (&model->grid[0]) ||
+      cr_grid_has_edges (&model->grid[job->resample.output.n_grids - 1]);
+}
+
+/* Round a pole, the top and bottom rows are slower still than any edge. */
+static void
+order_tiles (const CrItem *model, CrWriter *writer)
+{
+  const int side = model->mesh.exact_patches ? 0 : writer->columns / 4;
+
+  writer->side_columns = side;
+  writer->side_tiles = 2 * side * writer->rows;
+  writer->side_inverse = UINT32_MAX / CR_MAX (2 * side, 1);
+  writer->middle_inverse = UINT32_MAX / (writer->columns - 2 * side);
 }
 
 void
-cr_prepare_writer (
-    const CrJob *job, int lanes, int steps, CrLaunch *launch, CrWriter *writer)
+cr_prepare_writer (const CrJob *job, int plan_bytes, int lanes, int steps,
+    CrLaunch *launch, CrWriter *writer)
 {
   const CrOutput *output = &job->resample.output;
   const CrItem *model = cr_job_model (job);
-  bool has_matrix;
 
   *writer = (CrWriter){
     .columns = CR_CEIL_DIV (model->grid[0].width, launch->tiling.width),
     .rows = CR_CEIL_DIV (model->grid[0].height, launch->tiling.height),
     .item_rows = output->item_rows,
     .transposed = model->transposed,
+    .has_edges = may_show_background (job),
     .weighs = output->weighs && !is_always_opaque (output),
     .subsampled = output->subsampled,
     .n_grids = output->n_grids,
+    .grid = { { .coded_early = UINT8_MAX }, { .coded_early = UINT8_MAX } },
     .color = output->color,
   };
   for (int c = 0; c < CR_N_COMPONENTS; c++)
@@ -283,24 +315,20 @@ cr_prepare_writer (
   if (output->subsampled)
     prepare_subsampling (&model->grid[1], lanes, steps, writer);
 
-  has_matrix = unify_matrix (writer->component);
-  order_tiles (writer);
+  unify_matrix (writer->component);
+  order_tiles (model, writer);
   launch->grid_x = writer->columns * writer->rows;
   launch->grid_y = job->resample.n_items;
-  launch->threads = launch->tiling.threads;
-  launch->shared_bytes = CR_TILE_PLAN_BYTES;
+  launch->shared_bytes = plan_bytes;
   for (int i = 0; i < output->n_layers; i++) {
-    CrStoredLayer *layer = &writer->layer[i];
-
     prepare_layer (output, i, writer);
-    layer->applies_matrix = has_matrix && layer->component[0] != CR_ALPHA &&
-        !has_three_channels (layer->packing);
+    defer_formulas (output, i, writer);
   }
   for (int i = 0; i < output->n_grids; i++)
     prepare_grid (job, i, launch, writer);
   for (int i = 0; i < output->n_layers; i++)
     cut_into_pieces (output, i, writer);
-  share_out_warps (output, launch->tiling.threads / 32, writer);
+  share_out_warps (output, (int) launch->threads / 32, writer);
   writer->spare_room = (int32_t) launch->shared_bytes;
 }
 
@@ -309,10 +337,10 @@ cr_finish_writer (const CrWriter *writer, int64_t wanted, CrLaunch *launch)
 {
   const bool has_curves = writer->color.kind != CR_COLOR_KEPT;
   /* Two bytes for each span of both grids, and their count, padded to keep
-   * later rooms aligned. The lattice's pictures have no edges. */
-  const unsigned list = launch->module == CR_MODULE_LATTICE
-      ? 0
-      : 4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 16;
+   * later rooms aligned. */
+  const unsigned list = writer->has_edges
+      ? 4 * launch->tiling.width * launch->tiling.height / CR_COVER_SPAN + 16
+      : 0;
   const unsigned end = writer->spare_room +
       CR_MAX (list, has_curves ? sizeof (CrColorCurves) : 0);
 
@@ -337,10 +365,13 @@ cr_bind_writer (const CrJob *job, CrWriter *writer)
     *plane = job->dst.plane[plan->layer.plane];
     plane->data = cr_row (plane, plan->first_row);
     plane->rows = writer->grid[plan->grid].size[1];
-    layer->least_room =
-        ((uintptr_t) plane->data | (uintptr_t) plane->stride) % piece_bytes
-        ? INT32_MAX
-        : piece_bytes;
+    layer->whole_columns =
+        ((uintptr_t) plane->data | (uintptr_t) plane->stride |
+            (uintptr_t) layer->tile_bytes) %
+            piece_bytes
+        ? 0
+        : plane->row_bytes / layer->tile_bytes +
+            !(plane->row_bytes % piece_bytes);
   }
 }
 
@@ -354,6 +385,7 @@ cr_prepare_pass_output (const CrWriter *writer, const CrPass *pass, int run,
       cr_floor_log2 (threads / threads_per_lane),
             lanes = threads_per_lane << grid->tile_shift[writer->transposed];
   CrPassOutput output = { .grid = pass->grid,
+    .threads = threads,
     .lanes = lanes,
     .lanes_inverse = CR_INVERSE (lanes),
     .strip_shift =

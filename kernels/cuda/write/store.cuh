@@ -6,13 +6,22 @@
 #include "cuda/write/fetch.cuh"
 #include "reference/write.h"
 
+/* An index that differs among a warp's threads would make their loads take
+ * turns. */
+CR_DEVICE int
+one_of_three (const int32_t *values, unsigned index)
+{
+  return index == 0 ? values[0] : index == 1 ? values[1] : values[2];
+}
+
 /* With MATRIX, it applies the colour matrix on the way. */
 template <bool MATRIX>
 struct LayerStore
 {
   const Tile &tile;
   const CrStoredLayer &layer;
-  const bool is_zeros;
+  const TileContent content;
+  const bool scales = layer.scales && content.is_covered ();
   const unsigned thread = threadIdx.x - layer.first_thread;
 
   /* Stores piece number `piece` of every few rows from `y` on. make (y) gives
@@ -36,7 +45,9 @@ struct LayerStore
         store (rows_below (first, y, stride), make (y));
     };
 
-    if (room >= layer.least_room)
+    /* All of a warp take one loop, or a tile at the frame's edge would take
+     * twice as long. */
+    if (tile.column < layer.whole_columns && room > 0)
       store_rows ([] (uint8_t *to, const Words<WORDS> &words) {
         store_aligned (to, words);
       });
@@ -58,7 +69,7 @@ struct LayerStore
     constexpr int SAMPLES = cr_piece_samples (PACKING);
     using Codes = Words<SAMPLES / 2>;
     const CodeFetcher<SAMPLES, CHANNELS, MATRIX, PACKING <= CR_PACK_422>
-        fetcher (tile.writer, layer, own_piece ());
+        fetcher (tile.writer, layer, own_piece (), scales);
 
     store_pieces<sizeof pack ((Codes *) nullptr) / 4> (
         own_piece (), (int) (thread >> layer.pieces_shift), [&] (int y) {
@@ -97,6 +108,45 @@ struct LayerStore
         words.w[i] = interleave_bytes (codes[0].w[i], codes[1].w[i]);
       return words;
     });
+  }
+
+  /* A group's three pieces first take its places in the three slots. Then each
+   * thread stores one, so that neighbours' lie side by side. */
+  CR_DEVICE void store_3_bytes () const
+  {
+    const CodeFetcher<CR_SLOT_GROUP, 3, MATRIX, true> fetcher (
+        tile.writer, layer, own_piece (), scales);
+    const int y = (int) ((thread >> layer.pieces_shift) / 3),
+              piece = (int) thread - (3 * y << layer.pieces_shift);
+    const uint32_t from = shared_address () + piece / 3 * 2 * CR_SLOT_GROUP +
+        one_of_three (
+            MATRIX ? tile.writer.grid[0].slot : layer.slot, piece % 3);
+
+    CR_NO_UNROLL
+    for (unsigned row = thread >> layer.pieces_shift;
+         (int) row < layer.tile_rows; row += blockDim.x >> layer.pieces_shift) {
+      Words<4> codes[3];
+      Words<8> bytes;
+
+      fetcher.fetch ((int) row, codes);
+      CR_UNROLL
+      for (int i = 0; i < 4; i++) {
+        bytes.w[i] = interleave_bytes (codes[0].w[i], codes[1].w[i]);
+        bytes.w[4 + i] = codes[2].w[i];
+      }
+      CR_UNROLL
+      for (int c = 0; c < 3; c++)
+        store_slot (fetcher.slots[c] + row * CR_SLOT_PITCH,
+            rearrange<2> (bytes, [c] (int i) {
+              const int channel = (8 * c + i) % 3, x = (8 * c + i) / 3;
+
+              return 2 * x + (channel < 2 ? channel : 16 + BYTE);
+            }));
+    }
+    __syncthreads ();
+    if (y < layer.row_step)
+      store_pieces<2> (piece, y,
+          [&] (int row) { return load_slot<4> (from + row * CR_SLOT_PITCH); });
   }
 
   /* Of two words with two values each: both first values, then both second. */
@@ -197,9 +247,9 @@ struct LayerStore
   {
     const int x = 8 * own_piece (), width = tile.on (0).width;
     const CodeFetcher<8, 1, MATRIX, true> lumas (
-        tile.writer, layer, own_piece ());
+        tile.writer, layer, own_piece (), scales);
     const CodeFetcher<4, 2, MATRIX, true> chromas (
-        tile.writer, tile.writer.layer[1], own_piece ());
+        tile.writer, tile.writer.layer[1], own_piece (), scales);
     uint32_t orders[4];
 
     CR_UNROLL
@@ -227,11 +277,12 @@ struct LayerStore
 
   CR_DEVICE CrNormalization normalization (int channel) const
   {
-    return is_zeros ? CrNormalization{}
-                    : tile.writer.normalization[layer.component[channel]];
+    return content.is_zeros ()
+        ? CrNormalization{}
+        : tile.writer.normalization[layer.component[channel]];
   }
 
-  /* Four values of BYTES each: codes, or floats. */
+  /* Four floats of BYTES each. */
   template <int BYTES>
   static CR_DEVICE Words<BYTES> pack_values (
       const int (&codes)[4], const CrNormalization (&normalizations)[4])
@@ -240,10 +291,7 @@ struct LayerStore
       return cr_normalize (&normalizations[k], codes[k]);
     };
 
-    if constexpr (BYTES == 1)
-      return { { join_halves (
-          codes[0] + codes[1] * 256, codes[2] + codes[3] * 256) } };
-    else if constexpr (BYTES == 2)
+    if constexpr (BYTES == 2)
       return { { join_halves (
                      cr_half_bits (value (0)), cr_half_bits (value (1))),
           join_halves (cr_half_bits (value (2)), cr_half_bits (value (3))) } };
@@ -269,7 +317,7 @@ struct LayerStore
   /* A piece's four values belong to two samples, so the matrix is applied to
    * the slots beforehand. */
   template <int BYTES>
-  CR_DEVICE void store_3_channels () const
+  CR_DEVICE void store_3_floats () const
   {
     const int y = (int) ((thread >> layer.pieces_shift) / 3),
               piece = (int) thread - (3 * y << layer.pieces_shift);
@@ -282,12 +330,8 @@ struct LayerStore
     for (int k = 0; k < 4; k++) {
       const unsigned x = (4 * piece + k) / 3u, channel = (4 * piece + k) % 3u;
 
-      from[k] = shared_address () + 2 * x +
-          (channel == 0          ? layer.slot[0]
-                  : channel == 1 ? layer.slot[1]
-                                 : layer.slot[2]);
-      if (BYTES > 1)
-        normalizations[k] = normalization (channel);
+      from[k] = shared_address () + 2 * x + one_of_three (layer.slot, channel);
+      normalizations[k] = normalization (channel);
     }
     store_pieces<BYTES> (piece, y, [&] (int row) {
       int codes[4];
@@ -307,7 +351,7 @@ struct LayerStore
       case CR_PACK_2_BYTES:
         return store_2_bytes ();
       case CR_PACK_3_BYTES:
-        return MATRIX ? void () : store_3_channels<1> ();
+        return store_3_bytes ();
       case CR_PACK_4_BYTES:
         return store_4_bytes ();
       case CR_PACK_422:
@@ -323,11 +367,11 @@ struct LayerStore
       case CR_PACK_FLOAT16:
         return store_floats<2> ();
       case CR_PACK_3_FLOAT16:
-        return MATRIX ? void () : store_3_channels<2> ();
+        return MATRIX ? void () : store_3_floats<2> ();
       case CR_PACK_FLOAT32:
         return store_floats<4> ();
       case CR_PACK_3_FLOAT32:
-        return MATRIX ? void () : store_3_channels<4> ();
+        return MATRIX ? void () : store_3_floats<4> ();
     }
   }
 };
@@ -336,15 +380,11 @@ struct LayerStore
 CR_DEVICE void
 store_tile (const Tile &tile, TileContent content)
 {
-  const unsigned index = tile.writer.layer_of_warp >> threadIdx.x / 32 * 4 & 15;
-
-  if (index == CR_NO_LAYER)
-    return;
-
-  const CrStoredLayer &layer = tile.writer.layer[index];
+  const CrStoredLayer &layer =
+      tile.writer.layer[task_of_warp (tile.writer.layer_of_warp)];
 
   if (layer.applies_matrix && content.is_covered ())
-    LayerStore<true>{ tile, layer, false }.store ();
+    LayerStore<true>{ tile, layer, content }.store ();
   else
-    LayerStore<false>{ tile, layer, content.is_zeros }.store ();
+    LayerStore<false>{ tile, layer, content }.store ();
 }

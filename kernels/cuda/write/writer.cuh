@@ -16,7 +16,7 @@ complete_values (const Tile &tile, TileContent content, const uint8_t *tables)
 {
   if (tile.writer.color.kind != CR_COLOR_KEPT && content.shows_picture ())
     convert_color (tile, tables);
-  if (tile.writer.subsampled && content.region[1] != CR_REGION_OUTSIDE) {
+  if (tile.writer.subsampled && content.region (1) != CR_REGION_OUTSIDE) {
     subsample_tile (tile);
     __syncthreads ();
   }
@@ -30,45 +30,40 @@ turn_into_codes (const Tile &tile, TileContent content)
 
   CR_NO_UNROLL
   for (int grid = 0; grid < writer.n_grids; grid++) {
-    if (content.region_of (grid) == CR_REGION_OUTSIDE)
-      fill_background (tile, grid, content.is_zeros);
+    if (content.region (grid) == CR_REGION_OUTSIDE)
+      fill_background (tile, grid, content.is_zeros ());
     else
       find_codes (tile, grid,
-          !content.is_covered () || !writer.layer[0].applies_matrix);
+          content.is_covered () ? writer.grid[grid].coded_early
+                                : writer.grid[grid].coded);
   }
 }
 
 /* If the tile shows any picture, a barrier must follow the mixer. */
 CR_DEVICE void
-write_tile (const CrWriter &writer, const Outline &outline)
+write_tile (const Tile &tile, TileContent content, const Outline &outline)
 {
-  const TileContent content = tile_content ();
-  const Tile tile (writer, content.column, content.row);
-
+  /* Any sooner, its blocks would crowd onto the multiprocessors that end first,
+   * and leave others half empty. */
+  let_next_kernel_start ();
   complete_values (tile, content, outline.tables);
-  if (writer.codes_slots || !content.is_covered ()) {
+  if (tile.writer.codes_slots || !content.is_covered ()) {
     turn_into_codes (tile, content);
-    if (threadIdx.x == 0)
-      CrossedSpans (writer).count () = 0;
+    if (threadIdx.x == 0 && !content.is_covered ())
+      CrossedSpans (tile.writer).count () = 0;
     __syncthreads ();
-    if (content.region[0] == CR_REGION_EDGE ||
-        content.region[1] == CR_REGION_EDGE)
+    if (content.has_edge ())
       cover_tile (tile, content, outline);
   }
   store_tile (tile, content);
 }
 
-/* The same for a mixer whose picture has no edges. */
+/* The same where only the threads that planned the tile know which it is. */
 CR_DEVICE void
-write_covered_tile (const Tile &tile, const uint8_t *tables)
+write_planned_tile (const CrWriter &writer, const Outline &outline)
 {
-  const TileContent content = { { CR_REGION_INSIDE, CR_REGION_INSIDE }, false,
-    0, 0 };
+  const TileSummary summary = tile_summary ();
 
-  complete_values (tile, content, tables);
-  if (tile.writer.codes_slots) {
-    turn_into_codes (tile, content);
-    __syncthreads ();
-  }
-  store_tile (tile, content);
+  write_tile (Tile (writer, summary.column, summary.row, (int) blockIdx.y),
+      summary.content (), outline);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Mixing straight from the source, by the definitions in reference/. It is for
- * tiles whose source is too large for shared memory, or too sparsely used. */
+/* Mixing straight from the source, by the definition. It is for tiles whose
+ * columns are too many for shared memory. */
 #pragma once
 
 #include "cuda/common/strips.cuh"
@@ -10,27 +10,6 @@
 struct SharedSums
 {
   unsigned long long of[CR_MAX_THREADS / 64][CR_MAX_CHANNELS];
-};
-
-/* A thread's sample of a pass's tile. */
-struct UnstagedSample
-{
-  bool exists;
-  int x, y; /* on the grid */
-  uint32_t to; /* as SlotSteps has it */
-
-  CR_DEVICE UnstagedSample (const Tile &tile, int grid, int number)
-  {
-    const Rect own = tile.on (grid), all = tile.with_margin (grid);
-    const int lanes = tile.writer.transposed ? all.height : all.width,
-              step = Divisor::of (lanes).divide (number),
-              lane = number - step * lanes;
-
-    exists = number < all.width * all.height;
-    x = all.left + (tile.writer.transposed ? step : lane);
-    y = all.top + (tile.writer.transposed ? lane : step);
-    to = shared_address () + (y - own.top) * CR_SLOT_PITCH + (x - own.left) * 2;
-  }
 };
 
 /* Gives each of a sample's 1 << shift threads the total of their sums. */
@@ -59,20 +38,19 @@ pool_sums (SharedSums &shared, int shift, int channels, int64_t *sums)
     sums[c] = (int64_t) totals[c];
 }
 
-/* One pass of the scale or footprint mixer, on all of a block's threads.
+/* One pass, on all of a block's threads.
  * add (x, y, start, step, premultiply, sums) sums every `step`th column of a
  * sample's taps, and returns how many bits are to be dropped from the total.
- * Threads share a sample if there are too few for all, or if it has so many
- * `columns` that their loads are better made side by side. */
+ * Threads share a sample if there are too few for all. */
 template <class Add>
 CR_DEVICE void
 mix_unstaged (const Tile &tile, const CrPassOutput &output,
-    const CrLayer &layer, int columns, SharedSums &shared, Add add)
+    const CrLayer &layer, SharedSums &shared, Add add)
 {
   const Rect all = tile.with_margin (output.grid);
   const int samples = all.width * all.height;
-  const int shift = CR_MAX (ceil_log2 ((int) blockDim.x) - ceil_log2 (samples),
-      columns > 16 ? min (ceil_log2 (columns) - 2, 5) : 0);
+  const int shift =
+      CR_MAX (ceil_log2 ((int) blockDim.x) - ceil_log2 (samples), 0);
   const int part = (int) threadIdx.x & ((1 << shift) - 1),
             rounds = cr_layer_has_alpha (layer.layout, &layer) ? 2 : 1;
 
