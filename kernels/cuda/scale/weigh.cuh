@@ -87,7 +87,10 @@ weigh_pass (const ScalePlan &plan)
   with_layout (plan.pass.layer.layout, [&] (auto constant) CR_INLINED {
     constexpr CrLayout LAYOUT = decltype (constant)::value;
 
-    if constexpr (cr_layout_may_have_alpha (LAYOUT))
-      WeighedPass<LAYOUT>{ plan }.mix ();
+    if constexpr (cr_layout_may_have_alpha (LAYOUT)) {
+      const WeighedPass<LAYOUT> pass = { plan };
+
+      pass.mix ();
+    }
   });
 }
