@@ -11,8 +11,9 @@
 typedef struct
 {
   int busy_threads; /* with fewer, a multiprocessor cannot hide its loads */
-  int most_kib; /* of shared memory that the largest tile is worth */
+  int most_kib; /* of shared memory that a large tile is worth */
   int least_side;
+  bool is_small_if_askew; /* so that the cache keeps the source's rows */
   /* Whether the next smaller tile should be narrower, and not lower. */
   bool (*is_too_wide) (const CrJob *job, CrTiling tiling);
 } CrTileRule;

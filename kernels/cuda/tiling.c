@@ -7,6 +7,9 @@
 #define SHARED_BYTES_PER_MULTIPROCESSOR (220 * 1024)
 #define SECTOR_BYTES 32
 
+/* Below this, a tile is halved only to fit or to keep the GPU busy. */
+#define SMALL_TILE_PIXELS (32 * 32)
+
 /* Slots have one pitch, so a tile keeps its full width down to 16 rows. */
 static bool
 is_flat (const CrJob *job, CrTiling tiling)
@@ -20,11 +23,23 @@ is_oblong (const CrJob *job, CrTiling tiling)
   return tiling.height < tiling.width;
 }
 
+/* Under a mesh or a free angle, a square tile reads the least source. */
+static bool
+is_askew (const CrJob *job)
+{
+  const CrItem *model = cr_job_model (job);
+
+  return model->mesh.shift ||
+      (model->pass[0].x.per_x && model->pass[0].x.per_y);
+}
+
 /* Where a warp's lanes go down a tile, it needs 32 rows. */
 static bool
 lacks_lanes (const CrJob *job, CrTiling tiling)
 {
-  return (cr_job_model (job)->transposed ? is_oblong : is_flat) (job, tiling);
+  return cr_job_model (job)->transposed || is_askew (job)
+      ? is_oblong (job, tiling)
+      : is_flat (job, tiling);
 }
 
 /* A comb may take two lanes, and a warp that spans two strips reads two rows of
@@ -65,22 +80,15 @@ is_too_wide_to_scale (const CrJob *job, CrTiling tiling)
   return (lanes >= (steps > 8 ? 4 : 8) * steps) != transposed;
 }
 
-/* Under a mesh, a footprint's tile is best kept to one patch's kernels. */
-static bool
-is_too_wide_for_footprints (const CrJob *job, CrTiling tiling)
-{
-  return (cr_job_model (job)->mesh.shift ? is_oblong : is_flat) (job, tiling);
-}
-
 /* clang-format off */
 const CrTileRule
-  cr_lattice_tiles        = {  768, 24, 16, lacks_lanes },
-  cr_parallel_tiles       = {  576, 32, 16, lacks_combs },
-  cr_sparse_point_tiles   = { 1024, 48,  8, lacks_lanes },
-  cr_point_tiles          = {  384, 48,  8, lacks_lanes },
-  cr_scale_tiles          = {  896, 48,  2, is_too_wide_to_scale },
-  cr_wide_footprint_tiles = { 1536, 48,  2, is_too_wide_for_footprints },
-  cr_footprint_tiles      = {  704, 48,  4, is_too_wide_for_footprints };
+  cr_lattice_tiles        = {  640, 24, 16, false, lacks_lanes },
+  cr_parallel_tiles       = {  576, 32, 16, false, lacks_combs },
+  cr_sparse_point_tiles   = { 1024, 48,  8, true,  lacks_lanes },
+  cr_point_tiles          = {  384, 48,  8, false, lacks_lanes },
+  cr_scale_tiles          = {  896, 48,  2, false, is_too_wide_to_scale },
+  cr_wide_footprint_tiles = { 1536, 48,  2, false, is_oblong },
+  cr_footprint_tiles      = {  640, 48,  4, false, is_oblong };
 /* clang-format on */
 
 /* The writer takes no less than a group across. */
@@ -151,6 +159,25 @@ fit_shared_memory (const CrJob *job, CrLaunch *launch)
     continue;
 }
 
+/* Whether a smaller tile would be faster, though all the GPU is busy. */
+static bool
+is_wasteful (const CrJob *job, CrLaunch *launch)
+{
+  const CrTileRule *rule = launch->path->tiles;
+  const CrOutput *output = &job->resample.output;
+  const int pixels = launch->tiling.width * launch->tiling.height;
+
+  /* Each block stages any colour curves, so there the largest tile pays. */
+  if (pixels <= SMALL_TILE_PIXELS || output->color.kind != CR_COLOR_KEPT)
+    return false;
+  if (rule->is_small_if_askew && is_askew (job))
+    return true;
+  /* Subsampled chroma has a margin, which is much of a small tile. */
+  return (pixels == CR_MAX_TILE_WIDTH * CR_MAX_TILE_WIDTH ||
+             !output->subsampled) &&
+      prepare (job, launch) > 1024 * rule->most_kib;
+}
+
 /* A footprint's strips take long to set up, and longer under a mesh. */
 static int
 most_pixels_for_few_threads (const CrJob *job, const CrLaunch *launch)
@@ -177,18 +204,16 @@ cr_choose_tiling (const CrJob *job, int multiprocessors, CrLaunch *launch)
       halve (job, launch))
     continue;
   shorten_slowest_tile (job, launch);
-  /* Each block stages any colour curves, so there the largest tile pays. */
-  if (tiling->width * tiling->height == CR_MAX_TILE_WIDTH * CR_MAX_TILE_WIDTH &&
-      job->resample.output.color.kind == CR_COLOR_KEPT &&
-      prepare (job, launch) > 1024 * path->tiles->most_kib)
-    halve (job, launch);
+  while (is_wasteful (job, launch) && halve (job, launch))
+    continue;
   fit_shared_memory (job, launch);
 
   at_once = CR_MIN (count_tiles (job, *tiling),
       (int64_t) multiprocessors *
           (SHARED_BYTES_PER_MULTIPROCESSOR / launch->shared_bytes));
-  /* A shrink's threads share out the source, so any tile keeps all busy. */
-  if ((scales_one_picture (job) && job->resample.bound[0][0].step > CR_ONE) ||
+  /* A strong shrink has source enough for all threads, whatever its tile. */
+  if ((scales_one_picture (job) &&
+          job->resample.bound[0][0].step > CR_ONE * 5 / 4) ||
       (at_once * launch->threads < busy_threads &&
           tiling->width * tiling->height >
               most_pixels_for_few_threads (job, launch))) {
