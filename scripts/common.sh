@@ -79,10 +79,12 @@ set_up() {
 
 # Prints the totals of meson's JUnit reports, and fails if a test did.
 count_tests() {
-  local total failed skipped
+  local total failed skipped aborted
   total=$(cat "$@" | { grep -o '<testcase ' || true; } | wc -l)
   failed=$(cat "$@" | { grep -oE '<(failure|error)[ />]' || true; } | wc -l)
   skipped=$(cat "$@" | { grep -o '<skipped' || true; } | wc -l)
-  echo "$((total - failed - skipped)) passed, $failed failed, $skipped skipped"
-  ((failed == 0))
+  # A test that aborts or hangs is only in the JSON report.
+  aborted=$(cat "${@/%.junit.xml/.json}" | grep -cE '"result": "(ERROR|TIMEOUT)"' || true)
+  echo "$((total - failed - skipped)) passed, $((failed + aborted)) failed, $skipped skipped"
+  ((failed + aborted == 0))
 }
