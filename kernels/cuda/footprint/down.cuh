@@ -137,6 +137,7 @@ sum_down (const DirectSource &source, const Kind &kind, int place,
     };
 
     CR_NO_UNROLL
+    /* NOLINTNEXTLINE: read_run advances y */
     while (y + CR_WEIGHT_RUN < end) {
       const RowRun upper = read_run (), lower = read_run ();
 

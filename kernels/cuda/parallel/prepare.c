@@ -163,7 +163,7 @@ prepare_pass (const CrItem *item, const CrPass *pass, const CrWriter *writer,
   const CrSlotGrid *grid = &writer->grid[pass->grid];
   const int lanes_shift = grid->tile_shift[item->transposed],
             margin_lanes = !!writer->margin[item->transposed];
-  int list[CR_MAX_CHANNELS];
+  int list[CR_MAX_CHANNELS] = { 0 };
   const int count = list_channels (pass, list);
   CrComb comb = CR_COMB_2_BYTES;
 
@@ -179,7 +179,8 @@ prepare_pass (const CrItem *item, const CrPass *pass, const CrWriter *writer,
   else
     own->lane_shift = own->second_lane = count == 1;
   for (int i = 0; i < CR_MAX_CHANNELS; i++)
-    own->tooth[i] = prepare_tooth (writer, pass, list[i % count]);
+    own->tooth[i] = i < count ? prepare_tooth (writer, pass, list[i])
+                              : own->tooth[i - count];
   if (pass->layer.alpha_max)
     own->opaque = own->tooth[3].bias +
         (int32_t) (own->tooth[3].mask % 0x10000 << CR_FINE_BITS);

@@ -398,7 +398,7 @@ cr_prepare_staged (const CrJob *job, int run, CrFindReach find_reach,
     join_planes (model, i, args);
   for (int i = 0; i < model->n_passes; i++) {
     cr_share_out_room (&args->pass[i].room, teams[i].threads);
-    for (int axis = 0; args->pass[i].rows && axis < 2; axis++)
+    for (int axis = 0; find_reach && args->pass[i].rows && axis < 2; axis++)
       inner[i].axis[axis] = prepare_inner_axis (
           job, args, i, axis, find_reach (job, model, i, axis));
   }

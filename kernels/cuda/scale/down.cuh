@@ -99,7 +99,7 @@ filter_down (
   const BlockSource awkward = { layer, plan.source () };
 
   filter_down<2, false> (plan, rows, team, columns, [&] (int place, int y) {
-    return [&, place, y] (Words<4> &block, bool is_wanted) mutable CR_INLINED {
+    return [&, place, y] (Words<4> &block, bool is_wanted) mutable {
       const CrPlane &plane = awkward.source.plane;
 
       if (!is_wanted)
