@@ -80,11 +80,12 @@ CR_DECLARE_BIND (cr_bind_footprint);
 
 /* common/ */
 
-/* Each of these fills `teams`, and returns the word that names each warp's
- * task. The second shares out a block by the `work` of each pass, in teams of a
- * power of two warps, and sets the launch's threads. The first pass has some.
- */
-uint32_t cr_assign_warps (const int *warps, int count, CrTeam *teams);
+/* Both share out a block by the `work` of each task, fill `teams`, and return
+ * the word that names each warp's task. The first uses all of the launch's
+ * threads. The second makes teams of a power of two warps, and sets the
+ * launch's threads; its first task must have some work. */
+uint32_t cr_share_out_warps (
+    const double *work, int count, const CrLaunch *launch, CrTeam *teams);
 uint32_t cr_form_teams (const CrJob *job, const int *work, int count,
     CrLaunch *launch, CrTeam *teams);
 

@@ -4,8 +4,8 @@
 
 #include "reference/read.h"
 
-uint32_t
-cr_assign_warps (const int *warps, int count, CrTeam *teams)
+static uint32_t
+assign_warps (const int *warps, int count, CrTeam *teams)
 {
   uint32_t task_of_warp = 0;
 
@@ -15,6 +15,28 @@ cr_assign_warps (const int *warps, int count, CrTeam *teams)
       task_of_warp |= (uint32_t) i << 4 * warp++;
   }
   return task_of_warp;
+}
+
+/* Each task gets a warp, and then the one with the most work for each gets
+ * another. */
+uint32_t
+cr_share_out_warps (
+    const double *work, int count, const CrLaunch *launch, CrTeam *teams)
+{
+  int warps[CR_MAX_PASSES];
+
+  for (int i = 0; i < CR_MAX_PASSES; i++)
+    warps[i] = 1;
+  for (int spare = (int) launch->threads / 32 - count; spare > 0; spare--) {
+    int busiest = 0;
+
+    for (int i = 1; i < count; i++) {
+      if (work[i] * warps[busiest] > work[busiest] * warps[i])
+        busiest = i;
+    }
+    warps[busiest]++;
+  }
+  return assign_warps (warps, count, teams);
 }
 
 /* The busiest teams are doubled, for as long as all of them can be. Doubling
@@ -46,7 +68,7 @@ cr_form_teams (const CrJob *job, const int *work, int count, CrLaunch *launch,
     warps[busiest] *= 2;
   }
   launch->threads = 32 * total;
-  return cr_assign_warps (warps, count, teams);
+  return assign_warps (warps, count, teams);
 }
 
 void

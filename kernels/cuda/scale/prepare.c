@@ -133,29 +133,20 @@ estimate_work (const CrJob *job, int index, const CrScalePass *pass)
   return (down + across) / (1 << (grid->sub_x + grid->sub_y));
 }
 
-/* Each pass gets a warp, and then the one with the most work for each gets
- * another. All warps are used, as mix_unstaged needs a power of two. */
+/* All warps are used, as mix_unstaged needs a power of two. */
 static void
 form_teams (const CrJob *job, CrLaunch *launch)
 {
   const int n_passes = cr_job_model (job)->n_passes;
   CrScaleArgs *args = &launch->args.scale;
-  int warps[CR_MAX_PASSES] = { 1, 1, 1, 1, 1, 1 };
+  double work[CR_MAX_PASSES] = { 0 };
   CrTeam teams[CR_MAX_PASSES];
 
   if (32 * n_passes > launch->tiling.threads)
     launch->threads = CR_MAX_THREADS;
-  for (int spare = (int) launch->threads / 32 - n_passes; spare > 0; spare--) {
-    int busiest = 0;
-
-    for (int i = 1; i < n_passes; i++) {
-      if (estimate_work (job, i, &args->pass[i]) * warps[busiest] >
-          estimate_work (job, busiest, &args->pass[busiest]) * warps[i])
-        busiest = i;
-    }
-    warps[busiest]++;
-  }
-  args->pass_of_warp = cr_assign_warps (warps, n_passes, teams);
+  for (int i = 0; i < n_passes; i++)
+    work[i] = estimate_work (job, i, &args->pass[i]);
+  args->pass_of_warp = cr_share_out_warps (work, n_passes, launch, teams);
   for (int i = 0; i < n_passes; i++)
     args->pass[i].team = teams[i];
 }

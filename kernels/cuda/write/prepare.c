@@ -234,30 +234,18 @@ cut_into_pieces (const CrOutput *output, int index, CrWriter *writer)
     layer->slot[c] = grid->slot[layer->component[c]];
 }
 
-/* Each layer gets a warp, and then the one with the most pieces for each thread
- * gets another. Packed 4:2:2 is stored whole, as its first layer. */
+/* Packed 4:2:2 is stored whole, as its first layer. */
 static void
-share_out_warps (const CrOutput *output, int warps, CrWriter *writer)
+form_teams (const CrOutput *output, const CrLaunch *launch, CrWriter *writer)
 {
   const int n_layers = output->packed_422 ? 1 : output->n_layers;
-  int shares[CR_MAX_PLANES] = { 1, 1, 1, 1 };
+  double pieces[CR_MAX_PLANES] = { 0 };
   CrTeam teams[CR_MAX_PLANES];
 
-  for (int spare = warps - n_layers; spare > 0; spare--) {
-    int busiest = 0, most = 0;
-
-    for (int i = 0; i < n_layers; i++) {
-      const CrStoredLayer *layer = &writer->layer[i];
-      const int pieces =
-          count_row_pieces (layer) * layer->tile_rows / shares[i];
-
-      busiest = pieces > most ? i : busiest;
-      most = CR_MAX (pieces, most);
-    }
-    shares[busiest]++;
-  }
-
-  writer->layer_of_warp = cr_assign_warps (shares, n_layers, teams);
+  for (int i = 0; i < n_layers; i++)
+    pieces[i] =
+        count_row_pieces (&writer->layer[i]) * writer->layer[i].tile_rows;
+  writer->layer_of_warp = cr_share_out_warps (pieces, n_layers, launch, teams);
   for (int i = 0; i < n_layers; i++) {
     CrStoredLayer *layer = &writer->layer[i];
 
@@ -328,7 +316,7 @@ cr_prepare_writer (const CrJob *job, int plan_bytes, int lanes, int steps,
     prepare_grid (job, i, launch, writer);
   for (int i = 0; i < output->n_layers; i++)
     cut_into_pieces (output, i, writer);
-  share_out_warps (output, (int) launch->threads / 32, writer);
+  form_teams (output, launch, writer);
   writer->spare_room = (int32_t) launch->shared_bytes;
 }
 
