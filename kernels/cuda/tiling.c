@@ -159,14 +159,18 @@ fit_shared_memory (const CrJob *job, CrLaunch *launch)
     continue;
 }
 
-/* Whether a smaller tile would be faster, though all the GPU is busy. */
+/* Whether a smaller tile would be faster, though all the GPU is busy, or this
+ * one does not fit. It prepares the launch. */
 static bool
-is_wasteful (const CrJob *job, CrLaunch *launch)
+is_too_large (const CrJob *job, CrLaunch *launch)
 {
   const CrTileRule *rule = launch->path->tiles;
   const CrOutput *output = &job->resample.output;
   const int pixels = launch->tiling.width * launch->tiling.height;
+  const int64_t wanted = prepare (job, launch);
 
+  if (wanted > CR_MAX_SHARED_BYTES)
+    return true;
   /* Each block stages any colour curves, so there the largest tile pays. */
   if (pixels <= SMALL_TILE_PIXELS || output->color.kind != CR_COLOR_KEPT)
     return false;
@@ -175,7 +179,7 @@ is_wasteful (const CrJob *job, CrLaunch *launch)
   /* Subsampled chroma has a margin, which is much of a small tile. */
   return (pixels == CR_MAX_TILE_WIDTH * CR_MAX_TILE_WIDTH ||
              !output->subsampled) &&
-      prepare (job, launch) > 1024 * rule->most_kib;
+      wanted > 1024 * rule->most_kib;
 }
 
 /* A footprint's strips take long to set up, and longer under a mesh. */
@@ -204,9 +208,8 @@ cr_choose_tiling (const CrJob *job, int multiprocessors, CrLaunch *launch)
       halve (job, launch))
     continue;
   shorten_slowest_tile (job, launch);
-  while (is_wasteful (job, launch) && halve (job, launch))
+  while (is_too_large (job, launch) && halve (job, launch))
     continue;
-  fit_shared_memory (job, launch);
 
   at_once = CR_MIN (count_tiles (job, *tiling),
       (int64_t) multiprocessors *
