@@ -51,19 +51,10 @@ bits_of (Floats values)
   return ((Bits) values & is_number) | (~is_number & CR_NAN_32);
 }
 
-CR_INLINE uint64_t
-load_pair (const uint8_t *from)
-{
-  uint64_t pair;
-
-  memcpy (&pair, from, sizeof pair);
-  return pair;
-}
-
 CR_INLINE Floats
 blend_pairs (const uint8_t *row, const int32_t *offsets, Floats share)
 {
-#define PAIR(lane) load_pair (row + offsets[lane])
+#define PAIR(lane) cr_load (row + offsets[lane], 2 * sizeof (float))
 #if FLOAT_LANES == 8
   const Floats a = (Floats) (Pairs){ PAIR (0), PAIR (1), PAIR (4), PAIR (5) },
                b = (Floats) (Pairs){ PAIR (2), PAIR (3), PAIR (6), PAIR (7) };
